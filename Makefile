@@ -1,0 +1,127 @@
+# make               the libraries, in build/<arch>/; ARCH is amd64, arm or generic (reference code only)
+# make setup         install what the tests and the benchmark need
+# make check         every test; VECTORS=DIR adds a folder of reference vectors
+# make soak          random tests, for about SECONDS seconds
+# make bench         cycle counts beside the peers
+# make asm           translate kernels/ again; PRIMITIVE=chacha for one folder
+# make install       under DESTDIR and PREFIX
+# make clean         remove what was built, but not what `make setup` fetched
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+
+# `setup` and `clean` change what the other goals find, so beside them each goal runs in a make of its own, in order.
+ifneq ($(and $(filter setup clean,$(MAKECMDGOALS)),$(word 2,$(MAKECMDGOALS))),)
+
+.PHONY: $(MAKECMDGOALS) in-order
+$(MAKECMDGOALS): in-order
+	@:
+in-order:
+	@for goal in $(MAKECMDGOALS); do $(MAKE) $$goal || exit; done
+
+else
+
+VERSION := $(shell sed -n 's/^.define QK_VERSION "\(.*\)"/\1/p' include/qkern.h)
+SONAME := libqkern.so.0
+BUILD ?= build
+PREFIX ?= /usr/local
+LIBDIR ?= $(PREFIX)/lib
+CFLAGS ?= -O2 -g
+PYTHON ?= $(firstword $(wildcard .venv/bin/python) python3)
+ARM_CC ?= arm-linux-gnueabihf-gcc
+ARM_CFLAGS ?= -O2 -g
+
+# The kernels are ELF, for the System V amd64 and little-endian ARM calling conventions.
+arch_of = $(if $(filter x86_64-%gnu x86_64-%musl x86_64-%linux,$1),amd64,$(if $(filter-out armeb%,$(and \
+	$(findstring linux,$1),$(filter arm%hf armv7%,$1))),arm,generic))
+NATIVE_ARCH := $(call arch_of,$(shell $(CC) -dumpmachine))
+ARCH := $(NATIVE_ARCH)
+ifeq ($(filter $(ARCH),amd64 arm generic),)
+$(error ARCH is "$(ARCH)"; it must be amd64, arm or generic)
+endif
+ifeq ($(ARCH)$(filter arm,$(NATIVE_ARCH)),arm)
+ifneq ($(origin CC),command line)
+CC := $(ARM_CC)
+endif
+endif
+
+# For a recipe that needs the ARM build, whatever this one is: +$(MAKE_ARM) GOAL
+MAKE_ARM = $(MAKE) ARCH=arm $(if $(filter arm,$(NATIVE_ARCH)),,CC='$(ARM_CC)' CFLAGS='$(ARM_CFLAGS)' LDFLAGS=)
+
+OUT := $(BUILD)/$(ARCH)
+LIB := $(OUT)/libqkern.a
+ASSEMBLY := $(wildcard $(ARCH)/*.s)
+OBJECTS := $(patsubst %.c,$(OUT)/%.o,$(wildcard ref/*.c glue/*.c)) $(ASSEMBLY:%.s=$(OUT)/%.o)
+
+ARCH_FLAGS_amd64 := -fcf-protection
+ARCH_FLAGS_arm := -mtune=cortex-a8
+ARCH_FLAGS_generic := -DQK_GENERIC
+# Scaffolding: a kernel that is not written yet is replaced by its reference twin.
+SUFFIX := $(if $(filter arm,$(ARCH)),neon,avx2)
+WRITTEN := $(shell sed -n 's/^[[:space:]]*\.globa\{0,1\}l[[:space:]]*//p' $(ASSEMBLY) /dev/null)
+ARCH_FLAGS_$(ARCH) += $(foreach k,$(shell sed -n 's/^void \(qk_[a-z0-9_]*\)_ref.*/\1/p' ref/ref.h),$(if \
+	$(filter $k_$(SUFFIX),$(WRITTEN)),,-D$k_$(SUFFIX)=$k_ref))
+COMPILE = $(CC) -std=c99 -Wall -Wextra -I. -Iinclude $(ARCH_FLAGS_$(ARCH)) $(CPPFLAGS) $(CFLAGS)
+
+.PHONY: all asm setup install clean FORCE
+all: $(LIB) $(OUT)/libqkern.so
+
+# Rewritten only when the compiler or its options change, which then rebuilds everything.
+$(OUT)/options: export OPTIONS = $(COMPILE) $(LDFLAGS) $(OBJECTS)
+$(OUT)/options: FORCE
+	@mkdir -p $(@D)
+	@echo "$$OPTIONS" | cmp -s - $@ || echo "$$OPTIONS" >$@
+
+$(OUT)/%.o: %.c $(OUT)/options
+	@mkdir -p $(@D)
+	$(COMPILE) -fPIC -MMD -MP -c $< -o $@
+
+$(OUT)/%.o: %.s $(OUT)/options
+	@mkdir -p $(@D)
+	$(CC) $(filter --target=%,$(CFLAGS)) $(ASFLAGS) -c $< -o $@
+
+$(LIB): $(OBJECTS)
+	@rm -f $@
+	$(AR) rcs $@ $^
+
+# The shared library exports what the public headers declare, and nothing else.
+$(OUT)/exports.map: $(wildcard include/*.h)
+	@mkdir -p $(@D)
+	@{ echo '{ global:'; sed -n 's/^[a-z][a-z0-9_ ]*[ *]\([a-z0-9_]*\)(.*/\1;/p' $^; echo 'local: *; };'; } >$@
+
+$(OUT)/libqkern.so: $(OBJECTS) $(OUT)/exports.map
+	$(CC) $(CFLAGS) -shared -Wl,-soname,$(SONAME),--version-script,$(OUT)/exports.map $(LDFLAGS) $(OBJECTS) -o $@
+	@ln -sf libqkern.so $(OUT)/$(SONAME)
+
+# kernels/P/X.q gives arm/P_X.s if X begins with "neon", and otherwise amd64/P_X.s.
+PRIMITIVE := *
+TRANSLATIONS := $(addprefix translate/,$(wildcard kernels/$(PRIMITIVE)/*.q))
+target_of = $(if $(filter neon%,$(notdir $1)),arm,amd64)
+.PHONY: $(TRANSLATIONS)
+asm: $(TRANSLATIONS)
+	$(if $^,,$(error there is no kernels/$(PRIMITIVE)/*.q))
+$(TRANSLATIONS): translate/kernels/%.q:
+	@mkdir -p $(call target_of,$*)
+	python3 -B -m qhasm --target $(call target_of,$*) --constant-time kernels/$*.q -o $(call target_of,$*)/$(subst /,_,$*).s
+
+setup:
+	@tools/setup
+
+install: all
+	install -d '$(DESTDIR)$(PREFIX)/include' '$(DESTDIR)$(LIBDIR)/pkgconfig'
+	install -m 644 include/*.h '$(DESTDIR)$(PREFIX)/include'
+	install -m 644 $(LIB) '$(DESTDIR)$(LIBDIR)'
+	install -m 755 $(OUT)/libqkern.so '$(DESTDIR)$(LIBDIR)/libqkern.so.$(VERSION)'
+	ln -sf libqkern.so.$(VERSION) '$(DESTDIR)$(LIBDIR)/$(SONAME)'
+	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libqkern.so'
+	printf '%s\n' 'Name: qkern' 'Description: Hand-scheduled cryptographic kernels' 'Version: $(VERSION)' \
+		'Cflags: -I$(PREFIX)/include' 'Libs: -L$(LIBDIR) -lqkern' >'$(DESTDIR)$(LIBDIR)/pkgconfig/qkern.pc'
+
+clean:
+	rm -rf $(addprefix $(or $(BUILD),$(error BUILD is empty))/,amd64 arm generic cache check)
+
+-include test/check.mk
+-include tools/bench/bench.mk test/kernels/kernels.mk
+-include $(wildcard $(OUT)/*/*.d $(OUT)/*/*/*.d)
+
+endif

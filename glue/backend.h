@@ -1,0 +1,38 @@
+/* Which back end runs: what this build has, and what this CPU allows. Not part of the public interface. */
+#ifndef QK_BACKEND_H
+#define QK_BACKEND_H
+
+#if defined(QK_GENERIC)
+#elif defined(__x86_64__)
+#define QK_AMD64
+#define QK_VECTOR_NAME "avx2"
+#define VECTOR(name) name##_avx2
+#elif defined(__arm__)
+#define QK_ARM
+#define QK_VECTOR_NAME "neon"
+#define VECTOR(name) name##_neon
+#endif
+
+/* For tests and the benchmark: from now on use the back end of this name, or with NULL the best one. Returns -1, and
+ * changes nothing, if the build or the CPU lacks it. A state that was set up before the change is void after it. */
+int qk_force_backend(const char *name);
+
+#ifdef QK_VECTOR_NAME
+enum { QK_UNPROBED, QK_USE_REF, QK_USE_VECTOR };
+
+#pragma GCC visibility push(hidden)
+extern int qk_choice;
+int qk_probe(void) __attribute__((cold)); /* sets qk_choice, and returns it */
+#pragma GCC visibility pop
+
+/* Threads that race to the first call all store the same value, so no ordering is needed. */
+static inline int use_vector_kernels(void)
+{
+    int choice = __atomic_load_n(&qk_choice, __ATOMIC_RELAXED);
+    if (__builtin_expect(choice == QK_USE_VECTOR, 1))
+        return 1;
+    return choice == QK_UNPROBED && qk_probe() == QK_USE_VECTOR;
+}
+#endif
+
+#endif

@@ -1,0 +1,85 @@
+/* Hashstream/PC: a pseudorandom function from any input and a 12-byte nonce to an output of any length, made of
+ * Poly1305 and ChaCha20. After T. Krovetz, "The Definition and Software Performance of Hashstream, a Fast
+ * Length-Flexible PRF", Cryptography 2(4):31, 2018. docs/hashstream.md has the usage limits.
+ *
+ * Below, H(x, n) is the output for the input x and the nonce n. The rules at the top of qkern.h hold here too.
+ *
+ * A context stores a nonce, zero at first. A call that sends stores the nonce it is given; given NULL, it adds 1 to
+ * the last eight stored bytes, as a big-endian number, and uses that. A refused call does not change the context.
+ */
+#ifndef HASHSTREAM_H
+#define HASHSTREAM_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* 800 secret bytes: wipe them after use. The members are private. Calls change a context, so threads cannot share one.
+ * It may be copied within a process, but two copies that both count will use the same nonces. */
+typedef struct {
+    uint64_t powers[92];
+    uint8_t stream_key[32];
+    uint8_t hash[16];
+    uint8_t nonce[12];
+    uint8_t reserved[4];
+} hs_ctx;
+
+/* Sets up a context from 32 or 48 random bytes, and refuses any other key. */
+int hs_init(hs_ctx *ctx, const uint8_t *key, size_t keylen);
+
+/* The 12 bytes of the stored nonce, which the receiver needs. They change with the next call that sends. */
+const uint8_t *hs_last_nonce(const hs_ctx *ctx);
+
+/* Four constructions. GIVE EACH ITS OWN KEY. None changes the hash in the context. Those that receive (hs_decrypt,
+ * hs_mac_verify, hs_siv_open) refuse a NULL nonce and leave the stored one alone. A stream has 2^38 bytes, and a
+ * request for more is refused. */
+
+/* Encryption without integrity: c = m XOR H("", nonce). A nonce must never repeat. */
+int hs_encrypt(hs_ctx *ctx, uint8_t *c, const uint8_t *m, size_t len, const uint8_t *nonce);
+int hs_decrypt(hs_ctx *ctx, uint8_t *m, const uint8_t *c, size_t len, const uint8_t *nonce);
+
+/* A MAC: the first taglen bytes of H(m, nonce). Take 16; fewer than 8 are refused. A cut tag is a valid shorter tag,
+ * so the verifier must fix taglen itself. A nonce may repeat. */
+int hs_mac(hs_ctx *ctx, uint8_t *tag, size_t taglen, const uint8_t *m, size_t len, const uint8_t *nonce);
+int hs_mac_verify(hs_ctx *ctx, const uint8_t *tag, size_t taglen, const uint8_t *m, size_t len, const uint8_t *nonce);
+
+/* Authenticated encryption of up to 2^38 - 64 bytes, where a repeated nonce shows only whether ad and m repeated too.
+ * A failed hs_siv_open puts the ciphertext back if m is c, and otherwise zeroes m. */
+int hs_siv_seal(hs_ctx *ctx, uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len,
+                const uint8_t *ad, size_t adlen, const uint8_t *nonce);
+int hs_siv_open(hs_ctx *ctx, uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16],
+                const uint8_t *ad, size_t adlen, const uint8_t *nonce);
+
+/* A generator seeded by the key: steps the nonce and writes the start of H(x, nonce), where x is the last input of
+ * hs_hash, or empty. It has no forward secrecy, and a forked process repeats its parent's output. */
+int hs_random(hs_ctx *ctx, uint8_t *out, size_t len);
+
+/* The paper's seven calls. Their buffers may overlap in any way, and a pointer that one returns may be passed to the
+ * next. A negative inbytes or outbytes is refused, with NULL. */
+
+/* Takes the first 48 bytes of a long key, and stretches the first 32 of a shorter one. A key that is NULL or has
+ * keybytes <= 0 selects a PUBLIC key, which gives no security. Prefer hs_init. */
+void hs_ctx_init(hs_ctx *ctx, const unsigned char *key, int keybytes);
+
+/* Replaces the hash in the context by that of `in`, and returns it. The hash is secret and is NOT A MAC. */
+unsigned char *hs_hash(hs_ctx *ctx, const unsigned char *in, int inbytes);
+
+/* Stores or steps the nonce, XORs the start of H(last input hashed, nonce) into out, and returns the stored nonce. */
+unsigned char *hs_stream(hs_ctx *ctx, const unsigned char *nonce, unsigned char *out, int outbytes);
+
+/* hs_hash, then hs_stream. */
+unsigned char *hs_hashstream(hs_ctx *ctx, const unsigned char *nonce, const unsigned char *in, int inbytes,
+                             unsigned char *out, int outbytes);
+
+int hs_nonce_nbytes(void);
+int hs_hash_nbytes(void);
+int hs_ctx_nbytes(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

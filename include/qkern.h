@@ -1,0 +1,100 @@
+/* qkern: stream ciphers, Poly1305 and authenticated encryption. Results equal libsodium's wherever it has the function.
+ *
+ * For every function here:
+ * - Nothing is allocated and nothing needs setting up. Any thread may call, each with its own states.
+ * - A pointer may have any alignment, and may be NULL when its length is 0.
+ * - A message and its output are the same buffer or do not overlap; partial overlap is refused. So is an output that
+ *   overlaps the associated data, or the tag that the same call writes. Keys and nonces may lie anywhere.
+ * - An int result is 0, or -1 for a refusal or a failed check. A refusal writes nothing.
+ * - A failed check leaves no plaintext: in place the ciphertext is still there, and otherwise the output is untouched
+ *   or zero.
+ * - No branch or address depends on a key or a message. Lengths, nonces and counters are public.
+ */
+#ifndef QKERN_H
+#define QKERN_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define QK_VERSION "0.1.0"
+
+/* The kernels in use on this CPU: "neon", "avx2" or "ref". */
+const char *qk_backend(void);
+
+/* Zeroes len bytes, even if the compiler sees that they are never read again. */
+void qk_wipe(void *p, size_t len);
+
+/* 0 if the len bytes at a and b are equal, otherwise -1, in a time that depends on len alone. */
+int qk_verify(const uint8_t *a, const uint8_t *b, size_t len);
+
+/* Stream ciphers: out = in XOR keystream, from the 64-byte block number `counter` on. They give no integrity.
+ * Under one key, no block of a nonce may be used twice; only the 24-byte nonces are long enough to draw at random.
+ * A call that needs a block past the last value of the counter is refused. */
+int qk_salsa20_xor(uint8_t *out, const uint8_t *in, size_t len,
+                   const uint8_t nonce[8], uint64_t counter, const uint8_t key[32]);
+int qk_salsa2012_xor(uint8_t *out, const uint8_t *in, size_t len,
+                     const uint8_t nonce[8], uint64_t counter, const uint8_t key[32]);
+int qk_salsa208_xor(uint8_t *out, const uint8_t *in, size_t len,
+                    const uint8_t nonce[8], uint64_t counter, const uint8_t key[32]);
+int qk_xsalsa20_xor(uint8_t *out, const uint8_t *in, size_t len,
+                    const uint8_t nonce[24], uint64_t counter, const uint8_t key[32]);
+int qk_chacha20_xor(uint8_t *out, const uint8_t *in, size_t len,
+                    const uint8_t nonce[8], uint64_t counter, const uint8_t key[32]);
+int qk_chacha12_xor(uint8_t *out, const uint8_t *in, size_t len,
+                    const uint8_t nonce[8], uint64_t counter, const uint8_t key[32]);
+int qk_chacha8_xor(uint8_t *out, const uint8_t *in, size_t len,
+                   const uint8_t nonce[8], uint64_t counter, const uint8_t key[32]);
+int qk_xchacha20_xor(uint8_t *out, const uint8_t *in, size_t len,
+                     const uint8_t nonce[24], uint64_t counter, const uint8_t key[32]);
+/* The ChaCha20 of RFC 8439. */
+int qk_chacha20_ietf_xor(uint8_t *out, const uint8_t *in, size_t len,
+                         const uint8_t nonce[12], uint32_t counter, const uint8_t key[32]);
+
+/* Poly1305. A key authenticates one message only: two tags under it allow forgeries. */
+void qk_poly1305(uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t key[32]);
+int qk_poly1305_verify(const uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t key[32]);
+
+/* 1024 secret bytes, which may be copied within a process. The members are private. */
+typedef struct {
+    uint64_t powers[92];
+    uint32_t sum[5];
+    uint32_t waiting;
+    uint8_t pad[16];
+    uint8_t buffer[128];
+    uint8_t reserved[120];
+} qk_poly1305_state;
+
+/* The same tag for a message that comes in pieces of any length. qk_poly1305_final wipes the state. */
+void qk_poly1305_init(qk_poly1305_state *state, const uint8_t key[32]);
+void qk_poly1305_update(qk_poly1305_state *state, const uint8_t *m, size_t len);
+void qk_poly1305_final(qk_poly1305_state *state, uint8_t tag[16]);
+
+/* NaCl's secretbox, XSalsa20 with Poly1305. c is as long as m; NaCl's combined form is the tag, then c.
+ * A nonce must not repeat under a key, and may be random. */
+int qk_secretbox(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len,
+                 const uint8_t nonce[24], const uint8_t key[32]);
+int qk_secretbox_open(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16],
+                      const uint8_t nonce[24], const uint8_t key[32]);
+
+/* The AEAD of RFC 8439. The tag also covers ad, which is not encrypted; the combined form is c, then the tag.
+ * A nonce must not repeat under a key: count. A message of more than 2^38 - 64 bytes is refused. */
+int qk_chacha20poly1305_encrypt(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len,
+                                const uint8_t *ad, size_t adlen, const uint8_t nonce[12], const uint8_t key[32]);
+int qk_chacha20poly1305_decrypt(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16],
+                                const uint8_t *ad, size_t adlen, const uint8_t nonce[12], const uint8_t key[32]);
+
+/* The same, with a nonce that is long enough to be random. */
+int qk_xchacha20poly1305_encrypt(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len,
+                                 const uint8_t *ad, size_t adlen, const uint8_t nonce[24], const uint8_t key[32]);
+int qk_xchacha20poly1305_decrypt(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16],
+                                 const uint8_t *ad, size_t adlen, const uint8_t nonce[24], const uint8_t key[32]);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

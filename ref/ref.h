@@ -1,0 +1,46 @@
+/* The kernel interfaces, in portable C. Each vector kernel has a twin here with the same contract, by which it is
+ * tested and which replaces it on a CPU that cannot run it.
+ *
+ * Any length and, for bytes, any alignment will do. A message and its output are the same buffer or do not overlap;
+ * nothing else overlaps an output. Arguments are not checked: that is the work of glue/.
+ */
+#ifndef QK_REF_H
+#define QK_REF_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* out = in XOR keystream. position is a 64-bit little-endian block counter, then 8 bytes of nonce; the counter runs
+ * modulo 2^64. rounds is even, from 2 to 20. */
+void qk_chacha_xor_ref(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32], const uint8_t position[16],
+                       unsigned rounds);
+void qk_salsa_xor_ref(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32], const uint8_t position[16],
+                      unsigned rounds);
+
+/* HChaCha20 and HSalsa20. */
+void qk_chacha_subkey_ref(uint8_t out[32], const uint8_t in[16], const uint8_t key[32]);
+void qk_salsa_subkey_ref(uint8_t out[32], const uint8_t in[16], const uint8_t key[32]);
+
+/* The Poly1305 tag of m; and that of ad and c, padded and followed by their lengths as in RFC 8439, section 2.8. */
+void qk_poly1305_mac_ref(uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t key[32]);
+void qk_poly1305_aead_ref(uint8_t tag[16], const uint8_t *ad, size_t adlen, const uint8_t *c, size_t len,
+                          const uint8_t key[32]);
+
+/* Poly1305 for a key that lives long. `expand` clamps r and stores what the same back end's `absorb` wants of it.
+ * `absorb` adds each block of m to h and multiplies by r; a partial last block gets its 1 byte. h is in radix 2^32,
+ * with h[4] < 4 on entry, and comes back fully reduced. */
+void qk_poly1305_expand_ref(uint64_t powers[92], const uint8_t r[16]);
+void qk_poly1305_absorb_ref(uint32_t h[5], const uint8_t *m, size_t len, const uint64_t powers[92]);
+
+/* Cipher and MAC in one call. Both directions write the tag of the ciphertext: `open` decrypts whatever it is given,
+ * and its caller compares. For ChaCha20-Poly1305, len is at most 2^38 - 64. */
+void qk_chacha20poly1305_seal_ref(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t *ad,
+                                  size_t adlen, const uint8_t nonce[12], const uint8_t key[32]);
+void qk_chacha20poly1305_open_ref(uint8_t *m, uint8_t tag[16], const uint8_t *c, size_t len, const uint8_t *ad,
+                                  size_t adlen, const uint8_t nonce[12], const uint8_t key[32]);
+void qk_secretbox_seal_ref(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t nonce[8],
+                           const uint8_t subkey[32]);
+void qk_secretbox_open_ref(uint8_t *m, uint8_t tag[16], const uint8_t *c, size_t len, const uint8_t nonce[8],
+                           const uint8_t subkey[32]);
+
+#endif

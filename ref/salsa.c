@@ -1,0 +1,60 @@
+/* D. J. Bernstein's Salsa20, and HSalsa20. The state is a 4 x 4 matrix with the constant on its diagonal and, between
+ * those words, half the key, the nonce and the counter, and the other half. */
+#include "keystream.h"
+#include "ref.h"
+
+static inline void quarterround(uint32_t x[16], int a, int b, int c, int d)
+{
+    x[b] ^= rotate32(x[a] + x[d], 7);
+    x[c] ^= rotate32(x[b] + x[a], 9);
+    x[d] ^= rotate32(x[c] + x[b], 13);
+    x[a] ^= rotate32(x[d] + x[c], 18);
+}
+
+static void permute(uint32_t x[16], unsigned rounds)
+{
+    for (unsigned round = 0; round < rounds; round += 2) {
+        quarterround(x, 0, 4, 8, 12); /* columns */
+        quarterround(x, 5, 9, 13, 1);
+        quarterround(x, 10, 14, 2, 6);
+        quarterround(x, 15, 3, 7, 11);
+        quarterround(x, 0, 1, 2, 3); /* rows */
+        quarterround(x, 5, 6, 7, 4);
+        quarterround(x, 10, 11, 8, 9);
+        quarterround(x, 15, 12, 13, 14);
+    }
+}
+
+static void fill(uint32_t x[16], const uint8_t key[32], const uint8_t nonce[8], const uint8_t counter[8])
+{
+    for (size_t i = 0; i < 4; i++) {
+        x[5 * i] = load32(sigma + 4 * i);
+        x[1 + i] = load32(key + 4 * i);
+        x[11 + i] = load32(key + 16 + 4 * i);
+    }
+    for (size_t i = 0; i < 2; i++) {
+        x[6 + i] = load32(nonce + 4 * i);
+        x[8 + i] = load32(counter + 4 * i);
+    }
+}
+
+void qk_salsa_xor_ref(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32], const uint8_t position[16],
+                      unsigned rounds)
+{
+    uint32_t input[16];
+    fill(input, key, position + 8, position);
+    xor_keystream(out, in, len, input, 8, permute, rounds);
+    wipe(input, sizeof input);
+}
+
+void qk_salsa_subkey_ref(uint8_t out[32], const uint8_t in[16], const uint8_t key[32])
+{
+    uint32_t x[16];
+    fill(x, key, in, in + 8);
+    permute(x, 20);
+    for (size_t i = 0; i < 4; i++) {
+        store32(out + 4 * i, x[5 * i]);
+        store32(out + 16 + 4 * i, x[6 + i]);
+    }
+    wipe(x, sizeof x);
+}
