@@ -3,8 +3,8 @@
  * For every function here:
  * - Nothing is allocated and nothing needs setting up. Any thread may call, each with its own states.
  * - A pointer may have any alignment, and may be NULL when its length is 0.
- * - A message and its output are the same buffer or do not overlap; partial overlap is refused. So is an output that
- *   overlaps the associated data, or the tag that the same call writes. Keys and nonces may lie anywhere.
+ * - A message and its output are the same buffer or do not overlap; partial overlap is refused. It is also refused if
+ *   that output overlaps the associated data, or a tag that the call writes. Keys and nonces may lie anywhere.
  * - An int result is 0, or -1 for a refusal or a failed check. A refusal writes nothing.
  * - A failed check leaves no plaintext: in place the ciphertext is still there, and otherwise the output is untouched
  *   or zero.

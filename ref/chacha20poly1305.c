@@ -30,6 +30,9 @@ void qk_chacha20poly1305_seal_ref(uint8_t *c, uint8_t tag[16], const uint8_t *m,
 void qk_chacha20poly1305_open_ref(uint8_t *m, uint8_t tag[16], const uint8_t *c, size_t len, const uint8_t *ad,
                                   size_t adlen, const uint8_t nonce[12], const uint8_t key[32])
 {
-    authenticate(tag, c, len, ad, adlen, nonce, key);
+    uint8_t right[16];
+    authenticate(right, c, len, ad, adlen, nonce, key);
     cipher(m, c, len, 1, nonce, key);
+    memcpy(tag, right, 16);
+    wipe(right, sizeof right);
 }

@@ -73,14 +73,16 @@ static void absorb(uint32_t h[5], const uint32_t r[4], const uint8_t *m, size_t 
     reduce(h);
 }
 
-static void add_pad(uint8_t tag[16], const uint32_t h[5], const uint8_t pad[16])
+static void add_pad(uint8_t tag[16], uint32_t h[5], const uint8_t pad[16])
 {
     uint64_t carry = 0;
     for (size_t i = 0; i < 4; i++) {
         carry += (uint64_t)h[i] + load32(pad + 4 * i);
-        store32(tag + 4 * i, (uint32_t)carry);
+        h[i] = (uint32_t)carry;
         carry >>= 32;
     }
+    for (size_t i = 0; i < 4; i++)
+        store32(tag + 4 * i, h[i]);
 }
 
 void qk_poly1305_mac_ref(uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t key[32])

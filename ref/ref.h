@@ -2,7 +2,7 @@
  * tested and which replaces it on a CPU that cannot run it.
  *
  * Any length and, for bytes, any alignment will do. A message and its output are the same buffer or do not overlap;
- * nothing else overlaps an output. Arguments are not checked: that is the work of glue/.
+ * nothing else overlaps that output. A tag is written after all else is read. Only glue/ checks arguments.
  */
 #ifndef QK_REF_H
 #define QK_REF_H

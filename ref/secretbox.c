@@ -35,7 +35,8 @@ void qk_secretbox_open_ref(uint8_t *m, uint8_t tag[16], const uint8_t *c, size_t
 {
     uint8_t block0[64] = {0};
     stream(block0, block0, 64, 0, nonce, subkey);
-    qk_poly1305_mac_ref(tag, c, len, block0);
+    qk_poly1305_mac_ref(block0, c, len, block0);
     cipher(m, c, len, block0, nonce, subkey);
+    memcpy(tag, block0, 16);
     wipe(block0, sizeof block0);
 }

@@ -1,0 +1,135 @@
+/* ChaCha20-Poly1305 (RFC 8439) and XChaCha20-Poly1305. */
+#include "head.h"
+#include "kernels.h"
+#include "position.h"
+#include "qkern.h"
+
+INLINE void cipher(uint8_t *out, const uint8_t *in, size_t len, size_t block, const uint8_t nonce[12],
+                   const uint8_t key[32])
+{
+    uint8_t position[16];
+    set_ietf_position(position, (uint32_t)block, nonce);
+    KERNEL(qk_chacha_xor, out, in, len, key, position, 20);
+}
+
+#ifdef QK_AMD64
+/* One kernel does both jobs, so opening decrypts before it knows the tag, and takes that back after a forgery. */
+
+INLINE void seal(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t *ad, size_t adlen,
+                 const uint8_t nonce[12], const uint8_t key[32])
+{
+    KERNEL(qk_chacha20poly1305_seal, c, tag, m, len, ad, adlen, nonce, key);
+}
+
+INLINE int unseal(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16], const uint8_t *ad, size_t adlen,
+                  const uint8_t nonce[12], const uint8_t key[32])
+{
+    uint8_t received[16], right[16];
+    memcpy(received, tag, 16);
+    KERNEL(qk_chacha20poly1305_open, m, right, c, len, ad, adlen, nonce, key);
+    if (check_tag(right, received) == 0)
+        return 0;
+    if (m == c)
+        cipher(m, m, len, 1, nonce, key);
+    else
+        qk_wipe(m, len);
+    return -1;
+}
+
+#else
+/* Cipher and MAC take turns, so opening checks the tag before it writes. */
+
+INLINE void begin(head *first, const uint8_t *in, size_t len, const uint8_t nonce[12], const uint8_t key[32])
+{
+    take_head(first, 64, in, len);
+    cipher(first->stream, first->stream, head_bytes(first), 0, nonce, key);
+}
+
+INLINE void finish(const head *first, uint8_t *out, const uint8_t *in, size_t len, const uint8_t nonce[12],
+                   const uint8_t key[32])
+{
+    put_head(out, first);
+    if (len > first->len)
+        cipher(out + first->len, in + first->len, len - first->len, head_bytes(first) / 64, nonce, key);
+}
+
+INLINE void seal(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t *ad, size_t adlen,
+                 const uint8_t nonce[12], const uint8_t key[32])
+{
+    head first;
+    begin(&first, m, len, nonce, key);
+    finish(&first, c, m, len, nonce, key);
+    KERNEL(qk_poly1305_aead, tag, ad, adlen, c, len, first.stream);
+    wipe(first.stream, first.skip);
+}
+
+INLINE int unseal(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16], const uint8_t *ad, size_t adlen,
+                  const uint8_t nonce[12], const uint8_t key[32])
+{
+    head first;
+    uint8_t right[16];
+    begin(&first, c, len, nonce, key);
+    KERNEL(qk_poly1305_aead, right, ad, adlen, c, len, first.stream);
+    int result = check_tag(right, tag);
+    if (result == 0)
+        finish(&first, m, c, len, nonce, key);
+    wipe(first.stream, head_bytes(&first));
+    return result;
+}
+#endif
+
+INLINE int refused(const uint8_t *out, const uint8_t *in, size_t len, const uint8_t *ad, size_t adlen)
+{
+    return runs_past(len, 1, UINT32_MAX) || partial_overlap(out, in, len) || overlap(out, len, ad, adlen);
+}
+
+int qk_chacha20poly1305_encrypt(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len,
+                                const uint8_t *ad, size_t adlen, const uint8_t nonce[12], const uint8_t key[32])
+{
+    uint8_t spare_key[32], spare_nonce[12];
+    if (refused(c, m, len, ad, adlen) || overlap(c, len, tag, 16))
+        return -1;
+    key = shelter(spare_key, key, 32, c, len);
+    seal(c, tag, m, len, ad, adlen, shelter(spare_nonce, nonce, 12, c, len), key);
+    release_key(spare_key, key);
+    return 0;
+}
+
+int qk_chacha20poly1305_decrypt(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16],
+                                const uint8_t *ad, size_t adlen, const uint8_t nonce[12], const uint8_t key[32])
+{
+    uint8_t spare_key[32], spare_nonce[12];
+    if (refused(m, c, len, ad, adlen))
+        return -1;
+    key = shelter(spare_key, key, 32, m, len);
+    int result = unseal(m, c, len, tag, ad, adlen, shelter(spare_nonce, nonce, 12, m, len), key);
+    release_key(spare_key, key);
+    return result;
+}
+
+static void extend(uint8_t subkey[32], uint8_t subnonce[12], const uint8_t nonce[24], const uint8_t key[32])
+{
+    memset(subnonce, 0, 4);
+    memcpy(subnonce + 4, nonce + 16, 8);
+    KERNEL(qk_chacha_subkey, subkey, nonce, key);
+}
+
+int qk_xchacha20poly1305_encrypt(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len,
+                                 const uint8_t *ad, size_t adlen, const uint8_t nonce[24], const uint8_t key[32])
+{
+    uint8_t subkey[32], subnonce[12];
+    extend(subkey, subnonce, nonce, key);
+    int result = qk_chacha20poly1305_encrypt(c, tag, m, len, ad, adlen, subnonce, subkey);
+    wipe(subkey, sizeof subkey);
+    return result;
+}
+
+int qk_xchacha20poly1305_decrypt(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16],
+                                 const uint8_t *ad, size_t adlen, const uint8_t nonce[24], const uint8_t key[32])
+{
+    uint8_t subkey[32], subnonce[12];
+    extend(subkey, subnonce, nonce, key);
+    int result = qk_chacha20poly1305_decrypt(m, c, len, tag, ad, adlen, subnonce, subkey);
+    wipe(subkey, sizeof subkey);
+    return result;
+}

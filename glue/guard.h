@@ -1,0 +1,81 @@
+/* What every public function does around a kernel: check the buffers, keep the key safe, compare a tag. */
+#ifndef QK_GUARD_H
+#define QK_GUARD_H
+
+#include "ref/bytes.h"
+
+#ifdef __GNUC__
+#define RARELY(condition) __builtin_expect(!!(condition), 0)
+#define INLINE static inline __attribute__((always_inline))
+#else
+#define RARELY(condition) (condition)
+#define INLINE static inline
+#endif
+
+/* Marks a value that comes from secrets and is meant to be public. The constant-time test defines it. */
+#ifndef DECLASSIFY
+#define DECLASSIFY(variable) ((void)0)
+#endif
+
+INLINE int overlap(const void *a, size_t alen, const void *b, size_t blen)
+{
+    uintptr_t distance = (uintptr_t)b - (uintptr_t)a;
+    return RARELY(distance < alen || -distance < blen) && alen > 0 && blen > 0;
+}
+
+INLINE int partial_overlap(const void *out, const void *in, size_t len)
+{
+    return out != in && overlap(out, len, in, len);
+}
+
+/* Whether len bytes, from block `first` on, need a block after `last`. */
+INLINE int runs_past(size_t len, uint64_t first, uint64_t last)
+{
+    return RARELY((len - 1) / 64 > last - first) && len > 0;
+}
+
+/* A key or a nonce may be read again after output has been written. So one that lies in the output moves to `spare`. */
+INLINE const uint8_t *shelter(uint8_t *spare, const uint8_t *value, size_t size, const uint8_t *out, size_t len)
+{
+    return overlap(out, len, value, size) ? memcpy(spare, value, size) : value;
+}
+
+INLINE void release_key(uint8_t spare[32], const uint8_t *key)
+{
+    if (RARELY(key == spare))
+        wipe(spare, 32);
+}
+
+/* The OR of the words of a XOR b. The barrier keeps a compiler from leaving the loop once all bits are set. */
+INLINE uint32_t difference(const uint8_t *a, const uint8_t *b, size_t len)
+{
+    uint32_t bits = 0;
+    size_t i = 0;
+    for (; i + 4 <= len; i += 4) {
+        bits |= load32(a + i) ^ load32(b + i);
+#ifdef __GNUC__
+        __asm__("" : "+r"(bits));
+#endif
+    }
+    for (; i < len; i++)
+        bits |= (uint32_t)(a[i] ^ b[i]);
+    return bits;
+}
+
+/* 0 if no bit is set, otherwise -1. Only this outcome is public. */
+INLINE int verdict(uint32_t bits)
+{
+    int result = -(int)((bits | -bits) >> 31);
+    DECLASSIFY(result);
+    return result;
+}
+
+/* Compares the right tag with the one received, and wipes it: after a failure it would be a forgery. */
+INLINE int check_tag(uint8_t right[16], const uint8_t received[16])
+{
+    int result = verdict(difference(right, received, 16));
+    wipe(right, 16);
+    return result;
+}
+
+#endif
