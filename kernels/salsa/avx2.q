@@ -1,4 +1,22 @@
-# Salsa for amd64 with AVX2.
+# Salsa for amd64 with AVX2: eight blocks in the vector registers and a ninth in the integer registers, at once.
+#
+# Layout. Three forms of the same rounds, shared with ChaCha (../stream/avx2-*.qi):
+#   lanes   8 blocks, a register for each word. No shuffles in the rounds, a transposition at the end.
+#   rows    2, 4 or 6 blocks, a register for each diagonal of two blocks. For short messages and tails.
+#   block   1 block in integer registers, alone or beside either of the others.
+# avx2-walk.qi chooses among them, and avx2-cipher.qi has the quarter round.
+#
+# Registers. Lanes: 14 words and the two halves of a rotated sum. Block: 14 words and a sum, with the pointers and the
+# count of rounds on the stack. In both, words 2 and 7 take turns with 8 and 13, for four stores and four loads a double
+# round.
+#
+# Schedule. Two quarter rounds go side by side, a step of each in turn, and the integer block is spread evenly through
+# them. Columns 2 and 3 do not see the counter, so a long message runs their first round once and enters the loop after.
+#
+# Bound, on a core with four vector pipes that issues six instructions a cycle (Zen 3). A double round of nine blocks is
+# 160 vector operations, 40 cycles, among 274 instructions, 46 cycles; with the output that makes 0.85 cycles a byte.
+# Four chains of 32 steps leave little slack for an operation that finds its pipe taken, so the vectors set the pace and
+# the ninth block is free. One block alone is a chain of 240 cycles in integer registers, against 320 in vectors.
 
 include "avx2-cipher.qi"
 include "../stream/avx2-walk.qi"
