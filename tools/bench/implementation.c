@@ -1,0 +1,105 @@
+#include "implementation.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "glue/backend.h"
+#include "qkern.h"
+
+static const char *const backends[] = {"avx2", "neon", "ref"};
+
+static const struct peer *const peers[] = {
+#ifdef WITH_OPENSSL
+    &openssl_peer,
+#endif
+#ifdef WITH_LIBSODIUM
+    &libsodium_peer,
+#endif
+#ifdef WITH_LIBGCRYPT
+    &libgcrypt_peer,
+#endif
+    NULL,
+};
+
+const struct implementation reference = {"ref", QK_VERSION, NULL};
+
+size_t implementations_find(struct implementation list[MOST_IMPLEMENTATIONS], bool avx512)
+{
+    struct job job;
+    size_t count = 0;
+
+    for (size_t i = 0; i < COUNT(backends); i++)
+        if (qk_force_backend(backends[i]) == 0)
+            list[count++] = (struct implementation){backends[i], QK_VERSION, NULL};
+    job_prepare(&job, 0, 0, true);
+    for (const struct peer *const *peer = peers; *peer; peer++) {
+        const char *version = (*peer)->start(&job, avx512);
+
+        if (version)
+            list[count++] = (struct implementation){(*peer)->name, version, *peer};
+        else
+            (void)fprintf(stderr, "qkern-bench: %s would not start, and is left out\n", (*peer)->name);
+    }
+    return count;
+}
+
+call_fn *implementation_call(const struct implementation *implementation, const struct primitive *primitive)
+{
+    if (!implementation->peer)
+        return primitive->call;
+    const struct route *route = implementation->peer->routes;
+    while (route->primitive && strcmp(route->primitive, primitive->name) != 0)
+        route++;
+    return route->call;
+}
+
+void implementation_enter(const struct implementation *implementation, struct job *job)
+{
+    if (implementation->peer)
+        return;
+    qk_force_backend(implementation->name);
+    hs_init(&job->hashstream, job->key, sizeof job->key);
+}
+
+void primitive_prepare(const struct primitive *primitive, struct job *job, size_t len, size_t offset)
+{
+    job_prepare(job, len, offset, !primitive->seal);
+    if (primitive->seal) {
+        struct job sealing = *job;
+
+        sealing.out = sealing.in;
+        implementation_enter(&reference, &sealing);
+        primitive->seal(&sealing);
+        memcpy(job->tag, sealing.tag, sizeof job->tag);
+    }
+}
+
+static uint64_t fold_call(uint64_t digest, const struct implementation *implementation,
+                          const struct primitive *primitive, size_t len, size_t offset, bool forge)
+{
+    struct job job;
+
+    primitive_prepare(primitive, &job, len, offset);
+    job.tag[len % sizeof job.tag] ^= forge;
+    implementation_enter(implementation, &job);
+    implementation_call(implementation, primitive)(&job);
+    return job_digest(&job, digest);
+}
+
+uint64_t implementation_digest(const struct implementation *implementation, const struct primitive *primitive,
+                               size_t len, size_t offset)
+{
+    return fold_call(EMPTY_DIGEST, implementation, primitive, len, offset, false);
+}
+
+uint64_t implementation_checksum(const struct implementation *implementation, const struct primitive *primitive)
+{
+    uint64_t digest = EMPTY_DIGEST;
+
+    for (size_t len = 0; len < 20000; len += len < CHECKSUM_EVERY_LENGTH_TO ? 1 : len / 4 + 1) {
+        digest = fold_call(digest, implementation, primitive, len, len % 17, false);
+        if (primitive->seal && len % 37 == 0)
+            digest = fold_call(digest, implementation, primitive, len, 0, true);
+    }
+    return digest;
+}

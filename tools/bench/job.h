@@ -1,0 +1,36 @@
+/* One call to be checked or timed: its arguments, its buffers and a digest of what it produced. */
+#ifndef BENCH_JOB_H
+#define BENCH_JOB_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "hashstream.h"
+
+#define LONGEST_MESSAGE 1048576
+#define HEADROOM 64 /* bytes before `in` and `out` that a peer may use: NaCl's secretbox wants 32 */
+#define EMPTY_DIGEST UINT64_C(0xcbf29ce484222325)
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+struct job {
+    uint8_t *out;
+    uint8_t *in;
+    size_t len;
+    const uint8_t *result; /* where the tag or hash is to be found afterwards */
+    int status;
+    _Alignas(16) uint8_t tag[16];
+    _Alignas(16) uint8_t key[48];
+    _Alignas(16) uint8_t nonce[24];
+    hs_ctx hashstream;
+};
+
+typedef void call_fn(struct job *job);
+
+/* Fills in the fixed key, nonce and message. The buffers begin `offset` bytes (under 64) after a cache line. */
+void job_prepare(struct job *job, size_t len, size_t offset, bool in_place);
+
+/* Folds the job's status, tag and output into `digest`. */
+uint64_t job_digest(const struct job *job, uint64_t digest);
+
+#endif

@@ -1,0 +1,78 @@
+#include <string.h>
+
+#include <sodium.h>
+
+#include "peer.h"
+
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations" /* Salsa20/8 */
+
+static const char *start(const struct job *job, bool avx512)
+{
+    (void)job;
+    (void)avx512; /* none of these functions uses it */
+    return sodium_init() < 0 ? NULL : sodium_version_string();
+}
+
+#define STREAM(name)                                                                                                   \
+    static void libsodium_##name(struct job *j)                                                                        \
+    {                                                                                                                  \
+        j->status = crypto_stream_##name##_xor(j->out, j->in, j->len, j->nonce, j->key);                               \
+    }
+
+#define AEAD(name)                                                                                                     \
+    static void libsodium_##name(struct job *j)                                                                        \
+    {                                                                                                                  \
+        j->status = crypto_aead_##name##_ietf_encrypt_detached(j->out, j->tag, NULL, j->in, j->len, NULL, 0, NULL,     \
+                                                               j->nonce, j->key);                                      \
+    }                                                                                                                  \
+    static void libsodium_##name##_open(struct job *j)                                                                 \
+    {                                                                                                                  \
+        j->status = crypto_aead_##name##_ietf_decrypt_detached(j->out, NULL, j->in, j->len, j->tag, NULL, 0, j->nonce, \
+                                                               j->key);                                                \
+    }
+
+STREAM(chacha20)
+STREAM(chacha20_ietf)
+STREAM(xchacha20)
+STREAM(salsa20)
+STREAM(salsa2012)
+STREAM(salsa208)
+STREAM(xsalsa20)
+AEAD(chacha20poly1305)
+AEAD(xchacha20poly1305)
+
+static void libsodium_poly1305(struct job *j) { crypto_onetimeauth_poly1305(j->tag, j->in, j->len, j->key); }
+
+/* NaCl's form, with 32 bytes of padding before the message, is faster than crypto_secretbox_detached. */
+static void libsodium_secretbox(struct job *j)
+{
+    memset(j->in - 32, 0, 32);
+    j->status = crypto_secretbox(j->out - 32, j->in - 32, j->len + 32, j->nonce, j->key);
+    j->result = j->out - 16;
+}
+
+static void libsodium_secretbox_open(struct job *j)
+{
+    memcpy(j->in - 16, j->tag, 16);
+    j->status = crypto_secretbox_open(j->out - 32, j->in - 32, j->len + 32, j->nonce, j->key);
+}
+
+static const struct route routes[] = {
+    ROUTE(libsodium, chacha20),
+    ROUTE(libsodium, chacha20_ietf),
+    ROUTE(libsodium, xchacha20),
+    ROUTE(libsodium, salsa20),
+    ROUTE(libsodium, salsa2012),
+    ROUTE(libsodium, salsa208),
+    ROUTE(libsodium, xsalsa20),
+    ROUTE(libsodium, poly1305),
+    ROUTE(libsodium, secretbox),
+    ROUTE(libsodium, secretbox_open),
+    ROUTE(libsodium, chacha20poly1305),
+    ROUTE(libsodium, chacha20poly1305_open),
+    ROUTE(libsodium, xchacha20poly1305),
+    ROUTE(libsodium, xchacha20poly1305_open),
+    {NULL, NULL},
+};
+
+const struct peer libsodium_peer = {"libsodium", start, routes};

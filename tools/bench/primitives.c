@@ -1,0 +1,65 @@
+/* To add a primitive, give it a call and a row. The first run prints the checksum that the row should hold. */
+#include "primitives.h"
+
+#include "qkern.h"
+
+/* Not static: a program for the model is linked from just the calls that it needs. */
+#define CALL(name, ...) void call_##name(struct job *j) { __VA_ARGS__; }
+#define STREAM(name) CALL(name, j->status = qk_##name##_xor(j->out, j->in, j->len, j->nonce, 0, j->key))
+#define AEAD(name)                                                                                                     \
+    CALL(name, j->status = qk_##name##_encrypt(j->out, j->tag, j->in, j->len, NULL, 0, j->nonce, j->key))              \
+    CALL(name##_open, j->status = qk_##name##_decrypt(j->out, j->in, j->len, j->tag, NULL, 0, j->nonce, j->key))
+
+STREAM(chacha20)
+STREAM(chacha20_ietf)
+STREAM(chacha12)
+STREAM(chacha8)
+STREAM(xchacha20)
+STREAM(salsa20)
+STREAM(salsa2012)
+STREAM(salsa208)
+STREAM(xsalsa20)
+CALL(poly1305, qk_poly1305(j->tag, j->in, j->len, j->key))
+CALL(hs_hash, j->result = hs_hash(&j->hashstream, j->in, (int)j->len))
+CALL(hs_stream, j->status = !hs_stream(&j->hashstream, j->nonce, j->out, (int)j->len))
+CALL(hs_siv_seal, j->status = hs_siv_seal(&j->hashstream, j->out, j->tag, j->in, j->len, NULL, 0, j->nonce))
+CALL(hs_siv_open, j->status = hs_siv_open(&j->hashstream, j->out, j->in, j->len, j->tag, NULL, 0, j->nonce))
+CALL(secretbox, j->status = qk_secretbox(j->out, j->tag, j->in, j->len, j->nonce, j->key))
+CALL(secretbox_open, j->status = qk_secretbox_open(j->out, j->in, j->len, j->tag, j->nonce, j->key))
+AEAD(chacha20poly1305)
+AEAD(xchacha20poly1305)
+
+/* The floors are derived in docs/benchmark.md. */
+#define CHACHA(rounds) ((rounds) * 45.0 / 256)
+#define SALSA(rounds) ((rounds) * 48.5 / 256)
+#define POLY1305 (20.0 / 16)
+#define CHACHA_MAC (CHACHA(20) + POLY1305)
+#define SALSA_MAC (SALSA(20) + POLY1305)
+
+#define ROW(name) #name, call_##name, NULL
+#define OPENING(name, seal) #name, call_##name, call_##seal
+
+const struct primitive primitives[] = {
+    {ROW(chacha20), 0xce84a81ecc2a8918, {64, 576, 1536, 16384}, CHACHA(20), 0, 0},
+    {ROW(chacha20_ietf), 0xb95546138428542f, {64, 1536}, CHACHA(20), 0, 0},
+    {ROW(chacha12), 0x1f204bedd87cca76, {64, 1536, 16384}, CHACHA(12), 0, 0},
+    {ROW(chacha8), 0x5f7b1f53a4621c14, {64, 1536, 16384}, CHACHA(8), 0, 0},
+    {ROW(xchacha20), 0x97b24c63fa65ffb4, {64, 1536}, CHACHA(20), 0, 0},
+    {ROW(salsa20), 0x85e5aff6023c6009, {64, 576, 1536, 16384}, SALSA(20), 5.60, 5.75},
+    {ROW(salsa2012), 0xcd8f81cacdccccf8, {64, 1536, 16384}, SALSA(12), 3.77, 0},
+    {ROW(salsa208), 0xf1ae9d1309d2b20d, {64, 1536, 16384}, SALSA(8), 0, 0},
+    {ROW(xsalsa20), 0xd95bc5fb78dfeba0, {64, 1536}, SALSA(20), 0, 0},
+    {ROW(poly1305), 0x085f9092151bf2c4, {64, 256, 1536, 16384}, POLY1305, 2.30, 0},
+    {ROW(hs_hash), 0xbaebf1dec0e4452d, {64, 256, 1024, 16384}, POLY1305, 0, 0},
+    {ROW(hs_stream), 0xc1c20235be435531, {64, 256, 1024, 16384}, CHACHA(20), 0, 0},
+    {ROW(hs_siv_seal), 0xdfeb8fd05cf9238c, {64, 256, 1024, 16384}, CHACHA_MAC, 0, 0},
+    {OPENING(hs_siv_open, hs_siv_seal), 0x1a6b85a361059ce7, {64, 1024, 16384}, CHACHA_MAC, 0, 0},
+    {ROW(secretbox), 0x326368a466c12285, {64, 1536, 16384}, SALSA_MAC, 7.90, 0},
+    {OPENING(secretbox_open, secretbox), 0xeff09fbfad452c8e, {64, 1536, 16384}, SALSA_MAC, 0, 0},
+    {ROW(chacha20poly1305), 0x157fc7da0835c0bf, {64, 1536, 16384}, CHACHA_MAC, 0, 0},
+    {OPENING(chacha20poly1305_open, chacha20poly1305), 0xe3909fd1c4bbc45b, {64, 1536, 16384}, CHACHA_MAC, 0, 0},
+    {ROW(xchacha20poly1305), 0xe3d88b01412ea414, {64, 1536}, CHACHA_MAC, 0, 0},
+    {OPENING(xchacha20poly1305_open, xchacha20poly1305), 0xf8084ec46b25bf4f, {64, 1536}, CHACHA_MAC, 0, 0},
+};
+
+const size_t primitive_count = COUNT(primitives);
