@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from .timing_syntax import D0, FLAGS, LR, PC, Operand, Syntax, parse
-from .timing_table import Row, TimingError, evaluate, read_table
+from qhasm.timing_syntax import D0, FLAGS, LR, PC, Operand, Syntax, parse
+from qhasm.timing_table import Row, TimingError, evaluate, read_table
 
 __all__ = ["LOAD", "STORE", "Core", "Stages", "Timing", "TimingError"]
 

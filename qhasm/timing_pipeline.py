@@ -5,11 +5,10 @@ nothing has the same cycle in both.
 """
 
 from collections.abc import Iterable
-from copy import copy
 from typing import NamedTuple
 
-from .timing import LOAD, STORE, Core, Timing
-from .timing_syntax import REGISTER_COUNT
+from qhasm.timing import LOAD, STORE, Core, Timing
+from qhasm.timing_syntax import REGISTER_COUNT
 
 LONG_AGO = -1000
 Reason = int | str  # the register that was not ready, or a phrase
@@ -59,7 +58,8 @@ class Pipeline:
         return max(self.arm_cycle, self.neon_cycle) + 1
 
     def fork(self) -> "Pipeline":
-        twin = copy(self)
+        twin = object.__new__(Pipeline)
+        twin.__dict__.update(self.__dict__)
         twin.ready, twin.chains = self.ready[:], self.chains[:]
         twin.neon_stores, twin.neon_loads = self.neon_stores.copy(), self.neon_loads.copy()
         return twin

@@ -1,6 +1,6 @@
 """Compares the model with published Cortex-A8 figures for OpenSSL. Prints the table of docs/cycle-model.md:
 
-    PYTHONPATH=tools .venv/bin/python -m a8model.calibration
+PYTHONPATH=tools .venv/bin/python -m a8model.calibration
 """
 
 import random

@@ -48,12 +48,29 @@ def parse_arguments() -> argparse.Namespace:
     add("--between", metavar=("FIRST", "LAST"), type=int, nargs=2, help="show the listing for these cycles only")
     add("--stalls", action="store_true", help="show each instruction once, with its cycles and waits summed")
     add("--profile", action="store_true", help="sum the cycles by function")
-    add("--source", metavar="FILE.s", type=Path, action="append", default=[],
-        help="where to find .q lines, besides arm/ and the .s files beside PROGRAM")
-    add("--assume", metavar="NAME=N", type=assumption, action="append", default=[],
-        help=f"change an open assumption ({assumptions})")
-    add("--limit", metavar="N", type=positive, default=DEFAULT_LIMIT,
-        help="give up on a call after N instructions (default %(default)s)")
+    add(
+        "--source",
+        metavar="FILE.s",
+        type=Path,
+        action="append",
+        default=[],
+        help="where to find .q lines, besides arm/ and the .s files beside PROGRAM",
+    )
+    add(
+        "--assume",
+        metavar="NAME=N",
+        type=assumption,
+        action="append",
+        default=[],
+        help=f"change an open assumption ({assumptions})",
+    )
+    add(
+        "--limit",
+        metavar="N",
+        type=positive,
+        default=DEFAULT_LIMIT,
+        help="give up on a call after N instructions (default %(default)s)",
+    )
     return parser.parse_args()
 
 
