@@ -6,6 +6,8 @@
 #include "glue/backend.h"
 #include "qkern.h"
 
+#define CHECKSUM_EVERY_LENGTH_TO 1200
+
 static const char *const backends[] = {"avx2", "neon", "ref"};
 
 static const struct peer *const peers[] = {
@@ -43,14 +45,15 @@ size_t implementations_find(struct implementation list[MOST_IMPLEMENTATIONS], bo
     return count;
 }
 
-call_fn *implementation_call(const struct implementation *implementation, const struct primitive *primitive)
+call_fn *implementation_route(const struct implementation *implementation, const struct primitive *primitive,
+                              size_t number)
 {
     if (!implementation->peer)
-        return primitive->call;
-    const struct route *route = implementation->peer->routes;
-    while (route->primitive && strcmp(route->primitive, primitive->name) != 0)
-        route++;
-    return route->call;
+        return number == 0 ? primitive->call : NULL;
+    for (const struct route *route = implementation->peer->routes; route->primitive && number < MOST_ROUTES; route++)
+        if (strcmp(route->primitive, primitive->name) == 0 && number-- == 0)
+            return route->call;
+    return NULL;
 }
 
 void implementation_enter(const struct implementation *implementation, struct job *job)
@@ -74,7 +77,7 @@ void primitive_prepare(const struct primitive *primitive, struct job *job, size_
     }
 }
 
-static uint64_t fold_call(uint64_t digest, const struct implementation *implementation,
+static uint64_t fold_call(uint64_t digest, const struct implementation *implementation, call_fn *route,
                           const struct primitive *primitive, size_t len, size_t offset, bool forge)
 {
     struct job job;
@@ -82,24 +85,25 @@ static uint64_t fold_call(uint64_t digest, const struct implementation *implemen
     primitive_prepare(primitive, &job, len, offset);
     job.tag[len % sizeof job.tag] ^= forge;
     implementation_enter(implementation, &job);
-    implementation_call(implementation, primitive)(&job);
+    route(&job);
     return job_digest(&job, digest);
 }
 
-uint64_t implementation_digest(const struct implementation *implementation, const struct primitive *primitive,
-                               size_t len, size_t offset)
+uint64_t implementation_digest(const struct implementation *implementation, call_fn *route,
+                               const struct primitive *primitive, size_t len, size_t offset)
 {
-    return fold_call(EMPTY_DIGEST, implementation, primitive, len, offset, false);
+    return fold_call(EMPTY_DIGEST, implementation, route, primitive, len, offset, false);
 }
 
-uint64_t implementation_checksum(const struct implementation *implementation, const struct primitive *primitive)
+uint64_t implementation_checksum(const struct implementation *implementation, call_fn *route,
+                                 const struct primitive *primitive)
 {
     uint64_t digest = EMPTY_DIGEST;
 
     for (size_t len = 0; len < 20000; len += len < CHECKSUM_EVERY_LENGTH_TO ? 1 : len / 4 + 1) {
-        digest = fold_call(digest, implementation, primitive, len, len % 17, false);
+        digest = fold_call(digest, implementation, route, primitive, len, len % 17, false);
         if (primitive->seal && len % 37 == 0)
-            digest = fold_call(digest, implementation, primitive, len, 0, true);
+            digest = fold_call(digest, implementation, route, primitive, len, 0, true);
     }
     return digest;
 }

@@ -1,9 +1,8 @@
-/* qkern-bench: tests every implementation, then times those that passed. Built statically for ARM, it is the board kit. */
+/* qkern-bench: tests every implementation, then times those that passed. Built for ARM, it is the board kit. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "glue/backend.h"
 #include "probes.h"
 #include "report.h"
 
@@ -29,9 +28,10 @@ static void choose_implementations(struct report *report)
 }
 
 /* The checksum first, then agreement with the reference code on the very calls that will be timed. */
-static bool is_right(const struct options *options, const struct implementation *it, const struct primitive *primitive)
+static bool is_right(const struct options *options, const struct implementation *it, call_fn *route,
+                     const struct primitive *primitive)
 {
-    const uint64_t checksum = implementation_checksum(it, primitive);
+    const uint64_t checksum = implementation_checksum(it, route, primitive);
     const size_t *lengths;
     const size_t count = options_lengths(options, primitive, &lengths);
 
@@ -41,10 +41,10 @@ static bool is_right(const struct options *options, const struct implementation 
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        const uint64_t expected = implementation_digest(&reference, primitive, lengths[i], 0);
+        const uint64_t expected = implementation_digest(&reference, primitive->call, primitive, lengths[i], 0);
 
-        if ((options->aligned && implementation_digest(it, primitive, lengths[i], 0) != expected) ||
-            (options->unaligned && implementation_digest(it, primitive, lengths[i], UNALIGNED_OFFSET) != expected)) {
+        if (implementation_digest(it, route, primitive, lengths[i], 0) != expected ||
+            implementation_digest(it, route, primitive, lengths[i], UNALIGNED_OFFSET) != expected) {
             (void)fprintf(stderr, "qkern-bench: %s by %s is WRONG and is not timed: it differs from ref at %zu bytes\n",
                           primitive->name, it->name, lengths[i]);
             return false;
@@ -59,14 +59,19 @@ static size_t admit(struct report *report, const struct primitive *primitive, st
 
     for (size_t i = 0; i < report->implementation_count; i++) {
         const struct implementation *const it = &report->implementations[i];
-        call_fn *const call = implementation_call(it, primitive);
+        const size_t first = count;
+        bool right = true;
 
-        if (call && is_right(&report->options, it, primitive))
-            runners[count++] = (struct runner){.implementation = it, .call = call};
-        else if (call)
+        for (call_fn *route; right && (route = implementation_route(it, primitive, count - first)) != NULL;) {
+            right = is_right(&report->options, it, route, primitive);
+            runners[count++] = (struct runner){.implementation = it, .call = route};
+        }
+        if (!right) {
             report->rejections[report->rejection_count++] = (struct rejection){primitive, it};
+            count = first;
+        }
+        report->passed += count > first;
     }
-    report->passed += count;
     return count;
 }
 
@@ -89,9 +94,10 @@ static void take_primitives(struct report *report)
     const struct options *const options = &report->options;
 
     report->rejections = allocate(primitive_count * MOST_IMPLEMENTATIONS, sizeof *report->rejections);
-    report->races = allocate(primitive_count * 2 * (options->length_count + MOST_STANDARD_LENGTHS), sizeof(struct race));
+    report->races = allocate(primitive_count * 2 * (options->length_count + MOST_STANDARD_LENGTHS) + 1, /* the probes */
+                             sizeof *report->races);
     for (const struct primitive *primitive = primitives; primitive < primitives + primitive_count; primitive++) {
-        struct runner runners[MOST_IMPLEMENTATIONS];
+        struct runner runners[MOST_IMPLEMENTATIONS * MOST_ROUTES];
         const size_t first = report->race_count;
 
         if (!options_want_primitive(options, primitive))
@@ -107,14 +113,20 @@ static void take_primitives(struct report *report)
     }
 }
 
-static void time_probes(struct report *report)
+/* The probes run among the races that are still to be timed, so that they see the same weather. */
+static void time_the_rest(struct report *report)
 {
-    if (qk_force_backend("neon") != 0)
-        return;
-    report->probes = (struct race){NULL, PROBE_BUFFER, 0, allocate(probe_count, sizeof(struct runner)), probe_count};
-    for (size_t i = 0; i < probe_count; i++)
-        report->probes.runners[i].call = probes[i].call;
-    measure(&report->probes, 1, &report->counter, (struct plan){report->options.seconds / 10, SAMPLE_CYCLES, NULL});
+    const struct options *const options = &report->options;
+    const size_t first = options->full ? report->race_count : 0, count = probes_available();
+    struct race *const last = &report->races[report->race_count];
+
+    *last = (struct race){NULL, PROBE_BUFFER, 0, allocate(count, sizeof *last->runners), count};
+    for (size_t i = 0; i < count; i++)
+        last->runners[i].call = probes[i].call;
+    measure(report->races + first, report->race_count + 1 - first, &report->counter,
+            (struct plan){options->full ? 0.1 : options->seconds, SAMPLE_CYCLES,
+                          options->quiet || options->full ? NULL : "on this machine"});
+    report->probes = *last;
 }
 
 static void print_names(const struct options *options)
@@ -135,14 +147,10 @@ static void run(struct report *report)
         exit(2);
     }
     take_primitives(report);
-    if (options->test) {
+    if (options->test)
         report->race_count = 0;
-    } else {
-        if (!options->full)
-            measure(report->races, report->race_count, &report->counter,
-                    (struct plan){options->seconds, SAMPLE_CYCLES, options->quiet ? NULL : "on this machine"});
-        time_probes(report);
-    }
+    else
+        time_the_rest(report);
     if (options->json) {
         print_json(report);
         return;

@@ -111,6 +111,21 @@ static struct figure summarise(float *samples, size_t count)
     return (struct figure){samples[count / 50], samples[count / 4], samples[count / 2], samples[count * 3 / 4]};
 }
 
+static void keep_fastest_routes(struct race *race)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < race->runner_count; i++) {
+        const struct runner runner = race->runners[i];
+
+        if (!kept || !runner.implementation || runner.implementation != race->runners[kept - 1].implementation)
+            race->runners[kept++] = runner;
+        else if (runner.figure.low < race->runners[kept - 1].figure.low)
+            race->runners[kept - 1] = runner;
+    }
+    race->runner_count = kept;
+}
+
 static double seconds_since(uint64_t start) { return (double)(hardware_nanoseconds() - start) * 1e-9; }
 
 /* A terminal gets one line that is rewritten and then wiped; a log gets a line at the start. */
@@ -157,9 +172,11 @@ void measure(struct race *races, size_t race_count, const struct counter *counte
         show_progress(plan.title, done < 1 ? 1 + (int)(98 * done) : 99);
     }
     show_progress(plan.title, 100);
-    for (size_t r = 0, next = 0; r < race_count; r++)
+    for (size_t r = 0, next = 0; r < race_count; r++) {
         for (size_t i = 0; i < races[r].runner_count; i++)
             races[r].runners[i].figure = summarise(tallies[next++].samples, passes * TURNS);
+        keep_fastest_routes(&races[r]);
+    }
     free(samples);
     free(tallies);
 }

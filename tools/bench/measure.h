@@ -29,7 +29,7 @@ struct plan {
     const char *title;    /* of the progress line; NULL for none */
 };
 
-/* Fills in every runner's figure. */
+/* Fills in every runner's figure. Of neighbours with the same implementation, only the fastest is kept. */
 void measure(struct race *races, size_t race_count, const struct counter *counter, struct plan plan);
 
 /* calloc that ends the program with a message when memory runs out. */

@@ -16,7 +16,7 @@ struct peer {
     const char *name;
     /* Does all that can be done ahead for the job's key and nonce. Returns the version, or NULL on failure. */
     const char *(*start)(const struct job *job, bool avx512);
-    const struct route *routes; /* ends with a null row */
+    const struct route *routes; /* ends with a null row; of several for one primitive, the fastest counts */
 };
 
 extern const struct peer openssl_peer, libsodium_peer, libgcrypt_peer;

@@ -43,7 +43,7 @@ AEAD(xchacha20poly1305)
 
 static void libsodium_poly1305(struct job *j) { crypto_onetimeauth_poly1305(j->tag, j->in, j->len, j->key); }
 
-/* NaCl's form, with 32 bytes of padding before the message, is faster than crypto_secretbox_detached. */
+/* NaCl's form, with 32 bytes of padding before the message, is the faster at some lengths, the detached at others. */
 static void libsodium_secretbox(struct job *j)
 {
     memset(j->in - 32, 0, 32);
@@ -57,6 +57,16 @@ static void libsodium_secretbox_open(struct job *j)
     j->status = crypto_secretbox_open(j->out - 32, j->in - 32, j->len + 32, j->nonce, j->key);
 }
 
+static void detached(struct job *j)
+{
+    j->status = crypto_secretbox_detached(j->out, j->tag, j->in, j->len, j->nonce, j->key);
+}
+
+static void open_detached(struct job *j)
+{
+    j->status = crypto_secretbox_open_detached(j->out, j->in, j->tag, j->len, j->nonce, j->key);
+}
+
 static const struct route routes[] = {
     ROUTE(libsodium, chacha20),
     ROUTE(libsodium, chacha20_ietf),
@@ -68,6 +78,8 @@ static const struct route routes[] = {
     ROUTE(libsodium, poly1305),
     ROUTE(libsodium, secretbox),
     ROUTE(libsodium, secretbox_open),
+    {"secretbox", detached},
+    {"secretbox_open", open_detached},
     ROUTE(libsodium, chacha20poly1305),
     ROUTE(libsodium, chacha20poly1305_open),
     ROUTE(libsodium, xchacha20poly1305),

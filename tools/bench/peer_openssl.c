@@ -21,6 +21,9 @@ void Poly1305_Final(poly1305_context *context, uint8_t tag[16]);
 /* Defining this keeps out OpenSSL's own probe of the CPU, which relies on signals that the model cannot deliver. */
 unsigned OPENSSL_armcap_P;
 
+/* OpenSSL's own takes 160 cycles longer over a Poly1305 context. */
+void OPENSSL_cleanse(void *bytes, size_t len) { memset(bytes, 0, len); }
+
 static void choose_kernels(bool avx512)
 {
     (void)avx512;
@@ -71,6 +74,15 @@ static void authenticate(uint8_t tag[16], const uint8_t *m, size_t len, const ui
     Poly1305_Final(&mac, tag);
 }
 
+static int tags_differ(const uint8_t a[16], const uint8_t b[16])
+{
+    uint64_t x[2], y[2];
+
+    memcpy(x, a, 16);
+    memcpy(y, b, 16);
+    return ((x[0] ^ y[0]) | (x[1] ^ y[1])) != 0;
+}
+
 static void openssl_chacha20(struct job *j) { ChaCha20_ctr32(j->out, j->in, j->len, j->key, original_block0); }
 static void openssl_chacha20_ietf(struct job *j) { ChaCha20_ctr32(j->out, j->in, j->len, j->key, ietf_block0); }
 static void openssl_poly1305(struct job *j) { authenticate(j->tag, j->in, j->len, j->key); }
@@ -100,7 +112,7 @@ static void openssl_chacha20poly1305_open(struct job *j)
     uint8_t tag[16];
 
     aead_tag(tag, j->in, j);
-    j->status = CRYPTO_memcmp(tag, j->tag, 16);
+    j->status = tags_differ(tag, j->tag);
     if (j->status == 0)
         ChaCha20_ctr32(j->out, j->in, j->len, j->key, ietf_block1);
 }
@@ -133,7 +145,7 @@ static void openssl_hs_siv_open(struct job *j)
 
     hashstream(j->out, j->in, j->len, j->tag, 16, ietf_block1, j);
     hashstream(tag, zeros, 16, j->out, j->len, ietf_block0, j);
-    j->status = CRYPTO_memcmp(tag, j->tag, 16);
+    j->status = tags_differ(tag, j->tag);
 }
 
 static const struct route routes[] = {

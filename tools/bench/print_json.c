@@ -94,8 +94,8 @@ static void print_model(const struct report *report)
 {
     printf(" \"probes\": [");
     for (size_t i = 0; i < report->probes.runner_count; i++)
-        printf("%s\n  {\"name\": \"%s\", \"steps\": %d, \"median\": %.0f}", comma(i), probes[i].name, PROBE_STEPS,
-               report->probes.runners[i].figure.median);
+        printf("%s\n  {\"name\": \"%s\", \"steps\": %d, \"low\": %.1f, \"median\": %.1f}", comma(i), probes[i].name,
+               PROBE_STEPS, report->probes.runners[i].figure.low, report->probes.runners[i].figure.median);
     printf("],\n \"modelled\": [");
     for (size_t i = 0; modelled_figures[i].name; i++) {
         const struct modelled *const row = &modelled_figures[i];
@@ -140,7 +140,7 @@ void print_json_list(const struct report *report)
                it->paper_1536);
         for (size_t i = 0; i < count; i++)
             printf("%s\"%zu\": \"%016" PRIx64 "\"", comma(i), lengths[i],
-                   implementation_digest(&reference, it, lengths[i], 0));
+                   implementation_digest(&reference, it->call, it, lengths[i], 0));
         printf("}}");
     }
     puts("]");

@@ -48,8 +48,8 @@ static void print_race(const struct race *race)
 
 static void print_probes(const struct report *report, const char *figures)
 {
-    printf("\nThe model's open assumptions, in cycles a step\n%-10s %-41s %9s %9s %7s\n", "probe", "step", figures,
-           "modelled", "off by");
+    printf("\nProbes, in cycles a step\n%-10s %-41s %9s%s\n", "probe", "step", figures,
+           *modelled_source ? "  modelled  off by" : "");
     for (size_t i = 0; i < report->probes.runner_count; i++) {
         const double measured = report->probes.runners[i].figure.median / PROBE_STEPS;
 

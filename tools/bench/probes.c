@@ -1,10 +1,12 @@
 #include "probes.h"
 
-#ifdef __arm__
+#include "glue/backend.h"
+
+#if defined(__arm__)
 call_fn probe_vadd, probe_vsra, probe_umlal;
 call_fn probe_reload_0, probe_reload_16, probe_reload_24, probe_reload_32, probe_reload_48, probe_reload_64;
 
-#define RELOAD(distance) {"reload_" #distance, "vst1, " #distance " vadd, vld1 of the same bytes", probe_reload_##distance}
+#define RELOAD(n) {"reload_" #n, "vst1, " #n " vadd, vld1 of the same bytes", probe_reload_##n}
 
 const struct probe probes[] = {
     {"vadd", "one independent vadd.i32 on q registers", probe_vadd},
@@ -17,8 +19,21 @@ const struct probe probes[] = {
     RELOAD(48),
     RELOAD(64),
 };
-const size_t probe_count = COUNT(probes);
+
+size_t probes_available(void) { return qk_force_backend("neon") == 0 ? COUNT(probes) : 0; }
+#elif defined(__x86_64__)
+static void probe_nop(struct job *job)
+{
+    (void)job;
+    for (int i = 0; i < PROBE_STEPS / 128; i++)
+        __asm__ volatile(".rept 128; nopl (%rax); .endr");
+}
+
+const struct probe probes[] = {{"nop", "one no-op", probe_nop}};
+
+size_t probes_available(void) { return COUNT(probes); }
 #else
 const struct probe probes[1];
-const size_t probe_count = 0;
+
+size_t probes_available(void) { return 0; }
 #endif

@@ -1,4 +1,5 @@
-/* Small loops that put the Cortex-A8 model's open assumptions to a real core. They need NEON. */
+/* Small loops that ask about the core. On ARM they test the Cortex-A8 model's open assumptions. On amd64 one shows
+ * whether another thread shared the core, which halves the rate of no-ops and is otherwise hidden from a guest. */
 #ifndef BENCH_PROBES_H
 #define BENCH_PROBES_H
 
@@ -16,7 +17,9 @@ struct probe {
 };
 
 extern const struct probe probes[];
-extern const size_t probe_count;
+
+/* How many of them this machine can run. */
+size_t probes_available(void);
 #endif
 
 #endif

@@ -71,6 +71,7 @@ class Modelled:
 class Probe:
     name: str
     steps: int
+    low: float
     median: float
 
 

@@ -91,6 +91,10 @@ def circumstances(results: Results) -> list[str]:
         f"Counter: {results.counter}."
         + (" Cycles are estimates, scaled by a chain of additions; ratios do not depend on that." * results.estimate),
     ]
+    for probe in results.probes:
+        if probe.name == "nop" and min(probe.low, probe.median) > 0:
+            best, usual = probe.steps / probe.low, probe.steps / probe.median
+            lines.append(f"No-ops a cycle: {best:.1f} at best, median {usual:.1f}. Sharing the core halves that.")
     if results.emulated:
         lines.append("This is an emulator: the figures say nothing of a real core.")
     if results.avx512 == "allowed":
