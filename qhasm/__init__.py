@@ -1,0 +1,6 @@
+"""qkern's implementation of qhasm, Daniel J. Bernstein's language for assembly with named variables."""
+
+from qhasm.mistakes import Mistake
+from qhasm.pipeline import contracts, translate
+
+__all__ = ["Mistake", "contracts", "translate"]

@@ -1,0 +1,66 @@
+"""The stages, in order."""
+
+import os
+
+from qhasm.allocate import Interference, allocate
+from qhasm.contract import Contract
+from qhasm.emit import Plan, emit
+from qhasm.expand import expand
+from qhasm.flags import check_flags
+from qhasm.flow import find_values
+from qhasm.frame import lay_out
+from qhasm.graph import Graph, build_graphs
+from qhasm.header import Summary, header
+from qhasm.match import match
+from qhasm.program import Program
+from qhasm.schedule import reorder
+from qhasm.secrets import follow_secrets
+from qhasm.targets import TARGETS
+from qhasm.targets.base import Frame, Target
+from qhasm.wipe import find_wipes
+
+
+def contracts(path: str | os.PathLike[str], target: str) -> list[Contract]:
+    """What the file's functions promise, without translating them."""
+    routines = expand(os.fspath(path), TARGETS[target]).routines
+    return [routine.entry.contract for routine in routines if routine.entry and routine.entry.contract]
+
+
+def translate(
+    path: str | os.PathLike[str], target: str, constant_time: bool = False, warnings: list[str] | None = None
+) -> str:
+    """The assembler text for a `.q` file. Raises Mistake, and adds any warnings to the list given."""
+    machine = TARGETS[target]
+    program = expand(os.fspath(path), machine)
+    if warnings is not None:
+        program.warnings = warnings
+    match(program, machine)
+    reorder(program, machine)
+    plan = Plan()
+    summaries = [each for graph in build_graphs(program) for each in _analyse(graph, program, plan, machine, constant_time)]
+    return "\n".join([*header(program, machine, summaries, constant_time), "", *emit(program, plan, machine), ""])
+
+
+def _analyse(graph: Graph, program: Program, plan: Plan, target: Target, constant_time: bool) -> list[Summary]:
+    values = find_values(graph)
+    check_flags(graph, program)
+    interference = Interference(graph, values, target)
+    wiping = constant_time or any(block.routine.kind == "function" for block in graph.entries)
+    secrets = follow_secrets(graph, program) if wiping else None
+    if secrets and secrets.refusal and constant_time:
+        raise secrets.refusal
+    allocate(graph, values, interference, target)
+    frame = lay_out(graph, values, interference, target)
+    plan.frames |= dict.fromkeys(graph.instructions, frame)
+    if secrets:
+        plan.wipes |= find_wipes(graph, secrets, target)
+    return _summarise(graph, frame, target)
+
+
+def _summarise(graph: Graph, frame: Frame, target: Target) -> list[Summary]:
+    calls = 0 if target.link_register else max(block.depth for block in graph.blocks)
+    names = [target.register_name(f"int{target.word_bits}", n).lstrip("%") for n in frame.saved["core"]]
+    names += [target.register_name("reg64", n) for n in frame.saved["vector"]]
+    marks = [each for each in graph.instructions if each.kind in ("public", "secret", "public memory")]
+    entries = [block.instructions[0].entry for block in graph.entries]
+    return [Summary(e, frame.features, target.stack_bytes(frame) + 8 * calls, names, marks) for e in entries if e]
