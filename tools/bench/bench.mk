@@ -47,8 +47,13 @@ board-kit:
 
 # What tools/benchmark asks of make.
 .PHONY: bench-program bench-for-arm bench-arm-obstacle
+ifeq ($(ARCH)$(ON_BOARD),arm)
+bench-program:
+	$(error this machine cannot time ARM code: leave out ARCH=arm for the model, or `make board-kit` for a board)
+else
 bench-program: $(OUT)/qkern-bench
 	@echo $<
+endif
 bench-for-arm:
 	+@$(MAKE_ARM) $(BENCH_GOALS)
 bench-arm-obstacle:

@@ -12,6 +12,7 @@ from .native import PROJECT, say
 from .results import BenchError, Results
 
 SPEED_PAGE = PROJECT / "docs/speed.md"
+PEERS = {"openssl", "libsodium", "libgcrypt"}
 MODEL_TITLE = "Cortex-A8, modelled: one whole call of the public function"
 
 
@@ -59,7 +60,7 @@ def _draw(run: Results, folder: Path) -> None:
     try:
         from .plots import plot
     except ModuleNotFoundError as missing:
-        raise BenchError(f"no pictures: the Python package {missing.name} is missing; `make setup` installs it") from None
+        raise BenchError(f"the pictures need the Python package {missing.name}; `make setup` installs it") from None
     print(f"Pictures: {len(plot(run, folder))} in {folder}")
 
 
@@ -87,8 +88,8 @@ def _compare(arguments: argparse.Namespace) -> bool:
 
 
 def _manual(arguments: argparse.Namespace) -> bool:
-    names = (manual.MODEL, manual.PROBES, manual.NATIVE)
-    manual.rewrite(arguments.page.read_text(), dict.fromkeys(names, tables.Table(["try"], [])))  # fail early
+    manual.check_marks(arguments.page.read_text())
+    results.check_writable(arguments.page)
     if obstacle := modelled.obstacle(arguments.build):
         raise BenchError(f"{obstacle}; `make setup` installs it")
     program = native.build_program(arguments.build)
@@ -97,12 +98,15 @@ def _manual(arguments: argparse.Namespace) -> bool:
     run = native.run(program, [f"--seconds={arguments.seconds}", *_native_options(arguments)])
     if outcome.rejected or run.rejected:
         raise BenchError(f"an implementation is wrong, so {arguments.page} is unchanged")
-    if run.arch != "amd64" or len(run.names(peers=True)) < 3 or "openssl" not in {
-        figure.implementation for figure in outcome.figures
-    }:
-        raise BenchError(f"{arguments.page} needs an amd64 machine with every peer; `make setup` installs them")
-    made = tables.model_table(primitives, outcome.figures), tables.probe_table(outcome.figures), tables.native_table(run)
-    results.write_whole(arguments.page, manual.rewrite(arguments.page.read_text(), dict(zip(names, made, strict=True))))
+    openssl_modelled = any(figure.implementation == "openssl" for figure in outcome.figures)
+    if "avx2" not in run.names(peers=False) or set(run.names(peers=True)) != PEERS or not openssl_modelled:
+        raise BenchError(f"{arguments.page} needs an AVX2 machine and every peer; `make setup` installs them")
+    made = {
+        manual.MODEL: tables.model_table(primitives, outcome.figures),
+        manual.PROBES: tables.probe_table(outcome.figures),
+        manual.NATIVE: tables.native_table(run),
+    }
+    results.write_whole(arguments.page, manual.rewrite(arguments.page.read_text(), made))
     print(f"Rewrote the tables of {arguments.page}")
     return True
 

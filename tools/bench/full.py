@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from . import native
-from .results import CompilerTrial, Results
+from .results import BenchError, CompilerTrial, Results
 from .tables import Table
 
 COMPILERS = ("gcc", "clang")
@@ -24,7 +24,7 @@ def _reference_programs(build: Path) -> dict[str, Path]:
                 programs[f"{compiler} {options}"] = native.build_program(
                     folder, "ARCH=generic", f"CC={compiler}", f"CFLAGS={options}", "PEERS="
                 )
-            except native.BenchError:
+            except BenchError:
                 native.say(f"{compiler} {options} does not build here, and is left out")
     return programs
 

@@ -17,6 +17,11 @@ def _span(page: str, name: str) -> tuple[int, int]:
     return found.span(1)
 
 
+def check_marks(page: str) -> None:
+    for name in (MODEL, PROBES, NATIVE):
+        _span(page, name)
+
+
 def rewrite(page: str, tables: Mapping[str, Table]) -> str:
     for name, table in tables.items():
         start, end = _span(page, name)

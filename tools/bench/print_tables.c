@@ -1,4 +1,6 @@
 /* A run as text, for a board with nothing on it but this program. */
+#include <string.h>
+
 #include "built_in.h"
 #include "probes.h"
 #include "qkern.h"
@@ -16,7 +18,8 @@ static void print_heading(const struct report *report)
         puts(report->options.avx512 ? "The peers may use AVX-512, which qkern does not; --no-avx512 holds them to AVX2."
                                     : "The peers are held to AVX2, though this CPU has AVX-512.");
     if (*modelled_source)
-        printf("Modelled: a Cortex-A8, %s.\n", modelled_source);
+        printf("Modelled: a Cortex-A8%s, %s.\n", strstr(report->host.cpu, "Cortex-A8 ") ? "" : " (which this is not)",
+               modelled_source);
 }
 
 static void print_beside_model(double measured, double modelled, int decimals)
