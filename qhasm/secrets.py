@@ -183,7 +183,7 @@ class _Follower:
         return [
             pattern[at + 3]
             for at in range(len(pattern) - 3)
-            if pattern[at] == pointer.slot and pattern[at + 2] == "=" and pattern[at + 3] in facts
+            if pattern[at : at + 3] == (pointer.slot, "+", "=") and pattern[at + 3] in facts
         ]
 
     @staticmethod
