@@ -38,5 +38,5 @@ end
 function void qk_salsa_subkey_avx2(uint8_t out[32], const uint8_t in[16], const uint8_t key[32])
   needs avx2 bmi2
 
-  subkey()
+  subkey(in)
 end
