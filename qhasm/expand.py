@@ -126,6 +126,8 @@ class _Expander:
     def statement(self, node: Node, origin: Origin) -> None:
         tokens = node.line.tokens
         first, second = tokens[0], tokens[1] if len(tokens) > 1 else ""
+        if not second and origin.caller and isinstance(self.scopes.visible.get(first), Text):
+            origin = origin.caller  # a whole statement given to a macro belongs to the line that spells it
         if second == "(" and isinstance(macro := self.scopes.visible.get(first), Macro):
             self.call_macro(macro, tokens, origin)
         elif second == ":" and len(tokens) == 2 and is_word(first):
