@@ -175,7 +175,7 @@ class _Parser:
 
     def name(self) -> str:
         word = self.tokens[self.at]
-        if not is_word(word) or word in KEYWORDS:
+        if not is_word(word):  # no word is reserved: `in` is a common name
             raise self.unexpected()
         self.at += 1
         return word

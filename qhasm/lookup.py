@@ -67,6 +67,8 @@ class Lookup:
         if self.target.name == "arm":
             yield from lanes.spellings(tokens)
         yield tokens
+        if (folded := _fold_displacement(tokens)) != tokens:
+            yield from self.spellings(folded, announced)
         if announced:
             return  # adding -n and subtracting n leave different carries
         for at, token in enumerate(tokens):
@@ -156,6 +158,18 @@ class Lookup:
         statements = (statement for routine in self.program.routines for statement in routine.statements)
         used = {str(token): None for statement in statements for token in statement.tokens if isinstance(token, Ref)}
         return [*used, *self.program.symbols]
+
+
+def _fold_displacement(tokens: Tokens) -> Tokens:
+    """`[p + 16 + 8]`, which a macro makes of the argument `p + 16`, as `[p + 24]`."""
+    for at in range(len(tokens) - 4):
+        terms = tokens[at : at + 4]
+        if terms[0] in ("+", "-") and terms[2] in ("+", "-") and tokens[at + 4] in ("]", "+", "-") and "[" in tokens[:at]:
+            first, second = number(terms[1]), number(terms[3])
+            if first is not None and second is not None:
+                total = (first if terms[0] == "+" else -first) + (second if terms[2] == "+" else -second)
+                return _fold_displacement((*tokens[:at], "-" if total < 0 else "+", str(abs(total)), *tokens[at + 4 :]))
+    return tokens
 
 
 def _shape(tokens: Tokens) -> Iterator[str]:

@@ -15,6 +15,7 @@ from qhasm.targets import TARGETS
 
 DESCRIPTIONS = Path(__file__).parent / "machines"
 _FAMILY = re.compile(r"@([A-Z0-9]+)(?::([0-9]+))?")
+_SEAM = "\0"  # keeps `@A@B` from reading as one name once B is filled in
 _FEATURES = re.compile(r"needs=(\S+)")
 
 Row = list[str]
@@ -94,7 +95,7 @@ def _multiply(form: Row, families: dict[str, list[Row]], chosen: dict[str, Row],
     """The pattern, template and attributes for each choice of rows."""
     found = _FAMILY.search(" ".join(form))
     if not found:
-        yield form
+        yield [text.replace(_SEAM, "") for text in form]
         return
     name = found[1]
     if name not in families:
@@ -110,6 +111,6 @@ def _multiply(form: Row, families: dict[str, list[Row]], chosen: dict[str, Row],
 def _fill(text: str, name: str, row: Row, own_column: int) -> str:
     def cell(use: re.Match[str]) -> str:
         column = int(use[2]) if use[2] else own_column
-        return use[0] if use[1] != name else row[column] if column < len(row) else ""
+        return use[0] if use[1] != name else _SEAM + row[column] if column < len(row) else ""
 
     return _FAMILY.sub(cell, text) if "@" + name in text else text
