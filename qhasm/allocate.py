@@ -30,7 +30,9 @@ class Interference:
                 if instruction.kind == "enter":  # an argument that nobody reads takes no register
                     written = [value for value in written if values[value].unit in live]
                     instruction.writes = [
-                        port for port in instruction.writes if port.variable.address_taken or set(port.values) & set(written)
+                        port
+                        for port in instruction.writes
+                        if port.variable.address_taken or set(port.values) & set(written)
                     ]
                 for pool in {pools[value] for value in written}:
                     together = {value for value in (*live.values(), *written) if pools[value] == pool}
@@ -49,7 +51,9 @@ class Interference:
             if self.peak[pool] > len(target.pools[pool].order):
                 unit = "d registers" if (target.name, pool) == ("arm", "vector") else f"{pool} registers"
                 cause = f"out of registers: {self.peak[pool]} {unit} are needed here, and there are"
-                raise Mistake(f"{cause} {len(target.pools[pool].order)}\n{self.listing(together_there)}", instruction.origin)
+                raise Mistake(
+                    f"{cause} {len(target.pools[pool].order)}\n{self.listing(together_there)}", instruction.origin
+                )
 
     def listing(self, live: list[int]) -> str:
         halves = Counter(self.values[value].variable for value in live)
@@ -125,21 +129,24 @@ class _Allocator:
                 self.bundle_of[port.values[0]].preferred = self.target.result_register
         for slots in instruction.form.consecutive if instruction.form else ():
             listed = [value for slot in slots for value in _port(ports, slot).values]
+            halves = len(listed) == len(slots) and instruction.form and "reg128" in instruction.form.slots[slots[0]]
             for low, high in pairwise(listed):
-                self.adjoin(low, high, instruction)
+                self.adjoin(low, high, instruction, 2 if halves and self.target.name == "arm" else 1)
         for slots in instruction.form.ascending if instruction.form else ():
             registers = sorted(self.target.pools["core"].order)
             for at, slot in enumerate(slots):
                 room = registers[at : len(registers) - len(slots) + at + 1]
                 self.narrow(_port(ports, slot).values[0], sum(1 << n for n in room), instruction)
 
-    def adjoin(self, low: int, high: int, instruction: Instruction) -> None:
+    def adjoin(self, low: int, high: int, instruction: Instruction, distance: int = 1) -> None:
         kept, absorbed = self.bundle_of[low], self.bundle_of[high]
-        shift = self.offset[low] + 1 - self.offset[high]
+        shift = self.offset[low] + distance - self.offset[high]
         if kept is absorbed:
             if shift:
                 names = f"`{self.values[low].name}` and `{self.values[high].name}`"
-                raise Mistake(f"{names} must be in adjacent registers here, but cannot be; copy one", instruction.origin)
+                raise Mistake(
+                    f"{names} must be in adjacent registers here, but cannot be; copy one", instruction.origin
+                )
             return
         if len(kept.members) < len(absorbed.members):
             kept, absorbed, shift = absorbed, kept, -shift
