@@ -85,7 +85,9 @@ class _Emitter:
         elif kind == "exit":
             result = next((port.places[0] for port in instruction.reads if port.slot == "result"), None)
             zero = result is None and instruction.statement.tokens == ("leave",)
-            code = self.target.exit(self.plan.frames[instruction], self.plan.wipes.get(instruction, Wipe()), result, zero)
+            code = self.target.exit(
+                self.plan.frames[instruction], self.plan.wipes.get(instruction, Wipe()), result, zero
+            )
             if any(text.startswith(".cfi") for text in code):
                 code = [".cfi_remember_state", *code, ".cfi_restore_state"]
             self.annotated(instruction, code)
@@ -156,8 +158,12 @@ class _Emitter:
         if not self.target.link_register:
             offset += 8 * instruction.depths[0]  # return addresses lie below the frame
         for check in form.offset_checks:
-            if operand.slot in check.names and not check.test(evaluate(check.value, instruction.operands | {operand.slot: offset})):
-                raise Mistake(f"`{ref.name}` is at offset {offset} of the frame, and this instruction needs {check.wanted}")
+            if operand.slot in check.names and not check.test(
+                evaluate(check.value, instruction.operands | {operand.slot: offset})
+            ):
+                raise Mistake(
+                    f"`{ref.name}` is at offset {offset} of the frame, and this instruction needs {check.wanted}"
+                )
         return self.target.stack_operand(offset, operand.side == "&")
 
     def table(self, table: Table) -> None:
@@ -168,7 +174,9 @@ class _Emitter:
         self.lines.append(f"{table.symbol.text}:")
         per_line = min(16, 32 // size)
         for at in range(0, len(table.elements), per_line):
-            self.indented(f"{_DATA[size]} " + ", ".join(f"{n:#0{2 * size + 2}x}" for n in table.elements[at : at + per_line]))
+            self.indented(
+                f"{_DATA[size]} " + ", ".join(f"{n:#0{2 * size + 2}x}" for n in table.elements[at : at + per_line])
+            )
 
 
 def _number(value: int) -> str:

@@ -141,9 +141,9 @@ class _Expander:
 
     def keyword_statement(self, first: str, second: str, line: Line, origin: Origin) -> bool:
         tokens = line.tokens
-        if self.in_clauses and self.routine.entry and self.routine.entry.contract:
-            if add_clause(self.routine.entry.contract, self.with_constants(line.text)):
-                return True
+        contract = self.routine.entry.contract if self.in_clauses and self.routine.entry else None
+        if contract and add_clause(contract, self.with_constants(line.text)):
+            return True
         if first in _UNSUPPORTED_TYPES and len(tokens) == 2:
             raise Mistake(f"{_UNSUPPORTED_TYPES[first]} registers (`{first}`) are not supported")
         if first == "goto" and tokens[2:3] in ((), ("if",)):
@@ -197,7 +197,8 @@ class _Expander:
         for piece in split(tokens, ","):
             if not piece or not is_word(piece[0]):
                 raise Mistake(usage)
-            name, at, shape = piece[0], 1, []
+            name, at = piece[0], 1
+            shape: list[int] = []
             while at < len(piece):
                 if piece[at] != "[" or len(shape) == limits.DEPTH:
                     raise Mistake(usage)

@@ -20,9 +20,7 @@ _Writers = dict[str, dict[_Kind, Instruction]]
 def check_flags(graph: Graph, program: Program) -> None:
     start: _Writers = {}
     warned: set[Instruction] = set()
-    for block, writers in sorted(
-        forward(graph, start, _transfer, _join).items(), key=lambda item: item[0].depth
-    ):
+    for block, writers in sorted(forward(graph, start, _transfer, _join).items(), key=lambda item: item[0].depth):
         for instruction in block.instructions:
             for flag in instruction.uses:
                 for bit in BITS[flag]:

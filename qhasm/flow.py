@@ -134,7 +134,9 @@ class _Webs:
                 continue
             if missing := [unit for unit in port.units if unit not in current]:
                 if len(missing) == len(port.units) and not port.optional:
-                    name = Value(port.variable, missing[0], instruction).name if len(missing) == 1 else port.variable.name
+                    name = (
+                        Value(port.variable, missing[0], instruction).name if len(missing) == 1 else port.variable.name
+                    )
                     raise Mistake(f"`{name}` is read here, but nothing has written it", instruction.origin)
                 for unit in missing:
                     unspecified.setdefault(unit, self.new())

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from qhasm.encodings import TESTS
@@ -142,7 +143,7 @@ class Form:
         self.distinct = lists.pop("distinct", [])
         implicit = words("implicit")
         self.pins = {slot: each[-1] for slot, each in lists.items()}
-        for slot in [*self.pins, *self.load, *self.store, *sum(self.consecutive + self.ascending + self.distinct, [])]:
+        for slot in [*self.pins, *self.load, *self.store, *chain(*self.consecutive, *self.ascending, *self.distinct)]:
             if slot not in self.slots:
                 raise Mistake(f"`{slot}` is neither an attribute nor a slot of the pattern `{self.spelling}`")
         return implicit
@@ -182,7 +183,11 @@ class Form:
         self.reads, self.writes = _shapes(mentions, "<"), _shapes(mentions, ">")
         self.addressed = [shape.slot for shape in _shapes(mentions, "&")]
         self.early = [
-            (w[2], r[2]) for w in mentions if ">" in w[1] for r in mentions if "<" in r[1] and r[0] > w[0] and r[2] != w[2]
+            (w[2], r[2])
+            for w in mentions
+            if ">" in w[1]
+            for r in mentions
+            if "<" in r[1] and r[0] > w[0] and r[2] != w[2]
         ]
 
     def _is_expression(self, text: str) -> bool:
@@ -210,7 +215,9 @@ def _check(text: str, limit: str) -> Check:
         low, _, high = bounds.partition("..")
         ranges.append(range(_signed(low), _signed(high or low) + 1, _signed(step or "1")))
     wanted = " or ".join(
-        str(r.start) if r.stop == r.start + 1 else f"from {r.start} to {r.stop - 1}" + f" in steps of {r.step}" * (r.step > 1)
+        str(r.start)
+        if r.stop == r.start + 1
+        else f"from {r.start} to {r.stop - 1}" + f" in steps of {r.step}" * (r.step > 1)
         for r in ranges
     )
     return Check(names, text, compile_expression(tokens), lambda n: any(n in r for r in ranges), wanted)

@@ -71,7 +71,9 @@ def _find_saved_registers(
         if entry.held != held:
             raise Mistake("functions that share code must be entered in the same way", instruction.origin)
     for name, pool in target.pools.items():
-        authors = {first + n for p, first, width in (target.register(r) for _, r in held) if p == name for n in range(width)}
+        authors = {
+            first + n for p, first, width in (target.register(r) for _, r in held) if p == name for n in range(width)
+        }
         written = {
             place
             for instruction in instructions

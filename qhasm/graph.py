@@ -110,7 +110,9 @@ def _add_blocks(routine: Routine, depth: int, after: Block | None, blocks: list[
                 previous.successors += [block] * bool(instruction.condition)
             blocks.append(block)
     if routine.instructions:
-        block.fault = Mistake("the function runs past this statement: it lacks a return", routine.instructions[-1].origin)
+        block.fault = Mistake(
+            "the function runs past this statement: it lacks a return", routine.instructions[-1].origin
+        )
     for source, instruction, label in jumps:
         if id(label) not in labels:
             names = [str(each.label) for each in routine.instructions if each.kind == "label"]

@@ -39,7 +39,7 @@ class Lookup:
         self.machine = load_machine(target.name)
 
     def fits(self, tokens: Tokens, features: set[str] | None) -> list[Fit]:
-        """The forms that can encode the statement, best first. `features` is None in classic code, which may use any."""
+        """The forms that can encode the statement, best first. Classic code has no `features`: it may use any."""
         if len(tokens) > _LONGEST_STATEMENT:
             raise Mistake("no instruction is this long")
         announced, tokens = _flag_prefix(tokens)
@@ -164,7 +164,12 @@ def _fold_displacement(tokens: Tokens) -> Tokens:
     """`[p + 16 + 8]`, which a macro makes of the argument `p + 16`, as `[p + 24]`."""
     for at in range(len(tokens) - 4):
         terms = tokens[at : at + 4]
-        if terms[0] in ("+", "-") and terms[2] in ("+", "-") and tokens[at + 4] in ("]", "+", "-") and "[" in tokens[:at]:
+        if (
+            terms[0] in ("+", "-")
+            and terms[2] in ("+", "-")
+            and tokens[at + 4] in ("]", "+", "-")
+            and "[" in tokens[:at]
+        ):
             first, second = number(terms[1]), number(terms[3])
             if first is not None and second is not None:
                 total = (first if terms[0] == "+" else -first) + (second if terms[2] == "+" else -second)
@@ -200,7 +205,9 @@ def _condition(tokens: Tokens) -> tuple[str, Tokens]:
         if condition := _CONDITIONS.get(tokens[at + 1 :]):
             return condition, tokens[:at]
         if tokens[0] == "goto":
-            raise Mistake(f"`{''.join(tokens[at + 1 :])}` is not a condition; write one of {', '.join(BITS)}, or `!` and one")
+            raise Mistake(
+                f"`{''.join(tokens[at + 1 :])}` is not a condition; write one of {', '.join(BITS)}, or `!` and one"
+            )
     return "", tokens
 
 
@@ -229,7 +236,10 @@ def _objection(
     for check in form.checks:
         if not check.test(evaluate(check.value, operands)):
             values = ", ".join(f"{name} = {operands[name]}" for name in sorted(check.names))
-            return 4, f"the constant cannot be encoded ({values})\nin `{form.spelling}`, {check.text} must be {check.wanted}"
+            return (
+                4,
+                f"the constant cannot be encoded ({values})\nin `{form.spelling}`, {check.text} must be {check.wanted}",
+            )
     if features is not None and (missing := [need for need in form.needs if need not in features]):
         return 5, f"this instruction needs {' '.join(missing)}, which the function's `needs` does not list"
     return None

@@ -79,7 +79,9 @@ def _load_file(machine: Machine, target: str, path: Path) -> None:
                 tokens = (lanes.spellings(written) or [written])[0] if target == "arm" else written
                 own = {token: slots[token] for token in tokens if token in slots}
                 attributes = f"{default} {attributes}"
-                machine.add(Form(TARGETS[target], len(machine.forms), origin, pattern, tokens, own, template, attributes))
+                machine.add(
+                    Form(TARGETS[target], len(machine.forms), origin, pattern, tokens, own, template, attributes)
+                )
         elif words[0] == "family" and len(words) == 2:
             rows = families[words[1]] = []
         elif words[0] == "default":

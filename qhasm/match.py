@@ -161,7 +161,9 @@ class _Matcher:
         ref = last if isinstance(last, Ref) and length > 1 else None
         if (first in target.classic_exits and length <= 2) or tokens == ("leave",):
             if length == 2 and not ref:
-                raise Mistake(f"`{first}` takes a variable, and `{last}` is none" + suggestion(last, self.lookup.names()))
+                raise Mistake(
+                    f"`{first}` takes a variable, and `{last}` is none" + suggestion(last, self.lookup.names())
+                )
             return self.leave(statement, routine, ref)
         if first == "align" and length == 2:
             if number(last) not in [1 << power for power in range(13)]:

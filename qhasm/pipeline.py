@@ -37,7 +37,9 @@ def translate(
     match(program, machine)
     reorder(program, machine)
     plan = Plan()
-    summaries = [each for graph in build_graphs(program) for each in _analyse(graph, program, plan, machine, constant_time)]
+    summaries = [
+        each for graph in build_graphs(program) for each in _analyse(graph, program, plan, machine, constant_time)
+    ]
     return "\n".join([*header(program, machine, summaries, constant_time), "", *emit(program, plan, machine), ""])
 
 

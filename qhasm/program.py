@@ -9,7 +9,7 @@ from qhasm.contract import Contract
 from qhasm.mistakes import Origin
 
 if TYPE_CHECKING:
-    from qhasm.machine import Form
+    from qhasm.form import Form
 
 
 @dataclass(slots=True, eq=False)

@@ -135,7 +135,9 @@ class Scopes:
             if isinstance(value, Ref):
                 if at + 1 < end and tokens[at] == "." and tokens[at + 1] in ("lo", "hi"):
                     value, word, at = self.half(value, tokens[at + 1]), "", at + 2
-                result.append(Ref.to(word, value.variable, value.type, value.units) if word and word != value else value)
+                result.append(
+                    Ref.to(word, value.variable, value.type, value.units) if word and word != value else value
+                )
             elif word and not isinstance(value, int | Text | Label | Symbol):
                 result.append(word)  # a macro or a list that is called like a keyword
             else:

@@ -89,7 +89,10 @@ class _Follower:
     def __init__(self, graph: Graph, program: Program) -> None:
         self.buffers = list(dict.fromkeys(port.variable for each in graph.instructions for port in each.addressed))
         self.buffer_units = {
-            port.units[0] for each in graph.instructions for port in each.writes + each.addressed if port.variable.address_taken
+            port.units[0]
+            for each in graph.instructions
+            for port in each.writes + each.addressed
+            if port.variable.address_taken
         }
         self.tables = {id(table.symbol) for table in program.tables}
         self.public_memory: set[Argument] = set()
@@ -208,7 +211,9 @@ class _Follower:
                     what = f"it is loaded through the argument `{memory.variable.name}`"
                     facts.append(Fact(Cause(instruction, what, None), _NOTHING))
             elif memory == _ELSEWHERE:
-                facts.append(Fact(Cause(instruction, "it is loaded from memory not known to be public", None), _NOTHING))
+                facts.append(
+                    Fact(Cause(instruction, "it is loaded from memory not known to be public", None), _NOTHING)
+                )
         return _merge([*facts, Fact(address.cause, _NOTHING)])
 
     def store(self, instruction: Instruction, address: Fact, data: Fact, state: _State) -> list[Variable]:
@@ -239,7 +244,9 @@ class _Follower:
         cause: Cause | None = fact.cause
         while cause:
             line = cause.instruction.origin.line
-            if not (cause.what.startswith("it reaches") and cause.before and cause.before.instruction is cause.instruction):
+            if not (
+                cause.what.startswith("it reaches") and cause.before and cause.before.instruction is cause.instruction
+            ):
                 steps.append(f"{line.place}: {cause.what}: {line.quote}")
             cause = cause.before
         steps.reverse()

@@ -88,7 +88,11 @@ class Amd64(Target):
     def entry(self, frame: Frame, arguments: list[tuple[Argument, Port]]) -> list[str]:
         code = ["endbr64"]
         for at, n in enumerate(frame.saved["core"]):
-            code += [f"pushq {_core(n)}", f".cfi_def_cfa_offset {16 + 8 * at}", f".cfi_offset {_core(n)}, {-16 - 8 * at}"]
+            code += [
+                f"pushq {_core(n)}",
+                f".cfi_def_cfa_offset {16 + 8 * at}",
+                f".cfi_offset {_core(n)}, {-16 - 8 * at}",
+            ]
         reserve = f"subq ${_reserved(frame)}, %rsp"
         if _realigned(frame):
             code += ["movq %rsp, %r11", ".cfi_def_cfa_register %r11", reserve, "andq $-32, %rsp"]

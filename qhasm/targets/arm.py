@@ -146,7 +146,11 @@ def _add(result: str, base: str, amount: int) -> list[str]:
     if size < 1024 or size % 16 == 0:
         return [f"{operation} {result}, {base}, #{size}" if size else f"mov {result}, {base}"]
     rule = [f".cfi_adjust_cfa_offset {size % 16 * (-1 if amount > 0 else 1)}"] if result == "sp" else []
-    return [f"{operation} {result}, {base}, #{size % 16}", *rule, f"{operation} {result}, {result}, #{size - size % 16}"]
+    return [
+        f"{operation} {result}, {base}, #{size % 16}",
+        *rule,
+        f"{operation} {result}, {result}, #{size - size % 16}",
+    ]
 
 
 def _frame_rule(frame: Frame) -> str:
