@@ -120,8 +120,8 @@ install: all
 clean:
 	rm -rf $(addprefix $(or $(BUILD),$(error BUILD is empty))/,amd64 arm generic cache check)
 
--include test/check.mk
 -include tools/bench/bench.mk test/kernels/kernels.mk
+-include test/check.mk
 -include $(wildcard $(OUT)/*/*.d $(OUT)/*/*/*.d)
 
 endif

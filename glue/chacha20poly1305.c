@@ -1,14 +1,13 @@
 /* ChaCha20-Poly1305 (RFC 8439) and XChaCha20-Poly1305. */
-#include "head.h"
 #include "kernels.h"
 #include "position.h"
 #include "qkern.h"
 
-INLINE void cipher(uint8_t *out, const uint8_t *in, size_t len, size_t block, const uint8_t nonce[12],
+INLINE void cipher(uint8_t *out, const uint8_t *in, size_t len, uint32_t block, const uint8_t nonce[12],
                    const uint8_t key[32])
 {
     uint8_t position[16];
-    set_ietf_position(position, (uint32_t)block, nonce);
+    set_ietf_position(position, block, nonce);
     KERNEL(qk_chacha_xor, out, in, len, key, position, 20);
 }
 
@@ -37,43 +36,41 @@ INLINE int unseal(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16
 }
 
 #else
-/* Cipher and MAC take turns, so opening checks the tag before it writes. */
+/* Cipher and MAC take turns, so opening checks the tag before it writes. The cipher's first pass makes four blocks:
+ * the MAC key and the head of the message, which waits in a buffer. */
+enum { HEAD_BLOCKS = 4, HEAD_BYTES = 64 * HEAD_BLOCKS - 64 };
 
-INLINE void begin(head *first, const uint8_t *in, size_t len, const uint8_t nonce[12], const uint8_t key[32])
+INLINE void packet(uint8_t *out, const uint8_t *in, size_t len, const uint8_t nonce[12], const uint8_t key[32],
+                   uint8_t mac_key[32])
 {
-    take_head(first, 64, in, len);
-    cipher(first->stream, first->stream, head_bytes(first), 0, nonce, key);
-}
-
-INLINE void finish(const head *first, uint8_t *out, const uint8_t *in, size_t len, const uint8_t nonce[12],
-                   const uint8_t key[32])
-{
-    put_head(out, first);
-    if (len > first->len)
-        cipher(out + first->len, in + first->len, len - first->len, head_bytes(first) / 64, nonce, key);
+    uint8_t position[16];
+    set_ietf_position(position, 0, nonce);
+    KERNEL(qk_chacha_packet, out, in, len, key, position, mac_key);
 }
 
 INLINE void seal(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t *ad, size_t adlen,
                  const uint8_t nonce[12], const uint8_t key[32])
 {
-    head first;
-    begin(&first, m, len, nonce, key);
-    finish(&first, c, m, len, nonce, key);
-    KERNEL(qk_poly1305_aead, tag, ad, adlen, c, len, first.stream);
-    wipe(first.stream, first.skip);
+    uint8_t mac_key[32];
+    packet(c, m, len, nonce, key, mac_key);
+    KERNEL(qk_poly1305_aead, tag, ad, adlen, c, len, mac_key);
+    wipe(mac_key, sizeof mac_key);
 }
 
 INLINE int unseal(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16], const uint8_t *ad, size_t adlen,
                   const uint8_t nonce[12], const uint8_t key[32])
 {
-    head first;
-    uint8_t right[16];
-    begin(&first, c, len, nonce, key);
-    KERNEL(qk_poly1305_aead, right, ad, adlen, c, len, first.stream);
+    uint8_t mac_key[32], right[16], head[HEAD_BYTES];
+    size_t headlen = len < HEAD_BYTES ? len : HEAD_BYTES;
+    packet(head, c, headlen, nonce, key, mac_key);
+    KERNEL(qk_poly1305_aead, right, ad, adlen, c, len, mac_key);
+    wipe(mac_key, sizeof mac_key);
     int result = check_tag(right, tag);
-    if (result == 0)
-        finish(&first, m, c, len, nonce, key);
-    wipe(first.stream, head_bytes(&first));
+    if (result == 0 && len > 0)
+        memcpy(m, head, headlen);
+    if (result == 0 && len > HEAD_BYTES)
+        cipher(m + HEAD_BYTES, c + HEAD_BYTES, len - HEAD_BYTES, HEAD_BLOCKS, nonce, key);
+    wipe(head, headlen);
     return result;
 }
 #endif

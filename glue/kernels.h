@@ -15,7 +15,10 @@ __typeof__(qk_poly1305_mac_ref) VECTOR(qk_poly1305_mac);
 __typeof__(qk_poly1305_aead_ref) VECTOR(qk_poly1305_aead);
 __typeof__(qk_poly1305_expand_ref) VECTOR(qk_poly1305_expand);
 __typeof__(qk_poly1305_absorb_ref) VECTOR(qk_poly1305_absorb);
-#ifdef QK_AMD64
+#ifdef QK_ARM
+__typeof__(qk_chacha_packet_ref) qk_chacha_packet_neon;
+__typeof__(qk_salsa_packet_ref) qk_salsa_packet_neon;
+#else
 __typeof__(qk_chacha20poly1305_seal_ref) qk_chacha20poly1305_seal_avx2;
 __typeof__(qk_chacha20poly1305_open_ref) qk_chacha20poly1305_open_avx2;
 __typeof__(qk_secretbox_seal_ref) qk_secretbox_seal_avx2;

@@ -1,16 +1,7 @@
 /* NaCl's secretbox: HSalsa20, then Salsa20, whose first 32 bytes are the key for Poly1305 of the ciphertext. */
-#include "head.h"
 #include "kernels.h"
 #include "position.h"
 #include "qkern.h"
-
-INLINE void cipher(uint8_t *out, const uint8_t *in, size_t len, size_t block, const uint8_t nonce[8],
-                   const uint8_t subkey[32])
-{
-    uint8_t position[16];
-    set_position(position, block, nonce);
-    KERNEL(qk_salsa_xor, out, in, len, subkey, position, 20);
-}
 
 #ifdef QK_AMD64
 /* One kernel does both jobs, so opening decrypts before it knows the tag, and takes that back after a forgery. */
@@ -38,43 +29,37 @@ INLINE int unseal(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16
 }
 
 #else
-/* Cipher and MAC take turns, so opening checks the tag before it writes. */
-
-INLINE void begin(head *first, const uint8_t *in, size_t len, const uint8_t nonce[8], const uint8_t subkey[32])
-{
-    take_head(first, 32, in, len);
-    cipher(first->stream, first->stream, head_bytes(first), 0, nonce, subkey);
-}
-
-INLINE void finish(const head *first, uint8_t *out, const uint8_t *in, size_t len, const uint8_t nonce[8],
-                   const uint8_t subkey[32])
-{
-    put_head(out, first);
-    if (len > first->len)
-        cipher(out + first->len, in + first->len, len - first->len, head_bytes(first) / 64, nonce, subkey);
-}
+/* Cipher and MAC take turns, so opening checks the tag before it writes. The cipher's first pass makes four blocks:
+ * the MAC key and the head of the message, which waits in a buffer. */
+enum { HEAD_BLOCKS = 4, HEAD_BYTES = 64 * HEAD_BLOCKS - 32 };
 
 INLINE void seal(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t nonce[8],
                  const uint8_t subkey[32])
 {
-    head first;
-    begin(&first, m, len, nonce, subkey);
-    finish(&first, c, m, len, nonce, subkey);
-    KERNEL(qk_poly1305_mac, tag, c, len, first.stream);
-    wipe(first.stream, first.skip);
+    uint8_t position[16], mac_key[32];
+    set_position(position, 0, nonce);
+    KERNEL(qk_salsa_packet, c, m, len, subkey, position, mac_key);
+    KERNEL(qk_poly1305_mac, tag, c, len, mac_key);
+    wipe(mac_key, sizeof mac_key);
 }
 
 INLINE int unseal(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16], const uint8_t nonce[8],
                   const uint8_t subkey[32])
 {
-    head first;
-    uint8_t right[16];
-    begin(&first, c, len, nonce, subkey);
-    KERNEL(qk_poly1305_mac, right, c, len, first.stream);
+    uint8_t position[16], mac_key[32], right[16], head[HEAD_BYTES];
+    size_t headlen = len < HEAD_BYTES ? len : HEAD_BYTES;
+    set_position(position, 0, nonce);
+    KERNEL(qk_salsa_packet, head, c, headlen, subkey, position, mac_key);
+    KERNEL(qk_poly1305_mac, right, c, len, mac_key);
+    wipe(mac_key, sizeof mac_key);
     int result = check_tag(right, tag);
-    if (result == 0)
-        finish(&first, m, c, len, nonce, subkey);
-    wipe(first.stream, head_bytes(&first));
+    if (result == 0 && len > 0)
+        memcpy(m, head, headlen);
+    if (result == 0 && len > HEAD_BYTES) {
+        set_position(position, HEAD_BLOCKS, nonce);
+        KERNEL(qk_salsa_xor, m + HEAD_BYTES, c + HEAD_BYTES, len - HEAD_BYTES, subkey, position, 20);
+    }
+    wipe(head, headlen);
     return result;
 }
 #endif

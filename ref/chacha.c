@@ -43,6 +43,17 @@ void qk_chacha_xor_ref(uint8_t *out, const uint8_t *in, size_t len, const uint8_
     wipe(input, sizeof input);
 }
 
+void qk_chacha_packet_ref(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32],
+                          const uint8_t position[16], uint8_t mac_key[32])
+{
+    uint32_t input[16];
+    fill(input, key, position);
+    memset(mac_key, 0, 32);
+    xor_keystream(mac_key, mac_key, 32, input, 12, permute, 20);
+    xor_keystream(out, in, len, input, 12, permute, 20);
+    wipe(input, sizeof input);
+}
+
 void qk_chacha_subkey_ref(uint8_t out[32], const uint8_t in[16], const uint8_t key[32])
 {
     uint32_t x[16];

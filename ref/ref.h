@@ -11,11 +11,18 @@
 #include <stdint.h>
 
 /* out = in XOR keystream. position is a 64-bit little-endian block counter, then 8 bytes of nonce; the counter runs
- * modulo 2^64. rounds is even, from 2 to 20. */
+ * modulo 2^64. rounds is 4, 8, 12, 16 or 20. */
 void qk_chacha_xor_ref(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32], const uint8_t position[16],
                        unsigned rounds);
 void qk_salsa_xor_ref(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32], const uint8_t position[16],
                       unsigned rounds);
+
+/* The same with 20 rounds, but the first 32 bytes of the stream go to mac_key. The message meets the stream from byte
+ * 64 on for ChaCha, as in RFC 8439, and from byte 32 on for Salsa20, as in secretbox. */
+void qk_chacha_packet_ref(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32],
+                          const uint8_t position[16], uint8_t mac_key[32]);
+void qk_salsa_packet_ref(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32],
+                         const uint8_t position[16], uint8_t mac_key[32]);
 
 /* HChaCha20 and HSalsa20. */
 void qk_chacha_subkey_ref(uint8_t out[32], const uint8_t in[16], const uint8_t key[32]);

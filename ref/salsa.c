@@ -47,6 +47,22 @@ void qk_salsa_xor_ref(uint8_t *out, const uint8_t *in, size_t len, const uint8_t
     wipe(input, sizeof input);
 }
 
+void qk_salsa_packet_ref(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32],
+                         const uint8_t position[16], uint8_t mac_key[32])
+{
+    uint32_t input[16];
+    uint8_t first[64] = {0};
+    fill(input, key, position + 8, position);
+    xor_keystream(first, first, 64, input, 8, permute, 20);
+    memcpy(mac_key, first, 32);
+    for (size_t i = 0; i < len && i < 32; i++)
+        out[i] = in[i] ^ first[32 + i];
+    if (len > 32)
+        xor_keystream(out + 32, in + 32, len - 32, input, 8, permute, 20);
+    wipe(input, sizeof input);
+    wipe(first, sizeof first);
+}
+
 void qk_salsa_subkey_ref(uint8_t out[32], const uint8_t in[16], const uint8_t key[32])
 {
     uint32_t x[16];

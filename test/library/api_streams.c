@@ -1,0 +1,70 @@
+#include "families.h"
+
+TEST(a_stream_is_its_blocks_in_a_row)
+{
+    enum { BLOCKS = 21, LONGEST = 64 * BLOCKS };
+    EACH(stream, s, streams) {
+        const uint8_t *key = random_bytes(32), *nonce = random_bytes(s->nonce_bytes), *m = random_bytes(LONGEST);
+        uint64_t counter = s->last_block == UINT32_MAX ? 7 : UINT32_MAX - 2;
+        uint8_t *expected = zero_bytes(LONGEST);
+        for (size_t i = 0; i < BLOCKS; i++)
+            EXPECT(s->xor(expected + 64 * i, m + 64 * i, 64, nonce, counter + i, key) == 0);
+        for (size_t len = 0; len <= LONGEST; len += 1 + len / 8) {
+            uint8_t *out = zero_bytes(len), *in_place = copy_of(m, len);
+            about(s->name, len);
+            EXPECT(s->xor(out, in_place, len, nonce, counter, key) == 0 && equal(out, expected, len));
+            EXPECT(s->xor(in_place, in_place, len, nonce, counter, key) == 0 && equal(in_place, expected, len));
+        }
+    }
+}
+
+TEST(a_stream_reaches_its_last_block_and_refuses_to_wrap)
+{
+    EACH(stream, s, streams) {
+        const uint8_t *key = random_bytes(32), *nonce = random_bytes(s->nonce_bytes);
+        uint8_t last[64] = {0};
+        EXPECT(s->xor(last, last, 64, nonce, s->last_block, key) == 0 && !all_zero(last, 64));
+        for (size_t len = 64; len <= 1216; len += 64) {
+            uint8_t *out = zero_bytes(len + 1);
+            uint64_t counter = s->last_block - (len / 64 - 1);
+            about(s->name, len);
+            EXPECT(s->xor(out, out, len + 1, nonce, counter, key) == -1 && all_zero(out, len + 1));
+            EXPECT(s->xor(out, out, len, nonce, counter, key) == 0 && equal(out + len - 64, last, 64));
+        }
+        EXPECT(s->xor(last, last, SIZE_MAX, nonce, s->last_block - 1000, key) == -1);
+    }
+}
+
+TEST(an_empty_stream_needs_no_buffers)
+{
+    EACH(stream, s, streams) {
+        about(s->name, 0);
+        EXPECT(s->xor(NULL, NULL, 0, random_bytes(s->nonce_bytes), 0, random_bytes(32)) == 0);
+        EXPECT(s->xor(NULL, NULL, 0, random_bytes(s->nonce_bytes), s->last_block, random_bytes(32)) == 0);
+    }
+}
+
+TEST(a_stream_refuses_partial_overlap_and_nothing_else)
+{
+    EACH(stream, s, streams) {
+        const uint8_t *key = random_bytes(32), *nonce = random_bytes(s->nonce_bytes);
+        about(s->name, 70);
+        for (int shift = -70; shift <= 70; shift++) {
+            uint8_t *area = zero_bytes(210);
+            int result = s->xor(area + 70 + shift, area + 70, 70, nonce, 0, key);
+            EXPECT(result == (shift % 70 == 0 ? 0 : -1) && all_zero(area, 210) == (result != 0));
+        }
+    }
+}
+
+TEST(a_stream_may_overwrite_its_key_and_nonce)
+{
+    EACH(stream, s, streams) {
+        for (size_t len = 32; len < 1500; len += 333) {
+            uint8_t *area = random_bytes(len), *expected = zero_bytes(len);
+            about(s->name, len);
+            EXPECT(s->xor(expected, area, len, area + 8, 0, area) == 0);
+            EXPECT(s->xor(area, area, len, area + 8, 0, area) == 0 && equal(area, expected, len));
+        }
+    }
+}

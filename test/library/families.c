@@ -1,0 +1,64 @@
+#include "families.h"
+
+static int ietf_xor(uint8_t *out, const uint8_t *in, size_t len, const uint8_t *nonce, uint64_t counter,
+                    const uint8_t *key)
+{
+    return qk_chacha20_ietf_xor(out, in, len, nonce, (uint32_t)counter, key);
+}
+
+const stream streams[STREAMS] = {
+    [SALSA20] = {"qk_salsa20_xor", qk_salsa20_xor, 8, UINT64_MAX},
+    [SALSA12] = {"qk_salsa2012_xor", qk_salsa2012_xor, 8, UINT64_MAX},
+    [SALSA8] = {"qk_salsa208_xor", qk_salsa208_xor, 8, UINT64_MAX},
+    [XSALSA20] = {"qk_xsalsa20_xor", qk_xsalsa20_xor, 24, UINT64_MAX},
+    [CHACHA20] = {"qk_chacha20_xor", qk_chacha20_xor, 8, UINT64_MAX},
+    [CHACHA12] = {"qk_chacha12_xor", qk_chacha12_xor, 8, UINT64_MAX},
+    [CHACHA8] = {"qk_chacha8_xor", qk_chacha8_xor, 8, UINT64_MAX},
+    [XCHACHA20] = {"qk_xchacha20_xor", qk_xchacha20_xor, 24, UINT64_MAX},
+    [CHACHA20_IETF] = {"qk_chacha20_ietf_xor", ietf_xor, 12, UINT32_MAX},
+};
+
+static int secretbox_seal(uint8_t *c, uint8_t *tag, const uint8_t *m, size_t len, const uint8_t *ad, size_t adlen,
+                          const uint8_t *nonce, const uint8_t *key)
+{
+    (void)ad, (void)adlen;
+    return qk_secretbox(c, tag, m, len, nonce, key);
+}
+
+static int secretbox_open(uint8_t *m, const uint8_t *c, size_t len, const uint8_t *tag, const uint8_t *ad,
+                          size_t adlen, const uint8_t *nonce, const uint8_t *key)
+{
+    (void)ad, (void)adlen;
+    return qk_secretbox_open(m, c, len, tag, nonce, key);
+}
+
+static int siv_seal(uint8_t *c, uint8_t *tag, const uint8_t *m, size_t len, const uint8_t *ad, size_t adlen,
+                    const uint8_t *nonce, const uint8_t *key)
+{
+    hs_ctx ctx;
+    hs_init(&ctx, key, 32);
+    int result = hs_siv_seal(&ctx, c, tag, m, len, ad, adlen, nonce);
+    qk_wipe(&ctx, sizeof ctx);
+    return result;
+}
+
+static int siv_open(uint8_t *m, const uint8_t *c, size_t len, const uint8_t *tag, const uint8_t *ad, size_t adlen,
+                    const uint8_t *nonce, const uint8_t *key)
+{
+    hs_ctx ctx;
+    hs_init(&ctx, key, 32);
+    int result = hs_siv_open(&ctx, m, c, len, tag, ad, adlen, nonce);
+    qk_wipe(&ctx, sizeof ctx);
+    return result;
+}
+
+#define LONGEST ((UINT64_C(1) << 38) - 64)
+
+const box boxes[BOXES] = {
+    [SECRETBOX] = {"qk_secretbox", secretbox_seal, secretbox_open, 24, 0, UINT64_MAX},
+    [CHACHA20POLY1305] = {"qk_chacha20poly1305", qk_chacha20poly1305_encrypt, qk_chacha20poly1305_decrypt, 12, 1,
+                          LONGEST},
+    [XCHACHA20POLY1305] = {"qk_xchacha20poly1305", qk_xchacha20poly1305_encrypt, qk_xchacha20poly1305_decrypt, 24, 1,
+                           LONGEST},
+    [HASHSTREAM_SIV] = {"hs_siv", siv_seal, siv_open, 12, 1, LONGEST},
+};

@@ -1,0 +1,129 @@
+#include "vector_sets.h"
+
+#include "families.h"
+#include "glue/kernels.h"
+
+static int holds(const field *expected, const uint8_t *bytes)
+{
+    return bytes != NULL && equal(expected->bytes, bytes, expected->len);
+}
+
+static const char *keystream(const stream *s, const field *key, const field *nonce, const field *counter,
+                             const field *expected)
+{
+    uint8_t *out = zero_bytes(expected->len);
+    if (s->xor(out, zero_bytes(expected->len), expected->len, nonce->bytes, counter->number, key->bytes) != 0)
+        return "the call was refused";
+    return holds(expected, out) ? NULL : "wrong stream";
+}
+
+static const char *check_stream(const field *f, int which)
+{
+    return keystream(&streams[which], &f[0], &f[1], &f[2], &f[3]);
+}
+
+/* The table of streams has 12 and 8 rounds right after 20. */
+static const char *check_rounds(const field *f, int twenty)
+{
+    uint64_t rounds = f[2].number;
+    if (rounds != 20 && rounds != 12 && rounds != 8)
+        return "malformed: rounds must be 20, 12 or 8";
+    return keystream(&streams[twenty + (rounds < 20) + (rounds < 12)], &f[0], &f[1], &f[3], &f[4]);
+}
+
+static const char *check_subkey(const field *f, int which)
+{
+    uint8_t out[32];
+    if (which == SALSA20)
+        KERNEL(qk_salsa_subkey, out, f[1].bytes, f[0].bytes);
+    else
+        KERNEL(qk_chacha_subkey, out, f[1].bytes, f[0].bytes);
+    return holds(&f[2], out) ? NULL : "wrong subkey";
+}
+
+static const char *check_poly1305(const field *f, int unused)
+{
+    const field *key = &f[0], *m = &f[1], *expected = &f[2];
+    uint8_t tag[16], in_pieces[16];
+    qk_poly1305_state state;
+    (void)unused;
+    qk_poly1305(tag, m->bytes, m->len, key->bytes);
+    if (!holds(expected, tag) || qk_poly1305_verify(tag, m->bytes, m->len, key->bytes) != 0)
+        return "wrong tag";
+    qk_poly1305_init(&state, key->bytes);
+    qk_poly1305_update(&state, m->bytes, m->len / 3);
+    qk_poly1305_update(&state, m->bytes + m->len / 3, m->len - m->len / 3);
+    qk_poly1305_final(&state, in_pieces);
+    return holds(expected, in_pieces) ? NULL : "wrong tag for the message in pieces";
+}
+
+static const char *check_box(const field *f, int which)
+{
+    static const field none;
+    const box *b = &boxes[which];
+    const field *ad = b->has_ad ? &f[2] : &none, *m = &f[2 + b->has_ad], *c = m + 1, *tag = m + 2, *ok = m + 3;
+    const uint8_t *key = f[0].bytes, *nonce = f[1].bytes;
+    uint8_t *out = zero_bytes(c->len), *back = copy_of(c->bytes, c->len), made[16];
+    int opened, siv = which == HASHSTREAM_SIV; /* whose keys have any length */
+    hs_ctx ctx;
+    if (ok->number && m->len != c->len)
+        return "malformed: msg and ct differ in length";
+    if (siv) {
+        hs_ctx_init(&ctx, key, (int)f[0].len);
+        opened = hs_siv_open(&ctx, back, back, c->len, tag->bytes, ad->bytes, ad->len, nonce) == 0;
+    } else {
+        opened = b->open(back, back, c->len, tag->bytes, ad->bytes, ad->len, nonce, key) == 0;
+    }
+    if (!ok->number)
+        return opened ? "a forgery was accepted" : holds(c, back) ? NULL : "the ciphertext was lost";
+    if (!opened || !holds(m, back))
+        return "it does not open";
+    int result = siv ? hs_siv_seal(&ctx, out, made, m->bytes, m->len, ad->bytes, ad->len, nonce)
+                     : b->seal(out, made, m->bytes, m->len, ad->bytes, ad->len, nonce, key);
+    return result == 0 && holds(c, out) && holds(tag, made) ? NULL : "wrong ciphertext or tag";
+}
+
+static const char *check_hashstream(const field *f, int unused)
+{
+    const field *key = &f[0], *nonce = &f[1], *m = &f[2], *hash = &f[3], *out = &f[4], *nonce2 = &f[5], *out2 = &f[6];
+    uint8_t *first = zero_bytes(out->len), *second = zero_bytes(out2->len);
+    hs_ctx ctx;
+    (void)unused;
+    hs_ctx_init(&ctx, key->bytes, (int)key->len);
+    if (!holds(hash, hs_hash(&ctx, m->bytes, (int)m->len)))
+        return "wrong hash";
+    if (!holds(nonce, hs_stream(&ctx, nonce->bytes, first, (int)out->len)) || !holds(out, first))
+        return "wrong output";
+    if (!holds(nonce2, hs_stream(&ctx, NULL, second, (int)out2->len)) || !holds(out2, second))
+        return "wrong nonce or output after counting";
+    return NULL;
+}
+
+#define KEY {"key", "32"}
+#define STREAM {"counter", "<=18446744073709551615"}, {"stream", ""}
+#define SEALED {"msg", ""}, {"ct", ""}, {"tag", "16"}, {"ok", "<=1"}
+
+static const vector_set sets[] = {
+    {"salsa20", check_rounds, SALSA20, {KEY, {"nonce", "8"}, {"rounds", "<=20"}, STREAM}},
+    {"chacha", check_rounds, CHACHA20, {KEY, {"nonce", "8"}, {"rounds", "<=20"}, STREAM}},
+    {"xsalsa20", check_stream, XSALSA20, {KEY, {"nonce", "24"}, STREAM}},
+    {"xchacha20", check_stream, XCHACHA20, {KEY, {"nonce", "24"}, STREAM}},
+    {"chacha20_ietf", check_stream, CHACHA20_IETF, {KEY, {"nonce", "12"}, {"counter", "<=4294967295"}, {"stream", ""}}},
+    {"hsalsa20", check_subkey, SALSA20, {KEY, {"in", "16"}, {"out", "32"}}},
+    {"hchacha20", check_subkey, CHACHA20, {KEY, {"in", "16"}, {"out", "32"}}},
+    {"poly1305", check_poly1305, 0, {KEY, {"msg", ""}, {"tag", "16"}}},
+    {"secretbox", check_box, SECRETBOX, {KEY, {"nonce", "24"}, SEALED}},
+    {"chacha20poly1305", check_box, CHACHA20POLY1305, {KEY, {"nonce", "12"}, {"ad", ""}, SEALED}},
+    {"xchacha20poly1305", check_box, XCHACHA20POLY1305, {KEY, {"nonce", "24"}, {"ad", ""}, SEALED}},
+    {"hashstream_pc_siv", check_box, HASHSTREAM_SIV, {{"key", ""}, {"nonce", "12"}, {"ad", ""}, SEALED}},
+    {"hashstream_pc", check_hashstream, 0,
+     {{"key", ""}, {"nonce", "12"}, {"msg", ""}, {"hash", "16"}, {"out", ""}, {"nonce2", "12"}, {"out2", ""}}},
+};
+
+const vector_set *find_vector_set(const char *name)
+{
+    EACH(vector_set, set, sets)
+        if (strcmp(set->name, name) == 0)
+            return set;
+    return NULL;
+}

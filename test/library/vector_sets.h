@@ -1,0 +1,29 @@
+/* The sets of reference vectors that the library has a function for. */
+#ifndef VECTOR_SETS_H
+#define VECTOR_SETS_H
+
+#include "harness.h"
+
+enum { MOST_FIELDS = 8 };
+
+typedef struct {
+    uint8_t *bytes; /* for a field in hex */
+    size_t len;
+    uint64_t number; /* for one in decimal */
+} field;
+
+typedef struct {
+    const char *name;
+    const char *rule; /* "" for hex of any length, "32" for 32 bytes, "<=1" for a decimal number up to 1 */
+} field_form;
+
+typedef struct {
+    const char *name; /* of the file, without ".txt" */
+    const char *(*check)(const field *fields, int variant); /* NULL, or what is wrong */
+    int variant;
+    field_form forms[MOST_FIELDS];
+} vector_set;
+
+const vector_set *find_vector_set(const char *name);
+
+#endif
