@@ -136,7 +136,7 @@ def _old_sp(frame: Frame) -> int:
 
 def _reserved(frame: Frame) -> int:
     if _realigned(frame):
-        return _old_sp(frame) + 4 if _old_sp(frame) < 1020 else _old_sp(frame) + 16
+        return _old_sp(frame) + 16
     return round_up(frame.size, 8) + _pushed(frame) % 8 if frame.size else 0
 
 
