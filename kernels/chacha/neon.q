@@ -26,39 +26,75 @@ end
 
 # ---- The NEON blocks
 
-const PERIOD, LAG, LENGTH = [[0, 38, 38, 38], [0, 0, 10, 14], [38] * 4]
+const PERIOD, LAG, LENGTH = [[0, 32, 42, 42], [0, 0, 19, 14], [0, 32, 38, 38]]
 
 table uint8 left_by_8 = [3, 0, 1, 2, 7, 4, 5, 6]
 table uint32 sigma = [0x61707865, 0x3320646e, 0x79622d32, 0x6b206574]
 reg64 by_8
-reg128 unrotated[3]
+reg128 unrotated[3], high_bits, low_bits
 
-macro vector_round(width, block, odd)
-  const a, b, c, d = row[block]
-  const t = unrotated[block]
+# From columns to diagonals, or back. Row b is finished last, so it stays where it is.
+macro turn(a_cycle, c_cycle, d_cycle)
+  if odd
+    beside(a_cycle, a = a[1,2,3,0])
+    beside(c_cycle, c = c[3,0,1,2])
+  else
+    beside(a_cycle, a = a[3,0,1,2])
+    beside(c_cycle, c = c[1,2,3,0])
+  end
+  beside(d_cycle, d = d[2,3,0,1])
+end
+
+macro round_among_others(a, b, c, d, t)
   at(0, 4x a += b)
   at(2, d ^= a)
   beside(5, 8x d = reverse32(d))
-  at(7, 4x c += d)
+  at(6, 4x c += d)
   at(8, t = b ^ c)
   at(11, 4x b = t << 12)
-  at(13, 4x b += t unsigned>> 20)
+  at(12, 4x b += t unsigned>> 20)
   at(18, 4x a += b)
-  at(20, d ^= a)
-  beside(21, 8x d.lo = d.lo[by_8])
-  beside(24, 8x d.hi = d.hi[by_8])
-  at(26, 4x c += d)
+  at(21, d ^= a)
+  beside(23, 8x d.lo = d.lo[by_8])
+  beside(25, 8x d.hi = d.hi[by_8])
+  at(27, 4x c += d)
   at(29, t = b ^ c)
-  at(31, 4x b = t << 7)
-  at(34, 4x b += t unsigned>> 25)
-  if odd
-    beside(26, a = a[1,2,3,0])
-    beside(30, c = c[3,0,1,2])
+  at(33, 4x b = t << 7)
+  at(37, 4x b += t unsigned>> 25)
+  turn(31, 35, 30)
+end
+
+# A block alone only waits, so it spends instructions on latency: the two parts of a rotated b join a one by one.
+macro round_alone(a, b, c, d, t)
+  at(0, 4x a += high_bits)
+  at(1, b = high_bits | low_bits)
+  at(2, 4x a += low_bits)
+  at(4, d ^= a)
+  beside(7, 8x d = reverse32(d))
+  at(8, 4x c += d)
+  at(10, t = b ^ c)
+  at(13, 4x high_bits = t << 12)
+  at(14, 4x low_bits = t unsigned>> 20)
+  at(15, 4x a += high_bits)
+  at(16, b = high_bits | low_bits)
+  at(17, 4x a += low_bits)
+  at(19, d ^= a)
+  beside(21, 8x d.lo = d.lo[by_8])
+  beside(23, 8x d.hi = d.hi[by_8])
+  at(25, 4x c += d)
+  at(27, t = b ^ c)
+  at(30, 4x high_bits = t << 7)
+  at(31, 4x low_bits = t unsigned>> 25)
+  turn(27, 30, 26)
+end
+
+macro vector_round(width, block, odd)
+  const a, b, c, d = row[block]
+  if width == 1
+    round_alone(a, b, c, d, unrotated[block])
   else
-    beside(26, a = a[3,0,1,2])
-    beside(30, c = c[1,2,3,0])
+    round_among_others(a, b, c, d, unrotated[block])
   end
-  beside(37, d = d[2,3,0,1])
 end
 
 macro vector_input()
@@ -73,23 +109,30 @@ macro vector_start(width)
   reg128 minus_one
   int32 p
   p = &left_by_8
-  if width > 1
+  row[0][0] = input[0]
+  if width == 1
+    high_bits = input[1]
+    low_bits = 0
+  else
+    row[0][1] = input[1]
     1x minus_one.lo = 0xffffffffffffffff
     minus_one.hi = 0
   end
-  for block in range(width)
-    for i in range(4)
-      if i == 3 and block > 0
-        2x row[block][3] = row[block - 1][3] - minus_one
-      else
-        row[block][i] = {row[0][i] if block else input[i]}
-      end
-    end
-  end
+  row[0][3] = input[3]
+  row[0][2] = input[2]
   by_8 aligned= mem64[p]
+  for block in range(1, width)
+    for i in range(3)
+      row[block][i] = row[0][i]
+    end
+    2x row[block][3] = row[block - 1][3] - minus_one
+  end
 end
 
 macro vector_finish(width, block)
+  if width == 1
+    row[0][1] = high_bits | low_bits
+  end
 end
 
 include "../stream/neon-walk.qi"
