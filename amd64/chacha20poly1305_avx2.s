@@ -6,8 +6,8 @@
  * void qk_chacha20poly1305_seal_avx2(uint8_t *out, uint8_t tag[16], const uint8_t *in, size_t len, const uint8_t *ad, size_t adlen, const uint8_t nonce[12], const uint8_t key[32]);
  *     Encrypts in to out, and writes the tag of ad and the ciphertext. len is at most 2^38 - 64.
  *     CPU features: avx2 bmi2
- *     Stack:        1024 bytes
- *     Saves:        r12 r13 r14 r15 rbx rbp
+ *     Stack:        1016 bytes
+ *     Saves:        r12 r13 r14 r15 rbx
  *     Reads:        in[len], ad[adlen], nonce[12], key[32]
  *     Writes:       out[len], tag[16]
  *     In place:     out may equal in; no other overlap
@@ -18,8 +18,8 @@
  *     Decrypts in to out, forged or not, and writes the tag that ad and in should have. The caller compares it in constant
  *     time with the one received, and must destroy out if they differ. len is at most 2^38 - 64.
  *     CPU features: avx2 bmi2
- *     Stack:        1024 bytes
- *     Saves:        r12 r13 r14 r15 rbx rbp
+ *     Stack:        1016 bytes
+ *     Saves:        r12 r13 r14 r15 rbx
  *     Reads:        in[len], ad[adlen], nonce[12], key[32]
  *     Writes:       out[len], tag[16]
  *     In place:     out may equal in; no other overlap
@@ -50,17 +50,14 @@ qk_chacha20poly1305_seal_avx2:
 	pushq %rbx                                  /* entry  (avx2.q:51) */
 	.cfi_def_cfa_offset 48
 	.cfi_offset %rbx, -48
-	pushq %rbp                                  /* entry  (avx2.q:51) */
-	.cfi_def_cfa_offset 56
-	.cfi_offset %rbp, -56
 	movq %rsp, %r11                             /* entry  (avx2.q:51) */
 	.cfi_def_cfa_register %r11
 	subq $936, %rsp                             /* entry  (avx2.q:51) */
 	andq $-32, %rsp                             /* entry  (avx2.q:51) */
 	movq %r11, 928(%rsp)                        /* entry  (avx2.q:51) */
-	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x07, 0x06, 0x23, 0x38
-	movq 56(%r11), %rax                         /* entry  (avx2.q:51) */
-	movq 64(%r11), %r10                         /* entry  (avx2.q:51) */
+	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x07, 0x06, 0x23, 0x30
+	movq 48(%r11), %rax                         /* entry  (avx2.q:51) */
+	movq 56(%r11), %r10                         /* entry  (avx2.q:51) */
 	movq %r8, 0(%rsp)                           /* ad_start = ad  (avx2.q:39) */
 	movq %r9, 8(%rsp)                           /* ad_length = adlen  (avx2.q:40) */
 	movl (%rax), %r8d                           /* t = mem32[nonce]  (avx2.q:41) */
@@ -165,48 +162,49 @@ qk_chacha20poly1305_seal_avx2:
 	movq 8(%rsp), %rax                          /* rest = bytes  (../poly1305/avx2-fused.qi:55) */
 	and $15, %rax                               /* =? rest &= 15  (../poly1305/avx2-fused.qi:56) */
 	je .Ldone.5                                 /* goto done if =  (../poly1305/avx2-fused.qi:57) */
-	cmp $8, %rax                                /* unsigned<? n - 8  (../poly1305/amd64-scalar.qi:109) */
-	jb .Lbytewise                               /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:110) */
-	movq (%r9), %r12                            /* low = mem64[p]  (../poly1305/amd64-scalar.qi:111) */
-	movq -8(%r9,%rax), %r9                      /* high = mem64[p + n - 8]  (../poly1305/amd64-scalar.qi:112) */
-	shr $8, %r9                                 /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:113) */
-	xor $15, %rax                               /* n ^= 15  (../poly1305/amd64-scalar.qi:118) */
-	shl $3, %rax                                /* n <<= 3  (../poly1305/amd64-scalar.qi:119) */
-	shrx %rax, %r9, %r13                        /* high = high unsigned>> n  (../poly1305/amd64-scalar.qi:120) */
-	jmp .Lloaded                                /* goto loaded  (../poly1305/amd64-scalar.qi:121) */
+	cmp $8, %rax                                /* unsigned<? n - 8  (../poly1305/amd64-scalar.qi:112) */
+	jb .Lbytewise                               /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:113) */
+	movq (%r9), %r12                            /* low = mem64[p]  (../poly1305/amd64-scalar.qi:114) */
+	movq -8(%r9,%rax), %r9                      /* high = mem64[p + n - 8]  (../poly1305/amd64-scalar.qi:115) */
+	shr $8, %r9                                 /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:116) */
+	xor $15, %rax                               /* n ^= 15  (../poly1305/amd64-scalar.qi:121) */
+	shl $3, %rax                                /* n <<= 3  (../poly1305/amd64-scalar.qi:122) */
+	shrx %rax, %r9, %r13                        /* high = high unsigned>> n  (../poly1305/amd64-scalar.qi:123) */
+	jmp .Lloaded                                /* goto loaded  (../poly1305/amd64-scalar.qi:124) */
 .Lbytewise:
-	mov $0, %r12d                               /* low = marker  (../poly1305/amd64-scalar.qi:123) */
-	xor %r13d, %r13d                            /* high ^= high  (../poly1305/amd64-scalar.qi:124) */
+	mov $0, %r12d                               /* low = marker  (../poly1305/amd64-scalar.qi:126) */
+	xor %r13d, %r13d                            /* high ^= high  (../poly1305/amd64-scalar.qi:127) */
 .Lnext_byte:
-	movzbl -1(%r9,%rax), %r14d                  /* t = mem8[p + n - 1]  (../poly1305/amd64-scalar.qi:126) */
-	shl $8, %r12                                /* low <<= 8  (../poly1305/amd64-scalar.qi:127) */
-	or %r14, %r12                               /* low |= t  (../poly1305/amd64-scalar.qi:128) */
-	sub $1, %rax                                /* =? n -= 1  (../poly1305/amd64-scalar.qi:129) */
-	jne .Lnext_byte                             /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:130) */
+	movzbl -1(%r9,%rax), %r14d                  /* t = mem8[p + n - 1]  (../poly1305/amd64-scalar.qi:129) */
+	shl $8, %r12                                /* low <<= 8  (../poly1305/amd64-scalar.qi:130) */
+	or %r14, %r12                               /* low |= t  (../poly1305/amd64-scalar.qi:131) */
+	sub $1, %rax                                /* =? n -= 1  (../poly1305/amd64-scalar.qi:132) */
+	jne .Lnext_byte                             /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:133) */
 .Lloaded:
-	mulx 40(%rsp), %r9, %rax                    /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:58) */
-	mulx 48(%rsp), %r14, %r15                   /* top[0] middle = h0 * r1  (../poly1305/amd64-scalar.qi:59) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:60) */
-	mulx 40(%rsp), %r10, %rbx                   /* top[1] h1 = h0 * r0  (../poly1305/amd64-scalar.qi:61) */
-	mulx 56(%rsp), %rdx, %rbp                   /* t h0 = h0 * s1  (../poly1305/amd64-scalar.qi:62) */
-	add %rbp, %rax                              /* small += t  (../poly1305/amd64-scalar.qi:63) */
-	mov %r11, %rbp                              /* t = h2  (../poly1305/amd64-scalar.qi:64) */
-	imul 40(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:65) */
-	imul 56(%rsp), %rbp                         /* t *= s1  (../poly1305/amd64-scalar.qi:66) */
-	add %rbp, %rax                              /* small += t  (../poly1305/amd64-scalar.qi:67) */
-	add %r12, %r9                               /* carry? bottom += low  (../poly1305/amd64-scalar.qi:83) */
-	adc %r13, %r14                              /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:84) */
-	adc %rbx, %r15                              /* top[0] += top[1] + carry  (../poly1305/amd64-scalar.qi:85) */
-	add %r9, %rdx                               /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:86) */
-	adc %r14, %r10                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:87) */
-	adc %r15, %r11                              /* h2 += top[0] + carry  (../poly1305/amd64-scalar.qi:88) */
-	mov %r11, %r9                               /* wrapped = h2  (../poly1305/amd64-scalar.qi:72) */
-	shr $2, %r9                                 /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:73) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:74) */
-	lea (%r9,%r9,4), %r9                        /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:75) */
-	add %r9, %rdx                               /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %rax, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	mov %r11, %r9                               /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	mulx 40(%rsp), %rax, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	imul 40(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	mulx 48(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	add %r12, %rax                              /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	adc %r13, %r15                              /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	mulx 40(%rsp), %r10, %r12                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	imul 56(%rsp), %r9                          /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	add %r12, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	mulx 56(%rsp), %rdx, %r12                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	add %r12, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	add %r9, %r14                               /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	mov %r11, %r9                               /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	shr $2, %r9                                 /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	lea (%r9,%r9,4), %r9                        /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	add %rax, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	add %r9, %rdx                               /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 .Ldone.5:
 	mov %rdi, %r9                               /* next = ciphertext  (../poly1305/avx2-fused.qi:240) */
 	sub $64, %r8                                /* pass_bytes -= KEY_BYTES  (../poly1305/avx2-fused.qi:241) */
@@ -233,115 +231,115 @@ qk_chacha20poly1305_seal_avx2:
 	mov %rdi, %rax                              /* limit = out  (../poly1305/avx2-fused.qi:261) */
 	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-fused.qi:263) */
 	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-fused.qi:264) */
-	vpbroadcastd 352(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm12, %ymm0                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 356(%rsp), %ymm12              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm12, %ymm3, %ymm3                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 360(%rsp), %ymm12              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm12, %ymm7, %ymm7                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 364(%rsp), %ymm12              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm12, %ymm10, %ymm10               /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm3, %ymm0, %ymm12             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm3, %ymm0, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm10, %ymm7, %ymm3             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm10, %ymm7, %ymm7             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm3, %ymm12, %ymm10           /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm12, %ymm3            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm7, %ymm0, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm7, %ymm0, %ymm0             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpbroadcastd 368(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 372(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 376(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm7, %ymm9, %ymm7                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 380(%rsp), %ymm9               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm9, %ymm8, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm4, %ymm1, %ymm9              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm4, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm8, %ymm7, %ymm4              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm8, %ymm7, %ymm7              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm4, %ymm9, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm4, %ymm9, %ymm4             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm7, %ymm1, %ymm9             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm7, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm8, %ymm10, %ymm7        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm8, %ymm10, %ymm8        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm4, %ymm3, %ymm10        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm4, %ymm3, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm9, %ymm12, %ymm4        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm9, %ymm12, %ymm9        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm1, %ymm0, %ymm12        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vpxor 0(%rsi), %ymm7, %ymm1                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 64(%rsi), %ymm10, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm4, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 192(%rsi), %ymm12, %ymm1              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 192(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 256(%rsi), %ymm8, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 320(%rsi), %ymm3, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 384(%rsi), %ymm9, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 384(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 448(%rsi), %ymm0, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 448(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpbroadcastd 384(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm6, %ymm0                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vmovdqa 256(%rsp), %ymm1                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
-	vpbroadcastd 388(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm1, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 392(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm13, %ymm3                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 396(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm4, %ymm14, %ymm4                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm1, %ymm0, %ymm6              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm1, %ymm0, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm4, %ymm3, %ymm1              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm4, %ymm3, %ymm3              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm1, %ymm6, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm1, %ymm6, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm3, %ymm0, %ymm6             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm0, %ymm0             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpaddd 160(%rsp), %ymm2, %ymm2              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpaddd 192(%rsp), %ymm15, %ymm3             /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpbroadcastd 408(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm7, %ymm5, %ymm5                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 412(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm7, %ymm11, %ymm7                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm3, %ymm2, %ymm8              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm3, %ymm2, %ymm2              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm7, %ymm5, %ymm3              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm7, %ymm5, %ymm5              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm3, %ymm8, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm8, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm5, %ymm2, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm5, %ymm2, %ymm2             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm7, %ymm4, %ymm5         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm7, %ymm4, %ymm4         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm3, %ymm1, %ymm7         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm3, %ymm1, %ymm1         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm8, %ymm6, %ymm3         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm8, %ymm6, %ymm6         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm2, %ymm0, %ymm8         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm2, %ymm0, %ymm0         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vpxor 32(%rsi), %ymm5, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm7, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm3, %ymm2               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 224(%rsi), %ymm8, %ymm2               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 288(%rsi), %ymm4, %ymm2               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 288(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 352(%rsi), %ymm1, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 416(%rsi), %ymm6, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 416(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpbroadcastd 352(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm11, %ymm1, %ymm1                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 356(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm11, %ymm3, %ymm3                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 360(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm11, %ymm4, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 364(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm4, %ymm5, %ymm4                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm3, %ymm1, %ymm5              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm3, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpckldq %ymm4, %ymm11, %ymm3             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm4, %ymm11, %ymm4             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm3, %ymm5, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm3, %ymm5, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm4, %ymm1, %ymm5             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm4, %ymm1, %ymm4             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpbroadcastd 368(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm6, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 372(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm6, %ymm7, %ymm7                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 376(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm6, %ymm8, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 380(%rsp), %ymm8               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm8, %ymm9, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm7, %ymm1, %ymm9              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm7, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpckldq %ymm8, %ymm6, %ymm7              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm8, %ymm6, %ymm6              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm7, %ymm9, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm7, %ymm9, %ymm7             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm6, %ymm1, %ymm9             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm6, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vperm2i128 $32, %ymm8, %ymm11, %ymm6        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm8, %ymm11, %ymm8        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm7, %ymm3, %ymm11        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm7, %ymm3, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm9, %ymm5, %ymm7         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm9, %ymm5, %ymm5         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm1, %ymm4, %ymm9         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm1, %ymm4, %ymm1         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vpxor 0(%rsi), %ymm6, %ymm6                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm6, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 64(%rsi), %ymm11, %ymm11              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm11, 64(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 128(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm7, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 192(%rsi), %ymm9, %ymm9               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm9, 192(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 256(%rsi), %ymm8, %ymm8               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm8, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 320(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm3, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 384(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm5, 384(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 448(%rsi), %ymm1, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm1, 448(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpbroadcastd 384(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vmovdqa 256(%rsp), %ymm11                   /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
+	vpbroadcastd 388(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 392(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 396(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm15, %ymm15                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm11, %ymm10, %ymm1            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm11, %ymm10, %ymm3            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpckldq %ymm15, %ymm12, %ymm4            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm15, %ymm12, %ymm5            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm4, %ymm1, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm4, %ymm1, %ymm11            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm5, %ymm3, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm5, %ymm3, %ymm15            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpaddd 160(%rsp), %ymm2, %ymm4              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
+	vpaddd 192(%rsp), %ymm0, %ymm1              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
+	vpbroadcastd 408(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm0, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 412(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm0, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm1, %ymm4, %ymm0              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm1, %ymm4, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpckldq %ymm14, %ymm13, %ymm2            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm14, %ymm13, %ymm3            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm2, %ymm0, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm3, %ymm1, %ymm13            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm3, %ymm1, %ymm14            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vperm2i128 $32, %ymm4, %ymm10, %ymm6        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm4, %ymm10, %ymm8        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm0, %ymm11, %ymm1        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm0, %ymm11, %ymm3        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm13, %ymm12, %ymm7       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm13, %ymm12, %ymm5       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm14, %ymm15, %ymm9       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm14, %ymm15, %ymm0       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vpxor 32(%rsi), %ymm6, %ymm6                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm6, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 96(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm1, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 160(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm7, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 224(%rsi), %ymm9, %ymm9               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm9, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 288(%rsi), %ymm8, %ymm8               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm8, 288(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 352(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm3, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 416(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm5, 416(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 480(%rsi), %ymm0, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm0, 480(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	addq $8, 400(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
@@ -432,9 +430,9 @@ qk_chacha20poly1305_seal_avx2:
 .Lskip.3:
 	test $1, %rcx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
 	je .Lskip.4                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzbl (%rsi), %esi                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
-	xor %r8, %rsi                               /* text ^= w  (../stream/avx2-tail.qi:41) */
-	movb %sil, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
+	movzbl (%rsi), %r12d                        /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
+	xor %r8, %r12                               /* text ^= w  (../stream/avx2-tail.qi:41) */
+	movb %r12b, (%rdi)                          /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
 .Lskip.4:
 .Ldone.7:
 .Lwritten:
@@ -442,108 +440,111 @@ qk_chacha20poly1305_seal_avx2:
 	movq 24(%rsp), %rdi                         /* rest = bytes  (../poly1305/avx2-fused.qi:55) */
 	and $15, %rdi                               /* =? rest &= 15  (../poly1305/avx2-fused.qi:56) */
 	je .Ldone.8                                 /* goto done if =  (../poly1305/avx2-fused.qi:57) */
-	cmp $8, %rdi                                /* unsigned<? n - 8  (../poly1305/amd64-scalar.qi:109) */
-	jb .Lbytewise.2                             /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:110) */
-	movq (%r9), %rsi                            /* low = mem64[p]  (../poly1305/amd64-scalar.qi:111) */
-	movq -8(%r9,%rdi), %rcx                     /* high = mem64[p + n - 8]  (../poly1305/amd64-scalar.qi:112) */
-	shr $8, %rcx                                /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:113) */
-	xor $15, %rdi                               /* n ^= 15  (../poly1305/amd64-scalar.qi:118) */
-	shl $3, %rdi                                /* n <<= 3  (../poly1305/amd64-scalar.qi:119) */
-	shrx %rdi, %rcx, %rcx                       /* high = high unsigned>> n  (../poly1305/amd64-scalar.qi:120) */
-	jmp .Lloaded.2                              /* goto loaded  (../poly1305/amd64-scalar.qi:121) */
+	cmp $8, %rdi                                /* unsigned<? n - 8  (../poly1305/amd64-scalar.qi:112) */
+	jb .Lbytewise.2                             /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:113) */
+	movq (%r9), %rsi                            /* low = mem64[p]  (../poly1305/amd64-scalar.qi:114) */
+	movq -8(%r9,%rdi), %rcx                     /* high = mem64[p + n - 8]  (../poly1305/amd64-scalar.qi:115) */
+	shr $8, %rcx                                /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:116) */
+	xor $15, %rdi                               /* n ^= 15  (../poly1305/amd64-scalar.qi:121) */
+	shl $3, %rdi                                /* n <<= 3  (../poly1305/amd64-scalar.qi:122) */
+	shrx %rdi, %rcx, %rcx                       /* high = high unsigned>> n  (../poly1305/amd64-scalar.qi:123) */
+	jmp .Lloaded.2                              /* goto loaded  (../poly1305/amd64-scalar.qi:124) */
 .Lbytewise.2:
-	mov $0, %esi                                /* low = marker  (../poly1305/amd64-scalar.qi:123) */
-	xor %ecx, %ecx                              /* high ^= high  (../poly1305/amd64-scalar.qi:124) */
+	mov $0, %esi                                /* low = marker  (../poly1305/amd64-scalar.qi:126) */
+	xor %ecx, %ecx                              /* high ^= high  (../poly1305/amd64-scalar.qi:127) */
 .Lnext_byte.2:
-	movzbl -1(%r9,%rdi), %r8d                   /* t = mem8[p + n - 1]  (../poly1305/amd64-scalar.qi:126) */
-	shl $8, %rsi                                /* low <<= 8  (../poly1305/amd64-scalar.qi:127) */
-	or %r8, %rsi                                /* low |= t  (../poly1305/amd64-scalar.qi:128) */
-	sub $1, %rdi                                /* =? n -= 1  (../poly1305/amd64-scalar.qi:129) */
-	jne .Lnext_byte.2                           /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:130) */
+	movzbl -1(%r9,%rdi), %r8d                   /* t = mem8[p + n - 1]  (../poly1305/amd64-scalar.qi:129) */
+	shl $8, %rsi                                /* low <<= 8  (../poly1305/amd64-scalar.qi:130) */
+	or %r8, %rsi                                /* low |= t  (../poly1305/amd64-scalar.qi:131) */
+	sub $1, %rdi                                /* =? n -= 1  (../poly1305/amd64-scalar.qi:132) */
+	jne .Lnext_byte.2                           /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:133) */
 .Lloaded.2:
-	mulx 40(%rsp), %rdi, %r8                    /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:58) */
-	mulx 48(%rsp), %r9, %rax                    /* top[0] middle = h0 * r1  (../poly1305/amd64-scalar.qi:59) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:60) */
-	mulx 40(%rsp), %r10, %r12                   /* top[1] h1 = h0 * r0  (../poly1305/amd64-scalar.qi:61) */
-	mulx 56(%rsp), %rdx, %r13                   /* t h0 = h0 * s1  (../poly1305/amd64-scalar.qi:62) */
-	add %r13, %r8                               /* small += t  (../poly1305/amd64-scalar.qi:63) */
-	mov %r11, %r13                              /* t = h2  (../poly1305/amd64-scalar.qi:64) */
-	imul 40(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:65) */
-	imul 56(%rsp), %r13                         /* t *= s1  (../poly1305/amd64-scalar.qi:66) */
-	add %r13, %r8                               /* small += t  (../poly1305/amd64-scalar.qi:67) */
-	add %rsi, %rdi                              /* carry? bottom += low  (../poly1305/amd64-scalar.qi:83) */
-	adc %rcx, %r9                               /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:84) */
-	adc %r12, %rax                              /* top[0] += top[1] + carry  (../poly1305/amd64-scalar.qi:85) */
-	add %rdi, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:86) */
-	adc %r9, %r10                               /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:87) */
-	adc %rax, %r11                              /* h2 += top[0] + carry  (../poly1305/amd64-scalar.qi:88) */
-	mov %r11, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:72) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:73) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:74) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:75) */
+	mov %r11, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	mulx 40(%rsp), %r8, %r9                     /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	imul 40(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	mulx 48(%rsp), %rax, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	add %rsi, %r8                               /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	adc %rcx, %rax                              /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	mulx 40(%rsp), %r10, %rsi                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	imul 56(%rsp), %rdi                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	add %rsi, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	mulx 56(%rsp), %rdx, %rsi                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	add %rsi, %r9                               /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	add %rdi, %r9                               /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	mov %r11, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	add %r8, %rdx                               /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	adc %rax, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	add %rdi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	adc %r9, %r10                               /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+.Ldone.8:
+	mov %r11, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	mulx 40(%rsp), %rsi, %rcx                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	imul 40(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	mulx 48(%rsp), %r8, %rdx                    /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	add 8(%rsp), %rsi                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	adc 24(%rsp), %r8                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	mulx 40(%rsp), %r10, %r9                    /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	imul 56(%rsp), %rdi                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	add %r9, %r11                               /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	mulx 56(%rsp), %rdx, %r9                    /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	add %r9, %rcx                               /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	add %rdi, %rcx                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	mov %r11, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	add %rsi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	adc %r8, %r10                               /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-.Ldone.8:
-	mulx 40(%rsp), %rdi, %rsi                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:58) */
-	mulx 48(%rsp), %rcx, %r8                    /* top[0] middle = h0 * r1  (../poly1305/amd64-scalar.qi:59) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:60) */
-	mulx 40(%rsp), %r9, %rax                    /* top[1] h1 = h0 * r0  (../poly1305/amd64-scalar.qi:61) */
-	mulx 56(%rsp), %rdx, %r10                   /* t h0 = h0 * s1  (../poly1305/amd64-scalar.qi:62) */
-	add %r10, %rsi                              /* small += t  (../poly1305/amd64-scalar.qi:63) */
-	mov %r11, %r10                              /* t = h2  (../poly1305/amd64-scalar.qi:64) */
-	imul 40(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:65) */
-	imul 56(%rsp), %r10                         /* t *= s1  (../poly1305/amd64-scalar.qi:66) */
-	add %r10, %rsi                              /* small += t  (../poly1305/amd64-scalar.qi:67) */
-	add 8(%rsp), %rdi                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:83) */
-	adc 24(%rsp), %rcx                          /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:84) */
-	adc %rax, %r8                               /* top[0] += top[1] + carry  (../poly1305/amd64-scalar.qi:85) */
-	add %rdi, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:86) */
-	adc %rcx, %r9                               /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:87) */
-	adc %r8, %r11                               /* h2 += top[0] + carry  (../poly1305/amd64-scalar.qi:88) */
-	mov %r11, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:72) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:73) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:74) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:75) */
 	add %rdi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %rsi, %r9                               /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	mulx 40(%rsp), %rdi, %rsi                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:58) */
-	mulx 48(%rsp), %rcx, %r8                    /* top[0] middle = h0 * r1  (../poly1305/amd64-scalar.qi:59) */
-	mov %r9, %rdx                               /* h0 = h1  (../poly1305/amd64-scalar.qi:60) */
-	mulx 40(%rsp), %r9, %rax                    /* top[1] h1 = h0 * r0  (../poly1305/amd64-scalar.qi:61) */
-	mulx 56(%rsp), %rdx, %r10                   /* t h0 = h0 * s1  (../poly1305/amd64-scalar.qi:62) */
-	add %r10, %rsi                              /* small += t  (../poly1305/amd64-scalar.qi:63) */
-	mov %r11, %r10                              /* t = h2  (../poly1305/amd64-scalar.qi:64) */
-	imul 40(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:65) */
-	imul 56(%rsp), %r10                         /* t *= s1  (../poly1305/amd64-scalar.qi:66) */
-	add %r10, %rsi                              /* small += t  (../poly1305/amd64-scalar.qi:67) */
-	add %rdi, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:97) */
-	adc %rcx, %r9                               /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:98) */
-	adc %rax, %r8                               /* top[0] += top[1] + carry  (../poly1305/amd64-scalar.qi:99) */
-	add %rsi, %r9                               /* carry? h1 += small  (../poly1305/amd64-scalar.qi:100) */
-	adc %r8, %r11                               /* h2 += top[0] + carry  (../poly1305/amd64-scalar.qi:101) */
-	mov %r11, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:72) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:73) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:74) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:75) */
-	add %rdi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc $0, %r9                                 /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %rcx, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	movq 16(%rsp), %rdi                         /* tag = saved_tag  (../poly1305/avx2-fused.qi:303) */
-	mov %rdx, %rsi                              /* g0 = h0  (../poly1305/amd64-scalar.qi:137) */
-	mov %r9, %rcx                               /* g1 = h1  (../poly1305/amd64-scalar.qi:138) */
-	mov %r11, %r8                               /* g2 = h2  (../poly1305/amd64-scalar.qi:139) */
-	add $5, %rsi                                /* carry? g0 += 5  (../poly1305/amd64-scalar.qi:140) */
-	adc $0, %rcx                                /* carry? g1 += carry  (../poly1305/amd64-scalar.qi:141) */
-	adc $0, %r8                                 /* g2 += carry  (../poly1305/amd64-scalar.qi:142) */
-	cmp $4, %r8                                 /* unsigned<? g2 - 4  (../poly1305/amd64-scalar.qi:143) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (../poly1305/amd64-scalar.qi:144) */
-	cmovae %rcx, %r9                            /* h1 = g1 if !unsigned<  (../poly1305/amd64-scalar.qi:145) */
-	add 64(%rsp), %rdx                          /* carry? h0 += mem64[pad]  (../poly1305/amd64-scalar.qi:155) */
-	adc 72(%rsp), %r9                           /* h1 += mem64[pad + 8] + carry  (../poly1305/amd64-scalar.qi:156) */
-	movq %rdx, (%rdi)                           /* mem64[tag] = h0  (../poly1305/amd64-scalar.qi:157) */
-	movq %r9, 8(%rdi)                           /* mem64[tag + 8] = h1  (../poly1305/amd64-scalar.qi:158) */
+	mov %r11, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	mulx 40(%rsp), %rsi, %rcx                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	imul 40(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	mulx 48(%rsp), %r8, %r9                     /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	mulx 40(%rsp), %r10, %rax                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	imul 56(%rsp), %rdi                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	add %rax, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	mulx 56(%rsp), %rdx, %rax                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	add %rax, %rcx                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	add %rdi, %rcx                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	add %rsi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	adc %r8, %r10                               /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %r9, %r11                               /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	add %rcx, %r10                              /* carry? h1 += small  (../poly1305/amd64-scalar.qi:103) */
+	adc $0, %r11                                /* h2 += carry  (../poly1305/amd64-scalar.qi:104) */
+	mov %r11, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	add %rdi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	adc $0, %r10                                /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	movq 16(%rsp), %rsi                         /* tag = saved_tag  (../poly1305/avx2-fused.qi:303) */
+	mov %rdx, %rdi                              /* g0 = h0  (../poly1305/amd64-scalar.qi:140) */
+	mov %r10, %rcx                              /* g1 = h1  (../poly1305/amd64-scalar.qi:141) */
+	mov %r11, %r8                               /* g2 = h2  (../poly1305/amd64-scalar.qi:142) */
+	add $5, %rdi                                /* carry? g0 += 5  (../poly1305/amd64-scalar.qi:143) */
+	adc $0, %rcx                                /* carry? g1 += carry  (../poly1305/amd64-scalar.qi:144) */
+	adc $0, %r8                                 /* g2 += carry  (../poly1305/amd64-scalar.qi:145) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (../poly1305/amd64-scalar.qi:146) */
+	cmovae %rdi, %rdx                           /* h0 = g0 if !unsigned<  (../poly1305/amd64-scalar.qi:147) */
+	cmovae %rcx, %r10                           /* h1 = g1 if !unsigned<  (../poly1305/amd64-scalar.qi:148) */
+	add 64(%rsp), %rdx                          /* carry? h0 += mem64[pad]  (../poly1305/amd64-scalar.qi:158) */
+	adc 72(%rsp), %r10                          /* h1 += mem64[pad + 8] + carry  (../poly1305/amd64-scalar.qi:159) */
+	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (../poly1305/amd64-scalar.qi:160) */
+	movq %r10, 8(%rsi)                          /* mem64[tag + 8] = h1  (../poly1305/amd64-scalar.qi:161) */
 	.cfi_remember_state
 	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../poly1305/avx2-fused.qi:305) */
 	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../poly1305/avx2-fused.qi:305) */
@@ -561,7 +562,7 @@ qk_chacha20poly1305_seal_avx2:
 	vpxor %xmm13, %xmm13, %xmm13                /* return  (../poly1305/avx2-fused.qi:305) */
 	vpxor %xmm14, %xmm14, %xmm14                /* return  (../poly1305/avx2-fused.qi:305) */
 	vpxor %xmm15, %xmm15, %xmm15                /* return  (../poly1305/avx2-fused.qi:305) */
-	xorl %esi, %esi                             /* return  (../poly1305/avx2-fused.qi:305) */
+	xorl %edi, %edi                             /* return  (../poly1305/avx2-fused.qi:305) */
 	xorl %edx, %edx                             /* return  (../poly1305/avx2-fused.qi:305) */
 	xorl %ecx, %ecx                             /* return  (../poly1305/avx2-fused.qi:305) */
 	xorl %r8d, %r8d                             /* return  (../poly1305/avx2-fused.qi:305) */
@@ -598,10 +599,7 @@ qk_chacha20poly1305_seal_avx2:
 	vmovups %ymm0, 880(%rsp)                    /* return  (../poly1305/avx2-fused.qi:305) */
 	vmovups %xmm0, 912(%rsp)                    /* return  (../poly1305/avx2-fused.qi:305) */
 	movq 928(%rsp), %rsp                        /* return  (../poly1305/avx2-fused.qi:305) */
-	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../poly1305/avx2-fused.qi:305) */
-	.cfi_def_cfa_offset 48
-	.cfi_restore %rbp
+	.cfi_def_cfa %rsp, 48
 	popq %rbx                                   /* return  (../poly1305/avx2-fused.qi:305) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
@@ -629,176 +627,188 @@ qk_chacha20poly1305_seal_avx2:
 	lea 408(%rsp), %r13                         /* position = &start + COUNTER  (../poly1305/avx2-fused.qi:137) */
 	cmp $128, %r8                               /* unsigned>? pass_bytes - {128 * n}  (../poly1305/avx2-fused.qi:140) */
 	ja .Lwider                                  /* goto wider if unsigned>  (../poly1305/avx2-fused.qi:141) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (../chacha/avx2-cipher.qi:55) */
-	vpbroadcastq 0(%r12), %ymm1                 /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:47) */
-	vpbroadcastq 8(%r12), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:48) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:49) */
-	vpbroadcastq 16(%r12), %ymm2                /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:47) */
-	vpbroadcastq 24(%r12), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:48) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:49) */
-	vpbroadcastq (%r13), %ymm3                  /* 4x counter = mem64[position]  (../chacha/avx2-cipher.qi:58) */
-	vpbroadcastq 8(%r13), %ymm4                 /* 4x nonce = mem64[position + 8]  (../chacha/avx2-cipher.qi:59) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:61) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:62) */
-	vmovdqa %ymm0, 168(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm1, 200(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm2, 232(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm3, 264(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (../chacha/avx2-cipher.qi:63) */
+	vpbroadcastq 0(%r12), %ymm1                 /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:55) */
+	vpbroadcastq 8(%r12), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:56) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:57) */
+	vpbroadcastq 16(%r12), %ymm2                /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:55) */
+	vpbroadcastq 24(%r12), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:56) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:57) */
+	vpbroadcastq (%r13), %ymm3                  /* 4x counter = mem64[position]  (../chacha/avx2-cipher.qi:66) */
+	vpbroadcastq 8(%r13), %ymm4                 /* 4x nonce = mem64[position + 8]  (../chacha/avx2-cipher.qi:67) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:69) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:70) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* low = 0  (../chacha/avx2-cipher.qi:78) */
+	vmovdqa %ymm0, 168(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm1, 200(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm2, 232(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm3, 264(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	mov $10, %r8d                               /* double_rounds = 10  (../poly1305/avx2-fused.qi:74) */
 .Lhashing.2:
 	lea 48(%r9), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-fused.qi:67) */
 	cmp %rax, %r12                              /* unsigned>? after - limit  (../poly1305/avx2-fused.qi:68) */
 	ja .Lplain.2                                /* goto label if unsigned>  (../poly1305/avx2-fused.qi:69) */
-	mulx 48(%rsp), %r12, %r13                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:58) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	mulx 56(%rsp), %r14, %r15                   /* top[0] middle = h0 * r1  (../poly1305/amd64-scalar.qi:59) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:60) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mulx 48(%rsp), %r10, %rbx                   /* top[1] h1 = h0 * r0  (../poly1305/amd64-scalar.qi:61) */
-	mulx 64(%rsp), %rdx, %rbp                   /* t h0 = h0 * s1  (../poly1305/amd64-scalar.qi:62) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:63) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	mov %r11, %rbp                              /* t = h2  (../poly1305/amd64-scalar.qi:64) */
-	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:65) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	imul 64(%rsp), %rbp                         /* t *= s1  (../poly1305/amd64-scalar.qi:66) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:67) */
-	vpslld $12, %ymm1, %ymm4                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	add 0(%r9), %r12                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:83) */
-	adc 8(%r9), %r14                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:84) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	adc %rbx, %r15                              /* top[0] += top[1] + carry  (../poly1305/amd64-scalar.qi:85) */
-	add %r12, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:86) */
-	vpor %ymm4, %ymm1, %ymm1                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	adc %r14, %r10                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:87) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	adc %r15, %r11                              /* h2 += top[0] + carry  (../poly1305/amd64-scalar.qi:88) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:72) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:73) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:74) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:75) */
-	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	adc %r13, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	add 0(%r9), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	adc 8(%r9), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	mulx 48(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
 	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mulx 48(%rsp), %r12, %r13                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:58) */
-	mulx 56(%rsp), %r14, %r15                   /* top[0] middle = h0 * r1  (../poly1305/amd64-scalar.qi:59) */
-	vpslld $7, %ymm1, %ymm4                     /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:60) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	mulx 48(%rsp), %r10, %rbx                   /* top[1] h1 = h0 * r0  (../poly1305/amd64-scalar.qi:61) */
-	mulx 64(%rsp), %rdx, %rbp                   /* t h0 = h0 * s1  (../poly1305/amd64-scalar.qi:62) */
-	vpor %ymm4, %ymm1, %ymm1                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:63) */
-	mov %r11, %rbp                              /* t = h2  (../poly1305/amd64-scalar.qi:64) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:65) */
-	imul 64(%rsp), %rbp                         /* t *= s1  (../poly1305/amd64-scalar.qi:66) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:67) */
-	add 16(%r9), %r12                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:83) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
-	adc 24(%r9), %r14                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:84) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	adc %rbx, %r15                              /* top[0] += top[1] + carry  (../poly1305/amd64-scalar.qi:85) */
-	add %r12, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:86) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	adc %r14, %r10                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:87) */
-	adc %r15, %r11                              /* h2 += top[0] + carry  (../poly1305/amd64-scalar.qi:88) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:72) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:73) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:74) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:75) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpslld $12, %ymm1, %ymm4                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	adc %r13, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	add 16(%r9), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	adc 24(%r9), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	mulx 48(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	mulx 48(%rsp), %r12, %r13                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:58) */
-	mulx 56(%rsp), %r14, %r15                   /* top[0] middle = h0 * r1  (../poly1305/amd64-scalar.qi:59) */
-	vpor %ymm4, %ymm1, %ymm1                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:60) */
-	mulx 48(%rsp), %r10, %rbx                   /* top[1] h1 = h0 * r0  (../poly1305/amd64-scalar.qi:61) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	mulx 64(%rsp), %rdx, %rbp                   /* t h0 = h0 * s1  (../poly1305/amd64-scalar.qi:62) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:63) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mov %r11, %rbp                              /* t = h2  (../poly1305/amd64-scalar.qi:64) */
-	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:65) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	imul 64(%rsp), %rbp                         /* t *= s1  (../poly1305/amd64-scalar.qi:66) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:67) */
-	add 32(%r9), %r12                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:83) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	adc 40(%r9), %r14                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:84) */
-	adc %rbx, %r15                              /* top[0] += top[1] + carry  (../poly1305/amd64-scalar.qi:85) */
-	vpslld $7, %ymm1, %ymm4                     /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	add %r12, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:86) */
-	adc %r14, %r10                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:87) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	adc %r15, %r11                              /* h2 += top[0] + carry  (../poly1305/amd64-scalar.qi:88) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:72) */
-	vpor %ymm4, %ymm1, %ymm1                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:73) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:74) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:75) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r13, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
+	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	add 32(%r9), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	adc 40(%r9), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	mulx 48(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	add $48, %r9                                /* next += 48  (../poly1305/avx2-fused.qi:82) */
 	sub $1, %r8                                 /* =? double_rounds -= 1  (../poly1305/avx2-fused.qi:83) */
 	jne .Lhashing.2                             /* goto hashing if !=  (../poly1305/avx2-fused.qi:84) */
 	jmp .Ldone                                  /* goto done  (../poly1305/avx2-fused.qi:85) */
 .Lplain.2:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm1, %ymm4                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm4, %ymm1, %ymm1                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm1, %ymm4                     /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm4, %ymm1, %ymm1                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm1, %ymm4                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm4, %ymm1, %ymm1                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm1, %ymm4                     /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm4, %ymm1, %ymm1                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	sub $1, %r8                                 /* =? double_rounds -= 1  (../poly1305/avx2-fused.qi:88) */
 	jne .Lplain.2                               /* goto plain if !=  (../poly1305/avx2-fused.qi:89) */
 .Ldone:
@@ -806,6 +816,7 @@ qk_chacha20poly1305_seal_avx2:
 	vpaddd 200(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 232(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 264(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:114) */
 	vperm2i128 $32, %ymm1, %ymm0, %ymm4         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm3, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
@@ -820,258 +831,279 @@ qk_chacha20poly1305_seal_avx2:
 .Lwider:
 	cmp $256, %r8                               /* unsigned>? pass_bytes - {128 * n}  (../poly1305/avx2-fused.qi:140) */
 	ja .Lwider.2                                /* goto wider if unsigned>  (../poly1305/avx2-fused.qi:141) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (../chacha/avx2-cipher.qi:55) */
-	vpbroadcastq 0(%r12), %ymm1                 /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:47) */
-	vpbroadcastq 8(%r12), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:48) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:49) */
-	vpbroadcastq 16(%r12), %ymm2                /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:47) */
-	vpbroadcastq 24(%r12), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:48) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:49) */
-	vpbroadcastq (%r13), %ymm3                  /* 4x counter = mem64[position]  (../chacha/avx2-cipher.qi:58) */
-	vpbroadcastq 8(%r13), %ymm4                 /* 4x nonce = mem64[position + 8]  (../chacha/avx2-cipher.qi:59) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:61) */
-	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:62) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:61) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:62) */
-	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:66) */
-	vmovdqa %ymm1, %ymm6                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:66) */
-	vmovdqa %ymm2, %ymm7                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:66) */
-	vmovdqa %ymm0, 168(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm1, 200(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm2, 232(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm5, 264(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm3, 296(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (../chacha/avx2-cipher.qi:63) */
+	vpbroadcastq 0(%r12), %ymm1                 /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:55) */
+	vpbroadcastq 8(%r12), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:56) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:57) */
+	vpbroadcastq 16(%r12), %ymm2                /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:55) */
+	vpbroadcastq 24(%r12), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:56) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:57) */
+	vpbroadcastq (%r13), %ymm3                  /* 4x counter = mem64[position]  (../chacha/avx2-cipher.qi:66) */
+	vpbroadcastq 8(%r13), %ymm4                 /* 4x nonce = mem64[position + 8]  (../chacha/avx2-cipher.qi:67) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:69) */
+	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:70) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:69) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:70) */
+	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:74) */
+	vmovdqa %ymm1, %ymm6                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:74) */
+	vmovdqa %ymm2, %ymm7                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:74) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* low = 0  (../chacha/avx2-cipher.qi:78) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* low = 0  (../chacha/avx2-cipher.qi:78) */
+	vmovdqa %ymm0, 168(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm1, 200(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm2, 232(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm5, 264(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm3, 296(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	mov $10, %r8d                               /* double_rounds = 10  (../poly1305/avx2-fused.qi:74) */
 .Lhashing.3:
 	lea 48(%r9), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-fused.qi:67) */
 	cmp %rax, %r12                              /* unsigned>? after - limit  (../poly1305/avx2-fused.qi:68) */
 	ja .Lplain.3                                /* goto label if unsigned>  (../poly1305/avx2-fused.qi:69) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	mulx 48(%rsp), %r12, %r13                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:58) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mulx 56(%rsp), %r14, %r15                   /* top[0] middle = h0 * r1  (../poly1305/amd64-scalar.qi:59) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:60) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	mulx 48(%rsp), %r10, %rbx                   /* top[1] h1 = h0 * r0  (../poly1305/amd64-scalar.qi:61) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mulx 64(%rsp), %rdx, %rbp                   /* t h0 = h0 * s1  (../poly1305/amd64-scalar.qi:62) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:63) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	mov %r11, %rbp                              /* t = h2  (../poly1305/amd64-scalar.qi:64) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:65) */
-	vpslld $12, %ymm1, %ymm8                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	imul 64(%rsp), %rbp                         /* t *= s1  (../poly1305/amd64-scalar.qi:66) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:67) */
-	vpor %ymm8, %ymm1, %ymm1                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	add 0(%r9), %r12                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:83) */
-	vpxor %ymm7, %ymm6, %ymm6                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	adc 8(%r9), %r14                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:84) */
-	vpslld $12, %ymm6, %ymm8                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	adc %rbx, %r15                              /* top[0] += top[1] + carry  (../poly1305/amd64-scalar.qi:85) */
-	vpsrld $20, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	add %r12, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:86) */
-	vpor %ymm8, %ymm6, %ymm6                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	adc %r14, %r10                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:87) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	adc %r15, %r11                              /* h2 += top[0] + carry  (../poly1305/amd64-scalar.qi:88) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:72) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:73) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:74) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:75) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	adc %r13, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpslld $7, %ymm1, %ymm8                     /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	add 0(%r9), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	adc 8(%r9), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	mulx 48(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
 	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	mulx 48(%rsp), %r12, %r13                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:58) */
-	vpor %ymm8, %ymm1, %ymm1                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	mulx 56(%rsp), %r14, %r15                   /* top[0] middle = h0 * r1  (../poly1305/amd64-scalar.qi:59) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:60) */
-	vpxor %ymm7, %ymm6, %ymm6                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mulx 48(%rsp), %r10, %rbx                   /* top[1] h1 = h0 * r0  (../poly1305/amd64-scalar.qi:61) */
-	vpslld $7, %ymm6, %ymm8                     /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	mulx 64(%rsp), %rdx, %rbp                   /* t h0 = h0 * s1  (../poly1305/amd64-scalar.qi:62) */
-	vpsrld $25, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:63) */
-	vpor %ymm8, %ymm6, %ymm6                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	mov %r11, %rbp                              /* t = h2  (../poly1305/amd64-scalar.qi:64) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
-	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:65) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
-	imul 64(%rsp), %rbp                         /* t *= s1  (../poly1305/amd64-scalar.qi:66) */
-	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:67) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
-	add 16(%r9), %r12                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:83) */
-	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
-	adc 24(%r9), %r14                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:84) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	adc %rbx, %r15                              /* top[0] += top[1] + carry  (../poly1305/amd64-scalar.qi:85) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	add %r12, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:86) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	adc %r14, %r10                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:87) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	adc %r15, %r11                              /* h2 += top[0] + carry  (../poly1305/amd64-scalar.qi:88) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:72) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:73) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:74) */
-	vpslld $12, %ymm1, %ymm8                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:75) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpor %ymm8, %ymm1, %ymm1                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	adc %r13, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	add 16(%r9), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	adc 24(%r9), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	mulx 48(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpxor %ymm7, %ymm6, %ymm6                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mulx 48(%rsp), %r12, %r13                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:58) */
-	vpslld $12, %ymm6, %ymm8                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	mulx 56(%rsp), %r14, %r15                   /* top[0] middle = h0 * r1  (../poly1305/amd64-scalar.qi:59) */
-	vpsrld $20, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:60) */
-	vpor %ymm8, %ymm6, %ymm6                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	mulx 48(%rsp), %r10, %rbx                   /* top[1] h1 = h0 * r0  (../poly1305/amd64-scalar.qi:61) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mulx 64(%rsp), %rdx, %rbp                   /* t h0 = h0 * s1  (../poly1305/amd64-scalar.qi:62) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:63) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	mov %r11, %rbp                              /* t = h2  (../poly1305/amd64-scalar.qi:64) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:65) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	imul 64(%rsp), %rbp                         /* t *= s1  (../poly1305/amd64-scalar.qi:66) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:67) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	add 32(%r9), %r12                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:83) */
-	vpslld $7, %ymm1, %ymm8                     /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	adc 40(%r9), %r14                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:84) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	adc %rbx, %r15                              /* top[0] += top[1] + carry  (../poly1305/amd64-scalar.qi:85) */
-	vpor %ymm8, %ymm1, %ymm1                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	add %r12, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:86) */
-	vpxor %ymm7, %ymm6, %ymm6                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	adc %r14, %r10                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:87) */
-	vpslld $7, %ymm6, %ymm8                     /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	adc %r15, %r11                              /* h2 += top[0] + carry  (../poly1305/amd64-scalar.qi:88) */
-	vpsrld $25, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:72) */
-	vpor %ymm8, %ymm6, %ymm6                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:73) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:74) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:75) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	adc %r13, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	add 32(%r9), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	adc 40(%r9), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	mulx 48(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	add $48, %r9                                /* next += 48  (../poly1305/avx2-fused.qi:82) */
 	sub $1, %r8                                 /* =? double_rounds -= 1  (../poly1305/avx2-fused.qi:83) */
 	jne .Lhashing.3                             /* goto hashing if !=  (../poly1305/avx2-fused.qi:84) */
 	jmp .Ldone.2                                /* goto done  (../poly1305/avx2-fused.qi:85) */
 .Lplain.3:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm1, %ymm8                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm8, %ymm1, %ymm1                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm7, %ymm6, %ymm6                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm6, %ymm8                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm8, %ymm6, %ymm6                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm1, %ymm8                     /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm8, %ymm1, %ymm1                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm7, %ymm6, %ymm6                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm6, %ymm8                     /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm8, %ymm6, %ymm6                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
-	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
-	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm1, %ymm8                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm8, %ymm1, %ymm1                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm7, %ymm6, %ymm6                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm6, %ymm8                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm8, %ymm6, %ymm6                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm1, %ymm8                     /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm8, %ymm1, %ymm1                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm7, %ymm6, %ymm6                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm6, %ymm8                     /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm8, %ymm6, %ymm6                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
-	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
-	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	sub $1, %r8                                 /* =? double_rounds -= 1  (../poly1305/avx2-fused.qi:88) */
 	jne .Lplain.3                               /* goto plain if !=  (../poly1305/avx2-fused.qi:89) */
 .Ldone.2:
@@ -1079,364 +1111,396 @@ qk_chacha20poly1305_seal_avx2:
 	vpaddd 200(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 232(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 264(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:114) */
 	vperm2i128 $32, %ymm1, %ymm0, %ymm8         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm5, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vpaddd 168(%rsp), %ymm4, %ymm4              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 200(%rsp), %ymm6, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 232(%rsp), %ymm7, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 200(%rsp), %ymm6, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 232(%rsp), %ymm7, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 296(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vperm2i128 $32, %ymm5, %ymm4, %ymm7         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm5, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vperm2i128 $32, %ymm3, %ymm6, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm3, %ymm6, %ymm3         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vpaddd %ymm9, %ymm6, %ymm6                  /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:114) */
+	vperm2i128 $32, %ymm6, %ymm4, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm6, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vperm2i128 $32, %ymm3, %ymm7, %ymm6         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vmovdqu %ymm8, 424(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
 	vmovdqu %ymm1, 456(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
 	vmovdqu %ymm0, 488(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
 	vmovdqu %ymm2, 520(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
-	vmovdqu %ymm7, 552(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
-	vmovdqu %ymm5, 584(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
+	vmovdqu %ymm5, 552(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
+	vmovdqu %ymm6, 584(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
 	vmovdqu %ymm4, 616(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
 	vmovdqu %ymm3, 648(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
 	addq $4, 408(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
 	mov $256, %r8d                              /* pass_bytes = {128 * n}  (../poly1305/avx2-fused.qi:150) */
 	ret                                         /* return  (../poly1305/avx2-fused.qi:151) */
 .Lwider.2:
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (../chacha/avx2-cipher.qi:55) */
-	vpbroadcastq 0(%r12), %ymm1                 /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:47) */
-	vpbroadcastq 8(%r12), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:48) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:49) */
-	vpbroadcastq 16(%r12), %ymm2                /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:47) */
-	vpbroadcastq 24(%r12), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:48) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:49) */
-	vpbroadcastq (%r13), %ymm3                  /* 4x counter = mem64[position]  (../chacha/avx2-cipher.qi:58) */
-	vpbroadcastq 8(%r13), %ymm4                 /* 4x nonce = mem64[position + 8]  (../chacha/avx2-cipher.qi:59) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:61) */
-	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:62) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm6 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:61) */
-	vpblendd $204, %ymm4, %ymm6, %ymm6          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:62) */
-	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:61) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:62) */
-	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:66) */
-	vmovdqa %ymm1, %ymm7                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:66) */
-	vmovdqa %ymm2, %ymm8                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:66) */
-	vmovdqa %ymm0, %ymm9                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:66) */
-	vmovdqa %ymm1, %ymm10                       /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:66) */
-	vmovdqa %ymm2, %ymm11                       /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:66) */
-	vmovdqa %ymm0, 168(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm1, 200(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm2, 232(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm5, 264(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm6, 296(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm3, 328(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (../chacha/avx2-cipher.qi:63) */
+	vpbroadcastq 0(%r12), %ymm1                 /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:55) */
+	vpbroadcastq 8(%r12), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:56) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:57) */
+	vpbroadcastq 16(%r12), %ymm2                /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:55) */
+	vpbroadcastq 24(%r12), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:56) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:57) */
+	vpbroadcastq (%r13), %ymm3                  /* 4x counter = mem64[position]  (../chacha/avx2-cipher.qi:66) */
+	vpbroadcastq 8(%r13), %ymm4                 /* 4x nonce = mem64[position + 8]  (../chacha/avx2-cipher.qi:67) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:69) */
+	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:70) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm6 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:69) */
+	vpblendd $204, %ymm4, %ymm6, %ymm6          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:70) */
+	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:69) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:70) */
+	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:74) */
+	vmovdqa %ymm1, %ymm7                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:74) */
+	vmovdqa %ymm2, %ymm8                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:74) */
+	vmovdqa %ymm0, %ymm9                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:74) */
+	vmovdqa %ymm1, %ymm10                       /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:74) */
+	vmovdqa %ymm2, %ymm11                       /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:74) */
+	vpxor %xmm12, %xmm12, %xmm12                /* low = 0  (../chacha/avx2-cipher.qi:78) */
+	vpxor %xmm13, %xmm13, %xmm13                /* low = 0  (../chacha/avx2-cipher.qi:78) */
+	vpxor %xmm14, %xmm14, %xmm14                /* low = 0  (../chacha/avx2-cipher.qi:78) */
+	vmovdqa %ymm0, 168(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm1, 200(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm2, 232(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm5, 264(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm6, 296(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm3, 328(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	mov $10, %r8d                               /* double_rounds = 10  (../poly1305/avx2-fused.qi:74) */
 .Lhashing.4:
 	lea 48(%r9), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-fused.qi:67) */
 	cmp %rax, %r12                              /* unsigned>? after - limit  (../poly1305/avx2-fused.qi:68) */
 	ja .Lplain.4                                /* goto label if unsigned>  (../poly1305/avx2-fused.qi:69) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	mulx 48(%rsp), %r12, %r13                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:58) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mulx 56(%rsp), %r14, %r15                   /* top[0] middle = h0 * r1  (../poly1305/amd64-scalar.qi:59) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:60) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	mulx 48(%rsp), %r10, %rbx                   /* top[1] h1 = h0 * r0  (../poly1305/amd64-scalar.qi:61) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	mulx 64(%rsp), %rdx, %rbp                   /* t h0 = h0 * s1  (../poly1305/amd64-scalar.qi:62) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:63) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mov %r11, %rbp                              /* t = h2  (../poly1305/amd64-scalar.qi:64) */
-	vpslld $12, %ymm1, %ymm12                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:65) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm1, %ymm1                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	imul 64(%rsp), %rbp                         /* t *= s1  (../poly1305/amd64-scalar.qi:66) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:67) */
-	vpslld $12, %ymm7, %ymm12                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	add 0(%r9), %r12                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:83) */
-	vpsrld $20, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	adc 8(%r9), %r14                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:84) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm11, %ymm10, %ymm10                /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	adc %rbx, %r15                              /* top[0] += top[1] + carry  (../poly1305/amd64-scalar.qi:85) */
-	vpslld $12, %ymm10, %ymm12                  /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	add %r12, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:86) */
-	vpsrld $20, %ymm10, %ymm10                  /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm10, %ymm10                 /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	adc %r14, %r10                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:87) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	adc %r15, %r11                              /* h2 += top[0] + carry  (../poly1305/amd64-scalar.qi:88) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:72) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:73) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:74) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:75) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm1, %ymm12                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	adc %r13, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	add 0(%r9), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	adc 8(%r9), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	mulx 48(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
 	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpor %ymm12, %ymm1, %ymm1                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	mulx 48(%rsp), %r12, %r13                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:58) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mulx 56(%rsp), %r14, %r15                   /* top[0] middle = h0 * r1  (../poly1305/amd64-scalar.qi:59) */
-	vpslld $7, %ymm7, %ymm12                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:60) */
-	vpor %ymm12, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	mulx 48(%rsp), %r10, %rbx                   /* top[1] h1 = h0 * r0  (../poly1305/amd64-scalar.qi:61) */
-	vpxor %ymm11, %ymm10, %ymm10                /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mulx 64(%rsp), %rdx, %rbp                   /* t h0 = h0 * s1  (../poly1305/amd64-scalar.qi:62) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:63) */
-	vpor %ymm12, %ymm10, %ymm10                 /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	mov %r11, %rbp                              /* t = h2  (../poly1305/amd64-scalar.qi:64) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
-	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:65) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
-	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	imul 64(%rsp), %rbp                         /* t *= s1  (../poly1305/amd64-scalar.qi:66) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
-	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:67) */
-	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	add 16(%r9), %r12                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:83) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
-	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
-	adc 24(%r9), %r14                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:84) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	adc %rbx, %r15                              /* top[0] += top[1] + carry  (../poly1305/amd64-scalar.qi:85) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	add %r12, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:86) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	adc %r14, %r10                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:87) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	adc %r15, %r11                              /* h2 += top[0] + carry  (../poly1305/amd64-scalar.qi:88) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:72) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:73) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm1, %ymm12                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:74) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:75) */
-	vpor %ymm12, %ymm1, %ymm1                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm7, %ymm12                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	adc %r13, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpsrld $20, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	add 16(%r9), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	adc 24(%r9), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	mulx 48(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpor %ymm12, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	mulx 48(%rsp), %r12, %r13                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:58) */
-	vpxor %ymm11, %ymm10, %ymm10                /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mulx 56(%rsp), %r14, %r15                   /* top[0] middle = h0 * r1  (../poly1305/amd64-scalar.qi:59) */
-	vpslld $12, %ymm10, %ymm12                  /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm10, %ymm10                  /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:60) */
-	vpor %ymm12, %ymm10, %ymm10                 /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	mulx 48(%rsp), %r10, %rbx                   /* top[1] h1 = h0 * r0  (../poly1305/amd64-scalar.qi:61) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mulx 64(%rsp), %rdx, %rbp                   /* t h0 = h0 * s1  (../poly1305/amd64-scalar.qi:62) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:63) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	mov %r11, %rbp                              /* t = h2  (../poly1305/amd64-scalar.qi:64) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:65) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	imul 64(%rsp), %rbp                         /* t *= s1  (../poly1305/amd64-scalar.qi:66) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:67) */
-	vpslld $7, %ymm1, %ymm12                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	add 32(%r9), %r12                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:83) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm1, %ymm1                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	adc 40(%r9), %r14                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:84) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	adc %rbx, %r15                              /* top[0] += top[1] + carry  (../poly1305/amd64-scalar.qi:85) */
-	vpslld $7, %ymm7, %ymm12                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	add %r12, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:86) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	adc %r14, %r10                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:87) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm11, %ymm10, %ymm10                /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	adc %r15, %r11                              /* h2 += top[0] + carry  (../poly1305/amd64-scalar.qi:88) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:72) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm10, %ymm10                 /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:73) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:74) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:75) */
-	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
-	vpshufd $147, %ymm11, %ymm11                /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	adc %r13, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	add 32(%r9), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	adc 40(%r9), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	mulx 48(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	vpshufd $147, %ymm11, %ymm11                /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	add $48, %r9                                /* next += 48  (../poly1305/avx2-fused.qi:82) */
 	sub $1, %r8                                 /* =? double_rounds -= 1  (../poly1305/avx2-fused.qi:83) */
 	jne .Lhashing.4                             /* goto hashing if !=  (../poly1305/avx2-fused.qi:84) */
 	jmp .Ldone.3                                /* goto done  (../poly1305/avx2-fused.qi:85) */
 .Lplain.4:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm1, %ymm12                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm1, %ymm1                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm7, %ymm12                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm11, %ymm10, %ymm10                /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm10, %ymm12                  /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm10, %ymm10                  /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm10, %ymm10                 /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm1, %ymm12                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm1, %ymm1                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm7, %ymm12                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm11, %ymm10, %ymm10                /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm10, %ymm10                 /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
-	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
-	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
-	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
-	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm1, %ymm12                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm1, %ymm1                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm7, %ymm12                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm11, %ymm10, %ymm10                /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm10, %ymm12                  /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm10, %ymm10                  /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm10, %ymm10                 /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm1, %ymm12                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm1, %ymm1                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm7, %ymm12                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm11, %ymm10, %ymm10                /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm10, %ymm10                 /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
-	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
-	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
-	vpshufd $147, %ymm11, %ymm11                /* 2x 4x right = right[3,0,1,2]  (../chacha/avx2-cipher.qi:75) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (../chacha/avx2-cipher.qi:76) */
-	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x left = left[1,2,3,0]  (../chacha/avx2-cipher.qi:77) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $147, %ymm11, %ymm11                /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	sub $1, %r8                                 /* =? double_rounds -= 1  (../poly1305/avx2-fused.qi:88) */
 	jne .Lplain.4                               /* goto plain if !=  (../poly1305/avx2-fused.qi:89) */
 .Ldone.3:
@@ -1444,37 +1508,40 @@ qk_chacha20poly1305_seal_avx2:
 	vpaddd 200(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 232(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 264(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd %ymm12, %ymm1, %ymm1                 /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:114) */
 	vperm2i128 $32, %ymm1, %ymm0, %ymm12        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm5, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vpaddd 168(%rsp), %ymm4, %ymm4              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 200(%rsp), %ymm7, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 232(%rsp), %ymm8, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 200(%rsp), %ymm7, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 232(%rsp), %ymm8, %ymm8              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 296(%rsp), %ymm6, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vperm2i128 $32, %ymm5, %ymm4, %ymm8         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm5, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vperm2i128 $32, %ymm6, %ymm7, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm6, %ymm7, %ymm6         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpaddd 168(%rsp), %ymm9, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 200(%rsp), %ymm10, %ymm9             /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 232(%rsp), %ymm11, %ymm10            /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd %ymm13, %ymm7, %ymm7                 /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:114) */
+	vperm2i128 $32, %ymm7, %ymm4, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm7, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vperm2i128 $32, %ymm6, %ymm8, %ymm7         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm6, %ymm8, %ymm6         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vpaddd 168(%rsp), %ymm9, %ymm9              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 200(%rsp), %ymm10, %ymm10            /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 232(%rsp), %ymm11, %ymm11            /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 328(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vperm2i128 $32, %ymm9, %ymm7, %ymm11        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm9, %ymm7, %ymm7         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vperm2i128 $32, %ymm3, %ymm10, %ymm9        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm3, %ymm10, %ymm3        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vpaddd %ymm14, %ymm10, %ymm10               /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:114) */
+	vperm2i128 $32, %ymm10, %ymm9, %ymm8        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm10, %ymm9, %ymm9        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vperm2i128 $32, %ymm3, %ymm11, %ymm10       /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm3, %ymm11, %ymm3        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vmovdqu %ymm12, 424(%rsp)                   /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
 	vmovdqu %ymm1, 456(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
 	vmovdqu %ymm0, 488(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
 	vmovdqu %ymm2, 520(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
-	vmovdqu %ymm8, 552(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
-	vmovdqu %ymm5, 584(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
+	vmovdqu %ymm5, 552(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
+	vmovdqu %ymm7, 584(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
 	vmovdqu %ymm4, 616(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
 	vmovdqu %ymm6, 648(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
-	vmovdqu %ymm11, 680(%rsp)                   /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
-	vmovdqu %ymm9, 712(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
-	vmovdqu %ymm7, 744(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
+	vmovdqu %ymm8, 680(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
+	vmovdqu %ymm10, 712(%rsp)                   /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
+	vmovdqu %ymm9, 744(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
 	vmovdqu %ymm3, 776(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-fused.qi:147) */
 	addq $6, 408(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
 	mov $384, %r8d                              /* pass_bytes = {128 * n}  (../poly1305/avx2-fused.qi:150) */
@@ -1489,24 +1556,24 @@ qk_chacha20poly1305_seal_avx2:
 	vpaddq .Llane_numbers(%rip), %ymm0, %ymm1   /* 4x near = first + mem256[lane_numbers]  (../stream/avx2-lanes.qi:15) */
 	vpaddq .Llane_numbers+32(%rip), %ymm0, %ymm0 /* 4x far = first + mem256[lane_numbers + 32]  (../stream/avx2-lanes.qi:16) */
 	vshufps $136, %ymm0, %ymm1, %ymm2           /* 2x 4x low = near[0,2]far[0,2]  (../stream/avx2-lanes.qi:17) */
-	vshufps $221, %ymm0, %ymm1, %ymm15          /* 2x 4x high = near[1,3]far[1,3]  (../stream/avx2-lanes.qi:18) */
+	vshufps $221, %ymm0, %ymm1, %ymm0           /* 2x 4x high = near[1,3]far[1,3]  (../stream/avx2-lanes.qi:18) */
 	vmovdqa %ymm2, 168(%rsp)                    /* lane_counter[0] = low  (../stream/avx2-lanes.qi:19) */
-	vmovdqa %ymm15, 200(%rsp)                   /* lane_counter[1] = high  (../stream/avx2-lanes.qi:20) */
+	vmovdqa %ymm0, 200(%rsp)                    /* lane_counter[1] = high  (../stream/avx2-lanes.qi:20) */
 	vpbroadcastd 160(%rsp), %ymm1               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
 	vmovdqa %ymm1, 232(%rsp)                    /* lane_aside[i] = lane[i]  (../stream/avx2-lanes.qi:35) */
-	vpbroadcastd 360(%rsp), %ymm12              /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
+	vpbroadcastd 360(%rsp), %ymm1               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
 	vpbroadcastd 364(%rsp), %ymm3               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 136(%rsp), %ymm7               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 152(%rsp), %ymm10              /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 376(%rsp), %ymm1               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 380(%rsp), %ymm4               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
+	vpbroadcastd 136(%rsp), %ymm4               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
+	vpbroadcastd 152(%rsp), %ymm5               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
+	vpbroadcastd 376(%rsp), %ymm6               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
+	vpbroadcastd 380(%rsp), %ymm7               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
 	vpbroadcastd 140(%rsp), %ymm8               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 156(%rsp), %ymm14              /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 392(%rsp), %ymm6               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 396(%rsp), %ymm13              /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 144(%rsp), %ymm11              /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 148(%rsp), %ymm5               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 164(%rsp), %ymm0               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
+	vpbroadcastd 156(%rsp), %ymm9               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
+	vpbroadcastd 392(%rsp), %ymm10              /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
+	vpbroadcastd 396(%rsp), %ymm11              /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
+	vpbroadcastd 144(%rsp), %ymm12              /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
+	vpbroadcastd 148(%rsp), %ymm13              /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
+	vpbroadcastd 164(%rsp), %ymm14              /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
 	lea 32(%r9), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-fused.qi:67) */
 	cmp %rax, %r12                              /* unsigned>? after - limit  (../poly1305/avx2-fused.qi:68) */
 	ja .Lplain_entry                            /* goto label if unsigned>  (../poly1305/avx2-fused.qi:69) */
@@ -1516,348 +1583,351 @@ qk_chacha20poly1305_seal_avx2:
 	lea 48(%r9), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-fused.qi:67) */
 	cmp %rax, %r12                              /* unsigned>? after - limit  (../poly1305/avx2-fused.qi:68) */
 	ja .Lplain                                  /* goto label if unsigned>  (../poly1305/avx2-fused.qi:69) */
-	vpaddd %ymm9, %ymm7, %ymm7                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	mulx 48(%rsp), %r12, %r13                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:58) */
-	vpxor %ymm7, %ymm5, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mulx 56(%rsp), %r14, %r15                   /* top[0] middle = h0 * r1  (../poly1305/amd64-scalar.qi:59) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm8, %ymm10, %ymm10                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:60) */
-	vpxor %ymm10, %ymm11, %ymm0                 /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mulx 48(%rsp), %r10, %rbx                   /* top[1] h1 = h0 * r0  (../poly1305/amd64-scalar.qi:61) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm13, %ymm11                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	mulx 64(%rsp), %rdx, %rbp                   /* t h0 = h0 * s1  (../poly1305/amd64-scalar.qi:62) */
-	vpxor %ymm11, %ymm9, %ymm9                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:63) */
-	vpslld $12, %ymm9, %ymm13                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	mov %r11, %rbp                              /* t = h2  (../poly1305/amd64-scalar.qi:64) */
-	vpor %ymm13, %ymm9, %ymm13                  /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:65) */
-	vpaddd %ymm0, %ymm14, %ymm9                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	imul 64(%rsp), %rbp                         /* t *= s1  (../poly1305/amd64-scalar.qi:66) */
-	vpslld $12, %ymm8, %ymm14                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:67) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm14, %ymm8, %ymm14                  /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	add 0(%r9), %r12                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:83) */
-	vpaddd %ymm13, %ymm7, %ymm7                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	adc 8(%r9), %r14                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:84) */
-	vpxor %ymm7, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	adc %rbx, %r15                              /* top[0] += top[1] + carry  (../poly1305/amd64-scalar.qi:85) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm14, %ymm10, %ymm10               /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	add %r12, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:86) */
-	vpxor %ymm10, %ymm0, %ymm8                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	adc %r14, %r10                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:87) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm8, %ymm0 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm11, %ymm11                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	adc %r15, %r11                              /* h2 += top[0] + carry  (../poly1305/amd64-scalar.qi:88) */
-	vpxor %ymm11, %ymm13, %ymm8                 /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:72) */
-	vpslld $7, %ymm8, %ymm13                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:73) */
-	vpor %ymm13, %ymm8, %ymm8                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:74) */
-	vpaddd %ymm0, %ymm9, %ymm13                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm14, %ymm9                 /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:75) */
-	vpslld $7, %ymm9, %ymm14                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm14, %ymm9, %ymm14                  /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	adc %r13, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vmovdqa %ymm13, 232(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
+	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	vpxor %ymm4, %ymm13, %ymm13                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm9, %ymm5, %ymm5                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	vpxor %ymm5, %ymm14, %ymm14                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	add 0(%r9), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	vpaddd %ymm13, %ymm12, %ymm12               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	adc 8(%r9), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	vpslld $12, %ymm8, %ymm11                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm11, %ymm8, %ymm8                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	vpaddd %ymm14, %ymm15, %ymm11               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	mulx 48(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	vpxor %ymm11, %ymm9, %ymm9                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	vpslld $12, %ymm9, %ymm15                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	vpor %ymm15, %ymm9, %ymm9                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm4, %ymm13, %ymm13                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	vpaddd %ymm9, %ymm5, %ymm5                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm5, %ymm14, %ymm14                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	vpaddd %ymm13, %ymm12, %ymm12               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $7, %ymm8, %ymm15                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	vpor %ymm15, %ymm8, %ymm8                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpaddd %ymm14, %ymm11, %ymm15               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpxor %ymm15, %ymm9, %ymm9                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
 	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vmovdqa 264(%rsp), %ymm13                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
+	vpslld $7, %ymm9, %ymm11                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm11, %ymm9, %ymm9                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vmovdqa %ymm15, 232(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
+	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	vmovdqa 264(%rsp), %ymm11                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
 	add $16, %r9                                /* next += {16 * blocks}  (../poly1305/avx2-fused.qi:101) */
 .Lhashing_entry:
-	vpaddd %ymm1, %ymm12, %ymm9                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	mulx 48(%rsp), %r12, %r13                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:58) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	mulx 56(%rsp), %r14, %r15                   /* top[0] middle = h0 * r1  (../poly1305/amd64-scalar.qi:59) */
-	vpaddd %ymm4, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm3, %ymm15, %ymm12                 /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:60) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm12, %ymm12 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	mulx 48(%rsp), %r10, %rbx                   /* top[1] h1 = h0 * r0  (../poly1305/amd64-scalar.qi:61) */
-	vpxor %ymm6, %ymm1, %ymm15                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm15, %ymm1                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm15, %ymm15                  /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	mulx 64(%rsp), %rdx, %rbp                   /* t h0 = h0 * s1  (../poly1305/amd64-scalar.qi:62) */
-	vpor %ymm1, %ymm15, %ymm15                  /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm12, %ymm13, %ymm13               /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:63) */
-	vpxor %ymm13, %ymm4, %ymm1                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm1, %ymm4                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	mov %r11, %rbp                              /* t = h2  (../poly1305/amd64-scalar.qi:64) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm4, %ymm1, %ymm4                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:65) */
-	vpaddd %ymm15, %ymm9, %ymm1                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm1, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	imul 64(%rsp), %rbp                         /* t *= s1  (../poly1305/amd64-scalar.qi:66) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm4, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:67) */
-	vpxor %ymm3, %ymm12, %ymm12                 /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm12, %ymm9 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	add 0(%r9), %r12                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:83) */
-	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm6, %ymm15, %ymm15                 /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm15, %ymm12                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	adc 8(%r9), %r14                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:84) */
-	vpsrld $25, %ymm15, %ymm15                  /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm15, %ymm15                 /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	adc %rbx, %r15                              /* top[0] += top[1] + carry  (../poly1305/amd64-scalar.qi:85) */
-	vpaddd %ymm9, %ymm13, %ymm13                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm4, %ymm4                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	add %r12, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:86) */
-	vpslld $7, %ymm4, %ymm12                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	adc %r14, %r10                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:87) */
-	vpor %ymm12, %ymm4, %ymm4                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm15, %ymm10, %ymm10               /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	adc %r15, %r11                              /* h2 += top[0] + carry  (../poly1305/amd64-scalar.qi:88) */
-	vpxor %ymm10, %ymm5, %ymm5                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:72) */
-	vpaddd %ymm4, %ymm1, %ymm12                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm0, %ymm0                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:73) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm1 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm13, %ymm0                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:74) */
-	vpxor %ymm0, %ymm15, %ymm15                 /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm15, %ymm13                  /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm15, %ymm15                  /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:75) */
-	vpor %ymm13, %ymm15, %ymm13                 /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm1, %ymm11, %ymm15                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpxor %ymm15, %ymm4, %ymm4                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm4, %ymm11                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	adc %r13, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm11, %ymm4, %ymm4                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
+	vpaddd %ymm6, %ymm1, %ymm1                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm2, %ymm10, %ymm10                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	vpxor %ymm10, %ymm6, %ymm6                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $12, %ymm6, %ymm15                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	add 0(%r9), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	vpsrld $20, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	adc 8(%r9), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	vpaddd %ymm0, %ymm11, %ymm11                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm11, %ymm7, %ymm7                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	vpslld $12, %ymm7, %ymm15                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $20, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpaddd %ymm6, %ymm1, %ymm1                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	mulx 48(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm2, %ymm10, %ymm10                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	vpxor %ymm10, %ymm6, %ymm6                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $7, %ymm6, %ymm15                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $25, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpaddd %ymm0, %ymm11, %ymm11                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	vpxor %ymm11, %ymm7, %ymm7                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $7, %ymm7, %ymm15                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	vpsrld $25, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	vpaddd %ymm6, %ymm5, %ymm5                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm5, %ymm13, %ymm13                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	vpxor %ymm1, %ymm14, %ymm14                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	vpaddd %ymm13, %ymm11, %ymm11               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm11, %ymm6, %ymm6                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpslld $12, %ymm6, %ymm15                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $20, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
 	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpaddd %ymm13, %ymm10, %ymm10               /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm10, %ymm5, %ymm5                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mulx 48(%rsp), %r12, %r13                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:58) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm4, %ymm12, %ymm12                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	mulx 56(%rsp), %r14, %r15                   /* top[0] middle = h0 * r1  (../poly1305/amd64-scalar.qi:59) */
-	vpxor %ymm12, %ymm1, %ymm1                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm1, %ymm11 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:60) */
-	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm13, %ymm1                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mulx 48(%rsp), %r10, %rbx                   /* top[1] h1 = h0 * r0  (../poly1305/amd64-scalar.qi:61) */
-	vpslld $7, %ymm1, %ymm13                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm13, %ymm1, %ymm1                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	mulx 64(%rsp), %rdx, %rbp                   /* t h0 = h0 * s1  (../poly1305/amd64-scalar.qi:62) */
-	vpaddd %ymm11, %ymm15, %ymm13               /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm4, %ymm4                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:63) */
-	vpslld $7, %ymm4, %ymm15                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	mov %r11, %rbp                              /* t = h2  (../poly1305/amd64-scalar.qi:64) */
-	vpor %ymm15, %ymm4, %ymm4                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vmovdqa %ymm0, 264(%rsp)                    /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:65) */
-	vmovdqa 232(%rsp), %ymm0                    /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	imul 64(%rsp), %rbp                         /* t *= s1  (../poly1305/amd64-scalar.qi:66) */
-	vpxor %ymm3, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:67) */
-	vpaddd %ymm14, %ymm7, %ymm7                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm7, %ymm9, %ymm9                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	add 16(%r9), %r12                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:83) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm9, %ymm15 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm2, %ymm0, %ymm9                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm8, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	adc 24(%r9), %r14                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:84) */
-	vpslld $12, %ymm0, %ymm8                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm0, %ymm0                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	adc %rbx, %r15                              /* top[0] += top[1] + carry  (../poly1305/amd64-scalar.qi:85) */
-	vpor %ymm8, %ymm0, %ymm8                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm15, %ymm6, %ymm6                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	add %r12, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:86) */
-	vpxor %ymm6, %ymm14, %ymm14                 /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm14, %ymm0                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	adc %r14, %r10                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:87) */
-	vpsrld $20, %ymm14, %ymm14                  /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm0, %ymm14, %ymm0                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	adc %r15, %r11                              /* h2 += top[0] + carry  (../poly1305/amd64-scalar.qi:88) */
-	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm3, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:72) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:73) */
-	vpxor %ymm7, %ymm15, %ymm15                 /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm15, %ymm15 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:74) */
-	vpaddd %ymm2, %ymm9, %ymm14                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm14, %ymm8, %ymm8                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm8, %ymm9                     /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:75) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm9, %ymm8, %ymm9                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
+	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpaddd %ymm14, %ymm12, %ymm12               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpaddd %ymm15, %ymm6, %ymm6                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm6, %ymm0, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	adc %r13, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpslld $7, %ymm0, %ymm8                     /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm0, %ymm0                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
+	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $12, %ymm7, %ymm15                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpsrld $20, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	vpaddd %ymm6, %ymm5, %ymm5                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm5, %ymm13, %ymm13                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	vpxor %ymm1, %ymm14, %ymm14                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	vpaddd %ymm13, %ymm11, %ymm11               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm11, %ymm6, %ymm6                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	vpslld $7, %ymm6, %ymm15                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $25, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	add 16(%r9), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpaddd %ymm14, %ymm12, %ymm12               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	adc 24(%r9), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $7, %ymm7, %ymm15                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	vpsrld $25, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	vmovdqa %ymm11, 264(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
+	vmovdqa 232(%rsp), %ymm15                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
+	mulx 48(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	vpaddd %ymm2, %ymm15, %ymm15                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm15, %ymm8, %ymm8                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $12, %ymm8, %ymm11                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm11, %ymm8, %ymm8                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	vpaddd %ymm0, %ymm10, %ymm10                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	vpslld $12, %ymm9, %ymm11                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	vpor %ymm11, %ymm9, %ymm9                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm2, %ymm15, %ymm15                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpxor %ymm15, %ymm8, %ymm8                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $7, %ymm8, %ymm11                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
 	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpor %ymm8, %ymm0, %ymm8                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm11, %ymm8, %ymm8                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	vpaddd %ymm0, %ymm10, %ymm10                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpslld $7, %ymm9, %ymm11                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	vpor %ymm11, %ymm9, %ymm9                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
 	add $32, %r9                                /* next += {16 * blocks}  (../poly1305/avx2-fused.qi:101) */
 	sub $1, %r8                                 /* =? double_rounds -= 1  (../poly1305/avx2-fused.qi:117) */
 	jne .Lhashing                               /* goto hashing if !=  (../poly1305/avx2-fused.qi:118) */
 	ret                                         /* return  (../poly1305/avx2-fused.qi:119) */
 	.p2align 5
 .Lplain:
-	vpaddd %ymm9, %ymm7, %ymm7                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm7, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm8, %ymm10, %ymm10                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm10, %ymm11, %ymm0                 /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm13, %ymm11                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm11, %ymm9, %ymm9                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm9, %ymm13                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm13, %ymm9, %ymm13                  /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm0, %ymm14, %ymm14                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm14, %ymm8, %ymm9                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm9, %ymm8                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm8, %ymm9, %ymm9                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm13, %ymm7, %ymm7                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm7, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm9, %ymm10, %ymm10                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm10, %ymm0, %ymm0                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm11, %ymm11                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm11, %ymm13, %ymm8                 /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm8, %ymm13                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm13, %ymm8, %ymm8                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm0, %ymm14, %ymm13                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm9, %ymm9                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm9, %ymm14                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm14, %ymm9, %ymm14                  /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vmovdqa %ymm13, 232(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vmovdqa 264(%rsp), %ymm13                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
+	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm4, %ymm13, %ymm13                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm9, %ymm5, %ymm5                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm5, %ymm14, %ymm14                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm13, %ymm12, %ymm12               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $12, %ymm8, %ymm11                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm11, %ymm8, %ymm8                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpaddd %ymm14, %ymm15, %ymm15               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm15, %ymm9, %ymm9                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $12, %ymm9, %ymm11                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm11, %ymm9, %ymm9                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm4, %ymm13, %ymm13                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm9, %ymm5, %ymm5                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm5, %ymm14, %ymm14                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm13, %ymm12, %ymm12               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $7, %ymm8, %ymm11                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm11, %ymm8, %ymm8                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpaddd %ymm14, %ymm15, %ymm15               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm15, %ymm9, %ymm9                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $7, %ymm9, %ymm11                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm11, %ymm9, %ymm9                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vmovdqa %ymm15, 232(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
+	vmovdqa 264(%rsp), %ymm11                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
 .Lplain_entry:
-	vpaddd %ymm1, %ymm12, %ymm12                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm2, %ymm2                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm4, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm3, %ymm15, %ymm15                 /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm15, %ymm9 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm2, %ymm6, %ymm15                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm1, %ymm1                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm1, %ymm6                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm6, %ymm1, %ymm1                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm9, %ymm13, %ymm13                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm4, %ymm4                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm4, %ymm6                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm6, %ymm4, %ymm4                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm1, %ymm12, %ymm12                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm2, %ymm2                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm4, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm3, %ymm9, %ymm6                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm9 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm2, %ymm15, %ymm6                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm6, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm1, %ymm15                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm15, %ymm1, %ymm1                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm9, %ymm13, %ymm13                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm4, %ymm4                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm4, %ymm15                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm15, %ymm4, %ymm4                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm1, %ymm10, %ymm10                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm10, %ymm5, %ymm5                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm4, %ymm12, %ymm12                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm0, %ymm0                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm13, %ymm13                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm1, %ymm1                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm1, %ymm15                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm15, %ymm1, %ymm1                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm0, %ymm11, %ymm15                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm4, %ymm4                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm4, %ymm11                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm11, %ymm4, %ymm4                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm1, %ymm10, %ymm10                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm10, %ymm5, %ymm5                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm4, %ymm12, %ymm12                /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm0, %ymm0                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm11 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm13, %ymm0                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm1, %ymm1                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm1, %ymm13                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm13, %ymm1, %ymm1                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm11, %ymm15, %ymm13               /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm4, %ymm4                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm4, %ymm15                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm15, %ymm4, %ymm4                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vmovdqa %ymm0, 264(%rsp)                    /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vmovdqa 232(%rsp), %ymm0                    /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm3, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm14, %ymm7, %ymm7                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm7, %ymm9, %ymm9                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm9, %ymm15 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm2, %ymm0, %ymm9                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm8, %ymm8                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm8, %ymm0                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm0, %ymm8, %ymm8                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm15, %ymm6, %ymm6                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm6, %ymm14, %ymm0                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $12, %ymm0, %ymm14                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $20, %ymm0, %ymm0                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm14, %ymm0, %ymm0                   /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm3, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm7, %ymm15, %ymm14                 /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm15 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:30) */
-	vpaddd %ymm2, %ymm9, %ymm14                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm14, %ymm8, %ymm8                  /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm8, %ymm9                     /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm9, %ymm8, %ymm9                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
-	vpaddd %ymm15, %ymm6, %ymm6                 /* 8x x += y  (../chacha/avx2-cipher.qi:27) */
-	vpxor %ymm6, %ymm0, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:28) */
-	vpslld $7, %ymm0, %ymm8                     /* 8x high = z << n  (../chacha/avx2-cipher.qi:33) */
-	vpsrld $25, %ymm0, %ymm0                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:34) */
-	vpor %ymm8, %ymm0, %ymm8                    /* z |= high  (../chacha/avx2-cipher.qi:35) */
+	vpaddd %ymm6, %ymm1, %ymm1                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm2, %ymm10, %ymm10                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm10, %ymm6, %ymm6                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $12, %ymm6, %ymm15                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $20, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpaddd %ymm0, %ymm11, %ymm11                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm11, %ymm7, %ymm7                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $12, %ymm7, %ymm15                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $20, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpaddd %ymm6, %ymm1, %ymm1                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm2, %ymm10, %ymm10                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm10, %ymm6, %ymm6                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $7, %ymm6, %ymm15                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $25, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpaddd %ymm0, %ymm11, %ymm11                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm11, %ymm7, %ymm7                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $7, %ymm7, %ymm15                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $25, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpaddd %ymm6, %ymm5, %ymm5                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm5, %ymm13, %ymm13                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm1, %ymm14, %ymm14                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm13, %ymm11, %ymm11               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm11, %ymm6, %ymm6                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $12, %ymm6, %ymm15                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $20, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpaddd %ymm14, %ymm12, %ymm12               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $12, %ymm7, %ymm15                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $20, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpaddd %ymm6, %ymm5, %ymm5                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm5, %ymm13, %ymm13                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm1, %ymm14, %ymm14                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm13, %ymm11, %ymm11               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm11, %ymm6, %ymm6                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $7, %ymm6, %ymm15                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $25, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpaddd %ymm14, %ymm12, %ymm12               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $7, %ymm7, %ymm15                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $25, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vmovdqa %ymm11, 264(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
+	vmovdqa 232(%rsp), %ymm15                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm2, %ymm15, %ymm15                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm15, %ymm8, %ymm8                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $12, %ymm8, %ymm11                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm11, %ymm8, %ymm8                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpaddd %ymm0, %ymm10, %ymm10                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $12, %ymm9, %ymm11                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm11, %ymm9, %ymm9                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm2, %ymm15, %ymm15                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm15, %ymm8, %ymm8                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $7, %ymm8, %ymm11                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm11, %ymm8, %ymm8                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpaddd %ymm0, %ymm10, %ymm10                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $7, %ymm9, %ymm11                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpor %ymm11, %ymm9, %ymm9                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
 	sub $1, %r8                                 /* =? double_rounds -= 1  (../poly1305/avx2-fused.qi:127) */
 	jne .Lplain                                 /* goto plain if !=  (../poly1305/avx2-fused.qi:128) */
 	ret                                         /* return  (../poly1305/avx2-fused.qi:105) */
@@ -1867,101 +1937,101 @@ qk_chacha20poly1305_seal_avx2:
 .Llanes_to_buffer:
 	.cfi_startproc
 	lea 424(%rsp), %r8                          /* to = &keystream  (../poly1305/avx2-fused.qi:158) */
-	vpbroadcastd 360(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm12, %ymm0                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 364(%rsp), %ymm12              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm12, %ymm3, %ymm3                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 368(%rsp), %ymm12              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm12, %ymm7, %ymm7                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 372(%rsp), %ymm12              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm12, %ymm10, %ymm10               /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm3, %ymm0, %ymm12             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm3, %ymm0, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm10, %ymm7, %ymm3             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm10, %ymm7, %ymm7             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm3, %ymm12, %ymm10           /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm12, %ymm3            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm7, %ymm0, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm7, %ymm0, %ymm0             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpbroadcastd 376(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 380(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 384(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm7, %ymm9, %ymm7                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 388(%rsp), %ymm9               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm9, %ymm8, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm4, %ymm1, %ymm9              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm4, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm8, %ymm7, %ymm4              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm8, %ymm7, %ymm7              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm4, %ymm9, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm4, %ymm9, %ymm4             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm7, %ymm1, %ymm9             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm7, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm8, %ymm10, %ymm7        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm8, %ymm10, %ymm8        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm4, %ymm3, %ymm10        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm4, %ymm3, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm9, %ymm12, %ymm4        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm9, %ymm12, %ymm9        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm1, %ymm0, %ymm12        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vmovdqu %ymm7, 0(%r8)                       /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm10, 64(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm4, 128(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm12, 192(%r8)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm8, 256(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vpbroadcastd 360(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm11, %ymm1, %ymm1                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 364(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm11, %ymm3, %ymm3                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 368(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm11, %ymm4, %ymm4                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 372(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm11, %ymm5, %ymm5                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm3, %ymm1, %ymm11             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm3, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpckldq %ymm5, %ymm4, %ymm3              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm5, %ymm4, %ymm4              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm3, %ymm11, %ymm5            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm3, %ymm11, %ymm3            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm4, %ymm1, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm4, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpbroadcastd 376(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm4, %ymm6, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 380(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm4, %ymm7, %ymm7                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 384(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm4, %ymm8, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 388(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm4, %ymm9, %ymm9                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm7, %ymm6, %ymm4              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm7, %ymm6, %ymm6              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpckldq %ymm9, %ymm8, %ymm7              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm9, %ymm8, %ymm8              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm7, %ymm4, %ymm9             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm7, %ymm4, %ymm7             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm8, %ymm6, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm8, %ymm6, %ymm6             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vperm2i128 $32, %ymm9, %ymm5, %ymm8         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm9, %ymm5, %ymm5         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm7, %ymm3, %ymm9         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm7, %ymm3, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm4, %ymm11, %ymm7        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm4, %ymm11, %ymm4        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm6, %ymm1, %ymm11        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm6, %ymm1, %ymm1         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vmovdqu %ymm8, 0(%r8)                       /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm9, 64(%r8)                      /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm7, 128(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm11, 192(%r8)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm5, 256(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
 	vmovdqu %ymm3, 320(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm9, 384(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm0, 448(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vpbroadcastd 392(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm6, %ymm0                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vmovdqa 264(%rsp), %ymm1                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
-	vpbroadcastd 396(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm1, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 400(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm13, %ymm3                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 404(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm4, %ymm14, %ymm4                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm1, %ymm0, %ymm6              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm1, %ymm0, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm4, %ymm3, %ymm1              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm4, %ymm3, %ymm3              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm1, %ymm6, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm1, %ymm6, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm3, %ymm0, %ymm6             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm0, %ymm0             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vmovdqu %ymm4, 384(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm1, 448(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vpbroadcastd 392(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vmovdqa 264(%rsp), %ymm11                   /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
+	vpbroadcastd 396(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 400(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 404(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm15, %ymm15                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm11, %ymm10, %ymm1            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm11, %ymm10, %ymm3            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpckldq %ymm15, %ymm12, %ymm4            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm15, %ymm12, %ymm5            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm4, %ymm1, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm4, %ymm1, %ymm11            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm5, %ymm3, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm5, %ymm3, %ymm15            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
 	vpaddd 168(%rsp), %ymm2, %ymm2              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpaddd 200(%rsp), %ymm15, %ymm3             /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpbroadcastd 416(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm7, %ymm5, %ymm5                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 420(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm7, %ymm11, %ymm7                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm3, %ymm2, %ymm8              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm3, %ymm2, %ymm2              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm7, %ymm5, %ymm3              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm7, %ymm5, %ymm5              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm3, %ymm8, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm8, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm5, %ymm2, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm5, %ymm2, %ymm2             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm7, %ymm4, %ymm5         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm7, %ymm4, %ymm4         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm3, %ymm1, %ymm7         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm3, %ymm1, %ymm1         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm8, %ymm6, %ymm3         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm8, %ymm6, %ymm6         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm2, %ymm0, %ymm8         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm2, %ymm0, %ymm0         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vmovdqu %ymm5, 32(%r8)                      /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm7, 96(%r8)                      /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm3, 160(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm8, 224(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm4, 288(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm1, 352(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm6, 416(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm0, 480(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vpaddd 200(%rsp), %ymm0, %ymm0              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
+	vpbroadcastd 416(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 420(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm0, %ymm2, %ymm1              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm0, %ymm2, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpckldq %ymm14, %ymm13, %ymm2            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm14, %ymm13, %ymm3            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm2, %ymm1, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm2, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm3, %ymm0, %ymm13            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm3, %ymm0, %ymm14            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vperm2i128 $32, %ymm4, %ymm10, %ymm8        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm4, %ymm10, %ymm5        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm1, %ymm11, %ymm9        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm1, %ymm11, %ymm3        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm13, %ymm12, %ymm7       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm13, %ymm12, %ymm4       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm14, %ymm15, %ymm11      /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm14, %ymm15, %ymm1       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vmovdqu %ymm8, 32(%r8)                      /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm9, 96(%r8)                      /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm7, 160(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm11, 224(%r8)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm5, 288(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm3, 352(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm4, 416(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm1, 480(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
 	addq $8, 408(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
 	mov $512, %r8d                              /* pass_bytes = 512  (../poly1305/avx2-fused.qi:161) */
 	ret                                         /* return  (../poly1305/avx2-fused.qi:156) */
@@ -1972,29 +2042,30 @@ qk_chacha20poly1305_seal_avx2:
 	.cfi_startproc
 	jmp .Lcheck                                 /* goto check  (../poly1305/avx2-fused.qi:42) */
 .Lagain:
-	mulx 48(%rsp), %r12, %r13                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:58) */
-	mulx 56(%rsp), %r14, %r15                   /* top[0] middle = h0 * r1  (../poly1305/amd64-scalar.qi:59) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:60) */
-	mulx 48(%rsp), %r10, %rbx                   /* top[1] h1 = h0 * r0  (../poly1305/amd64-scalar.qi:61) */
-	mulx 64(%rsp), %rdx, %rbp                   /* t h0 = h0 * s1  (../poly1305/amd64-scalar.qi:62) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:63) */
-	mov %r11, %rbp                              /* t = h2  (../poly1305/amd64-scalar.qi:64) */
-	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:65) */
-	imul 64(%rsp), %rbp                         /* t *= s1  (../poly1305/amd64-scalar.qi:66) */
-	add %rbp, %r13                              /* small += t  (../poly1305/amd64-scalar.qi:67) */
-	add 0(%r9), %r12                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:83) */
-	adc 8(%r9), %r14                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:84) */
-	adc %rbx, %r15                              /* top[0] += top[1] + carry  (../poly1305/amd64-scalar.qi:85) */
-	add %r12, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:86) */
-	adc %r14, %r10                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:87) */
-	adc %r15, %r11                              /* h2 += top[0] + carry  (../poly1305/amd64-scalar.qi:88) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:72) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:73) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:74) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:75) */
-	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r13, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	imul 48(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	add 0(%r9), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	adc 8(%r9), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	mulx 48(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	add $16, %r9                                /* next += 16  (../poly1305/avx2-fused.qi:45) */
 .Lcheck:
 	cmp %rax, %r9                               /* unsigned<? next - limit  (../poly1305/avx2-fused.qi:47) */
@@ -2024,17 +2095,14 @@ qk_chacha20poly1305_open_avx2:
 	pushq %rbx                                  /* entry  (avx2.q:65) */
 	.cfi_def_cfa_offset 48
 	.cfi_offset %rbx, -48
-	pushq %rbp                                  /* entry  (avx2.q:65) */
-	.cfi_def_cfa_offset 56
-	.cfi_offset %rbp, -56
 	movq %rsp, %r11                             /* entry  (avx2.q:65) */
 	.cfi_def_cfa_register %r11
 	subq $936, %rsp                             /* entry  (avx2.q:65) */
 	andq $-32, %rsp                             /* entry  (avx2.q:65) */
 	movq %r11, 928(%rsp)                        /* entry  (avx2.q:65) */
-	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x07, 0x06, 0x23, 0x38
-	movq 56(%r11), %rax                         /* entry  (avx2.q:65) */
-	movq 64(%r11), %r10                         /* entry  (avx2.q:65) */
+	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x07, 0x06, 0x23, 0x30
+	movq 48(%r11), %rax                         /* entry  (avx2.q:65) */
+	movq 56(%r11), %r10                         /* entry  (avx2.q:65) */
 	movq %r8, 0(%rsp)                           /* ad_start = ad  (avx2.q:39) */
 	movq %r9, 8(%rsp)                           /* ad_length = adlen  (avx2.q:40) */
 	movl (%rax), %r8d                           /* t = mem32[nonce]  (avx2.q:41) */
@@ -2138,48 +2206,49 @@ qk_chacha20poly1305_open_avx2:
 	movq 8(%rsp), %rax                          /* rest = bytes  (../poly1305/avx2-fused.qi:55) */
 	and $15, %rax                               /* =? rest &= 15  (../poly1305/avx2-fused.qi:56) */
 	je .Ldone.9                                 /* goto done if =  (../poly1305/avx2-fused.qi:57) */
-	cmp $8, %rax                                /* unsigned<? n - 8  (../poly1305/amd64-scalar.qi:109) */
-	jb .Lbytewise.3                             /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:110) */
-	movq (%r9), %r12                            /* low = mem64[p]  (../poly1305/amd64-scalar.qi:111) */
-	movq -8(%r9,%rax), %r9                      /* high = mem64[p + n - 8]  (../poly1305/amd64-scalar.qi:112) */
-	shr $8, %r9                                 /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:113) */
-	xor $15, %rax                               /* n ^= 15  (../poly1305/amd64-scalar.qi:118) */
-	shl $3, %rax                                /* n <<= 3  (../poly1305/amd64-scalar.qi:119) */
-	shrx %rax, %r9, %r13                        /* high = high unsigned>> n  (../poly1305/amd64-scalar.qi:120) */
-	jmp .Lloaded.3                              /* goto loaded  (../poly1305/amd64-scalar.qi:121) */
+	cmp $8, %rax                                /* unsigned<? n - 8  (../poly1305/amd64-scalar.qi:112) */
+	jb .Lbytewise.3                             /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:113) */
+	movq (%r9), %r12                            /* low = mem64[p]  (../poly1305/amd64-scalar.qi:114) */
+	movq -8(%r9,%rax), %r9                      /* high = mem64[p + n - 8]  (../poly1305/amd64-scalar.qi:115) */
+	shr $8, %r9                                 /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:116) */
+	xor $15, %rax                               /* n ^= 15  (../poly1305/amd64-scalar.qi:121) */
+	shl $3, %rax                                /* n <<= 3  (../poly1305/amd64-scalar.qi:122) */
+	shrx %rax, %r9, %r13                        /* high = high unsigned>> n  (../poly1305/amd64-scalar.qi:123) */
+	jmp .Lloaded.3                              /* goto loaded  (../poly1305/amd64-scalar.qi:124) */
 .Lbytewise.3:
-	mov $0, %r12d                               /* low = marker  (../poly1305/amd64-scalar.qi:123) */
-	xor %r13d, %r13d                            /* high ^= high  (../poly1305/amd64-scalar.qi:124) */
+	mov $0, %r12d                               /* low = marker  (../poly1305/amd64-scalar.qi:126) */
+	xor %r13d, %r13d                            /* high ^= high  (../poly1305/amd64-scalar.qi:127) */
 .Lnext_byte.3:
-	movzbl -1(%r9,%rax), %r14d                  /* t = mem8[p + n - 1]  (../poly1305/amd64-scalar.qi:126) */
-	shl $8, %r12                                /* low <<= 8  (../poly1305/amd64-scalar.qi:127) */
-	or %r14, %r12                               /* low |= t  (../poly1305/amd64-scalar.qi:128) */
-	sub $1, %rax                                /* =? n -= 1  (../poly1305/amd64-scalar.qi:129) */
-	jne .Lnext_byte.3                           /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:130) */
+	movzbl -1(%r9,%rax), %r14d                  /* t = mem8[p + n - 1]  (../poly1305/amd64-scalar.qi:129) */
+	shl $8, %r12                                /* low <<= 8  (../poly1305/amd64-scalar.qi:130) */
+	or %r14, %r12                               /* low |= t  (../poly1305/amd64-scalar.qi:131) */
+	sub $1, %rax                                /* =? n -= 1  (../poly1305/amd64-scalar.qi:132) */
+	jne .Lnext_byte.3                           /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:133) */
 .Lloaded.3:
-	mulx 40(%rsp), %r9, %rax                    /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:58) */
-	mulx 48(%rsp), %r14, %r15                   /* top[0] middle = h0 * r1  (../poly1305/amd64-scalar.qi:59) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:60) */
-	mulx 40(%rsp), %r10, %rbx                   /* top[1] h1 = h0 * r0  (../poly1305/amd64-scalar.qi:61) */
-	mulx 56(%rsp), %rdx, %rbp                   /* t h0 = h0 * s1  (../poly1305/amd64-scalar.qi:62) */
-	add %rbp, %rax                              /* small += t  (../poly1305/amd64-scalar.qi:63) */
-	mov %r11, %rbp                              /* t = h2  (../poly1305/amd64-scalar.qi:64) */
-	imul 40(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:65) */
-	imul 56(%rsp), %rbp                         /* t *= s1  (../poly1305/amd64-scalar.qi:66) */
-	add %rbp, %rax                              /* small += t  (../poly1305/amd64-scalar.qi:67) */
-	add %r12, %r9                               /* carry? bottom += low  (../poly1305/amd64-scalar.qi:83) */
-	adc %r13, %r14                              /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:84) */
-	adc %rbx, %r15                              /* top[0] += top[1] + carry  (../poly1305/amd64-scalar.qi:85) */
-	add %r9, %rdx                               /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:86) */
-	adc %r14, %r10                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:87) */
-	adc %r15, %r11                              /* h2 += top[0] + carry  (../poly1305/amd64-scalar.qi:88) */
-	mov %r11, %r9                               /* wrapped = h2  (../poly1305/amd64-scalar.qi:72) */
-	shr $2, %r9                                 /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:73) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:74) */
-	lea (%r9,%r9,4), %r9                        /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:75) */
-	add %r9, %rdx                               /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %rax, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	mov %r11, %r9                               /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	mulx 40(%rsp), %rax, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	imul 40(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	mulx 48(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	add %r12, %rax                              /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	adc %r13, %r15                              /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	mulx 40(%rsp), %r10, %r12                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	imul 56(%rsp), %r9                          /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	add %r12, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	mulx 56(%rsp), %rdx, %r12                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	add %r12, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	add %r9, %r14                               /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	mov %r11, %r9                               /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	shr $2, %r9                                 /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	lea (%r9,%r9,4), %r9                        /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	add %rax, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	add %r9, %rdx                               /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 .Ldone.9:
 	mov %rsi, %r9                               /* next = ciphertext  (../poly1305/avx2-fused.qi:240) */
 	sub $64, %r8                                /* pass_bytes -= KEY_BYTES  (../poly1305/avx2-fused.qi:241) */
@@ -2208,117 +2277,117 @@ qk_chacha20poly1305_open_avx2:
 	lea 512(%rsi), %rax                         /* limit = in + 512  (../poly1305/avx2-fused.qi:259) */
 	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-fused.qi:263) */
 	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-fused.qi:264) */
-	vpbroadcastd 352(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm12, %ymm0                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 356(%rsp), %ymm12              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm12, %ymm3, %ymm3                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 360(%rsp), %ymm12              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm12, %ymm7, %ymm7                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 364(%rsp), %ymm12              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm12, %ymm10, %ymm10               /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm3, %ymm0, %ymm12             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm3, %ymm0, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm10, %ymm7, %ymm3             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm10, %ymm7, %ymm7             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm3, %ymm12, %ymm10           /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm12, %ymm3            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm7, %ymm0, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm7, %ymm0, %ymm0             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpbroadcastd 368(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 372(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 376(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm7, %ymm9, %ymm7                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 380(%rsp), %ymm9               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm9, %ymm8, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm4, %ymm1, %ymm9              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpbroadcastd 352(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm11, %ymm1, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 356(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm3, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 360(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm4, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 364(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm4, %ymm5, %ymm4                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm3, %ymm11, %ymm5             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm3, %ymm11, %ymm3             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpckldq %ymm4, %ymm1, %ymm11             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
 	vpunpckhdq %ymm4, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm8, %ymm7, %ymm4              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm8, %ymm7, %ymm7              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm4, %ymm9, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm4, %ymm9, %ymm4             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm7, %ymm1, %ymm9             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm7, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm8, %ymm10, %ymm7        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm8, %ymm10, %ymm8        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm4, %ymm3, %ymm10        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm4, %ymm3, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm9, %ymm12, %ymm4        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm9, %ymm12, %ymm9        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm1, %ymm0, %ymm12        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vpxor 0(%rsi), %ymm7, %ymm1                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 64(%rsi), %ymm10, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm4, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 192(%rsi), %ymm12, %ymm1              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 192(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 256(%rsi), %ymm8, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 320(%rsi), %ymm3, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 384(%rsi), %ymm9, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 384(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 448(%rsi), %ymm0, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 448(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpbroadcastd 384(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm6, %ymm0                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vmovdqa 256(%rsp), %ymm1                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
-	vpbroadcastd 388(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm1, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 392(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm13, %ymm3                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 396(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm4, %ymm14, %ymm4                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm1, %ymm0, %ymm6              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm1, %ymm0, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm4, %ymm3, %ymm1              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm4, %ymm3, %ymm3              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm1, %ymm6, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm1, %ymm6, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm3, %ymm0, %ymm6             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm0, %ymm0             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpaddd 160(%rsp), %ymm2, %ymm2              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpaddd 192(%rsp), %ymm15, %ymm3             /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpbroadcastd 408(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm7, %ymm5, %ymm5                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 412(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm7, %ymm11, %ymm7                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm3, %ymm2, %ymm8              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm3, %ymm2, %ymm2              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm7, %ymm5, %ymm3              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm7, %ymm5, %ymm5              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm3, %ymm8, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm8, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm5, %ymm2, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm5, %ymm2, %ymm2             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm7, %ymm4, %ymm5         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm7, %ymm4, %ymm4         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm3, %ymm1, %ymm7         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vpunpcklqdq %ymm11, %ymm5, %ymm4            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm11, %ymm5, %ymm5            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm1, %ymm3, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm1, %ymm3, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpbroadcastd 368(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm3, %ymm6, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 372(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm6, %ymm7, %ymm7                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 376(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm6, %ymm8, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 380(%rsp), %ymm8               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm8, %ymm9, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm7, %ymm3, %ymm9              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm7, %ymm3, %ymm3              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpckldq %ymm8, %ymm6, %ymm7              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm8, %ymm6, %ymm6              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm7, %ymm9, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm7, %ymm9, %ymm7             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm6, %ymm3, %ymm9             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm6, %ymm3, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vperm2i128 $32, %ymm8, %ymm4, %ymm6         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm8, %ymm4, %ymm4         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm7, %ymm5, %ymm8         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm7, %ymm5, %ymm5         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm9, %ymm11, %ymm7        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm9, %ymm11, %ymm9        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm3, %ymm1, %ymm11        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
 	vperm2i128 $49, %ymm3, %ymm1, %ymm1         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm8, %ymm6, %ymm3         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm8, %ymm6, %ymm6         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm2, %ymm0, %ymm8         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm2, %ymm0, %ymm0         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vpxor 32(%rsi), %ymm5, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm7, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm3, %ymm2               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 224(%rsi), %ymm8, %ymm2               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 288(%rsi), %ymm4, %ymm2               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 288(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 352(%rsi), %ymm1, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 416(%rsi), %ymm6, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 416(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 480(%rsi), %ymm0, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 480(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 0(%rsi), %ymm6, %ymm6                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm6, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 64(%rsi), %ymm8, %ymm8                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm8, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 128(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm7, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 192(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm11, 192(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 256(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm4, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 320(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm5, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 384(%rsi), %ymm9, %ymm9               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm9, 384(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 448(%rsi), %ymm1, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm1, 448(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpbroadcastd 384(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vmovdqa 256(%rsp), %ymm11                   /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
+	vpbroadcastd 388(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 392(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 396(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm15, %ymm15                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm11, %ymm10, %ymm1            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm11, %ymm10, %ymm3            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpckldq %ymm15, %ymm12, %ymm4            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm15, %ymm12, %ymm5            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm4, %ymm1, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm4, %ymm1, %ymm11            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm5, %ymm3, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm5, %ymm3, %ymm15            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpaddd 160(%rsp), %ymm2, %ymm4              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
+	vpaddd 192(%rsp), %ymm0, %ymm0              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
+	vpbroadcastd 408(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 412(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm0, %ymm4, %ymm1              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm0, %ymm4, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpckldq %ymm14, %ymm13, %ymm2            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm14, %ymm13, %ymm3            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm2, %ymm1, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm2, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm3, %ymm0, %ymm13            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm3, %ymm0, %ymm14            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vperm2i128 $32, %ymm4, %ymm10, %ymm6        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm4, %ymm10, %ymm4        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm1, %ymm11, %ymm8        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm1, %ymm11, %ymm5        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm13, %ymm12, %ymm7       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm13, %ymm12, %ymm9       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm14, %ymm15, %ymm11      /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm14, %ymm15, %ymm1       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vpxor 32(%rsi), %ymm6, %ymm6                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm6, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 96(%rsi), %ymm8, %ymm8                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm8, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 160(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm7, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 224(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm11, 224(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 288(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm4, 288(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 352(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm5, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 416(%rsi), %ymm9, %ymm9               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm9, 416(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 480(%rsi), %ymm1, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm1, 480(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	addq $8, 400(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
 	add $512, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $512, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
@@ -2346,57 +2415,58 @@ qk_chacha20poly1305_open_avx2:
 	movq 24(%rsp), %rax                         /* rest = bytes  (../poly1305/avx2-fused.qi:55) */
 	and $15, %rax                               /* =? rest &= 15  (../poly1305/avx2-fused.qi:56) */
 	je .Ldone.11                                /* goto done if =  (../poly1305/avx2-fused.qi:57) */
-	cmp $8, %rax                                /* unsigned<? n - 8  (../poly1305/amd64-scalar.qi:109) */
-	jb .Lbytewise.4                             /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:110) */
-	movq (%r9), %r12                            /* low = mem64[p]  (../poly1305/amd64-scalar.qi:111) */
-	movq -8(%r9,%rax), %r9                      /* high = mem64[p + n - 8]  (../poly1305/amd64-scalar.qi:112) */
-	shr $8, %r9                                 /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:113) */
-	xor $15, %rax                               /* n ^= 15  (../poly1305/amd64-scalar.qi:118) */
-	shl $3, %rax                                /* n <<= 3  (../poly1305/amd64-scalar.qi:119) */
-	shrx %rax, %r9, %r13                        /* high = high unsigned>> n  (../poly1305/amd64-scalar.qi:120) */
-	jmp .Lloaded.4                              /* goto loaded  (../poly1305/amd64-scalar.qi:121) */
+	cmp $8, %rax                                /* unsigned<? n - 8  (../poly1305/amd64-scalar.qi:112) */
+	jb .Lbytewise.4                             /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:113) */
+	movq (%r9), %r12                            /* low = mem64[p]  (../poly1305/amd64-scalar.qi:114) */
+	movq -8(%r9,%rax), %r9                      /* high = mem64[p + n - 8]  (../poly1305/amd64-scalar.qi:115) */
+	shr $8, %r9                                 /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:116) */
+	xor $15, %rax                               /* n ^= 15  (../poly1305/amd64-scalar.qi:121) */
+	shl $3, %rax                                /* n <<= 3  (../poly1305/amd64-scalar.qi:122) */
+	shrx %rax, %r9, %r13                        /* high = high unsigned>> n  (../poly1305/amd64-scalar.qi:123) */
+	jmp .Lloaded.4                              /* goto loaded  (../poly1305/amd64-scalar.qi:124) */
 .Lbytewise.4:
-	mov $0, %r12d                               /* low = marker  (../poly1305/amd64-scalar.qi:123) */
-	xor %r13d, %r13d                            /* high ^= high  (../poly1305/amd64-scalar.qi:124) */
+	mov $0, %r12d                               /* low = marker  (../poly1305/amd64-scalar.qi:126) */
+	xor %r13d, %r13d                            /* high ^= high  (../poly1305/amd64-scalar.qi:127) */
 .Lnext_byte.4:
-	movzbl -1(%r9,%rax), %r14d                  /* t = mem8[p + n - 1]  (../poly1305/amd64-scalar.qi:126) */
-	shl $8, %r12                                /* low <<= 8  (../poly1305/amd64-scalar.qi:127) */
-	or %r14, %r12                               /* low |= t  (../poly1305/amd64-scalar.qi:128) */
-	sub $1, %rax                                /* =? n -= 1  (../poly1305/amd64-scalar.qi:129) */
-	jne .Lnext_byte.4                           /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:130) */
+	movzbl -1(%r9,%rax), %r14d                  /* t = mem8[p + n - 1]  (../poly1305/amd64-scalar.qi:129) */
+	shl $8, %r12                                /* low <<= 8  (../poly1305/amd64-scalar.qi:130) */
+	or %r14, %r12                               /* low |= t  (../poly1305/amd64-scalar.qi:131) */
+	sub $1, %rax                                /* =? n -= 1  (../poly1305/amd64-scalar.qi:132) */
+	jne .Lnext_byte.4                           /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:133) */
 .Lloaded.4:
-	mulx 40(%rsp), %r9, %rax                    /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:58) */
-	mulx 48(%rsp), %r14, %r15                   /* top[0] middle = h0 * r1  (../poly1305/amd64-scalar.qi:59) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:60) */
-	mulx 40(%rsp), %r10, %rbx                   /* top[1] h1 = h0 * r0  (../poly1305/amd64-scalar.qi:61) */
-	mulx 56(%rsp), %rdx, %rbp                   /* t h0 = h0 * s1  (../poly1305/amd64-scalar.qi:62) */
-	add %rbp, %rax                              /* small += t  (../poly1305/amd64-scalar.qi:63) */
-	mov %r11, %rbp                              /* t = h2  (../poly1305/amd64-scalar.qi:64) */
-	imul 40(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:65) */
-	imul 56(%rsp), %rbp                         /* t *= s1  (../poly1305/amd64-scalar.qi:66) */
-	add %rbp, %rax                              /* small += t  (../poly1305/amd64-scalar.qi:67) */
-	add %r12, %r9                               /* carry? bottom += low  (../poly1305/amd64-scalar.qi:83) */
-	adc %r13, %r14                              /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:84) */
-	adc %rbx, %r15                              /* top[0] += top[1] + carry  (../poly1305/amd64-scalar.qi:85) */
-	add %r9, %rdx                               /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:86) */
-	adc %r14, %r10                              /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:87) */
-	adc %r15, %r11                              /* h2 += top[0] + carry  (../poly1305/amd64-scalar.qi:88) */
-	mov %r11, %r9                               /* wrapped = h2  (../poly1305/amd64-scalar.qi:72) */
-	shr $2, %r9                                 /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:73) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:74) */
-	lea (%r9,%r9,4), %r9                        /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:75) */
-	add %r9, %rdx                               /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %rax, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	mov %r11, %r9                               /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	mulx 40(%rsp), %rax, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	imul 40(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	mulx 48(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	add %r12, %rax                              /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	adc %r13, %r15                              /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	mulx 40(%rsp), %r10, %r12                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	imul 56(%rsp), %r9                          /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	add %r12, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	mulx 56(%rsp), %rdx, %r12                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	add %r12, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	add %r9, %r14                               /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	mov %r11, %r9                               /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	shr $2, %r9                                 /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	lea (%r9,%r9,4), %r9                        /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	add %rax, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	add %r9, %rdx                               /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 .Ldone.11:
-	lea 416(%rsp), %r9                          /* from = &keystream  (../poly1305/avx2-fused.qi:290) */
-	add %r8, %r9                                /* from += pass_bytes  (../poly1305/avx2-fused.qi:291) */
+	lea 416(%rsp), %rax                         /* from = &keystream  (../poly1305/avx2-fused.qi:290) */
+	add %r8, %rax                               /* from += pass_bytes  (../poly1305/avx2-fused.qi:291) */
 	jmp .Lcheck.7                               /* goto check  (../poly1305/avx2-fused.qi:179) */
 .Lagain.5:
-	vmovdqu (%r9), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:181) */
+	vmovdqu (%rax), %ymm0                       /* piece = mem256[from]  (../poly1305/avx2-fused.qi:181) */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $32, %r9                                /* from += 32  (../poly1305/avx2-fused.qi:183) */
+	add $32, %rax                               /* from += 32  (../poly1305/avx2-fused.qi:183) */
 	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
 .Lcheck.7:
@@ -2404,7 +2474,7 @@ qk_chacha20poly1305_open_avx2:
 	jae .Lagain.5                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:187) */
 	and $31, %rcx                               /* =? len &= 31  (../poly1305/avx2-fused.qi:293) */
 	je .Lwritten.2                              /* goto written if =  (../poly1305/avx2-fused.qi:294) */
-	vmovdqu (%r9), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:295) */
+	vmovdqu (%rax), %ymm0                       /* piece = mem256[from]  (../poly1305/avx2-fused.qi:295) */
 	test $32, %rcx                              /* =? len & 32  (../stream/avx2-tail.qi:72) */
 	je .Lbelow32.2                              /* goto below32 if =  (../stream/avx2-tail.qi:73) */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
@@ -2454,71 +2524,73 @@ qk_chacha20poly1305_open_avx2:
 .Lskip.7:
 	test $1, %rcx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
 	je .Lskip.8                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzbl (%rsi), %esi                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
-	xor %r8, %rsi                               /* text ^= w  (../stream/avx2-tail.qi:41) */
-	movb %sil, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
+	movzbl (%rsi), %r9d                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
+	xor %r8, %r9                                /* text ^= w  (../stream/avx2-tail.qi:41) */
+	movb %r9b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
 .Lskip.8:
 .Ldone.12:
 .Lwritten.2:
-	mulx 40(%rsp), %rdi, %rsi                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:58) */
-	mulx 48(%rsp), %rcx, %r8                    /* top[0] middle = h0 * r1  (../poly1305/amd64-scalar.qi:59) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:60) */
-	mulx 40(%rsp), %r9, %rax                    /* top[1] h1 = h0 * r0  (../poly1305/amd64-scalar.qi:61) */
-	mulx 56(%rsp), %rdx, %r10                   /* t h0 = h0 * s1  (../poly1305/amd64-scalar.qi:62) */
-	add %r10, %rsi                              /* small += t  (../poly1305/amd64-scalar.qi:63) */
-	mov %r11, %r10                              /* t = h2  (../poly1305/amd64-scalar.qi:64) */
-	imul 40(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:65) */
-	imul 56(%rsp), %r10                         /* t *= s1  (../poly1305/amd64-scalar.qi:66) */
-	add %r10, %rsi                              /* small += t  (../poly1305/amd64-scalar.qi:67) */
-	add 8(%rsp), %rdi                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:83) */
-	adc 24(%rsp), %rcx                          /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:84) */
-	adc %rax, %r8                               /* top[0] += top[1] + carry  (../poly1305/amd64-scalar.qi:85) */
-	add %rdi, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:86) */
-	adc %rcx, %r9                               /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:87) */
-	adc %r8, %r11                               /* h2 += top[0] + carry  (../poly1305/amd64-scalar.qi:88) */
-	mov %r11, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:72) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:73) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:74) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:75) */
-	add %rdi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %rsi, %r9                               /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	mov %r11, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	mulx 40(%rsp), %rsi, %rcx                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	imul 40(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	mulx 48(%rsp), %r8, %rdx                    /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	add 8(%rsp), %rsi                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	adc 24(%rsp), %r8                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	mulx 40(%rsp), %r10, %r9                    /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	imul 56(%rsp), %rdi                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	add %r9, %r11                               /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	mulx 56(%rsp), %rdx, %r9                    /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	add %r9, %rcx                               /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	add %rdi, %rcx                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	mov %r11, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	add %rsi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	adc %r8, %r10                               /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	mulx 40(%rsp), %rdi, %rsi                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:58) */
-	mulx 48(%rsp), %rcx, %r8                    /* top[0] middle = h0 * r1  (../poly1305/amd64-scalar.qi:59) */
-	mov %r9, %rdx                               /* h0 = h1  (../poly1305/amd64-scalar.qi:60) */
-	mulx 40(%rsp), %r9, %rax                    /* top[1] h1 = h0 * r0  (../poly1305/amd64-scalar.qi:61) */
-	mulx 56(%rsp), %rdx, %r10                   /* t h0 = h0 * s1  (../poly1305/amd64-scalar.qi:62) */
-	add %r10, %rsi                              /* small += t  (../poly1305/amd64-scalar.qi:63) */
-	mov %r11, %r10                              /* t = h2  (../poly1305/amd64-scalar.qi:64) */
-	imul 40(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:65) */
-	imul 56(%rsp), %r10                         /* t *= s1  (../poly1305/amd64-scalar.qi:66) */
-	add %r10, %rsi                              /* small += t  (../poly1305/amd64-scalar.qi:67) */
-	add %rdi, %rdx                              /* carry? h0 += bottom  (../poly1305/amd64-scalar.qi:97) */
-	adc %rcx, %r9                               /* carry? h1 += middle + carry  (../poly1305/amd64-scalar.qi:98) */
-	adc %rax, %r8                               /* top[0] += top[1] + carry  (../poly1305/amd64-scalar.qi:99) */
-	add %rsi, %r9                               /* carry? h1 += small  (../poly1305/amd64-scalar.qi:100) */
-	adc %r8, %r11                               /* h2 += top[0] + carry  (../poly1305/amd64-scalar.qi:101) */
-	mov %r11, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:72) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:73) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:74) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:75) */
 	add %rdi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc $0, %r9                                 /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %rcx, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	movq 16(%rsp), %rdi                         /* tag = saved_tag  (../poly1305/avx2-fused.qi:303) */
-	mov %rdx, %rsi                              /* g0 = h0  (../poly1305/amd64-scalar.qi:137) */
-	mov %r9, %rcx                               /* g1 = h1  (../poly1305/amd64-scalar.qi:138) */
-	mov %r11, %r8                               /* g2 = h2  (../poly1305/amd64-scalar.qi:139) */
-	add $5, %rsi                                /* carry? g0 += 5  (../poly1305/amd64-scalar.qi:140) */
-	adc $0, %rcx                                /* carry? g1 += carry  (../poly1305/amd64-scalar.qi:141) */
-	adc $0, %r8                                 /* g2 += carry  (../poly1305/amd64-scalar.qi:142) */
-	cmp $4, %r8                                 /* unsigned<? g2 - 4  (../poly1305/amd64-scalar.qi:143) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (../poly1305/amd64-scalar.qi:144) */
-	cmovae %rcx, %r9                            /* h1 = g1 if !unsigned<  (../poly1305/amd64-scalar.qi:145) */
-	add 64(%rsp), %rdx                          /* carry? h0 += mem64[pad]  (../poly1305/amd64-scalar.qi:155) */
-	adc 72(%rsp), %r9                           /* h1 += mem64[pad + 8] + carry  (../poly1305/amd64-scalar.qi:156) */
-	movq %rdx, (%rdi)                           /* mem64[tag] = h0  (../poly1305/amd64-scalar.qi:157) */
-	movq %r9, 8(%rdi)                           /* mem64[tag + 8] = h1  (../poly1305/amd64-scalar.qi:158) */
+	mov %r11, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	mulx 40(%rsp), %rsi, %rcx                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	imul 40(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	mulx 48(%rsp), %r8, %r9                     /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	mulx 40(%rsp), %r10, %rax                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	imul 56(%rsp), %rdi                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	add %rax, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	mulx 56(%rsp), %rdx, %rax                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	add %rax, %rcx                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	add %rdi, %rcx                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	add %rsi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	adc %r8, %r10                               /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %r9, %r11                               /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	add %rcx, %r10                              /* carry? h1 += small  (../poly1305/amd64-scalar.qi:103) */
+	adc $0, %r11                                /* h2 += carry  (../poly1305/amd64-scalar.qi:104) */
+	mov %r11, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	add %rdi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	adc $0, %r10                                /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	movq 16(%rsp), %rsi                         /* tag = saved_tag  (../poly1305/avx2-fused.qi:303) */
+	mov %rdx, %rdi                              /* g0 = h0  (../poly1305/amd64-scalar.qi:140) */
+	mov %r10, %rcx                              /* g1 = h1  (../poly1305/amd64-scalar.qi:141) */
+	mov %r11, %r8                               /* g2 = h2  (../poly1305/amd64-scalar.qi:142) */
+	add $5, %rdi                                /* carry? g0 += 5  (../poly1305/amd64-scalar.qi:143) */
+	adc $0, %rcx                                /* carry? g1 += carry  (../poly1305/amd64-scalar.qi:144) */
+	adc $0, %r8                                 /* g2 += carry  (../poly1305/amd64-scalar.qi:145) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (../poly1305/amd64-scalar.qi:146) */
+	cmovae %rdi, %rdx                           /* h0 = g0 if !unsigned<  (../poly1305/amd64-scalar.qi:147) */
+	cmovae %rcx, %r10                           /* h1 = g1 if !unsigned<  (../poly1305/amd64-scalar.qi:148) */
+	add 64(%rsp), %rdx                          /* carry? h0 += mem64[pad]  (../poly1305/amd64-scalar.qi:158) */
+	adc 72(%rsp), %r10                          /* h1 += mem64[pad + 8] + carry  (../poly1305/amd64-scalar.qi:159) */
+	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (../poly1305/amd64-scalar.qi:160) */
+	movq %r10, 8(%rsi)                          /* mem64[tag + 8] = h1  (../poly1305/amd64-scalar.qi:161) */
 	.cfi_remember_state
 	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../poly1305/avx2-fused.qi:305) */
 	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../poly1305/avx2-fused.qi:305) */
@@ -2536,7 +2608,7 @@ qk_chacha20poly1305_open_avx2:
 	vpxor %xmm13, %xmm13, %xmm13                /* return  (../poly1305/avx2-fused.qi:305) */
 	vpxor %xmm14, %xmm14, %xmm14                /* return  (../poly1305/avx2-fused.qi:305) */
 	vpxor %xmm15, %xmm15, %xmm15                /* return  (../poly1305/avx2-fused.qi:305) */
-	xorl %esi, %esi                             /* return  (../poly1305/avx2-fused.qi:305) */
+	xorl %edi, %edi                             /* return  (../poly1305/avx2-fused.qi:305) */
 	xorl %edx, %edx                             /* return  (../poly1305/avx2-fused.qi:305) */
 	xorl %ecx, %ecx                             /* return  (../poly1305/avx2-fused.qi:305) */
 	xorl %r8d, %r8d                             /* return  (../poly1305/avx2-fused.qi:305) */
@@ -2573,10 +2645,7 @@ qk_chacha20poly1305_open_avx2:
 	vmovups %ymm0, 880(%rsp)                    /* return  (../poly1305/avx2-fused.qi:305) */
 	vmovups %xmm0, 912(%rsp)                    /* return  (../poly1305/avx2-fused.qi:305) */
 	movq 928(%rsp), %rsp                        /* return  (../poly1305/avx2-fused.qi:305) */
-	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../poly1305/avx2-fused.qi:305) */
-	.cfi_def_cfa_offset 48
-	.cfi_restore %rbp
+	.cfi_def_cfa %rsp, 48
 	popq %rbx                                   /* return  (../poly1305/avx2-fused.qi:305) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx

@@ -86,7 +86,7 @@ def test_scalar_columns_never_carry():
     assert top <= 8 * 2**60
     assert wrapped <= 10 * 2**60
     assert (2**130 - 1) + wrapped < 2**130 + 2**64 < 2 * P
-    after_step = (2**130 - 1) + wrapped + (small << 64) + 2**128
+    after_step = (2**130 - 1) + (2**128 - 1) + 2**128 + wrapped + (small << 64)  # the block's top bit is the 2^128
     assert after_step >> 128 == stated("amd64-scalar.qi", r"leaves h2 <= (\d+)") <= h2
 
 
