@@ -1,0 +1,34 @@
+"""Allocated code computes what its source says."""
+
+import random
+
+import pytest
+from processors import Library
+from random_programs import DATA, RandomProgram
+from sources import each_target, translate
+
+
+def agrees(program, assembly):
+    library = Library(program.target, assembly)
+    for seed in range(3):
+        data = bytearray(random.Random(seed).randbytes(DATA))
+        expected = program.run(data)
+        library.call("f", data)
+        if data != expected:
+            return False
+    return True
+
+
+@each_target
+@pytest.mark.parametrize("seed", range(40))
+def test_random_program(target, seed):
+    program = RandomProgram(target, seed, length=300 if seed % 8 == 0 else 60)
+    assert agrees(program, translate(target, program.text)), program.text
+
+
+@pytest.mark.parametrize(("target", "register", "other"), [("arm", "r5", "r6"), ("amd64", "%r9", "%r10")])
+def test_two_values_in_one_register_are_noticed(target, register, other):
+    program = RandomProgram(target, 1)
+    lines = translate(target, program.text).splitlines(keepends=True)
+    pointer_free = [line.replace(register, other) if "(main.q:" in line and "turns" not in line and "^=" in line else line for line in lines]
+    assert not agrees(program, "".join(pointer_free))
