@@ -1,5 +1,32 @@
 # SPDX-License-Identifier: 0BSD
-# Poly1305 for the Cortex-A8.
+# Poly1305 for the Cortex-A8: h = (h + block + 2^128) r mod p, block after block, with p = 2^130 - 5.
+#
+# The idea. NEON makes one 32 x 32-bit product a cycle, with its addition, so products are what there is to count.
+# Cutting a block into five limbs costs 25 of them, and the cutting. Here a block stays as it is. Its four words meet
+# a table that holds each power of r times 1, 2^32, 2^64 and 2^96, in limbs of 26 bits: 20 products, summed in five
+# 64-bit columns, with no carry until many blocks are in.
+#
+# Layout. Two lanes take the even and the odd blocks. With R = r^2, a pass over n pairs of blocks makes, in each lane,
+#
+#     lane R^n + m_1 R^(n-1) + ... + m_(n-1) R + m_n
+#
+# and then carries once. At the end h = even r^2 + odd r. n is 8, or 4 where a message is too short to repay the larger
+# table. The first pass has no lanes to multiply; it takes h, and the pairs that the others leave over. What is too
+# short for a table, and what follows the last pair, goes through the integer unit a block at a time.
+#
+# Registers, in d registers: columns 10, this pair and the next 8, table entries 4; and from one pass to the next,
+# lanes 5 and R^n 9. The integer unit holds 5 sums of pad bits and the pointers.
+#
+# Schedule. Loads, transpositions and narrowing run in the permute pipe, between the products. The integer unit runs
+# ahead and does whatever is not a product: it adds up the pad bits, shifts the last pair into place and forms 5 R^n.
+# A pass is carried, column by column, while its own last products and the first ones of the next are made.
+#
+# Bound. A pass keeps the arithmetic pipe busy for 40 (n - 1) + 50 + 5 + 13 cycles: 348 for 256 bytes, 1.36 a byte.
+# A block on the integer unit takes 126 issue slots, 63 cycles.
+#
+# Sizes. Table limbs are below 2^26 + 2^21, so a column of a first pass, which takes 32 words and up to 14 times 2^128,
+# is below 2^63.6, and one of a later pass below 2^63.2. The other bounds stand beside the code that keeps them, and
+# test/bounds/test_poly1305_neon.py recomputes them all.
 
 include "neon-words.qi"
 include "neon-limbs.qi"
