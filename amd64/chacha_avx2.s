@@ -19,7 +19,7 @@
  * void qk_chacha_subkey_avx2(uint8_t out[32], const uint8_t in[16], const uint8_t key[32]);
  *     HChaCha20
  *     CPU features: avx2 bmi2
- *     Stack:        416 bytes
+ *     Stack:        80 bytes
  *     Saves:        r12 r13 r14 r15 rbx rbp
  *     Reads:        in[16], key[32]
  *     Writes:       out[32]
@@ -59,6 +59,219 @@ qk_chacha_xor_avx2:
 	movq %r11, 320(%rsp)                        /* entry  (avx2.q:26) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x02, 0x06, 0x23, 0x38
 	movl %r9d, %r9d                             /* entry  (avx2.q:26) */
+	cmp $128, %rdx                              /* unsigned>? len - 128  (../stream/avx2-walk.qi:181) */
+	ja .Llonger                                 /* goto longer if unsigned>  (../stream/avx2-walk.qi:182) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:63) */
+	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
+	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
+	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
+	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
+	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:66) */
+	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:67) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* low = 0  (avx2-cipher.qi:78) */
+	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm3, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	.p2align 5
+.Ldouble_round:
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	sub $2, %r9                                 /* unsigned>? rounds -= 2  (../stream/avx2-walk.qi:78) */
+	ja .Ldouble_round                           /* goto double_round if unsigned>  (../stream/avx2-walk.qi:79) */
+	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 160(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
+	vperm2i128 $32, %ymm1, %ymm0, %ymm4         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vperm2i128 $32, %ymm3, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm3, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:81) */
+	jbe .Llast_block                            /* goto last_block if !unsigned>  (../stream/avx2-walk.qi:82) */
+	vpxor 0(%rsi), %ymm4, %ymm4                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vmovdqa %ymm0, %ymm4                        /* stream[i] = stream[i + 2]  (../stream/avx2-walk.qi:85) */
+	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vmovdqa %ymm2, %ymm1                        /* stream[i] = stream[i + 2]  (../stream/avx2-walk.qi:85) */
+	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	sub $64, %rdx                               /* len -= bytes  (../stream/avx2-walk.qi:39) */
+.Llast_block:
+	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:62) */
+	jne .Lpartial                               /* goto partial if !=  (../stream/avx2-walk.qi:63) */
+	vpxor 0(%rsi), %ymm4, %ymm4                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	.cfi_remember_state
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:66) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:66) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
+	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:66) */
+	.cfi_def_cfa %rsp, 56
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:66) */
+	.cfi_def_cfa_offset 48
+	.cfi_restore %rbp
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:66) */
+	.cfi_def_cfa_offset 40
+	.cfi_restore %rbx
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:66) */
+	.cfi_def_cfa_offset 32
+	.cfi_restore %r15
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:66) */
+	.cfi_def_cfa_offset 24
+	.cfi_restore %r14
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:66) */
+	.cfi_def_cfa_offset 16
+	.cfi_restore %r13
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:66) */
+	.cfi_def_cfa_offset 8
+	.cfi_restore %r12
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:66) */
+	ret                                         /* return  (../stream/avx2-walk.qi:66) */
+	.cfi_restore_state
+.Lpartial:
+	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:72) */
+	je .Lbelow32                                /* goto below32 if =  (../stream/avx2-tail.qi:73) */
+	vpxor 0(%rsi), %ymm4, %ymm4                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	vmovdqa %ymm1, %ymm4                        /* first = second  (../stream/avx2-tail.qi:76) */
+.Lbelow32:
+	vmovdqa %xmm4, %xmm0                        /* rest = first[0]  (../stream/avx2-tail.qi:78) */
+	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:79) */
+	je .Lbelow16                                /* goto below16 if =  (../stream/avx2-tail.qi:80) */
+	vpxor (%rsi), %xmm0, %xmm0                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:81) */
+	vmovdqu %xmm0, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:82) */
+	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	vextracti128 $1, %ymm4, %xmm0               /* rest = first[1]  (../stream/avx2-tail.qi:84) */
+.Lbelow16:
+	vmovq %xmm0, %rcx                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:86) */
+	vpextrq $1, %xmm0, %r8                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:87) */
+	test $8, %rdx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
+	je .Lskip                                   /* goto skip if =  (../stream/avx2-tail.qi:57) */
+	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
+	mov %r8, %rcx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+.Lskip:
+	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
+	je .Ldone                                   /* goto done if =  (../stream/avx2-tail.qi:27) */
+	test $4, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
+	je .Lskip.2                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
+	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:33) */
+	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
+	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
+	shr $32, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+.Lskip.2:
+	test $2, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
+	je .Lskip.3                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
+	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:37) */
+	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
+	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
+	shr $16, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+.Lskip.3:
+	test $1, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
+	je .Lskip.4                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
+	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:41) */
+	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
+.Lskip.4:
+.Ldone:
+	.cfi_remember_state
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:69) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:69) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:69) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:69) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
+	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:69) */
+	.cfi_def_cfa %rsp, 56
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:69) */
+	.cfi_def_cfa_offset 48
+	.cfi_restore %rbp
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:69) */
+	.cfi_def_cfa_offset 40
+	.cfi_restore %rbx
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:69) */
+	.cfi_def_cfa_offset 32
+	.cfi_restore %r15
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:69) */
+	.cfi_def_cfa_offset 24
+	.cfi_restore %r14
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:69) */
+	.cfi_def_cfa_offset 16
+	.cfi_restore %r13
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:69) */
+	.cfi_def_cfa_offset 8
+	.cfi_restore %r12
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:69) */
+	ret                                         /* return  (../stream/avx2-walk.qi:69) */
+	.cfi_restore_state
+.Llonger:
 	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:22) */
 	vmovdqu %xmm0, 256(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:23) */
 	vmovdqu 0(%rcx), %xmm0                      /* row = mem128[key + i]  (../stream/avx2-state.qi:25) */
@@ -69,464 +282,180 @@ qk_chacha_xor_avx2:
 	movq %rax, 304(%rsp)                        /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:30) */
 	movq 8(%r8), %rax                           /* half = mem64[position + i]  (../stream/avx2-state.qi:29) */
 	movq %rax, 312(%rsp)                        /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:30) */
-	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:169) */
-	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:170) */
-	ja .Lseveral_blocks                         /* goto several_blocks if unsigned>  (../stream/avx2-walk.qi:171) */
-	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:21) */
-	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:22) */
-	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:23) */
-	movl 20(%rcx), %edi                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl %edi, 40(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:33) */
-	movl 0(%rcx), %r9d                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 4(%rcx), %edi                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 8(%rcx), %eax                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 12(%rcx), %r10d                        /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 16(%rcx), %r11d                        /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 24(%rcx), %r12d                        /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 28(%rcx), %edx                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 0(%r8), %ecx                           /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	movl 4(%r8), %r13d                          /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	movl 8(%r8), %r14d                          /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	movl 12(%r8), %esi                          /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	mov $0x61707865, %r8d                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	mov $0x3320646e, %r15d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	mov $0x79622d32, %ebx                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	mov $0x6b206574, %ebp                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	call .Lblock_rounds                         /* call block_rounds  (../stream/avx2-walk.qi:176) */
-	add 256(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 260(%rsp), %r15d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %r15                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r15, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 264(%rsp), %ebx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 268(%rsp), %ebp                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rbp                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rbp, %rbx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 272(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 276(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rdi, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 280(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 284(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r10, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 288(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	movl 40(%rsp), %edi                         /* word[i] = word_aside[i]  (../stream/avx2-block.qi:68) */
-	add 292(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rdi, %r11                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 296(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 300(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rdx                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rdx, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 304(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 308(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %r13                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r13, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 312(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 316(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rsi, %r14                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:27) */
-	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:28) */
-	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:29) */
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:59) */
-	jne .Lpartial                               /* goto partial if !=  (../stream/avx2-walk.qi:60) */
-	xor 0(%rsi), %r8                            /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r8, 0(%rdi)                           /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 8(%rsi), %rbx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rbx, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 16(%rsi), %r9                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r9, 16(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 24(%rsi), %rax                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rax, 24(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 32(%rsi), %r11                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r11, 32(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 40(%rsi), %r12                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r12, 40(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 48(%rsi), %rcx                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 48(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 56(%rsi), %r14                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r14, 56(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:62) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:62) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:62) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:62) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:62) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:62) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:62) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:62) */
-	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:62) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:62) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:62) */
-	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:62) */
-	.cfi_def_cfa_offset 48
-	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:62) */
-	.cfi_def_cfa_offset 40
-	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:62) */
-	.cfi_def_cfa_offset 32
-	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:62) */
-	.cfi_def_cfa_offset 24
-	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:62) */
-	.cfi_def_cfa_offset 16
-	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:62) */
-	.cfi_def_cfa_offset 8
-	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:62) */
-	ret                                         /* return  (../stream/avx2-walk.qi:62) */
-	.cfi_restore_state
-.Lpartial:
-	test $32, %rdx                              /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip                                   /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %r8                            /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r8, 0(%rdi)                           /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 8(%rsi), %rbx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rbx, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 16(%rsi), %r9                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r9, 16(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 24(%rsi), %rax                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rax, 24(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %r11, %r8                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %r12, %rbx                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %rcx, %r9                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %r14, %rax                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-.Lskip:
-	test $16, %rdx                              /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip.2                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %r8                            /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r8, 0(%rdi)                           /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 8(%rsi), %rbx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rbx, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %r9, %r8                                /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %rax, %rbx                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-.Lskip.2:
-	test $8, %rdx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip.3                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %r8                            /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r8, 0(%rdi)                           /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %rbx, %r8                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-.Lskip.3:
-	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone                                   /* goto done if =  (../stream/avx2-tail.qi:27) */
-	test $4, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.4                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movl (%rsi), %ecx                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
-	xor %r8, %rcx                               /* text ^= w  (../stream/avx2-tail.qi:33) */
-	movl %ecx, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
-	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $32, %r8                                /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.4:
-	test $2, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.5                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzwl (%rsi), %ecx                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
-	xor %r8, %rcx                               /* text ^= w  (../stream/avx2-tail.qi:37) */
-	movw %cx, (%rdi)                            /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
-	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $16, %r8                                /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.5:
-	test $1, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.6                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzbl (%rsi), %esi                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
-	xor %r8, %rsi                               /* text ^= w  (../stream/avx2-tail.qi:41) */
-	movb %sil, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
-.Lskip.6:
-.Ldone:
-	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:65) */
-	xorl %esi, %esi                             /* return  (../stream/avx2-walk.qi:65) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:65) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:65) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:65) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:65) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:65) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:65) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:65) */
-	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:65) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:65) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:65) */
-	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:65) */
-	.cfi_def_cfa_offset 48
-	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:65) */
-	.cfi_def_cfa_offset 40
-	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:65) */
-	.cfi_def_cfa_offset 32
-	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:65) */
-	.cfi_def_cfa_offset 24
-	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:65) */
-	.cfi_def_cfa_offset 16
-	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:65) */
-	.cfi_def_cfa_offset 8
-	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:65) */
-	ret                                         /* return  (../stream/avx2-walk.qi:65) */
-	.cfi_restore_state
-.Lseveral_blocks:
-	cmp $448, %rdx                              /* unsigned>? len - {7 * 64}  (../stream/avx2-walk.qi:182) */
-	ja .Llong                                   /* goto long if unsigned>  (../stream/avx2-walk.qi:183) */
+	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:187) */
+	cmp $448, %rdx                              /* unsigned>? len - {7 * 64}  (../stream/avx2-walk.qi:188) */
+	ja .Llong                                   /* goto long if unsigned>  (../stream/avx2-walk.qi:189) */
 .Llast_pass:
-	cmp $128, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:187) */
-	ja .Lmore_blocks                            /* goto more_blocks if unsigned>  (../stream/avx2-walk.qi:188) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:55) */
-	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:47) */
-	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:48) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:49) */
-	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:47) */
-	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:48) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:49) */
-	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:58) */
-	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:59) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:61) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:62) */
-	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm3, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	.p2align 5
-.Ldouble_round.2:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $12, %ymm1, %ymm4                    /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm4, %ymm1, %ymm1                    /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $7, %ymm1, %ymm4                     /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm4, %ymm1, %ymm1                    /* z |= high  (avx2-cipher.qi:35) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $12, %ymm1, %ymm4                    /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm4, %ymm1, %ymm1                    /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $7, %ymm1, %ymm4                     /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm4, %ymm1, %ymm1                    /* z |= high  (avx2-cipher.qi:35) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
-	ja .Ldouble_round.2                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
-	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 160(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vperm2i128 $32, %ymm1, %ymm0, %ymm4         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vperm2i128 $32, %ymm3, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm3, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpxor 0(%rsi), %ymm4, %ymm3                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $64, %rdx                               /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	vmovdqa %ymm0, %ymm0                        /* last[0] = stream[4 * n - 2]  (../stream/avx2-walk.qi:112) */
-	vmovdqa %ymm2, %ymm1                        /* last[1] = stream[4 * n - 1]  (../stream/avx2-walk.qi:113) */
-	jmp .Llast_is_vectors                       /* goto last_is_vectors  (../stream/avx2-walk.qi:114) */
-.Lmore_blocks:
-	cmp $192, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:187) */
-	ja .Lmore_blocks.2                          /* goto more_blocks if unsigned>  (../stream/avx2-walk.qi:188) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:55) */
-	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:47) */
-	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:48) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:49) */
-	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:47) */
-	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:48) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:49) */
-	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:58) */
-	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:59) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:61) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:62) */
-	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm3, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
+	cmp $192, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:193) */
+	ja .Lmore_blocks                            /* goto more_blocks if unsigned>  (../stream/avx2-walk.qi:194) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:63) */
+	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
+	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
+	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
+	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
+	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:66) */
+	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:67) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* low = 0  (avx2-cipher.qi:78) */
+	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm3, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:21) */
 	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:22) */
 	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:23) */
 	addq $2, 304(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	call .Lbegin_odd_block                      /* call begin_odd_block  (../stream/avx2-walk.qi:86) */
+	call .Lbegin_odd_block                      /* call begin_odd_block  (../stream/avx2-walk.qi:99) */
 	.p2align 5
-.Ldouble_round.3:
-	add %eax, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	xor %ebx, %r14d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r14d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r10d, %ebp                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %ebp, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r14d, %r12d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	xor %r12d, %eax                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	add %esi, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	add %eax, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebx, %r14d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpslld $12, %ymm1, %ymm4                    /* 8x high = z << n  (avx2-cipher.qi:33) */
-	rol $8, %r14d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r10d, %ebp                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebp, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	rol $8, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r14d, %r12d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r12d, %eax                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm4, %ymm1, %ymm1                    /* z |= high  (avx2-cipher.qi:35) */
-	rol $7, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %esi, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	xor %edx, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $7, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	movl %edx, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	movl 40(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	add %r9d, %r8d                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r8d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	rol $16, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	xor %r15d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+.Ldouble_round.2:
+	add %r8d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $16, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %esi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
+	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
 	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %ecx, %r11d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %r11d, %r9d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %eax, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
+	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
 	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm1, %ymm4                     /* 8x high = z << n  (avx2-cipher.qi:33) */
-	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	add %r9d, %r8d                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r8d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm4, %ymm1, %ymm1                    /* z |= high  (avx2-cipher.qi:35) */
-	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r15d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
+	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r8d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $8, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	add %esi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
 	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %ecx, %r11d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r11d, %r9d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
-	rol $7, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %eax, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
 	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	movl %edx, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
+	movl 40(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
+	add %ecx, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	xor %r14d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
+	xor %r15d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %r9d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $12, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	add %r11d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
 	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
-	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r9d, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	xor %ebp, %r14d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r14d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %edi, %r8d                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %r8d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r14d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	xor %edx, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	add %esi, %r12d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r12d, %edi                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:92) */
 	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	add %r9d, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebp, %r14d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpslld $12, %ymm1, %ymm4                    /* 8x high = z << n  (avx2-cipher.qi:33) */
-	rol $8, %r14d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %edi, %r8d                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r8d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	rol $8, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r14d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm4, %ymm1, %ymm1                    /* z |= high  (avx2-cipher.qi:35) */
-	rol $7, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %esi, %r12d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	xor %r12d, %edi                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	add %ecx, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	xor %r14d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	xor %r15d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %r9d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	rol $7, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r11d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %ecx, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	xor %ebp, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $16, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %edi, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
+	xor %r14d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	add %r12d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %edx, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
+	rol $12, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r13d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %ecx, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	xor %ebp, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $8, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	add %edi, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %r14d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	add %r12d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %edx, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	rol $7, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r13d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
 	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
 	movl %edx, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
 	movl 44(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	add %eax, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r15d, %ecx                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	rol $16, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r10d, %ebx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	xor %ebx, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %ecx, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %edx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r13d, %r11d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm1, %ymm4                     /* 8x high = z << n  (avx2-cipher.qi:33) */
-	xor %r11d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	add %eax, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r15d, %ecx                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm4, %ymm1, %ymm1                    /* z |= high  (avx2-cipher.qi:35) */
-	add %r10d, %ebx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebx, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
-	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %ecx, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
-	rol $7, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r13d, %r11d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r11d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
-	rol $7, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	xor %r15d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %esi, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
+	xor %ebx, %r11d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	add %r11d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %r9d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	xor %r15d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %esi, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	xor %ebx, %r11d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r11d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %r9d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
 	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
-	ja .Ldouble_round.3                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
-	call .Lfinish_odd_block                     /* call finish_odd_block  (../stream/avx2-walk.qi:101) */
+	ja .Ldouble_round.2                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
+	call .Lfinish_odd_block                     /* call finish_odd_block  (../stream/avx2-walk.qi:114) */
 	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:27) */
 	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:28) */
 	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:29) */
@@ -534,370 +463,393 @@ qk_chacha_xor_avx2:
 	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 160(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
 	vperm2i128 $32, %ymm1, %ymm0, %ymm4         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm3, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm3, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpxor 0(%rsi), %ymm4, %ymm3                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 0(%rsi), %ymm4, %ymm4                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 64(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm0, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm2, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 96(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm2, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $128, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $128, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
 	sub $128, %rdx                              /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	jmp .Llast_is_packed                        /* goto last_is_packed  (../stream/avx2-walk.qi:110) */
-.Lmore_blocks.2:
-	cmp $256, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:187) */
-	ja .Lmore_blocks.3                          /* goto more_blocks if unsigned>  (../stream/avx2-walk.qi:188) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:55) */
-	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:47) */
-	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:48) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:49) */
-	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:47) */
-	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:48) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:49) */
-	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:58) */
-	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:59) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:61) */
-	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:62) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:61) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:62) */
-	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:66) */
-	vmovdqa %ymm1, %ymm6                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:66) */
-	vmovdqa %ymm2, %ymm7                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:66) */
-	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm5, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm3, 192(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
+	jmp .Llast_is_packed                        /* goto last_is_packed  (../stream/avx2-walk.qi:123) */
+.Lmore_blocks:
+	cmp $256, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:193) */
+	ja .Lmore_blocks.2                          /* goto more_blocks if unsigned>  (../stream/avx2-walk.qi:194) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:63) */
+	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
+	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
+	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
+	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
+	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:66) */
+	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:67) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
+	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
+	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
+	vmovdqa %ymm1, %ymm6                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
+	vmovdqa %ymm2, %ymm7                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* low = 0  (avx2-cipher.qi:78) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* low = 0  (avx2-cipher.qi:78) */
+	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm5, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm3, 192(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	.p2align 5
-.Ldouble_round.4:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $12, %ymm1, %ymm8                    /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm8, %ymm1, %ymm1                    /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm7, %ymm6, %ymm6                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $12, %ymm6, %ymm8                    /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $20, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm8, %ymm6, %ymm6                    /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $7, %ymm1, %ymm8                     /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm8, %ymm1, %ymm1                    /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm7, %ymm6, %ymm6                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $7, %ymm6, %ymm8                     /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $25, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm8, %ymm6, %ymm6                    /* z |= high  (avx2-cipher.qi:35) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
-	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
-	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $12, %ymm1, %ymm8                    /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm8, %ymm1, %ymm1                    /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm7, %ymm6, %ymm6                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $12, %ymm6, %ymm8                    /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $20, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm8, %ymm6, %ymm6                    /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $7, %ymm1, %ymm8                     /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm8, %ymm1, %ymm1                    /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm7, %ymm6, %ymm6                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $7, %ymm6, %ymm8                     /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $25, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm8, %ymm6, %ymm6                    /* z |= high  (avx2-cipher.qi:35) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
-	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
-	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
+.Ldouble_round.3:
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
-	ja .Ldouble_round.4                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
+	ja .Ldouble_round.3                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
 	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
 	vperm2i128 $32, %ymm1, %ymm0, %ymm8         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm5, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm6, %ymm5               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm7, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 96(%rsp), %ymm6, %ymm6               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 128(%rsp), %ymm7, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 192(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vperm2i128 $32, %ymm5, %ymm4, %ymm7         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm5, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vperm2i128 $32, %ymm3, %ymm6, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm3, %ymm6, %ymm3         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpxor 0(%rsi), %ymm8, %ymm6                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm6, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpaddd %ymm9, %ymm6, %ymm6                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
+	vperm2i128 $32, %ymm6, %ymm4, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm6, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vperm2i128 $32, %ymm3, %ymm7, %ymm6         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vpxor 0(%rsi), %ymm8, %ymm8                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm8, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 64(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm0, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm2, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm7, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm5, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 96(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm2, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 128(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm5, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 160(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm6, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $192, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $192, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
 	sub $192, %rdx                              /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	vmovdqa %ymm4, %ymm0                        /* last[0] = stream[4 * n - 2]  (../stream/avx2-walk.qi:112) */
-	vmovdqa %ymm3, %ymm1                        /* last[1] = stream[4 * n - 1]  (../stream/avx2-walk.qi:113) */
-	jmp .Llast_is_vectors                       /* goto last_is_vectors  (../stream/avx2-walk.qi:114) */
-.Lmore_blocks.3:
-	cmp $320, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:187) */
-	ja .Lmore_blocks.4                          /* goto more_blocks if unsigned>  (../stream/avx2-walk.qi:188) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:55) */
-	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:47) */
-	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:48) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:49) */
-	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:47) */
-	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:48) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:49) */
-	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:58) */
-	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:59) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:61) */
-	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:62) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:61) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:62) */
-	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:66) */
-	vmovdqa %ymm1, %ymm6                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:66) */
-	vmovdqa %ymm2, %ymm7                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:66) */
-	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm5, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm3, 192(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
+	vmovdqa %ymm4, %ymm0                        /* last[0] = stream[4 * n - 2]  (../stream/avx2-walk.qi:125) */
+	vmovdqa %ymm3, %ymm1                        /* last[1] = stream[4 * n - 1]  (../stream/avx2-walk.qi:126) */
+	jmp .Llast_is_vectors                       /* goto last_is_vectors  (../stream/avx2-walk.qi:127) */
+.Lmore_blocks.2:
+	cmp $320, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:193) */
+	ja .Lmore_blocks.3                          /* goto more_blocks if unsigned>  (../stream/avx2-walk.qi:194) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:63) */
+	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
+	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
+	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
+	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
+	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:66) */
+	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:67) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
+	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
+	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
+	vmovdqa %ymm1, %ymm6                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
+	vmovdqa %ymm2, %ymm7                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* low = 0  (avx2-cipher.qi:78) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* low = 0  (avx2-cipher.qi:78) */
+	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm5, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm3, 192(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:21) */
 	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:22) */
 	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:23) */
 	addq $4, 304(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	call .Lbegin_odd_block                      /* call begin_odd_block  (../stream/avx2-walk.qi:86) */
+	call .Lbegin_odd_block                      /* call begin_odd_block  (../stream/avx2-walk.qi:99) */
 	.p2align 5
-.Ldouble_round.5:
-	add %eax, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	xor %ebx, %r14d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (avx2-cipher.qi:28) */
-	rol $16, %r14d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	add %r10d, %ebp                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebp, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:27) */
-	rol $16, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	add %r14d, %r12d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	xor %r12d, %eax                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	add %esi, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %edx, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpslld $12, %ymm1, %ymm8                    /* 8x high = z << n  (avx2-cipher.qi:33) */
-	rol $12, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	add %eax, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebx, %r14d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm8, %ymm1, %ymm1                    /* z |= high  (avx2-cipher.qi:35) */
-	rol $8, %r14d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x x += y  (avx2-cipher.qi:27) */
-	add %r10d, %ebp                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm7, %ymm6, %ymm6                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %ebp, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $12, %ymm6, %ymm8                    /* 8x high = z << n  (avx2-cipher.qi:33) */
-	add %r14d, %r12d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpsrld $20, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	xor %r12d, %eax                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm8, %ymm6, %ymm6                    /* z |= high  (avx2-cipher.qi:35) */
-	rol $7, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %esi, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	xor %edx, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (avx2-cipher.qi:28) */
-	rol $7, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
+.Ldouble_round.4:
+	add %r8d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
+	rol $16, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
+	add %esi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:87) */
+	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
+	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	xor %eax, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
+	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:89) */
+	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	add %r8d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:91) */
+	rol $8, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	add %esi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %eax, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
+	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
 	movl %edx, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
 	movl 40(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:27) */
-	add %r9d, %r8d                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %r8d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	rol $16, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:87) */
+	add %ecx, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
+	xor %r14d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
 	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	xor %r15d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:89) */
+	xor %r15d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	xor %r9d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	rol $12, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:91) */
+	add %r11d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %ecx, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	xor %r14d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	xor %r15d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	xor %r9d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	rol $7, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	add %r11d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %ecx, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	xor %ebp, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
+	rol $16, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
+	add %edi, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:87) */
+	xor %r14d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
 	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $7, %ymm1, %ymm8                     /* 8x high = z << n  (avx2-cipher.qi:33) */
-	add %ecx, %r11d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r11d, %r9d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	rol $12, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm8, %ymm1, %ymm1                    /* z |= high  (avx2-cipher.qi:35) */
-	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x x += y  (avx2-cipher.qi:27) */
-	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm7, %ymm6, %ymm6                   /* z ^= x  (avx2-cipher.qi:28) */
+	add %r12d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	xor %edx, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
+	rol $12, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:89) */
+	add %r13d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
 	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r9d, %r8d                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm6, %ymm8                     /* 8x high = z << n  (avx2-cipher.qi:33) */
-	xor %r8d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $25, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	rol $8, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm8, %ymm6, %ymm6                    /* z |= high  (avx2-cipher.qi:35) */
-	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r15d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	add %ecx, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %ebp, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:91) */
+	rol $8, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	add %edi, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	xor %r14d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
 	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
-	add %ecx, %r11d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
-	xor %r11d, %r9d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $7, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
-	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
-	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	add %r12d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %edx, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	rol $7, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	add %r13d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
 	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r9d, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	xor %ebp, %r14d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (avx2-cipher.qi:28) */
-	rol $16, %r14d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	add %edi, %r8d                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r8d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:27) */
-	rol $16, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	add %r14d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	xor %edx, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	add %esi, %r12d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %r12d, %edi                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpslld $12, %ymm1, %ymm8                    /* 8x high = z << n  (avx2-cipher.qi:33) */
-	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	add %r9d, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebp, %r14d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm8, %ymm1, %ymm1                    /* z |= high  (avx2-cipher.qi:35) */
-	rol $8, %r14d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x x += y  (avx2-cipher.qi:27) */
-	add %edi, %r8d                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm7, %ymm6, %ymm6                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %r8d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $12, %ymm6, %ymm8                    /* 8x high = z << n  (avx2-cipher.qi:33) */
-	add %r14d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpsrld $20, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	xor %edx, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm8, %ymm6, %ymm6                    /* z |= high  (avx2-cipher.qi:35) */
-	rol $7, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %esi, %r12d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	xor %r12d, %edi                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (avx2-cipher.qi:28) */
-	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
 	movl %edx, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
 	movl 44(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:27) */
-	add %eax, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %r15d, %ecx                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	rol $16, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r10d, %ebx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	xor %ebx, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $7, %ymm1, %ymm8                     /* 8x high = z << n  (avx2-cipher.qi:33) */
-	add %ecx, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	rol $12, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm8, %ymm1, %ymm1                    /* z |= high  (avx2-cipher.qi:35) */
-	add %r13d, %r11d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x x += y  (avx2-cipher.qi:27) */
-	xor %r11d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm7, %ymm6, %ymm6                   /* z ^= x  (avx2-cipher.qi:28) */
-	rol $12, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %eax, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm6, %ymm8                     /* 8x high = z << n  (avx2-cipher.qi:33) */
-	xor %r15d, %ecx                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $25, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	rol $8, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm8, %ymm6, %ymm6                    /* z |= high  (avx2-cipher.qi:35) */
-	add %r10d, %ebx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebx, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
-	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
-	add %ecx, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
-	xor %edx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $7, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
-	add %r13d, %r11d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
-	xor %r11d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
-	rol $7, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:87) */
+	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
+	xor %r15d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
+	add %esi, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:89) */
+	xor %ebx, %r11d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:91) */
+	add %r11d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	xor %r9d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:92) */
+	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	xor %r15d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	add %esi, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	xor %ebx, %r11d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	add %r11d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	xor %r9d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
 	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
-	ja .Ldouble_round.5                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
-	call .Lfinish_odd_block                     /* call finish_odd_block  (../stream/avx2-walk.qi:101) */
+	ja .Ldouble_round.4                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
+	call .Lfinish_odd_block                     /* call finish_odd_block  (../stream/avx2-walk.qi:114) */
 	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:27) */
 	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:28) */
 	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:29) */
@@ -905,488 +857,523 @@ qk_chacha_xor_avx2:
 	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
 	vperm2i128 $32, %ymm1, %ymm0, %ymm8         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm5, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm6, %ymm5               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm7, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 96(%rsp), %ymm6, %ymm6               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 128(%rsp), %ymm7, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 192(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vperm2i128 $32, %ymm5, %ymm4, %ymm7         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm5, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vperm2i128 $32, %ymm3, %ymm6, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm3, %ymm6, %ymm3         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpxor 0(%rsi), %ymm8, %ymm6                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm6, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpaddd %ymm9, %ymm6, %ymm6                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
+	vperm2i128 $32, %ymm6, %ymm4, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm6, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vperm2i128 $32, %ymm3, %ymm7, %ymm6         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vpxor 0(%rsi), %ymm8, %ymm8                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm8, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 64(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm0, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm2, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm7, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm5, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 192(%rsi), %ymm4, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 192(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 224(%rsi), %ymm3, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 96(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm2, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 128(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm5, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 160(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm6, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 192(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm4, 192(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 224(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm3, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $256, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $256, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
 	sub $256, %rdx                              /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	jmp .Llast_is_packed                        /* goto last_is_packed  (../stream/avx2-walk.qi:110) */
-.Lmore_blocks.4:
-	cmp $384, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:187) */
-	ja .Lmore_blocks.5                          /* goto more_blocks if unsigned>  (../stream/avx2-walk.qi:188) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:55) */
-	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:47) */
-	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:48) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:49) */
-	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:47) */
-	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:48) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:49) */
-	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:58) */
-	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:59) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:61) */
-	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:62) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm6 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:61) */
-	vpblendd $204, %ymm4, %ymm6, %ymm6          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:62) */
-	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:61) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:62) */
-	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:66) */
-	vmovdqa %ymm1, %ymm7                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:66) */
-	vmovdqa %ymm2, %ymm8                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:66) */
-	vmovdqa %ymm0, %ymm9                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:66) */
-	vmovdqa %ymm1, %ymm10                       /* rows[r] = sets[0][r]  (avx2-cipher.qi:66) */
-	vmovdqa %ymm2, %ymm11                       /* rows[r] = sets[0][r]  (avx2-cipher.qi:66) */
-	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm5, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm6, 192(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm3, 224(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
+	jmp .Llast_is_packed                        /* goto last_is_packed  (../stream/avx2-walk.qi:123) */
+.Lmore_blocks.3:
+	cmp $384, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:193) */
+	ja .Lmore_blocks.4                          /* goto more_blocks if unsigned>  (../stream/avx2-walk.qi:194) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:63) */
+	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
+	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
+	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
+	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
+	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:66) */
+	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:67) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
+	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm6 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
+	vpblendd $204, %ymm4, %ymm6, %ymm6          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
+	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
+	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
+	vmovdqa %ymm1, %ymm7                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
+	vmovdqa %ymm2, %ymm8                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
+	vmovdqa %ymm0, %ymm9                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
+	vmovdqa %ymm1, %ymm10                       /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
+	vmovdqa %ymm2, %ymm11                       /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
+	vpxor %xmm12, %xmm12, %xmm12                /* low = 0  (avx2-cipher.qi:78) */
+	vpxor %xmm13, %xmm13, %xmm13                /* low = 0  (avx2-cipher.qi:78) */
+	vpxor %xmm14, %xmm14, %xmm14                /* low = 0  (avx2-cipher.qi:78) */
+	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm5, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm6, 192(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm3, 224(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	.p2align 5
-.Ldouble_round.6:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $12, %ymm1, %ymm12                   /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm1, %ymm1                   /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $12, %ymm7, %ymm12                   /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $20, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm7, %ymm7                   /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm11, %ymm10, %ymm10                /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $12, %ymm10, %ymm12                  /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $20, %ymm10, %ymm10                  /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm10, %ymm10                 /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $7, %ymm1, %ymm12                    /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm1, %ymm1                   /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $7, %ymm7, %ymm12                    /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm7, %ymm7                   /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm11, %ymm10, %ymm10                /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm10, %ymm10                 /* z |= high  (avx2-cipher.qi:35) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
-	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
-	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
-	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
-	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $12, %ymm1, %ymm12                   /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm1, %ymm1                   /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $12, %ymm7, %ymm12                   /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $20, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm7, %ymm7                   /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm11, %ymm10, %ymm10                /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $12, %ymm10, %ymm12                  /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $20, %ymm10, %ymm10                  /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm10, %ymm10                 /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $7, %ymm1, %ymm12                    /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm1, %ymm1                   /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $7, %ymm7, %ymm12                    /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm7, %ymm7                   /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm11, %ymm10, %ymm10                /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	vpor %ymm12, %ymm10, %ymm10                 /* z |= high  (avx2-cipher.qi:35) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
-	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
-	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
-	vpshufd $147, %ymm11, %ymm11                /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
-	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
+.Ldouble_round.5:
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:87) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:89) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:87) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:89) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:87) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:89) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:87) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:89) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $147, %ymm11, %ymm11                /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
-	ja .Ldouble_round.6                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
+	ja .Ldouble_round.5                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
 	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd %ymm12, %ymm1, %ymm1                 /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
 	vperm2i128 $32, %ymm1, %ymm0, %ymm12        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm5, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm7, %ymm5               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm8, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 96(%rsp), %ymm7, %ymm7               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 128(%rsp), %ymm8, %ymm8              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 192(%rsp), %ymm6, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vperm2i128 $32, %ymm5, %ymm4, %ymm8         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm5, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vperm2i128 $32, %ymm6, %ymm7, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm6, %ymm7, %ymm6         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpaddd 64(%rsp), %ymm9, %ymm7               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm10, %ymm9              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm11, %ymm10            /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd %ymm13, %ymm7, %ymm7                 /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
+	vperm2i128 $32, %ymm7, %ymm4, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm7, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vperm2i128 $32, %ymm6, %ymm8, %ymm7         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm6, %ymm8, %ymm6         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vpaddd 64(%rsp), %ymm9, %ymm9               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 96(%rsp), %ymm10, %ymm10             /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 128(%rsp), %ymm11, %ymm11            /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 224(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vperm2i128 $32, %ymm9, %ymm7, %ymm11        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm9, %ymm7, %ymm7         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vperm2i128 $32, %ymm3, %ymm10, %ymm9        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm3, %ymm10, %ymm3        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpxor 0(%rsi), %ymm12, %ymm10               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm10, 0(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpaddd %ymm14, %ymm10, %ymm10               /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
+	vperm2i128 $32, %ymm10, %ymm9, %ymm8        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm10, %ymm9, %ymm9        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vperm2i128 $32, %ymm3, %ymm11, %ymm10       /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm3, %ymm11, %ymm3        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vpxor 0(%rsi), %ymm12, %ymm12               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm12, 0(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 64(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm0, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm2, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm8, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm5, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 192(%rsi), %ymm4, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 192(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 224(%rsi), %ymm6, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 256(%rsi), %ymm11, %ymm0              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 288(%rsi), %ymm9, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 288(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 96(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm2, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 128(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm5, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 160(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm7, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 192(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm4, 192(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 224(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm6, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 256(%rsi), %ymm8, %ymm8               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm8, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 288(%rsi), %ymm10, %ymm10             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm10, 288(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $320, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $320, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
 	sub $320, %rdx                              /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	vmovdqa %ymm7, %ymm0                        /* last[0] = stream[4 * n - 2]  (../stream/avx2-walk.qi:112) */
-	vmovdqa %ymm3, %ymm1                        /* last[1] = stream[4 * n - 1]  (../stream/avx2-walk.qi:113) */
-	jmp .Llast_is_vectors                       /* goto last_is_vectors  (../stream/avx2-walk.qi:114) */
-.Lmore_blocks.5:
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:55) */
-	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:47) */
-	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:48) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:49) */
-	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:47) */
-	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:48) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:49) */
-	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:58) */
-	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:59) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:61) */
-	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:62) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm6 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:61) */
-	vpblendd $204, %ymm4, %ymm6, %ymm6          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:62) */
-	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:61) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:62) */
-	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:66) */
-	vmovdqa %ymm1, %ymm7                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:66) */
-	vmovdqa %ymm2, %ymm8                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:66) */
-	vmovdqa %ymm0, %ymm9                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:66) */
-	vmovdqa %ymm1, %ymm10                       /* rows[r] = sets[0][r]  (avx2-cipher.qi:66) */
-	vmovdqa %ymm2, %ymm11                       /* rows[r] = sets[0][r]  (avx2-cipher.qi:66) */
-	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm5, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm6, 192(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
-	vmovdqa %ymm3, 224(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:24) */
+	vmovdqa %ymm9, %ymm0                        /* last[0] = stream[4 * n - 2]  (../stream/avx2-walk.qi:125) */
+	vmovdqa %ymm3, %ymm1                        /* last[1] = stream[4 * n - 1]  (../stream/avx2-walk.qi:126) */
+	jmp .Llast_is_vectors                       /* goto last_is_vectors  (../stream/avx2-walk.qi:127) */
+.Lmore_blocks.4:
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:63) */
+	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
+	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
+	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
+	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
+	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:66) */
+	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:67) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
+	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm6 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
+	vpblendd $204, %ymm4, %ymm6, %ymm6          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
+	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
+	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
+	vmovdqa %ymm1, %ymm7                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
+	vmovdqa %ymm2, %ymm8                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
+	vmovdqa %ymm0, %ymm9                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
+	vmovdqa %ymm1, %ymm10                       /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
+	vmovdqa %ymm2, %ymm11                       /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
+	vpxor %xmm12, %xmm12, %xmm12                /* low = 0  (avx2-cipher.qi:78) */
+	vpxor %xmm13, %xmm13, %xmm13                /* low = 0  (avx2-cipher.qi:78) */
+	vpxor %xmm14, %xmm14, %xmm14                /* low = 0  (avx2-cipher.qi:78) */
+	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm5, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm6, 192(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm3, 224(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:21) */
 	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:22) */
 	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:23) */
 	addq $6, 304(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	call .Lbegin_odd_block                      /* call begin_odd_block  (../stream/avx2-walk.qi:86) */
+	call .Lbegin_odd_block                      /* call begin_odd_block  (../stream/avx2-walk.qi:99) */
 	.p2align 5
-.Ldouble_round.7:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	add %eax, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %ebx, %r14d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	rol $16, %r14d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:27) */
-	add %r10d, %ebp                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %ebp, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	rol $16, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x x += y  (avx2-cipher.qi:27) */
-	add %r14d, %r12d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	xor %r12d, %eax                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	rol $12, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	add %esi, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $12, %ymm1, %ymm12                   /* 8x high = z << n  (avx2-cipher.qi:33) */
-	xor %edx, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	rol $12, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm12, %ymm1, %ymm1                   /* z |= high  (avx2-cipher.qi:35) */
-	add %eax, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x x += y  (avx2-cipher.qi:27) */
-	xor %ebx, %r14d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $12, %ymm7, %ymm12                   /* 8x high = z << n  (avx2-cipher.qi:33) */
-	rol $8, %r14d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $20, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	add %r10d, %ebp                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpor %ymm12, %ymm7, %ymm7                   /* z |= high  (avx2-cipher.qi:35) */
-	xor %ebp, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x x += y  (avx2-cipher.qi:27) */
-	rol $8, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm11, %ymm10, %ymm10                /* z ^= x  (avx2-cipher.qi:28) */
-	add %r14d, %r12d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $12, %ymm10, %ymm12                  /* 8x high = z << n  (avx2-cipher.qi:33) */
-	xor %r12d, %eax                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm10, %ymm10                  /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	rol $7, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm12, %ymm10, %ymm10                 /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	add %esi, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %edx, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	rol $7, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:27) */
+.Ldouble_round.6:
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	add %r8d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
+	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:86) */
+	rol $16, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
+	add %esi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:87) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:87) */
+	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
+	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:88) */
+	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	xor %eax, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:89) */
+	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:89) */
+	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	add %r8d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:91) */
+	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:91) */
+	rol $8, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:92) */
+	add %esi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:92) */
+	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	xor %eax, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:86) */
+	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
 	movl %edx, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= x  (avx2-cipher.qi:28) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:87) */
 	movl 40(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	add %r9d, %r8d                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x x += y  (avx2-cipher.qi:27) */
-	xor %r8d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	rol $16, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:87) */
+	add %ecx, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:88) */
+	xor %r14d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
 	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %r15d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm1, %ymm12                    /* 8x high = z << n  (avx2-cipher.qi:33) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:89) */
+	xor %r15d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	xor %r9d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	rol $12, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:91) */
+	add %r11d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
+	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:92) */
+	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	add %ecx, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	xor %r14d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	xor %r15d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	xor %r9d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	rol $7, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	add %r11d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	add %ecx, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
+	xor %ebp, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:86) */
+	rol $16, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
+	add %edi, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:87) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:87) */
+	xor %r14d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
 	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	add %ecx, %r11d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpor %ymm12, %ymm1, %ymm1                   /* z |= high  (avx2-cipher.qi:35) */
-	xor %r11d, %r9d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x x += y  (avx2-cipher.qi:27) */
-	rol $12, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= x  (avx2-cipher.qi:28) */
-	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm7, %ymm12                    /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm12, %ymm7, %ymm7                   /* z |= high  (avx2-cipher.qi:35) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:88) */
+	add %r12d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	xor %edx, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:89) */
+	rol $12, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:89) */
+	add %r13d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
 	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x x += y  (avx2-cipher.qi:27) */
-	add %r9d, %r8d                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm11, %ymm10, %ymm10                /* z ^= x  (avx2-cipher.qi:28) */
-	xor %r8d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = z << n  (avx2-cipher.qi:33) */
-	rol $8, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpor %ymm12, %ymm10, %ymm10                 /* z |= high  (avx2-cipher.qi:35) */
-	xor %r15d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	add %ecx, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:91) */
+	xor %ebp, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:91) */
+	rol $8, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:92) */
+	add %edi, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:92) */
+	xor %r14d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
 	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
-	add %ecx, %r11d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
-	xor %r11d, %r9d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
-	rol $7, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
-	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
-	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	add %r12d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	xor %edx, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	rol $7, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	add %r13d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:86) */
 	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	add %r9d, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %ebp, %r14d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	rol $16, %r14d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:27) */
-	add %edi, %r8d                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %r8d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	rol $16, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x x += y  (avx2-cipher.qi:27) */
-	add %r14d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	xor %edx, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	rol $12, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	add %esi, %r12d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $12, %ymm1, %ymm12                   /* 8x high = z << n  (avx2-cipher.qi:33) */
-	xor %r12d, %edi                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm12, %ymm1, %ymm1                   /* z |= high  (avx2-cipher.qi:35) */
-	add %r9d, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x x += y  (avx2-cipher.qi:27) */
-	xor %ebp, %r14d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $12, %ymm7, %ymm12                   /* 8x high = z << n  (avx2-cipher.qi:33) */
-	rol $8, %r14d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $20, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	add %edi, %r8d                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpor %ymm12, %ymm7, %ymm7                   /* z |= high  (avx2-cipher.qi:35) */
-	xor %r8d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x x += y  (avx2-cipher.qi:27) */
-	rol $8, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm11, %ymm10, %ymm10                /* z ^= x  (avx2-cipher.qi:28) */
-	add %r14d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $12, %ymm10, %ymm12                  /* 8x high = z << n  (avx2-cipher.qi:33) */
-	xor %edx, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm10, %ymm10                  /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	rol $7, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm12, %ymm10, %ymm10                 /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	add %esi, %r12d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %r12d, %edi                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:27) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
 	movl %edx, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= x  (avx2-cipher.qi:28) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:87) */
 	movl 44(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	add %eax, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x x += y  (avx2-cipher.qi:27) */
-	xor %r15d, %ecx                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= x  (avx2-cipher.qi:28) */
-	rol $16, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x x += y  (avx2-cipher.qi:27) */
-	add %r10d, %ebx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %ebx, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm1, %ymm12                    /* 8x high = z << n  (avx2-cipher.qi:33) */
-	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm1, %ymm1                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	add %ecx, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpor %ymm12, %ymm1, %ymm1                   /* z |= high  (avx2-cipher.qi:35) */
-	xor %edx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x x += y  (avx2-cipher.qi:27) */
-	rol $12, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= x  (avx2-cipher.qi:28) */
-	add %r13d, %r11d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm7, %ymm12                    /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	xor %r11d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm12, %ymm7, %ymm7                   /* z |= high  (avx2-cipher.qi:35) */
-	rol $12, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x x += y  (avx2-cipher.qi:27) */
-	add %eax, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm11, %ymm10, %ymm10                /* z ^= x  (avx2-cipher.qi:28) */
-	xor %r15d, %ecx                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = z << n  (avx2-cipher.qi:33) */
-	rol $8, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	add %r10d, %ebx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpor %ymm12, %ymm10, %ymm10                 /* z |= high  (avx2-cipher.qi:35) */
-	xor %ebx, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
-	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
-	add %ecx, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
-	xor %edx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
-	rol $7, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
-	add %r13d, %r11d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufd $147, %ymm11, %ymm11                /* 2x 4x right = right[3,0,1,2]  (avx2-cipher.qi:75) */
-	xor %r11d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x d = d[2,3,0,1]  (avx2-cipher.qi:76) */
-	rol $7, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x left = left[1,2,3,0]  (avx2-cipher.qi:77) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:87) */
+	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:88) */
+	xor %r15d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
+	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
+	add %esi, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:89) */
+	xor %ebx, %r11d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:91) */
+	add %r11d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
+	xor %r9d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:92) */
+	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	xor %r15d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	add %esi, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	xor %ebx, %r11d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	add %r11d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	xor %r9d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpshufd $147, %ymm11, %ymm11                /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
-	ja .Ldouble_round.7                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
-	call .Lfinish_odd_block                     /* call finish_odd_block  (../stream/avx2-walk.qi:101) */
+	ja .Ldouble_round.6                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
+	call .Lfinish_odd_block                     /* call finish_odd_block  (../stream/avx2-walk.qi:114) */
 	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:27) */
 	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:28) */
 	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:29) */
@@ -1394,99 +1381,102 @@ qk_chacha_xor_avx2:
 	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd %ymm12, %ymm1, %ymm1                 /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
 	vperm2i128 $32, %ymm1, %ymm0, %ymm12        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm5, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm7, %ymm5               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm8, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 96(%rsp), %ymm7, %ymm7               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 128(%rsp), %ymm8, %ymm8              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 192(%rsp), %ymm6, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vperm2i128 $32, %ymm5, %ymm4, %ymm8         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm5, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vperm2i128 $32, %ymm6, %ymm7, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm6, %ymm7, %ymm6         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpaddd 64(%rsp), %ymm9, %ymm7               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm10, %ymm9              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm11, %ymm10            /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd %ymm13, %ymm7, %ymm7                 /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
+	vperm2i128 $32, %ymm7, %ymm4, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm7, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vperm2i128 $32, %ymm6, %ymm8, %ymm7         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm6, %ymm8, %ymm6         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vpaddd 64(%rsp), %ymm9, %ymm9               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 96(%rsp), %ymm10, %ymm10             /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 128(%rsp), %ymm11, %ymm11            /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 224(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vperm2i128 $32, %ymm9, %ymm7, %ymm11        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm9, %ymm7, %ymm7         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vperm2i128 $32, %ymm3, %ymm10, %ymm9        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm3, %ymm10, %ymm3        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpxor 0(%rsi), %ymm12, %ymm10               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm10, 0(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpaddd %ymm14, %ymm10, %ymm10               /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
+	vperm2i128 $32, %ymm10, %ymm9, %ymm8        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm10, %ymm9, %ymm9        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vperm2i128 $32, %ymm3, %ymm11, %ymm10       /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm3, %ymm11, %ymm3        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vpxor 0(%rsi), %ymm12, %ymm12               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm12, 0(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 64(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm0, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm2, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm8, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm5, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 192(%rsi), %ymm4, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 192(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 224(%rsi), %ymm6, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 256(%rsi), %ymm11, %ymm0              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 288(%rsi), %ymm9, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 288(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 320(%rsi), %ymm7, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 352(%rsi), %ymm3, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 96(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm2, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 128(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm5, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 160(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm7, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 192(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm4, 192(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 224(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm6, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 256(%rsi), %ymm8, %ymm8               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm8, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 288(%rsi), %ymm10, %ymm10             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm10, 288(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 320(%rsi), %ymm9, %ymm9               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm9, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 352(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm3, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $384, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $384, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
 	sub $384, %rdx                              /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	jmp .Llast_is_packed                        /* goto last_is_packed  (../stream/avx2-walk.qi:110) */
+	jmp .Llast_is_packed                        /* goto last_is_packed  (../stream/avx2-walk.qi:123) */
 .Llong:
-	movq %r9, 8(%rsp)                           /* all_rounds = rounds  (../stream/avx2-walk.qi:195) */
+	movq %r9, 8(%rsp)                           /* all_rounds = rounds  (../stream/avx2-walk.qi:201) */
 	movq %rdi, 16(%rsp)                         /* parked_out = out  (../stream/avx2-walk.qi:21) */
 	movq %rsi, 24(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:22) */
 	movq %rdx, 32(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:23) */
-	mov $0x79622d32, %edi                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	movl 8(%rcx), %esi                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 24(%rcx), %edx                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 8(%r8), %r9d                           /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	mov $0x6b206574, %eax                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	movl 12(%rcx), %r10d                        /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 28(%rcx), %ecx                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 12(%r8), %r8d                          /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	add %esi, %edi                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edi, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r10d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %eax, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r9d, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	mov $0x79622d32, %ebx                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
+	movl 8(%rcx), %edi                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
+	movl 24(%rcx), %eax                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
+	movl 8(%r8), %r12d                          /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
+	mov $0x6b206574, %ebp                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
+	movl 12(%rcx), %esi                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
+	movl 28(%rcx), %edx                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
+	movl 12(%r8), %r13d                         /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
+	add %edi, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $16, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %esi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
 	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
 	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r8d, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ecx, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %esi, %edi                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edi, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r10d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %eax, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r9d, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	add %edi, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $8, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %esi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
 	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
 	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r8d, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ecx, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $7, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	movl %edi, 64(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %esi, 68(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %edx, 72(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r9d, 76(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %eax, 80(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r10d, 84(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %ecx, 88(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r8d, 92(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %ebx, 64(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %edi, 68(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %eax, 72(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %r12d, 76(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %ebp, 80(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %esi, 84(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %edx, 88(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %r13d, 92(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
 .Lnext_nine:
 	vpbroadcastq 304(%rsp), %ymm0               /* 4x first = mem64[&start + COUNTER]  (../stream/avx2-lanes.qi:14) */
 	vpaddq .Llane_numbers(%rip), %ymm0, %ymm1   /* 4x near = first + mem256[lane_numbers]  (../stream/avx2-lanes.qi:15) */
@@ -1498,945 +1488,1075 @@ qk_chacha_xor_avx2:
 	vpbroadcastd 88(%rsp), %ymm0                /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
 	vmovdqa %ymm0, 160(%rsp)                    /* lane_aside[i] = lane[i]  (../stream/avx2-lanes.qi:35) */
 	vpbroadcastd 256(%rsp), %ymm0               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 260(%rsp), %ymm15              /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
+	vpbroadcastd 260(%rsp), %ymm3               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
 	vpbroadcastd 64(%rsp), %ymm4                /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
 	vpbroadcastd 80(%rsp), %ymm5                /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
 	vpbroadcastd 272(%rsp), %ymm6               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 276(%rsp), %ymm10              /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
+	vpbroadcastd 276(%rsp), %ymm7               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
 	vpbroadcastd 68(%rsp), %ymm8                /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
 	vpbroadcastd 84(%rsp), %ymm9                /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 288(%rsp), %ymm3               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 292(%rsp), %ymm14              /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
+	vpbroadcastd 288(%rsp), %ymm10              /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
+	vpbroadcastd 292(%rsp), %ymm11              /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
 	vpbroadcastd 72(%rsp), %ymm12               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
 	vpbroadcastd 76(%rsp), %ymm13               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 92(%rsp), %ymm11               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
+	vpbroadcastd 92(%rsp), %ymm14               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
 	addq $8, 304(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	movl 88(%rsp), %edi                         /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	movl %edi, 40(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:33) */
-	movl 272(%rsp), %r9d                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
+	movl 88(%rsp), %edx                         /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
+	movl %edx, 40(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:33) */
+	movl 272(%rsp), %ecx                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
 	movl 276(%rsp), %edi                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 68(%rsp), %eax                         /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
+	movl 68(%rsp), %r8d                         /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
 	movl 84(%rsp), %esi                         /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	movl 288(%rsp), %r11d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
+	movl 288(%rsp), %r9d                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
 	movl 292(%rsp), %edx                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 72(%rsp), %r12d                        /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	movl 304(%rsp), %ecx                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 308(%rsp), %r10d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 76(%rsp), %r14d                        /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
+	movl 72(%rsp), %eax                         /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
+	movl 304(%rsp), %r10d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
+	movl 308(%rsp), %r11d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
+	movl 76(%rsp), %r12d                        /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
 	movl 92(%rsp), %r13d                        /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	mov $0x61707865, %r8d                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
+	mov $0x61707865, %r14d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
 	mov $0x3320646e, %r15d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
 	movl 64(%rsp), %ebx                         /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
 	movl 80(%rsp), %ebp                         /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	jmp .Lafter_first_pair                      /* goto after_first_pair  (../stream/avx2-walk.qi:134) */
+	jmp .Lafter_first_pair                      /* goto after_first_pair  (../stream/avx2-walk.qi:147) */
 	.p2align 5
-.Ldouble_round.8:
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:27) */
-	add %eax, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm4, %ymm5, %ymm8                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %ebx, %r14d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm8, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	rol $16, %r14d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm9, %ymm12, %ymm8                 /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm8, %ymm11, %ymm11                 /* z ^= x  (avx2-cipher.qi:28) */
+.Ldouble_round.7:
+	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:31) */
+	add %r8d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm4, %ymm13, %ymm13                 /* z ^= x  (avx2-cipher.qi:32) */
+	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	rol $16, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm9, %ymm5, %ymm5                  /* 8x x += y  (avx2-cipher.qi:31) */
+	vpxor %ymm5, %ymm14, %ymm14                 /* z ^= x  (avx2-cipher.qi:32) */
 	add %esi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm11, %ymm11 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
 	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm5, %ymm14, %ymm12                /* 8x x += y  (avx2-cipher.qi:27) */
+	vpaddd %ymm13, %ymm12, %ymm12               /* 8x x += y  (avx2-cipher.qi:31) */
 	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $12, %ymm7, %ymm14                   /* 8x high = z << n  (avx2-cipher.qi:33) */
-	add %r14d, %r12d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpsrld $20, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	xor %r12d, %eax                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm14, %ymm7, %ymm14                  /* z |= high  (avx2-cipher.qi:35) */
-	rol $12, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm11, %ymm13, %ymm7                /* 8x x += y  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= x  (avx2-cipher.qi:32) */
+	vpslld $12, %ymm8, %ymm11                   /* 8x high = z << n  (avx2-cipher.qi:37) */
+	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
+	xor %eax, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpor %ymm11, %ymm8, %ymm8                   /* z |= high  (avx2-cipher.qi:39) */
+	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm14, %ymm15, %ymm11               /* 8x x += y  (avx2-cipher.qi:31) */
 	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm7, %ymm9, %ymm9                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $12, %ymm9, %ymm13                   /* 8x high = z << n  (avx2-cipher.qi:33) */
+	vpxor %ymm11, %ymm9, %ymm9                  /* z ^= x  (avx2-cipher.qi:32) */
+	vpslld $12, %ymm9, %ymm15                   /* 8x high = z << n  (avx2-cipher.qi:37) */
 	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
 	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm13, %ymm9, %ymm9                   /* z |= high  (avx2-cipher.qi:35) */
-	add %eax, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm14, %ymm4, %ymm4                 /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm5, %ymm5                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %ebx, %r14d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm13 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	rol $8, %r14d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm9, %ymm8, %ymm5                  /* 8x x += y  (avx2-cipher.qi:27) */
+	vpor %ymm15, %ymm9, %ymm9                   /* z |= high  (avx2-cipher.qi:39) */
+	add %r8d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:31) */
+	vpxor %ymm4, %ymm13, %ymm13                 /* z ^= x  (avx2-cipher.qi:32) */
+	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	rol $8, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm9, %ymm5, %ymm5                  /* 8x x += y  (avx2-cipher.qi:31) */
 	add %esi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm5, %ymm11, %ymm8                  /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm8, %ymm11 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
+	vpxor %ymm5, %ymm14, %ymm14                 /* z ^= x  (avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
 	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm13, %ymm12, %ymm12               /* 8x x += y  (avx2-cipher.qi:27) */
+	vpaddd %ymm13, %ymm12, %ymm12               /* 8x x += y  (avx2-cipher.qi:31) */
 	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm12, %ymm14, %ymm8                 /* z ^= x  (avx2-cipher.qi:28) */
-	add %r14d, %r12d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm8, %ymm14                    /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	xor %r12d, %eax                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm14, %ymm8, %ymm8                   /* z |= high  (avx2-cipher.qi:35) */
-	rol $7, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm11, %ymm7, %ymm14                /* 8x x += y  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= x  (avx2-cipher.qi:32) */
+	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpslld $7, %ymm8, %ymm15                    /* 8x high = z << n  (avx2-cipher.qi:37) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
+	xor %eax, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpor %ymm15, %ymm8, %ymm8                   /* z |= high  (avx2-cipher.qi:39) */
+	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm14, %ymm11, %ymm15               /* 8x x += y  (avx2-cipher.qi:31) */
 	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm14, %ymm9, %ymm7                  /* z ^= x  (avx2-cipher.qi:28) */
+	vpxor %ymm15, %ymm9, %ymm9                  /* z ^= x  (avx2-cipher.qi:32) */
 	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm7, %ymm9                     /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
+	vpslld $7, %ymm9, %ymm11                    /* 8x high = z << n  (avx2-cipher.qi:37) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
 	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm9, %ymm7, %ymm9                    /* z |= high  (avx2-cipher.qi:35) */
+	vpor %ymm11, %ymm9, %ymm9                   /* z |= high  (avx2-cipher.qi:39) */
 	movl %edx, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vmovdqa %ymm14, 160(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
+	vmovdqa %ymm15, 160(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
 	movl 44(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vmovdqa 192(%rsp), %ymm14                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
+	vmovdqa 192(%rsp), %ymm11                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
 .Lafter_first_pair:
-	vpaddd %ymm6, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	add %r9d, %r8d                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm2, %ymm2                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %r8d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	rol $16, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm10, %ymm15, %ymm7                /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm7, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm1, %ymm1 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	xor %r15d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x x += y  (avx2-cipher.qi:27) */
+	vpaddd %ymm6, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:31) */
+	add %ecx, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm0, %ymm2, %ymm2                   /* z ^= x  (avx2-cipher.qi:32) */
+	xor %r14d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
 	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm3, %ymm6, %ymm6                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $12, %ymm6, %ymm15                   /* 8x high = z << n  (avx2-cipher.qi:33) */
-	add %ecx, %r11d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpsrld $20, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	xor %r11d, %r9d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (avx2-cipher.qi:35) */
-	rol $12, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm1, %ymm14, %ymm14                /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm14, %ymm10, %ymm10                /* z ^= x  (avx2-cipher.qi:28) */
-	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $12, %ymm10, %ymm15                  /* 8x high = z << n  (avx2-cipher.qi:33) */
-	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm10, %ymm10                  /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm15, %ymm10, %ymm10                 /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm6, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:27) */
-	add %r9d, %r8d                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm2, %ymm2                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %r8d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	rol $8, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm10, %ymm7, %ymm7                 /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm7, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
+	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x x += y  (avx2-cipher.qi:31) */
+	vpxor %ymm3, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:32) */
 	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm1, %ymm1 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	xor %r15d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x x += y  (avx2-cipher.qi:27) */
-	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm3, %ymm6, %ymm6                   /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $7, %ymm6, %ymm15                    /* 8x high = z << n  (avx2-cipher.qi:33) */
-	add %ecx, %r11d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpsrld $25, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	xor %r11d, %r9d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (avx2-cipher.qi:35) */
-	rol $7, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm1, %ymm14, %ymm14                /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm14, %ymm10, %ymm10                /* z ^= x  (avx2-cipher.qi:28) */
-	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm10, %ymm15                   /* 8x high = z << n  (avx2-cipher.qi:33) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm1, %ymm1 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	xor %r15d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm2, %ymm10, %ymm10                /* 8x x += y  (avx2-cipher.qi:31) */
+	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpxor %ymm10, %ymm6, %ymm6                  /* z ^= x  (avx2-cipher.qi:32) */
+	vpslld $12, %ymm6, %ymm15                   /* 8x high = z << n  (avx2-cipher.qi:37) */
+	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpsrld $20, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
+	xor %r9d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (avx2-cipher.qi:39) */
+	rol $12, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm1, %ymm11, %ymm11                /* 8x x += y  (avx2-cipher.qi:31) */
+	vpxor %ymm11, %ymm7, %ymm7                  /* z ^= x  (avx2-cipher.qi:32) */
+	add %r11d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpslld $12, %ymm7, %ymm15                   /* 8x high = z << n  (avx2-cipher.qi:37) */
 	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
+	vpsrld $20, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
+	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (avx2-cipher.qi:39) */
+	vpaddd %ymm6, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:31) */
+	add %ecx, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm0, %ymm2, %ymm2                   /* z ^= x  (avx2-cipher.qi:32) */
+	xor %r14d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x x += y  (avx2-cipher.qi:31) */
+	vpxor %ymm3, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:32) */
+	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm1, %ymm1 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	xor %r15d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm2, %ymm10, %ymm10                /* 8x x += y  (avx2-cipher.qi:31) */
+	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpxor %ymm10, %ymm6, %ymm6                  /* z ^= x  (avx2-cipher.qi:32) */
+	vpslld $7, %ymm6, %ymm15                    /* 8x high = z << n  (avx2-cipher.qi:37) */
+	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpsrld $25, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
+	xor %r9d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (avx2-cipher.qi:39) */
+	rol $7, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm1, %ymm11, %ymm11                /* 8x x += y  (avx2-cipher.qi:31) */
+	vpxor %ymm11, %ymm7, %ymm7                  /* z ^= x  (avx2-cipher.qi:32) */
+	add %r11d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpslld $7, %ymm7, %ymm15                    /* 8x high = z << n  (avx2-cipher.qi:37) */
+	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpsrld $25, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
 	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm15, %ymm10, %ymm10                 /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm6, %ymm5, %ymm5                  /* 8x x += y  (avx2-cipher.qi:27) */
-	add %r9d, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm5, %ymm13, %ymm13                 /* z ^= x  (avx2-cipher.qi:28) */
-	xor %ebp, %r14d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm13, %ymm13 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	rol $16, %r14d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm10, %ymm0, %ymm0                 /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm0, %ymm11, %ymm11                 /* z ^= x  (avx2-cipher.qi:28) */
-	add %edi, %r8d                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm11, %ymm11 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	xor %r8d, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm13, %ymm14, %ymm14               /* 8x x += y  (avx2-cipher.qi:27) */
+	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (avx2-cipher.qi:39) */
+	vpaddd %ymm6, %ymm5, %ymm5                  /* 8x x += y  (avx2-cipher.qi:31) */
+	add %ecx, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm5, %ymm13, %ymm13                 /* z ^= x  (avx2-cipher.qi:32) */
+	xor %ebp, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	rol $16, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm7, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:31) */
+	vpxor %ymm0, %ymm14, %ymm14                 /* z ^= x  (avx2-cipher.qi:32) */
+	add %edi, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	xor %r14d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm13, %ymm11, %ymm11               /* 8x x += y  (avx2-cipher.qi:31) */
 	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm14, %ymm6, %ymm6                  /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $12, %ymm6, %ymm15                   /* 8x high = z << n  (avx2-cipher.qi:33) */
-	add %r14d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpsrld $20, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	xor %edx, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (avx2-cipher.qi:35) */
-	rol $12, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm11, %ymm12, %ymm15               /* 8x x += y  (avx2-cipher.qi:27) */
-	add %r13d, %r12d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm15, %ymm10, %ymm10                /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $12, %ymm10, %ymm12                  /* 8x high = z << n  (avx2-cipher.qi:33) */
-	xor %r12d, %edi                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm10, %ymm10                  /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
+	vpxor %ymm11, %ymm6, %ymm6                  /* z ^= x  (avx2-cipher.qi:32) */
+	vpslld $12, %ymm6, %ymm15                   /* 8x high = z << n  (avx2-cipher.qi:37) */
+	add %r12d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpsrld $20, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
+	xor %edx, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (avx2-cipher.qi:39) */
+	rol $12, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm14, %ymm12, %ymm12               /* 8x x += y  (avx2-cipher.qi:31) */
+	add %r13d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= x  (avx2-cipher.qi:32) */
+	vpslld $12, %ymm7, %ymm15                   /* 8x high = z << n  (avx2-cipher.qi:37) */
+	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpsrld $20, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
 	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm12, %ymm10, %ymm10                 /* z |= high  (avx2-cipher.qi:35) */
-	add %r9d, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm6, %ymm5, %ymm12                 /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm13, %ymm5                 /* z ^= x  (avx2-cipher.qi:28) */
-	xor %ebp, %r14d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	rol $8, %r14d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm10, %ymm0, %ymm0                 /* 8x x += y  (avx2-cipher.qi:27) */
-	add %edi, %r8d                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm11, %ymm11                 /* z ^= x  (avx2-cipher.qi:28) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm11, %ymm11 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	xor %r8d, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm5, %ymm14, %ymm13                /* 8x x += y  (avx2-cipher.qi:27) */
+	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (avx2-cipher.qi:39) */
+	add %ecx, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm6, %ymm5, %ymm5                  /* 8x x += y  (avx2-cipher.qi:31) */
+	vpxor %ymm5, %ymm13, %ymm13                 /* z ^= x  (avx2-cipher.qi:32) */
+	xor %ebp, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	rol $8, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm7, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:31) */
+	add %edi, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm0, %ymm14, %ymm14                 /* z ^= x  (avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	xor %r14d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm13, %ymm11, %ymm11               /* 8x x += y  (avx2-cipher.qi:31) */
 	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm13, %ymm6, %ymm6                  /* z ^= x  (avx2-cipher.qi:28) */
-	add %r14d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm6, %ymm14                    /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $25, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	xor %edx, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm14, %ymm6, %ymm6                   /* z |= high  (avx2-cipher.qi:35) */
-	rol $7, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm11, %ymm15, %ymm14               /* 8x x += y  (avx2-cipher.qi:27) */
-	add %r13d, %r12d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm14, %ymm10, %ymm10                /* z ^= x  (avx2-cipher.qi:28) */
-	xor %r12d, %edi                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm10, %ymm15                   /* 8x high = z << n  (avx2-cipher.qi:33) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
+	vpxor %ymm11, %ymm6, %ymm6                  /* z ^= x  (avx2-cipher.qi:32) */
+	add %r12d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpslld $7, %ymm6, %ymm15                    /* 8x high = z << n  (avx2-cipher.qi:37) */
+	vpsrld $25, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
+	xor %edx, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (avx2-cipher.qi:39) */
+	rol $7, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm14, %ymm12, %ymm12               /* 8x x += y  (avx2-cipher.qi:31) */
+	add %r13d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= x  (avx2-cipher.qi:32) */
+	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpslld $7, %ymm7, %ymm15                    /* 8x high = z << n  (avx2-cipher.qi:37) */
+	vpsrld $25, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
 	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm15, %ymm10, %ymm10                 /* z |= high  (avx2-cipher.qi:35) */
+	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (avx2-cipher.qi:39) */
 	movl %edx, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vmovdqa %ymm13, 192(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
+	vmovdqa %ymm11, 192(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
 	movl 40(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vmovdqa 160(%rsp), %ymm13                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpaddd %ymm8, %ymm7, %ymm7                  /* 8x x += y  (avx2-cipher.qi:27) */
-	add %eax, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm7, %ymm2, %ymm2                   /* z ^= x  (avx2-cipher.qi:28) */
-	xor %r15d, %ecx                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	rol $16, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
-	add %esi, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm1, %ymm1 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	xor %ebx, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm2, %ymm13, %ymm13                /* 8x x += y  (avx2-cipher.qi:27) */
+	vmovdqa 160(%rsp), %ymm15                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x x += y  (avx2-cipher.qi:31) */
+	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* z ^= x  (avx2-cipher.qi:32) */
+	xor %r15d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
 	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $12, %ymm8, %ymm15                   /* 8x high = z << n  (avx2-cipher.qi:33) */
-	add %ecx, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	xor %edx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm15, %ymm8, %ymm8                   /* z |= high  (avx2-cipher.qi:35) */
-	rol $12, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm1, %ymm3, %ymm3                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm3, %ymm9, %ymm9                   /* z ^= x  (avx2-cipher.qi:28) */
-	add %r10d, %r11d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $12, %ymm9, %ymm15                   /* 8x high = z << n  (avx2-cipher.qi:33) */
-	xor %r11d, %esi                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm15, %ymm9, %ymm9                   /* z |= high  (avx2-cipher.qi:35) */
-	vpaddd %ymm8, %ymm7, %ymm15                 /* 8x x += y  (avx2-cipher.qi:27) */
-	add %eax, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm15, %ymm2, %ymm2                  /* z ^= x  (avx2-cipher.qi:28) */
-	xor %r15d, %ecx                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	rol $8, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:28) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:31) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:32) */
 	add %esi, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm1, %ymm1 /* shuffle bytes of z by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:30) */
-	xor %ebx, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm2, %ymm13, %ymm13                /* 8x x += y  (avx2-cipher.qi:27) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm1, %ymm1 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	xor %ebx, %r11d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm2, %ymm15, %ymm15                /* 8x x += y  (avx2-cipher.qi:31) */
+	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpxor %ymm15, %ymm8, %ymm8                  /* z ^= x  (avx2-cipher.qi:32) */
+	vpslld $12, %ymm8, %ymm11                   /* 8x high = z << n  (avx2-cipher.qi:37) */
+	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
+	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpor %ymm11, %ymm8, %ymm8                   /* z |= high  (avx2-cipher.qi:39) */
+	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm1, %ymm10, %ymm10                /* 8x x += y  (avx2-cipher.qi:31) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* z ^= x  (avx2-cipher.qi:32) */
+	add %r11d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpslld $12, %ymm9, %ymm11                   /* 8x high = z << n  (avx2-cipher.qi:37) */
+	xor %r9d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
+	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpor %ymm11, %ymm9, %ymm9                   /* z |= high  (avx2-cipher.qi:39) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x x += y  (avx2-cipher.qi:31) */
+	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* z ^= x  (avx2-cipher.qi:32) */
+	xor %r15d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
 	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm13, %ymm8, %ymm7                  /* z ^= x  (avx2-cipher.qi:28) */
-	vpslld $7, %ymm7, %ymm8                     /* 8x high = z << n  (avx2-cipher.qi:33) */
-	add %ecx, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
-	xor %edx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm8, %ymm7, %ymm7                    /* z |= high  (avx2-cipher.qi:35) */
-	rol $7, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm1, %ymm3, %ymm3                  /* 8x x += y  (avx2-cipher.qi:27) */
-	vpxor %ymm3, %ymm9, %ymm8                   /* z ^= x  (avx2-cipher.qi:28) */
-	add %r10d, %r11d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm8, %ymm9                     /* 8x high = z << n  (avx2-cipher.qi:33) */
-	xor %r11d, %esi                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:34) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:31) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:32) */
+	add %esi, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm1, %ymm1 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	xor %ebx, %r11d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm2, %ymm15, %ymm15                /* 8x x += y  (avx2-cipher.qi:31) */
+	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpxor %ymm15, %ymm8, %ymm8                  /* z ^= x  (avx2-cipher.qi:32) */
+	vpslld $7, %ymm8, %ymm11                    /* 8x high = z << n  (avx2-cipher.qi:37) */
+	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
+	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpor %ymm11, %ymm8, %ymm8                   /* z |= high  (avx2-cipher.qi:39) */
+	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm1, %ymm10, %ymm10                /* 8x x += y  (avx2-cipher.qi:31) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* z ^= x  (avx2-cipher.qi:32) */
+	add %r11d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpslld $7, %ymm9, %ymm11                    /* 8x high = z << n  (avx2-cipher.qi:37) */
+	xor %r9d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
 	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm9, %ymm8, %ymm9                    /* z |= high  (avx2-cipher.qi:35) */
+	vpor %ymm11, %ymm9, %ymm9                   /* z |= high  (avx2-cipher.qi:39) */
 	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
-	ja .Ldouble_round.8                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
-	add 256(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
+	ja .Ldouble_round.7                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
+	add 256(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	add 260(%rsp), %r15d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	shl $32, %r15                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r15, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
+	or %r15, %r14                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
 	add 264(%rsp), %ebx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	add 268(%rsp), %ebp                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	shl $32, %rbp                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
 	or %rbp, %rbx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 272(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
+	add 272(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	add 276(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rdi, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 280(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
+	or %rdi, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
+	add 280(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	add 284(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rsi, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 288(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
+	or %rsi, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
+	add 288(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	movl 44(%rsp), %edi                         /* word[i] = word_aside[i]  (../stream/avx2-block.qi:68) */
 	add 292(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rdi, %r11                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 296(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
+	or %rdi, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
+	add 296(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	add 300(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	shl $32, %rdx                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rdx, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 304(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 308(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r10, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 312(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
+	or %rdx, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
+	add 304(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
+	add 308(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
+	shl $32, %r11                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
+	or %r11, %r10                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
+	add 312(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	add 316(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	shl $32, %r13                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r13, %r14                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
+	or %r13, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
 	addq $1, 304(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
 	movq 16(%rsp), %rdi                         /* out = parked_out  (../stream/avx2-walk.qi:27) */
 	movq 24(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:28) */
 	movq 32(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:29) */
-	vpbroadcastd 256(%rsp), %ymm8               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 260(%rsp), %ymm8               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm8, %ymm15, %ymm8                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 264(%rsp), %ymm15              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm15, %ymm4, %ymm4                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 268(%rsp), %ymm15              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm15, %ymm12, %ymm12               /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm8, %ymm0, %ymm15             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm8, %ymm0, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm12, %ymm4, %ymm8             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm12, %ymm4, %ymm4             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm8, %ymm15, %ymm12           /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm8, %ymm15, %ymm8            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm4, %ymm0, %ymm15            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpbroadcastd 256(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm11, %ymm0, %ymm0                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 260(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm11, %ymm3, %ymm3                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 264(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm11, %ymm4, %ymm4                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 268(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm11, %ymm5, %ymm5                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm3, %ymm0, %ymm11             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm3, %ymm0, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpckldq %ymm5, %ymm4, %ymm3              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm5, %ymm4, %ymm4              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm3, %ymm11, %ymm5            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm3, %ymm11, %ymm3            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm4, %ymm0, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
 	vpunpckhqdq %ymm4, %ymm0, %ymm0             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
 	vpbroadcastd 272(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm4, %ymm6, %ymm4                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 276(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm6, %ymm10, %ymm6                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 280(%rsp), %ymm10              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm10, %ymm7, %ymm7                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 284(%rsp), %ymm10              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm6, %ymm4, %ymm10             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm6, %ymm4, %ymm4              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm9, %ymm7, %ymm6              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm9, %ymm7, %ymm7              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm6, %ymm10, %ymm9            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm6, %ymm10, %ymm6            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm7, %ymm4, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm7, %ymm4, %ymm4             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm9, %ymm12, %ymm7        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm9, %ymm12, %ymm9        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm6, %ymm8, %ymm12        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm6, %ymm8, %ymm6         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm10, %ymm15, %ymm8       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm10, %ymm15, %ymm10      /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm4, %ymm0, %ymm15        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm4, %ymm0, %ymm0         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vpxor 0(%rsi), %ymm7, %ymm4                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 64(%rsi), %ymm12, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm8, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 192(%rsi), %ymm15, %ymm4              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 192(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 256(%rsi), %ymm9, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 320(%rsi), %ymm6, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 384(%rsi), %ymm10, %ymm4              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 384(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpbroadcastd 288(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm4, %ymm3, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vmovdqa 192(%rsp), %ymm4                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
-	vpbroadcastd 292(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 296(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm6, %ymm14, %ymm6                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 300(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm7, %ymm13, %ymm7                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm4, %ymm3, %ymm8              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm4, %ymm3, %ymm3              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpaddd %ymm4, %ymm6, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 276(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm4, %ymm7, %ymm7                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 280(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm4, %ymm8, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 284(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm4, %ymm9, %ymm9                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
 	vpunpckldq %ymm7, %ymm6, %ymm4              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
 	vpunpckhdq %ymm7, %ymm6, %ymm6              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm4, %ymm8, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm4, %ymm8, %ymm4             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm6, %ymm3, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm6, %ymm3, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpckldq %ymm9, %ymm8, %ymm7              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm9, %ymm8, %ymm8              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm7, %ymm4, %ymm9             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm7, %ymm4, %ymm7             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm8, %ymm6, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm8, %ymm6, %ymm6             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vperm2i128 $32, %ymm9, %ymm5, %ymm8         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm9, %ymm5, %ymm5         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm7, %ymm3, %ymm9         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm7, %ymm3, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm4, %ymm11, %ymm7        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm4, %ymm11, %ymm4        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm6, %ymm0, %ymm11        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm6, %ymm0, %ymm0         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vpxor 0(%rsi), %ymm8, %ymm8                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm8, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 64(%rsi), %ymm9, %ymm9                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm9, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 128(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm7, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 192(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm11, 192(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 256(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm5, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 320(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm3, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 384(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm4, 384(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpbroadcastd 288(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm3, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vmovdqa 192(%rsp), %ymm11                   /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
+	vpbroadcastd 292(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 296(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm3, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 300(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm3, %ymm15, %ymm15                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm11, %ymm10, %ymm3            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm11, %ymm10, %ymm4            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpckldq %ymm15, %ymm12, %ymm5            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm15, %ymm12, %ymm6            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm5, %ymm3, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm5, %ymm3, %ymm11            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm6, %ymm4, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm6, %ymm4, %ymm15            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
 	vpaddd 96(%rsp), %ymm2, %ymm2               /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
 	vpaddd 128(%rsp), %ymm1, %ymm1              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpbroadcastd 312(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm6, %ymm5, %ymm5                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 316(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm6, %ymm11, %ymm6                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm1, %ymm2, %ymm9              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpbroadcastd 312(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm3, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 316(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm3, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm1, %ymm2, %ymm3              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
 	vpunpckhdq %ymm1, %ymm2, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm6, %ymm5, %ymm2              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm6, %ymm5, %ymm5              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm2, %ymm9, %ymm6             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm2, %ymm9, %ymm2             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm5, %ymm1, %ymm9             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm5, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm6, %ymm7, %ymm5         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm6, %ymm7, %ymm6         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm2, %ymm4, %ymm7         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm2, %ymm4, %ymm2         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm9, %ymm8, %ymm4         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm9, %ymm8, %ymm8         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm1, %ymm3, %ymm9         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm1, %ymm3, %ymm1         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vpxor 32(%rsi), %ymm5, %ymm3                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm7, %ymm3                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm4, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 224(%rsi), %ymm9, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 288(%rsi), %ymm6, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 288(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 352(%rsi), %ymm2, %ymm2               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 416(%rsi), %ymm8, %ymm2               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 416(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpunpckldq %ymm14, %ymm13, %ymm2            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm14, %ymm13, %ymm4            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm2, %ymm3, %ymm5             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm2, %ymm3, %ymm2             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm4, %ymm1, %ymm13            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm4, %ymm1, %ymm14            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vperm2i128 $32, %ymm5, %ymm10, %ymm8        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm5, %ymm10, %ymm5        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm2, %ymm11, %ymm9        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm2, %ymm11, %ymm3        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm13, %ymm12, %ymm7       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm13, %ymm12, %ymm4       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm14, %ymm15, %ymm11      /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm14, %ymm15, %ymm1       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vpxor 32(%rsi), %ymm8, %ymm8                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm8, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 96(%rsi), %ymm9, %ymm9                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm9, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 160(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm7, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 224(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm11, 224(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 288(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm5, 288(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 352(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm3, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 416(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm4, 416(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $448, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $448, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
 	sub $448, %rdx                              /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:152) */
-	jbe .Llast_is_vectors                       /* goto last_is_vectors if !unsigned>  (../stream/avx2-walk.qi:153) */
+	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:165) */
+	jbe .Llast_is_vectors                       /* goto last_is_vectors if !unsigned>  (../stream/avx2-walk.qi:166) */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm1, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
 	sub $64, %rdx                               /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:157) */
-	jbe .Llast_is_packed                        /* goto last_is_packed if !unsigned>  (../stream/avx2-walk.qi:158) */
-	xor 0(%rsi), %r8                            /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r8, 0(%rdi)                           /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:170) */
+	jbe .Llast_is_packed                        /* goto last_is_packed if !unsigned>  (../stream/avx2-walk.qi:171) */
+	xor 0(%rsi), %r14                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r14, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
 	xor 8(%rsi), %rbx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
 	movq %rbx, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 16(%rsi), %r9                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r9, 16(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 24(%rsi), %rax                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rax, 24(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 32(%rsi), %r11                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r11, 32(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 40(%rsi), %r12                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r12, 40(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 48(%rsi), %rcx                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 48(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 56(%rsi), %r14                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r14, 56(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 16(%rsi), %rcx                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rcx, 16(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 24(%rsi), %r8                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r8, 24(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 32(%rsi), %r9                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r9, 32(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 40(%rsi), %rax                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rax, 40(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 48(%rsi), %r10                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r10, 48(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 56(%rsi), %r12                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r12, 56(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
 	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
 	sub $64, %rdx                               /* len -= bytes  (../stream/avx2-walk.qi:39) */
 	movq %rdi, 16(%rsp)                         /* parked_out = out  (../stream/avx2-walk.qi:21) */
 	movq %rsi, 24(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:22) */
 	movq %rdx, 32(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:23) */
-	movq 8(%rsp), %rcx                          /* rounds = all_rounds  (../stream/avx2-walk.qi:201) */
-	movq %rcx, 0(%rsp)                          /* rounds_left = rounds  (../stream/avx2-walk.qi:202) */
-	cmp $448, %rdx                              /* unsigned>? len - {7 * 64}  (../stream/avx2-walk.qi:203) */
-	ja .Lnext_nine                              /* goto next_nine if unsigned>  (../stream/avx2-walk.qi:204) */
-	lea 272(%rsp), %rcx                         /* key = &start + KEY  (../stream/avx2-walk.qi:206) */
-	lea 304(%rsp), %r8                          /* position = &start + COUNTER  (../stream/avx2-walk.qi:207) */
-	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:208) */
-	ja .Llast_pass                              /* goto last_pass if unsigned>  (../stream/avx2-walk.qi:209) */
-	call .Lbegin_odd_block                      /* call begin_odd_block  (../stream/avx2-walk.qi:210) */
-	call .Lblock_rounds                         /* call block_rounds  (../stream/avx2-walk.qi:211) */
-	call .Lfinish_odd_block                     /* call finish_odd_block  (../stream/avx2-walk.qi:212) */
-	movq 16(%rsp), %rdi                         /* out = parked_out  (../stream/avx2-walk.qi:27) */
-	movq 24(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:28) */
-	movq 32(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:29) */
-.Llast_is_packed:
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:59) */
-	jne .Lpartial.2                             /* goto partial if !=  (../stream/avx2-walk.qi:60) */
-	xor 0(%rsi), %r8                            /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r8, 0(%rdi)                           /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 8(%rsi), %rbx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rbx, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 16(%rsi), %r9                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r9, 16(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 24(%rsi), %rax                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rax, 24(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 32(%rsi), %r11                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r11, 32(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 40(%rsi), %r12                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r12, 40(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 48(%rsi), %rcx                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 48(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 56(%rsi), %r14                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r14, 56(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	movq 8(%rsp), %r9                           /* rounds = all_rounds  (../stream/avx2-walk.qi:207) */
+	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:208) */
+	cmp $448, %rdx                              /* unsigned>? len - {7 * 64}  (../stream/avx2-walk.qi:209) */
+	ja .Lnext_nine                              /* goto next_nine if unsigned>  (../stream/avx2-walk.qi:210) */
+	lea 272(%rsp), %rcx                         /* key = &start + KEY  (../stream/avx2-walk.qi:212) */
+	lea 304(%rsp), %r8                          /* position = &start + COUNTER  (../stream/avx2-walk.qi:213) */
+	cmp $128, %rdx                              /* unsigned>? len - 128  (../stream/avx2-walk.qi:214) */
+	ja .Llast_pass                              /* goto last_pass if unsigned>  (../stream/avx2-walk.qi:215) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:63) */
+	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
+	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
+	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
+	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
+	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:66) */
+	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:67) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
+	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
+	vpxor %xmm12, %xmm12, %xmm12                /* low = 0  (avx2-cipher.qi:78) */
+	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm5, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	.p2align 5
+.Ldouble_round.8:
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	sub $2, %r9                                 /* unsigned>? rounds -= 2  (../stream/avx2-walk.qi:78) */
+	ja .Ldouble_round.8                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:79) */
+	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd %ymm12, %ymm1, %ymm1                 /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
+	vperm2i128 $32, %ymm1, %ymm0, %ymm12        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vperm2i128 $32, %ymm5, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:81) */
+	jbe .Llast_block.2                          /* goto last_block if !unsigned>  (../stream/avx2-walk.qi:82) */
+	vpxor 0(%rsi), %ymm12, %ymm12               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm12, 0(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vmovdqa %ymm0, %ymm12                       /* stream[i] = stream[i + 2]  (../stream/avx2-walk.qi:85) */
+	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vmovdqa %ymm2, %ymm1                        /* stream[i] = stream[i + 2]  (../stream/avx2-walk.qi:85) */
+	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	sub $64, %rdx                               /* len -= bytes  (../stream/avx2-walk.qi:39) */
+.Llast_block.2:
+	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:62) */
+	jne .Lpartial.2                             /* goto partial if !=  (../stream/avx2-walk.qi:63) */
+	vpxor 0(%rsi), %ymm12, %ymm12               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm12, 0(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:62) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:62) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:62) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:62) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:62) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:62) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:62) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:62) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:62) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:62) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:62) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:62) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:62) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:62) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:62) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:62) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:62) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:62) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:62) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:62) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:62) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:62) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:62) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:62) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:62) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:62) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:62) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:62) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:62) */
-	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:62) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:62) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:62) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:66) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:66) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:66) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:66) */
+	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:66) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:66) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:66) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
+	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
+	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:66) */
 	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:62) */
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:66) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:62) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:66) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:62) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:66) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:62) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:66) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:62) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:66) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:62) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:66) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:62) */
-	ret                                         /* return  (../stream/avx2-walk.qi:62) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:66) */
+	ret                                         /* return  (../stream/avx2-walk.qi:66) */
 	.cfi_restore_state
 .Lpartial.2:
-	test $32, %rdx                              /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip.7                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %r8                            /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r8, 0(%rdi)                           /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 8(%rsi), %rbx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rbx, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 16(%rsi), %r9                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r9, 16(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 24(%rsi), %rax                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rax, 24(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %r11, %r8                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %r12, %rbx                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %rcx, %r9                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %r14, %rax                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-.Lskip.7:
-	test $16, %rdx                              /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip.8                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %r8                            /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r8, 0(%rdi)                           /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 8(%rsi), %rbx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rbx, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %r9, %r8                                /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %rax, %rbx                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-.Lskip.8:
-	test $8, %rdx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip.9                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %r8                            /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r8, 0(%rdi)                           /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %rbx, %r8                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-.Lskip.9:
-	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone.2                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
-	test $4, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.10                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movl (%rsi), %ecx                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
-	xor %r8, %rcx                               /* text ^= w  (../stream/avx2-tail.qi:33) */
-	movl %ecx, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
-	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $32, %r8                                /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.10:
-	test $2, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.11                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzwl (%rsi), %ecx                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
-	xor %r8, %rcx                               /* text ^= w  (../stream/avx2-tail.qi:37) */
-	movw %cx, (%rdi)                            /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
-	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $16, %r8                                /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.11:
-	test $1, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.12                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzbl (%rsi), %esi                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
-	xor %r8, %rsi                               /* text ^= w  (../stream/avx2-tail.qi:41) */
-	movb %sil, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
-.Lskip.12:
-.Ldone.2:
-	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:65) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:65) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:65) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:65) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:65) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:65) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:65) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:65) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:65) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:65) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:65) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:65) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:65) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:65) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:65) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:65) */
-	xorl %esi, %esi                             /* return  (../stream/avx2-walk.qi:65) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:65) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:65) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:65) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:65) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:65) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:65) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:65) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:65) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:65) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:65) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:65) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:65) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:65) */
-	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:65) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:65) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:65) */
-	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:65) */
-	.cfi_def_cfa_offset 48
-	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:65) */
-	.cfi_def_cfa_offset 40
-	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:65) */
-	.cfi_def_cfa_offset 32
-	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:65) */
-	.cfi_def_cfa_offset 24
-	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:65) */
-	.cfi_def_cfa_offset 16
-	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:65) */
-	.cfi_def_cfa_offset 8
-	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:65) */
-	ret                                         /* return  (../stream/avx2-walk.qi:65) */
-	.cfi_restore_state
-.Llast_is_vectors:
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:69) */
-	jne .Lpartial.3                             /* goto partial if !=  (../stream/avx2-walk.qi:70) */
-	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm1, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:73) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:73) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:73) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:73) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:73) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:73) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:73) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:73) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:73) */
-	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:73) */
-	.cfi_def_cfa_offset 48
-	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:73) */
-	.cfi_def_cfa_offset 40
-	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:73) */
-	.cfi_def_cfa_offset 32
-	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:73) */
-	.cfi_def_cfa_offset 24
-	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:73) */
-	.cfi_def_cfa_offset 16
-	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:73) */
-	.cfi_def_cfa_offset 8
-	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:73) */
-	ret                                         /* return  (../stream/avx2-walk.qi:73) */
-	.cfi_restore_state
-.Lpartial.3:
 	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:72) */
-	je .Lbelow32                                /* goto below32 if =  (../stream/avx2-tail.qi:73) */
-	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	je .Lbelow32.2                              /* goto below32 if =  (../stream/avx2-tail.qi:73) */
+	vpxor 0(%rsi), %ymm12, %ymm12               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm12, 0(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vmovdqa %ymm1, %ymm0                        /* first = second  (../stream/avx2-tail.qi:76) */
-.Lbelow32:
-	vmovdqa %xmm0, %xmm1                        /* rest = first[0]  (../stream/avx2-tail.qi:78) */
+	vmovdqa %ymm1, %ymm12                       /* first = second  (../stream/avx2-tail.qi:76) */
+.Lbelow32.2:
+	vmovdqa %xmm12, %xmm0                       /* rest = first[0]  (../stream/avx2-tail.qi:78) */
 	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:79) */
-	je .Lbelow16                                /* goto below16 if =  (../stream/avx2-tail.qi:80) */
-	vpxor (%rsi), %xmm1, %xmm1                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:81) */
-	vmovdqu %xmm1, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:82) */
+	je .Lbelow16.2                              /* goto below16 if =  (../stream/avx2-tail.qi:80) */
+	vpxor (%rsi), %xmm0, %xmm0                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:81) */
+	vmovdqu %xmm0, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:82) */
 	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vextracti128 $1, %ymm0, %xmm1               /* rest = first[1]  (../stream/avx2-tail.qi:84) */
-.Lbelow16:
-	vmovq %xmm1, %rcx                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:86) */
-	vpextrq $1, %xmm1, %r8                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:87) */
+	vextracti128 $1, %ymm12, %xmm0              /* rest = first[1]  (../stream/avx2-tail.qi:84) */
+.Lbelow16.2:
+	vmovq %xmm0, %rcx                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:86) */
+	vpextrq $1, %xmm0, %r8                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:87) */
 	test $8, %rdx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip.13                                /* goto skip if =  (../stream/avx2-tail.qi:57) */
+	je .Lskip.5                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
 	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
 	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
 	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
 	mov %r8, %rcx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-.Lskip.13:
+.Lskip.5:
 	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone.3                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
+	je .Ldone.2                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
 	test $4, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.14                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	je .Lskip.6                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
 	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:33) */
 	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
 	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
 	shr $32, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.14:
+.Lskip.6:
 	test $2, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.15                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	je .Lskip.7                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
 	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:37) */
 	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
 	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
 	shr $16, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.15:
+.Lskip.7:
 	test $1, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.16                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzbl (%rsi), %esi                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
-	xor %rcx, %rsi                              /* text ^= w  (../stream/avx2-tail.qi:41) */
-	movb %sil, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
-.Lskip.16:
-.Ldone.3:
+	je .Lskip.8                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
+	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:41) */
+	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
+.Lskip.8:
+.Ldone.2:
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:76) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:76) */
-	xorl %esi, %esi                             /* return  (../stream/avx2-walk.qi:76) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:76) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:76) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:76) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:76) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:76) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:76) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:69) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:69) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:69) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:69) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:69) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:69) */
+	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:69) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:69) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:69) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
+	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
+	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:69) */
 	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:76) */
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:69) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:76) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:69) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:76) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:69) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:76) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:69) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:76) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:69) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:76) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:69) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:76) */
-	ret                                         /* return  (../stream/avx2-walk.qi:76) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:69) */
+	ret                                         /* return  (../stream/avx2-walk.qi:69) */
 	.cfi_restore_state
-	.cfi_endproc
-
-	.p2align 4
-.Lblock_rounds:
-	.cfi_startproc
-	.p2align 5
-.Ldouble_round:
-	add %eax, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebx, %r14d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r14d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r10d, %ebp                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebp, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r14d, %r12d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r12d, %eax                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %esi, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %eax, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebx, %r14d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %r14d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r10d, %ebp                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebp, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r14d, %r12d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r12d, %eax                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $7, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %esi, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $7, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	movl %edx, 52(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	movl 48(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	add %r9d, %r8d                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r8d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r15d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %ecx, %r11d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r11d, %r9d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r9d, %r8d                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r8d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r15d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %ecx, %r11d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r11d, %r9d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $7, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r9d, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebp, %r14d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r14d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %edi, %r8d                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r8d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r14d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %esi, %r12d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r12d, %edi                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r9d, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebp, %r14d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %r14d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %edi, %r8d                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r8d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r14d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $7, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %esi, %r12d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r12d, %edi                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	movl %edx, 48(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	movl 52(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	add %eax, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r15d, %ecx                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r10d, %ebx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebx, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %ecx, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r13d, %r11d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r11d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %eax, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r15d, %ecx                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r10d, %ebx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebx, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %ecx, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $7, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r13d, %r11d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r11d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $7, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	subq $2, 8(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
-	ja .Ldouble_round                           /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
-	ret                                         /* return  (../stream/avx2-walk.qi:42) */
+.Llast_is_packed:
+	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:52) */
+	jne .Lpartial.3                             /* goto partial if !=  (../stream/avx2-walk.qi:53) */
+	xor 0(%rsi), %r14                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r14, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 8(%rsi), %rbx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rbx, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 16(%rsi), %rcx                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rcx, 16(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 24(%rsi), %r8                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r8, 24(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 32(%rsi), %r9                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r9, 32(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 40(%rsi), %rax                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rax, 40(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 48(%rsi), %r10                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r10, 48(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 56(%rsi), %r12                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r12, 56(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	.cfi_remember_state
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:55) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:55) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:55) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:55) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:55) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:55) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:55) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:55) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:55) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:55) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:55) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:55) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:55) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:55) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:55) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:55) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:55) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:55) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:55) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:55) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:55) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:55) */
+	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:55) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:55) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:55) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:55) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:55) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:55) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:55) */
+	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:55) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:55) */
+	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:55) */
+	.cfi_def_cfa %rsp, 56
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:55) */
+	.cfi_def_cfa_offset 48
+	.cfi_restore %rbp
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:55) */
+	.cfi_def_cfa_offset 40
+	.cfi_restore %rbx
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:55) */
+	.cfi_def_cfa_offset 32
+	.cfi_restore %r15
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:55) */
+	.cfi_def_cfa_offset 24
+	.cfi_restore %r14
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:55) */
+	.cfi_def_cfa_offset 16
+	.cfi_restore %r13
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:55) */
+	.cfi_def_cfa_offset 8
+	.cfi_restore %r12
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:55) */
+	ret                                         /* return  (../stream/avx2-walk.qi:55) */
+	.cfi_restore_state
+.Lpartial.3:
+	test $32, %rdx                              /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
+	je .Lskip.9                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
+	xor 0(%rsi), %r14                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r14, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 8(%rsi), %rbx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rbx, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 16(%rsi), %rcx                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rcx, 16(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 24(%rsi), %r8                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r8, 24(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	mov %r9, %r14                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	mov %rax, %rbx                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	mov %r10, %rcx                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	mov %r12, %r8                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+.Lskip.9:
+	test $16, %rdx                              /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
+	je .Lskip.10                                /* goto skip if =  (../stream/avx2-tail.qi:57) */
+	xor 0(%rsi), %r14                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r14, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 8(%rsi), %rbx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rbx, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	mov %rcx, %r14                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	mov %r8, %rbx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+.Lskip.10:
+	test $8, %rdx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
+	je .Lskip.11                                /* goto skip if =  (../stream/avx2-tail.qi:57) */
+	xor 0(%rsi), %r14                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r14, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
+	mov %rbx, %r14                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+.Lskip.11:
+	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
+	je .Ldone.3                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
+	test $4, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
+	je .Lskip.12                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	movl (%rsi), %ecx                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
+	xor %r14, %rcx                              /* text ^= w  (../stream/avx2-tail.qi:33) */
+	movl %ecx, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
+	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
+	shr $32, %r14                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+.Lskip.12:
+	test $2, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
+	je .Lskip.13                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	movzwl (%rsi), %ecx                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
+	xor %r14, %rcx                              /* text ^= w  (../stream/avx2-tail.qi:37) */
+	movw %cx, (%rdi)                            /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
+	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
+	shr $16, %r14                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+.Lskip.13:
+	test $1, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
+	je .Lskip.14                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	movzbl (%rsi), %ecx                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
+	xor %r14, %rcx                              /* text ^= w  (../stream/avx2-tail.qi:41) */
+	movb %cl, (%rdi)                            /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
+.Lskip.14:
+.Ldone.3:
+	.cfi_remember_state
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:58) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:58) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:58) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:58) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:58) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:58) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:58) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:58) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:58) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:58) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:58) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:58) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:58) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:58) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:58) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:58) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:58) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:58) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:58) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:58) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:58) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:58) */
+	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:58) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:58) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:58) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:58) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:58) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:58) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:58) */
+	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:58) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:58) */
+	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:58) */
+	.cfi_def_cfa %rsp, 56
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:58) */
+	.cfi_def_cfa_offset 48
+	.cfi_restore %rbp
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:58) */
+	.cfi_def_cfa_offset 40
+	.cfi_restore %rbx
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:58) */
+	.cfi_def_cfa_offset 32
+	.cfi_restore %r15
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:58) */
+	.cfi_def_cfa_offset 24
+	.cfi_restore %r14
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:58) */
+	.cfi_def_cfa_offset 16
+	.cfi_restore %r13
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:58) */
+	.cfi_def_cfa_offset 8
+	.cfi_restore %r12
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:58) */
+	ret                                         /* return  (../stream/avx2-walk.qi:58) */
+	.cfi_restore_state
+.Llast_is_vectors:
+	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:62) */
+	jne .Lpartial.4                             /* goto partial if !=  (../stream/avx2-walk.qi:63) */
+	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	.cfi_remember_state
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:66) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:66) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:66) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:66) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:66) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:66) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:66) */
+	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:66) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:66) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:66) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
+	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
+	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:66) */
+	.cfi_def_cfa %rsp, 56
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:66) */
+	.cfi_def_cfa_offset 48
+	.cfi_restore %rbp
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:66) */
+	.cfi_def_cfa_offset 40
+	.cfi_restore %rbx
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:66) */
+	.cfi_def_cfa_offset 32
+	.cfi_restore %r15
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:66) */
+	.cfi_def_cfa_offset 24
+	.cfi_restore %r14
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:66) */
+	.cfi_def_cfa_offset 16
+	.cfi_restore %r13
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:66) */
+	.cfi_def_cfa_offset 8
+	.cfi_restore %r12
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:66) */
+	ret                                         /* return  (../stream/avx2-walk.qi:66) */
+	.cfi_restore_state
+.Lpartial.4:
+	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:72) */
+	je .Lbelow32.3                              /* goto below32 if =  (../stream/avx2-tail.qi:73) */
+	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	vmovdqa %ymm1, %ymm0                        /* first = second  (../stream/avx2-tail.qi:76) */
+.Lbelow32.3:
+	vmovdqa %xmm0, %xmm1                        /* rest = first[0]  (../stream/avx2-tail.qi:78) */
+	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:79) */
+	je .Lbelow16.3                              /* goto below16 if =  (../stream/avx2-tail.qi:80) */
+	vpxor (%rsi), %xmm1, %xmm1                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:81) */
+	vmovdqu %xmm1, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:82) */
+	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	vextracti128 $1, %ymm0, %xmm1               /* rest = first[1]  (../stream/avx2-tail.qi:84) */
+.Lbelow16.3:
+	vmovq %xmm1, %rcx                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:86) */
+	vpextrq $1, %xmm1, %r8                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:87) */
+	test $8, %rdx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
+	je .Lskip.15                                /* goto skip if =  (../stream/avx2-tail.qi:57) */
+	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
+	mov %r8, %rcx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+.Lskip.15:
+	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
+	je .Ldone.4                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
+	test $4, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
+	je .Lskip.16                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
+	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:33) */
+	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
+	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
+	shr $32, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+.Lskip.16:
+	test $2, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
+	je .Lskip.17                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
+	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:37) */
+	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
+	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
+	shr $16, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+.Lskip.17:
+	test $1, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
+	je .Lskip.18                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
+	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:41) */
+	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
+.Lskip.18:
+.Ldone.4:
+	.cfi_remember_state
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:69) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:69) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:69) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:69) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:69) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:69) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:69) */
+	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:69) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:69) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:69) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
+	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
+	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:69) */
+	.cfi_def_cfa %rsp, 56
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:69) */
+	.cfi_def_cfa_offset 48
+	.cfi_restore %rbp
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:69) */
+	.cfi_def_cfa_offset 40
+	.cfi_restore %rbx
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:69) */
+	.cfi_def_cfa_offset 32
+	.cfi_restore %r15
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:69) */
+	.cfi_def_cfa_offset 24
+	.cfi_restore %r14
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:69) */
+	.cfi_def_cfa_offset 16
+	.cfi_restore %r13
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:69) */
+	.cfi_def_cfa_offset 8
+	.cfi_restore %r12
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:69) */
+	ret                                         /* return  (../stream/avx2-walk.qi:69) */
+	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
@@ -2444,61 +2564,61 @@ qk_chacha_xor_avx2:
 	.cfi_startproc
 	movl 300(%rsp), %edi                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
 	movl %edi, 48(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:33) */
-	movl 280(%rsp), %r9d                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
+	movl 280(%rsp), %ecx                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
 	movl 284(%rsp), %edi                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 288(%rsp), %eax                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 292(%rsp), %r10d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 296(%rsp), %r11d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 304(%rsp), %r12d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
+	movl 288(%rsp), %r8d                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
+	movl 292(%rsp), %esi                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
+	movl 296(%rsp), %r9d                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
+	movl 304(%rsp), %eax                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
 	movl 308(%rsp), %edx                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 312(%rsp), %ecx                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 316(%rsp), %r13d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 320(%rsp), %r14d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 324(%rsp), %esi                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	mov $0x61707865, %r8d                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
+	movl 312(%rsp), %r10d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
+	movl 316(%rsp), %r11d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
+	movl 320(%rsp), %r12d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
+	movl 324(%rsp), %r13d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
+	mov $0x61707865, %r14d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
 	mov $0x3320646e, %r15d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
 	mov $0x79622d32, %ebx                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
 	mov $0x6b206574, %ebp                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	ret                                         /* return  (../stream/avx2-walk.qi:49) */
+	ret                                         /* return  (../stream/avx2-walk.qi:42) */
 	.cfi_endproc
 
 	.p2align 4
 .Lfinish_odd_block:
 	.cfi_startproc
-	add 264(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
+	add 264(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	add 268(%rsp), %r15d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	shl $32, %r15                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r15, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
+	or %r15, %r14                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
 	add 272(%rsp), %ebx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	add 276(%rsp), %ebp                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	shl $32, %rbp                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
 	or %rbp, %rbx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 280(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
+	add 280(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	add 284(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rdi, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 288(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 292(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r10, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 296(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
+	or %rdi, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
+	add 288(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
+	add 292(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
+	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
+	or %rsi, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
+	add 296(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	movl 48(%rsp), %edi                         /* word[i] = word_aside[i]  (../stream/avx2-block.qi:68) */
 	add 300(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rdi, %r11                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 304(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
+	or %rdi, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
+	add 304(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	add 308(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	shl $32, %rdx                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rdx, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 312(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 316(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
+	or %rdx, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
+	add 312(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
+	add 316(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
+	shl $32, %r11                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
+	or %r11, %r10                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
+	add 320(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
+	add 324(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
 	shl $32, %r13                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r13, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 320(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 324(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rsi, %r14                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	ret                                         /* return  (../stream/avx2-walk.qi:53) */
+	or %r13, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
+	ret                                         /* return  (../stream/avx2-walk.qi:46) */
 	.cfi_endproc
 	.size qk_chacha_xor_avx2, . - qk_chacha_xor_avx2
 
@@ -2526,78 +2646,176 @@ qk_chacha_subkey_avx2:
 	pushq %rbp                                  /* entry  (avx2.q:38) */
 	.cfi_def_cfa_offset 56
 	.cfi_offset %rbp, -56
-	movq %rsp, %r11                             /* entry  (avx2.q:38) */
-	.cfi_def_cfa_register %r11
-	subq $328, %rsp                             /* entry  (avx2.q:38) */
-	andq $-32, %rsp                             /* entry  (avx2.q:38) */
-	movq %r11, 320(%rsp)                        /* entry  (avx2.q:38) */
-	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x02, 0x06, 0x23, 0x38
-	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:222) */
-	movq $20, 0(%rsp)                           /* rounds_left = 20  (../stream/avx2-walk.qi:223) */
+	subq $24, %rsp                              /* entry  (avx2.q:38) */
+	.cfi_def_cfa_offset 80
+	movq %rdi, 0(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:226) */
+	movq $20, 8(%rsp)                           /* rounds_left = 20  (../stream/avx2-walk.qi:227) */
 	movl 20(%rdx), %edi                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl %edi, 40(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:33) */
-	movl 0(%rdx), %r9d                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 4(%rdx), %edi                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 8(%rdx), %eax                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 12(%rdx), %r10d                        /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 16(%rdx), %r11d                        /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 24(%rdx), %r12d                        /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
+	movl %edi, 16(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:33) */
+	movl 0(%rdx), %edi                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
+	movl 4(%rdx), %ecx                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
+	movl 8(%rdx), %r8d                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
+	movl 12(%rdx), %r9d                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
+	movl 16(%rdx), %eax                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
+	movl 24(%rdx), %r10d                        /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
 	movl 28(%rdx), %edx                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 0(%rsi), %ecx                          /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	movl 4(%rsi), %r13d                         /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	movl 8(%rsi), %r14d                         /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
+	movl 0(%rsi), %r11d                         /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
+	movl 4(%rsi), %r12d                         /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
+	movl 8(%rsi), %r13d                         /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
 	movl 12(%rsi), %esi                         /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	mov $0x61707865, %r8d                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
+	mov $0x61707865, %r14d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
 	mov $0x3320646e, %r15d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
 	mov $0x79622d32, %ebx                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
 	mov $0x6b206574, %ebp                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	call .Lblock_rounds                         /* call block_rounds  (../stream/avx2-walk.qi:225) */
+	.p2align 5
+.Ldouble_round.9:
+	add %r8d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %ebx, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r9d, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %ebp, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $16, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r13d, %r10d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %r10d, %r8d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %esi, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %edx, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $12, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r8d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %ebx, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r9d, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %ebp, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $8, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r13d, %r10d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %r10d, %r8d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %esi, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %edx, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $7, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	movl %edx, 20(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
+	movl 16(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
+	add %edi, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %r14d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %ecx, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %r15d, %r12d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $16, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r11d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r12d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %edx, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $12, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %edi, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %r14d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %ecx, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %r15d, %r12d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $8, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r11d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r12d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %edx, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $7, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %edi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %ecx, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %r14d, %esi                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $16, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %esi, %r10d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %r10d, %ecx                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $12, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %edi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %ecx, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %r14d, %esi                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $8, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %esi, %r10d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %r10d, %ecx                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $7, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	movl %edx, 16(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
+	movl 20(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
+	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %r15d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r9d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $16, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r11d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %eax, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $12, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %r15d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r9d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $8, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r11d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	xor %eax, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	rol $7, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	subq $2, 8(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
+	ja .Ldouble_round.9                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
 	shl $32, %r15                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r15, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
+	or %r15, %r14                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
 	shl $32, %rbp                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
 	or %rbp, %rbx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	shl $32, %r13                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r13, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
+	shl $32, %r12                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
+	or %r12, %r11                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
 	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rsi, %r14                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:234) */
-	movq %r8, 0(%rdi)                           /* mem64[out + {8 * i}] = word[SUBKEY[2 * i]]  (../stream/avx2-walk.qi:236) */
-	movq %rbx, 8(%rdi)                          /* mem64[out + {8 * i}] = word[SUBKEY[2 * i]]  (../stream/avx2-walk.qi:236) */
-	movq %rcx, 16(%rdi)                         /* mem64[out + {8 * i}] = word[SUBKEY[2 * i]]  (../stream/avx2-walk.qi:236) */
-	movq %r14, 24(%rdi)                         /* mem64[out + {8 * i}] = word[SUBKEY[2 * i]]  (../stream/avx2-walk.qi:236) */
+	or %rsi, %r13                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
+	movq 0(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:241) */
+	movq %r14, 0(%rdi)                          /* mem64[out + {8 * i}] = word[SUBKEY[2 * i]]  (../stream/avx2-walk.qi:243) */
+	movq %rbx, 8(%rdi)                          /* mem64[out + {8 * i}] = word[SUBKEY[2 * i]]  (../stream/avx2-walk.qi:243) */
+	movq %r11, 16(%rdi)                         /* mem64[out + {8 * i}] = word[SUBKEY[2 * i]]  (../stream/avx2-walk.qi:243) */
+	movq %r13, 24(%rdi)                         /* mem64[out + {8 * i}] = word[SUBKEY[2 * i]]  (../stream/avx2-walk.qi:243) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:238) */
-	xorl %esi, %esi                             /* return  (../stream/avx2-walk.qi:238) */
-	xorl %edx, %edx                             /* return  (../stream/avx2-walk.qi:238) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:238) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:238) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:238) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:238) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:238) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:238) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:238) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:238) */
-	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:238) */
+	pxor %xmm0, %xmm0                           /* return  (../stream/avx2-walk.qi:245) */
+	xorl %esi, %esi                             /* return  (../stream/avx2-walk.qi:245) */
+	xorl %edx, %edx                             /* return  (../stream/avx2-walk.qi:245) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:245) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:245) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:245) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:245) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:245) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:245) */
+	movq %xmm0, 16(%rsp)                        /* return  (../stream/avx2-walk.qi:245) */
+	addq $24, %rsp                              /* return  (../stream/avx2-walk.qi:245) */
+	.cfi_def_cfa_offset 56
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:245) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:238) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:245) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:238) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:245) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:238) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:245) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:238) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:245) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:238) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:245) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:238) */
-	ret                                         /* return  (../stream/avx2-walk.qi:238) */
+	ret                                         /* return  (../stream/avx2-walk.qi:245) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_chacha_subkey_avx2, . - qk_chacha_subkey_avx2
