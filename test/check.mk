@@ -25,9 +25,10 @@ $(TESTS)/soak.o: private CPPFLAGS += -isystem build/armhf-libsodium/usr/include
 $(TESTS)/soak: LDLIBS += -Lbuild/armhf-libsodium/usr/lib/arm-linux-gnueabihf
 endif
 
-.PHONY: check soak test-programs arm-test-programs soak-program arm-soak-program
+.PHONY: check soak test-programs checker-programs arm-test-programs soak-program arm-soak-program
 test-programs: all $(TESTS)/api $(TESTS)/vectors $(EXAMPLES) $(TEST_PROGRAMS)
 	@echo $(TEST_PROGRAMS) >$(OUT)/test/programs
+checker-programs: $(addprefix $(TESTS)/,secrets threads residue soak)
 soak-program: $(TESTS)/soak
 arm-test-programs arm-soak-program: arm-%:
 	+@$(if $(CAN_BUILD_ARM),$(MAKE_ARM) $*,:)

@@ -1,0 +1,81 @@
+/* For valgrind: calls every public function with its secrets marked undefined, so that a branch or an address which
+ * depends on one is reported. The library is built with declassify.h, which makes only the verdict on a tag public. */
+#include <stdio.h>
+#include <valgrind/memcheck.h>
+
+#include "families.h"
+
+static int wrong;
+
+static uint8_t *secret_bytes(size_t len)
+{
+    uint8_t *p = random_bytes(len);
+    VALGRIND_MAKE_MEM_UNDEFINED(p, len);
+    return p;
+}
+
+static void call_streams(size_t len)
+{
+    uint8_t *key = secret_bytes(32), *nonce = random_bytes(24), *m = secret_bytes(len), *c = zero_bytes(len);
+    EACH(stream, s, streams)
+        wrong |= s->xor(c, m, len, nonce, 5, key);
+}
+
+static void call_poly1305(size_t len)
+{
+    uint8_t *key = secret_bytes(32), *m = secret_bytes(len), tag[16];
+    qk_poly1305_state state;
+    qk_poly1305_init(&state, key);
+    qk_poly1305_update(&state, m, len / 5);
+    qk_poly1305_update(&state, m + len / 5, len - len / 5);
+    qk_poly1305_final(&state, tag);
+    wrong |= qk_poly1305_verify(tag, m, len, key);
+    qk_poly1305(tag, m, len, key);
+    wrong |= qk_verify(m, copy_of(m, len), len);
+    qk_wipe(m, len);
+}
+
+static void call_boxes(size_t len, size_t adlen)
+{
+    uint8_t *key = secret_bytes(32), *nonce = random_bytes(24), *ad = secret_bytes(adlen), *m = secret_bytes(len);
+    uint8_t *c = zero_bytes(len), tag[16];
+    EACH(box, b, boxes) {
+        wrong |= b->seal(c, tag, m, len, ad, adlen, nonce, key);
+        wrong |= b->open(m, c, len, tag, ad, adlen, nonce, key);
+        tag[3] ^= 1;
+        wrong |= b->open(c, c, len, tag, ad, adlen, nonce, key) != -1;
+        wrong |= b->open(m, c, len, tag, ad, adlen, nonce, key) != -1;
+    }
+}
+
+static void call_hashstream(size_t len)
+{
+    uint8_t *m = secret_bytes(len), *out = zero_bytes(len), *tag = zero_bytes(8 + len);
+    hs_ctx ctx;
+    hs_ctx_init(&ctx, secret_bytes(1 + len), 1 + (int)len);
+    hs_hash(&ctx, m, (int)len);
+    hs_stream(&ctx, NULL, out, (int)len);
+    hs_hashstream(&ctx, NULL, m, (int)len, out, (int)len);
+    wrong |= hs_encrypt(&ctx, out, m, len, NULL) | hs_random(&ctx, out, len);
+    wrong |= hs_decrypt(&ctx, out, m, len, hs_last_nonce(&ctx));
+    wrong |= hs_mac(&ctx, tag, 8 + len, m, len, NULL);
+    wrong |= hs_mac_verify(&ctx, tag, 8 + len, m, len, hs_last_nonce(&ctx));
+}
+
+int main(void)
+{
+    for (const char *backend = NULL; (backend = next_backend(backend));) {
+        /* The kernels have a path for each number of blocks and each size of tail; the reference code has few. */
+        int plain = strcmp(backend, "ref") == 0;
+        size_t step = plain ? 61 : 13, longest = plain ? 500 : 5000;
+        for (size_t len = 0; len < longest; len += len < 18 ? 1 : len < 1300 ? step : 407) {
+            call_streams(len);
+            call_poly1305(len);
+            call_boxes(len, len % 3 ? len % 301 : 0);
+            call_hashstream(len);
+            free_buffers();
+        }
+        printf("%s %s\n", wrong ? "FAIL" : "ok", backend);
+    }
+    return wrong != 0;
+}

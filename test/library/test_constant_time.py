@@ -1,0 +1,57 @@
+"""No branch or address in the compiled library depends on a secret, as valgrind sees it; and the C wipes its buffers."""
+
+import re
+
+import pytest
+from copies import ROOT, Copy, need, only_on_amd64
+
+VALGRIND = ["valgrind", "-q", "--error-exitcode=9"]
+
+
+def for_valgrind(folder, compiler, level):
+    need(compiler, "valgrind")
+    return Copy(folder, CC=compiler, CFLAGS=f"{level} -gdwarf-4 -g1 -include test/library/declassify.h")
+
+
+@only_on_amd64
+@pytest.mark.parametrize("level", ["-O2", "-O3", "-Os"])
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_valgrind_sees_no_use_of_a_secret(tmp_path, compiler, level):
+    copy = for_valgrind(tmp_path, compiler, level)
+    secrets = copy.program("secrets")
+    assert copy.succeed(*VALGRIND, secrets) == copy.succeed(secrets)  # valgrind hid no back end
+
+
+@only_on_amd64
+def test_valgrind_sees_planted_faults(tmp_path):
+    copy = for_valgrind(tmp_path, "gcc", "-O1")
+    copy.plant("glue/memory.c", "verdict(difference(a, b, len))", "len > 0 && memcmp(a, b, len) != 0 ? -1 : 0")
+    copy.plant("ref/salsa.c", "    permute(x, 20);", "    x[0] += (*(volatile const uint8_t *)&sigma[key[0] & 15]);")
+    faults = [r"Conditional jump.*\n(.*\n)?.* qk_verify", r"Use of uninitialised value.*\n.* qk_salsa_subkey_ref"]
+    if "ok avx2" in copy.succeed(copy.program("secrets")):
+        entry = "\nqk_chacha_xor_avx2:\n"
+        copy.plant("amd64/chacha_avx2.s", entry, entry + "testb $1, (%rcx)\njz 1f\nnop\n1:\n")
+        faults.append(r"Conditional jump.*\n.* qk_chacha_xor_avx2")
+    report = copy.fail(*VALGRIND, copy.program("secrets"))
+    assert [fault for fault in faults if not re.search(fault, report)] == []
+
+
+def test_every_public_function_meets_valgrind():
+    headers = "".join(path.read_text() for path in ROOT.glob("include/*.h"))
+    callers = (ROOT / "test/library/secrets.c").read_text() + (ROOT / "test/library/families.c").read_text()
+    declared = set(re.findall(r"^\w[\w ]*[ *](\w+)\(", headers, re.M))
+    assert declared - set(re.findall(r"\w+", callers)) == {"qk_backend", *(n for n in declared if "_nbytes" in n)}
+
+
+@pytest.mark.parametrize(
+    ("variables", "emulator"),
+    [({}, []), pytest.param({"ARCH": "arm"}, ["qemu-arm"], marks=only_on_amd64)],
+    ids=["native", "arm"],
+)
+def test_no_secret_buffer_stays_on_the_stack(tmp_path, variables, emulator):
+    need(*emulator, *["arm-linux-gnueabihf-gcc"] * len(emulator))
+    copy = Copy(tmp_path, CFLAGS="-O2", **variables)
+    copy.succeed(*emulator, copy.program("residue"))
+
+    copy.plant("glue/secretbox.c", "wipe(subkey, sizeof subkey);", "memset(subkey, 0, sizeof subkey);")
+    assert "leaves the HSalsa20 subkey" in copy.fail(*emulator, copy.program("residue"))
