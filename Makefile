@@ -56,11 +56,6 @@ OBJECTS := $(patsubst %.c,$(OUT)/%.o,$(wildcard ref/*.c glue/*.c)) $(ASSEMBLY:%.
 ARCH_FLAGS_amd64 := -fcf-protection
 ARCH_FLAGS_arm := -mtune=cortex-a8
 ARCH_FLAGS_generic := -DQK_GENERIC
-# Scaffolding: a kernel that is not written yet is replaced by its reference twin.
-SUFFIX := $(if $(filter arm,$(ARCH)),neon,avx2)
-WRITTEN := $(shell sed -n 's/^[[:space:]]*\.globa\{0,1\}l[[:space:]]*//p' $(ASSEMBLY) /dev/null)
-ARCH_FLAGS_$(ARCH) += $(foreach k,$(shell sed -n 's/^void \(qk_[a-z0-9_]*\)_ref.*/\1/p' ref/ref.h),$(if \
-	$(filter $k_$(SUFFIX),$(WRITTEN)),,-D$k_$(SUFFIX)=$k_ref))
 COMPILE = $(CC) -std=c99 -Wall -Wextra -I. -Iinclude $(ARCH_FLAGS_$(ARCH)) $(CPPFLAGS) $(CFLAGS)
 
 .PHONY: all asm setup install clean FORCE
