@@ -128,6 +128,10 @@ class _Expander:
         first, second = tokens[0], tokens[1] if len(tokens) > 1 else ""
         if not second and origin.caller and isinstance(self.scopes.visible.get(first), Text):
             origin = origin.caller  # a whole statement given to a macro belongs to the line that spells it
+        if first == ":":
+            raise Mistake("a line that starts with `:` belongs to a machine description, which a .q file cannot hold")
+        if tokens == ("startcode",) and first not in self.scopes.visible:
+            return  # the original translator echoes this among the statements
         if second == "(" and isinstance(macro := self.scopes.visible.get(first), Macro):
             self.call_macro(macro, tokens, origin)
         elif second == ":" and len(tokens) == 2 and is_word(first):

@@ -142,13 +142,18 @@ class Instance:
             homes, taken = {}, set()
             before = {b: a for group in self.form.consecutive for a, b in zip(group, group[1:], strict=False)}
             rising = [slot for group in self.form.ascending for slot in group]
-            lined_up = dict(zip(rising, sorted(self.chance.sample(self.target.pools["core"].order, len(rising))), strict=True))
+            lined_up = dict(
+                zip(rising, sorted(self.chance.sample(self.target.pools["core"].order, len(rising))), strict=True)
+            )
             for slot in sorted(allowed, key=lambda slot: (slot not in rising, slot not in self.form.pins, slot)):
                 pool, width = self.operands[slot].variable.pool, len(self.operands[slot].units)
                 free = [
                     n
                     for n in self.target.pools[pool].order
-                    if allowed[slot] >> n & 1 and n % width == 0 and (pool, n) not in taken and (pool, n + width - 1) not in taken
+                    if allowed[slot] >> n & 1
+                    and n % width == 0
+                    and (pool, n) not in taken
+                    and (pool, n + width - 1) not in taken
                 ]
                 if slot in before:
                     free = [n for n in free if n == homes[before[slot]] + width]

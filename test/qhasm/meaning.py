@@ -151,7 +151,7 @@ class Expression:
         left = self.unary()
         while STRENGTH.get(name := self.tokens[-1], -1) >= weakest:
             self.tokens.pop()
-            if self.accept("carry") or self.accept("overflow") and (name := "+v"):
+            if self.accept("carry") or (self.accept("overflow") and (name := "+v")):
                 flag = self.world.flags["v" if name == "+v" else "c"]
                 right = Lanes([flag ^ (name == "-" and self.world.target == "arm")], 1)
                 left = self.apply(name[0], left, right, False)
@@ -173,7 +173,7 @@ class Expression:
                 pairs = [(a, b % bits if amd64 else b & 255) for a, b in pairs]
             elif name == "<<":
                 return Lanes([variable_shift(a, b, bits, self.world.target) for a, b in pairs], bits)
-        if name == "signed>>" and "rounded" in self.tokens or name == "unsigned>>" and "rounded" in self.tokens:
+        if (name == "signed>>" and "rounded" in self.tokens) or (name == "unsigned>>" and "rounded" in self.tokens):
             self.expect("rounded")
             return Lanes([operate(a, b - 1, bits) + 1 >> 1 for a, b in pairs], bits)
         return Lanes([operate(a, b, bits) for a, b in pairs], left.bits)
@@ -216,7 +216,9 @@ class Expression:
         inner = self.binary()
         if self.tokens[-1] != ")":  # (t s) is t above s
             below = self.unary()
-            inner = Lanes([a << below.bits | b for a, b in zip(inner.values, below.values, strict=True)], 2 * below.bits)
+            inner = Lanes(
+                [a << below.bits | b for a, b in zip(inner.values, below.values, strict=True)], 2 * below.bits
+            )
         self.expect(")")
         return inner
 
@@ -273,7 +275,10 @@ RESPELLINGS = [
     (r"^shuffle bytes of (\w) by", r"\1 = shuffle bytes of \1 by"),
     (r"^unpack (.*) of (\w)", r"\2 = unpack \1 of \2"),
     (r"unpack_(\w+)\((\w), (\w)\)", r"unpack \1 qwords of \2 and \3"),
-    (r"^(2x )?16x (\w) = (\w)\[(\w)\]$", lambda m: m[0] if m[4].isdigit() else f"{m[2]} = shuffle bytes of {m[3]} by {m[4]}"),
+    (
+        r"^(2x )?16x (\w) = (\w)\[(\w)\]$",
+        lambda m: m[0] if m[4].isdigit() else f"{m[2]} = shuffle bytes of {m[3]} by {m[4]}",
+    ),
     (r"^(\w)\[0,1,2,3\] =", r"\1 ="),
     (r"= s\[0,1\], y", "= s[0], y"),
 ]
@@ -464,7 +469,10 @@ def assignment(world, text, among_several):
         return [(place(world, "l", 0), product), (place(world, "h", 0), product >> world.word)]
     source = re.sub(r"^S64$", "mem64[&S64]", source) if re.fullmatch(r"\w \w", target) else source
     target = "mem64[&S64]" if target == "S64" and re.fullmatch(r"\w \w", source) else target
-    if re.fullmatch(r"(zip32 |\dx )?\w(\[\d\])?( \w(\[\d\])?)+", target if "mem" in source else source) and "mem" in target + source:
+    if (
+        re.fullmatch(r"(zip32 |\dx )?\w(\[\d\])?( \w(\[\d\])?)+", target if "mem" in source else source)
+        and "mem" in target + source
+    ):
         return move_several(world, target, source)
     names = target.split() if re.fullmatch(r"\w \w", target) else []
     if operator:

@@ -40,7 +40,7 @@ OPERATIONS = {
         ("{r} = {s} ^ ({t} >>> 8)", "r", "st", lambda s, t: s ^ (t >> 8 | t << 24)),
         ("{r} += {s} * {t}", "r", "rst", lambda r, s, t: r + s * t),
         ("{A} {B} = {s} unsigned* {t}", "AB", "st", product(32)),
-        ("{A} {B} = mem64[p + 512]", "AB", "01", lambda a, b: (a, b)),
+        ("{A} {B} = mem64[p + 240]", "AB", "01", lambda a, b: (a, b)),
         ("mem96[p] = {A} {B} {C}", "567", "ABC", lambda a, b, c: (a, b, c)),
         ("4x {x} = {y} + {z}", "x", "yz", lanes(lambda y, z: y + z, 128)),
         ("4x {x} += {y} unsigned>> 3", "x", "xy", lanes(lambda x, y: x + (y >> 3), 128)),
@@ -51,7 +51,12 @@ OPERATIONS = {
         ("{r} = {d}[1]", "r", "d", lambda d: d >> 32),
         ("{d}[0] = {r}", "d", "dr", lambda d, r: d >> 32 << 32 | r),
         ("2x {d} = narrow({x})", "d", "x", lambda x: join(split(x, 128, 64), 32)),
-        ("2x {x} = {d} unsigned* {L}[0]", "x", "dL", lambda d, e: join([a * (e & mask(32)) for a in split(d, 64, 32)], 64)),
+        (
+            "2x {x} = {d} unsigned* {L}[0]",
+            "x",
+            "dL",
+            lambda d, e: join([a * (e & mask(32)) for a in split(d, 64, 32)], 64),
+        ),
         ("{X} {Y} = mem256[p]", "XY", "VW", lambda a, b: (a, b)),
     ],
     "amd64": [
@@ -177,7 +182,7 @@ class RandomProgram:
         names |= {slot: pick(self.halves or [None]) for slot in "def"}
         names |= {"S": pick(self.slots), "M": self.memory(DATA - 8 * self.chance.randrange(1, 40), self.word)}
         names |= {"A": "i0", "B": "i1", "C": "i2", "L": pick(["v0.lo", "v1.hi", "v2.lo"]), "X": "v3", "Y": "v4"}
-        fixed = {"0": (512, 4), "1": (516, 4), "5": (0, 4), "6": (4, 4), "7": (8, 4), "V": (0, 16), "W": (16, 16)}
+        fixed = {"0": (240, 4), "1": (244, 4), "5": (0, 4), "6": (4, 4), "7": (8, 4), "V": (0, 16), "W": (16, 16)}
         names |= {slot: self.memory(*place) for slot, place in fixed.items()}
         self.assign(block, text.format_map(names), [names[k] for k in writes], [names[k] for k in reads], operate)
 

@@ -50,7 +50,7 @@ def test_qpushenter_frees_all_vectors_and_finds_stack_arguments():
           mem128[input_0] = v[0]
           caller_r12 = parked
           x = &aligned
-          x &= 31
+          x &= 15
         qpopreturn x
     """
     out = bytearray(16)
@@ -58,7 +58,7 @@ def test_qpushenter_frees_all_vectors_and_finds_stack_arguments():
     assert struct.unpack("<4I", out) == (48,) * 4
 
 
-@pytest.mark.parametrize(("target", "preserved", "free"), [("arm", "caller_r4", 4), ("amd64", "caller_rbx", 8)])
+@pytest.mark.parametrize(("target", "preserved", "free"), [("arm", "caller_r4", 5), ("amd64", "caller_rbx", 9)])
 def test_a_preserved_register_is_free_only_while_parked(target, preserved, free):
     use = "for x in v / x = 1 / end / for x in v[1:] / v[0] += x / end"
     head = f"WORD v[{free + 1}] / SLOT saved / enter f"
@@ -161,7 +161,9 @@ def test_a_namespace_macro_is_passed_through():
 
 
 @each_target
-@pytest.mark.parametrize("result", ["output a / enter f / a += b", "enter f / WORD r / r = a + b / assign outputreg 0 to r"])
+@pytest.mark.parametrize(
+    "result", ["output a / enter f / a += b", "enter f / WORD r / r = a + b / assign outputreg 0 to r"]
+)
 def test_old_results(target, result):
     assert build(target, lines(f"WORD a / WORD b / input a / input b / {result} / leave")).call("f", 40, 2) == 42
 
@@ -198,11 +200,15 @@ def test_the_reads_of_nothing_that_stay_legal():
 
 
 def test_a_half_written_register_may_be_used_whole():
-    assert translate("arm", lines("reg128 v / enter f / v = mem64[input_0]v[1] / 4x v += v / mem64[input_0] = v[0] / return"))
+    assert translate(
+        "arm", lines("reg128 v / enter f / v = mem64[input_0]v[1] / 4x v += v / mem64[input_0] = v[0] / return")
+    )
 
 
 def test_echoed_source_is_taken_back():
-    assert translate("amd64", lines("int64 input_0 / int64 caller_r11 / stack64 input_6 / startcode / enter f / return"))
+    assert translate(
+        "amd64", lines("int64 input_0 / int64 caller_r11 / stack64 input_6 / startcode / enter f / return")
+    )
 
 
 def test_a_flag_computed_but_not_announced_is_a_warning():

@@ -140,7 +140,9 @@ def test_statements_that_emit_nothing_take_no_turn():
     assert constants(text) == [1, 3, 2, 4]
 
 
-@pytest.mark.parametrize("name", ["table", "end", "for", "if", "const", "carry", "x2", "2p22", "r0", "rax", "new", "mem64"])
+@pytest.mark.parametrize(
+    "name", ["table", "end", "for", "if", "const", "carry", "x2", "2p22", "r0", "rax", "new", "mem64"]
+)
 def test_no_word_is_reserved(name):
     text = function(f"int64 {name} / {name} = 4 / {name} += 1 / n = {name}")
     assert [line.split()[0] for line in instructions(translate("amd64", text))] == ["mov", "add", "mov"]

@@ -48,7 +48,9 @@ def states(target):
             few = bytes(chance.choice([0, 0, 0, 1, 3, 0x80, 0xFF, 0xFF]) for _ in range(256))
             state.memory = state.memory.translate(few)
             for name, value in state.registers.items():
-                state.registers[name] = int.from_bytes(value.to_bytes(32, "little").translate(few), "little") & mask(width(target, name))
+                state.registers[name] = int.from_bytes(value.to_bytes(32, "little").translate(few), "little") & mask(
+                    width(target, name)
+                )
         opposite = state.copy()
         opposite.registers = {name: value ^ mask(width(target, name)) for name, value in state.registers.items()}
         opposite.flags = {flag: 1 - value for flag, value in state.flags.items()}
@@ -90,7 +92,9 @@ class Trial:
         for slot, name, at, bits in self.parts(self.instruction.writes + self.instruction.reads):
             values[slot] = values[slot] & ~(mask(bits) << at) | (self.before.registers[name] & mask(bits)) << at
         base = self.processor.base
-        addresses = {slot: base + STACK + STACK_OFFSET for slot in refs if slot not in values} | {"window": base + WINDOW}
+        addresses = {slot: base + STACK + STACK_OFFSET for slot in refs if slot not in values} | {
+            "window": base + WINDOW
+        }
         bits = {slot: bits_of(ref) for slot, ref in refs.items()}
         return World(self.target, bits, values, addresses, bytearray(self.before.memory), base, self.before.flags)
 
@@ -123,7 +127,9 @@ class Trial:
         changed = {name for name, value in after.registers.items() if value != before.registers[name]}
         assert changed <= written, "it writes a register that it does not declare"
         changed = {flag for flag in "nzcv" if after.flags[flag] != before.flags[flag]}
-        assert changed <= set(self.instruction.sets + self.instruction.kills), "it writes a flag that it does not declare"
+        assert changed <= set(self.instruction.sets + self.instruction.kills), (
+            "it writes a flag that it does not declare"
+        )
         if not self.form.store:
             memory, slot = bytearray(after.memory), self.stack_bytes(self.instruction.writes)
             memory[slot] = before.memory[slot]
@@ -141,8 +147,14 @@ class Trial:
         other.memory[kept] = before.memory[kept]
         after = self.processor.run(self.start, other)
         for _, name, _, bits in self.parts(instruction.writes):
-            assert not (after.registers[name] ^ self.after.registers[name]) & mask(bits), "it reads more than it declares"
+            assert not (after.registers[name] ^ self.after.registers[name]) & mask(bits), (
+                "it reads more than it declares"
+            )
         assert all(after.flags[flag] == self.after.flags[flag] for flag in instruction.sets), "a flag is not computed"
+        untouched = set("nzcv") - set(instruction.sets + instruction.kills)
+        assert all(after.flags[flag] == other.flags[flag] for flag in untouched), (
+            "it writes a flag that it does not declare"
+        )
         written = kept if self.form.store else self.stack_bytes(instruction.writes)
         assert after.memory[written] == self.after.memory[written], "it stores more than it reads"
 
@@ -181,7 +193,10 @@ def faults(target, forms):
         if not any(instance.is_reached() for instance in chain(own, (Instance(form, k) for k in range(30)))):
             found.append(f"{own[0]}: another form always comes first")
     leave = "b .Lstart" if target == "arm" else "ret"
-    lines = [*TARGETS[target].preamble, f".Lstart: b .Lstart - 4; .balign {STRIDE}, 0xCC" if target == "arm" else f".skip {STRIDE}"]
+    lines = [
+        *TARGETS[target].preamble,
+        f".Lstart: b .Lstart - 4; .balign {STRIDE}, 0xCC" if target == "arm" else f".skip {STRIDE}",
+    ]
     lines += [f"{instance.code}; {leave}; .balign {STRIDE}, 0xCC" for instance in instances]
     code, other = (link(target, "\n".join([*lines, ""]), assembler)[0] for assembler in ("as", "clang"))
     cpu, lacking = processor(target), set()
@@ -190,7 +205,9 @@ def faults(target, forms):
         at = STRIDE * (k + 1)
         try:
             same = code[at : at + STRIDE] == other[at : at + STRIDE]
-            assert same or instance.form.mnemonic == "xchg", "the assemblers differ"  # xchg may be encoded either way round
+            assert same or instance.form.mnemonic == "xchg", (
+                "the assemblers differ"
+            )  # xchg may be encoded either way round
             lacking |= (missing := set(instance.form.needs) - cpu.features)
             if missing or ONLY_ASSEMBLED.search(instance.text):
                 continue
@@ -217,7 +234,7 @@ def test_forms(name):
 @pytest.mark.parametrize(("target", "spelling", "right", "wrong", "complaint"), [
     ("arm", "r += s * t", "<r", "r7", "reads more"),
     ("arm", "r = s - t", "<s, <t", "<t, <s", "not 0x"),
-    ("arm", "r = s + t", "~s", "s", "writes a flag"),
+    ("arm", "r = s + t", "sets=nzcv", "sets=z", "writes a flag"),
     ("arm", "r = mem32[p]; p += n", "<>p", "<p", "writes a register"),
     ("arm", "r = s[0]r[1]", ">r.lo", ">r.hi", "not 0x"),
     ("arm", "4x r += s unsigned>> n", "<>r", ">r", "reads more"),

@@ -26,7 +26,9 @@ def test_arguments_in_registers_and_on_the_stack(target):
 
 
 @pytest.mark.parametrize("before", [1, 6])
-@pytest.mark.parametrize(("type", "value"), [("uint8_t", 0x81), ("int16_t", -0x7F7F), ("unsigned", 0x80008081), ("int", -0x7FFF7F7F)])
+@pytest.mark.parametrize(
+    ("type", "value"), [("uint8_t", 0x81), ("int16_t", -0x7F7F), ("unsigned", 0x80008081), ("int", -0x7FFF7F7F)]
+)
 def test_narrow_integers_arrive_extended(before, type, value):
     prototype = f"size_t f({''.join(f'size_t a{k}, ' for k in range(before))}{type} n)"
     library = returning("amd64", "int64 r / r = n / return r", prototype)
@@ -34,7 +36,9 @@ def test_narrow_integers_arrive_extended(before, type, value):
 
 
 def test_a_64_bit_argument_takes_an_even_pair_on_arm():
-    library = returning("arm", "a = n[1] - n[0] / a += m[1] / return a", "size_t f(size_t a, uint64_t n, int k, uint64_t m)")
+    library = returning(
+        "arm", "a = n[1] - n[0] / a += m[1] / return a", "size_t f(size_t a, uint64_t n, int k, uint64_t m)"
+    )
     assert library.call("f", 0, 999, 5, 105, 999, 999, 999, 20) == 120
 
 
@@ -54,7 +58,9 @@ def test_conditions(target, flag):
     uses = {"jump": "goto yes if {} / r = 0 / yes:", "move": "b = 0 / r = b if {} / r ^= 1"}
     cases = list(itertools.product(uses, ["", "!"]))
     text = "".join(
-        function(f"WORD r / {setter} / r = 1 / {uses[use].format(sign + flag)} / return r", RETURNS.replace("f(", f"f{k}("))
+        function(
+            f"WORD r / {setter} / r = 1 / {uses[use].format(sign + flag)} / return r", RETURNS.replace("f(", f"f{k}(")
+        )
         for k, (use, sign) in enumerate(cases)
     )
     library, edges = build(target, text), [0, 1, mask(bits - 1), 1 << bits - 1, mask(bits)]
@@ -87,7 +93,10 @@ def test_carry_chain(target, sign):
 
 
 def test_on_arm_the_prefix_selects_the_instruction():
-    assert [line.split()[0] for line in instructions(translate("arm", function("n -= 1 / =? n -= 1")))] == ["sub", "subs"]
+    assert [line.split()[0] for line in instructions(translate("arm", function("n -= 1 / =? n -= 1")))] == [
+        "sub",
+        "subs",
+    ]
 
 
 def test_on_amd64_no_flag_setter_is_substituted():
@@ -147,7 +156,9 @@ def test_stack_slots_are_shared_unless_their_address_is_taken(target):
     assert returning(target, body).call("f", 1, 2) == 1
 
 
-@pytest.mark.parametrize(("target", "type", "alignment"), [("arm", "stack128", 16), ("amd64", "stack128", 16), ("amd64", "stack320", 32)])
+@pytest.mark.parametrize(
+    ("target", "type", "alignment"), [("arm", "stack128", 16), ("amd64", "stack128", 16), ("amd64", "stack320", 32)]
+)
 def test_stack_variables_are_aligned(target, type, alignment):
     library = returning(target, f"SLOT odd / {type} s / WORD r / odd = a / r = &s / a = odd / return r")
     assert {library.call("f", 0, 0) % alignment for _ in range(16)} == {0}
@@ -205,7 +216,11 @@ def test_needs_selects_the_encoding():
 
 def test_vzeroupper_on_every_way_out():
     body = "reg256 y / y = mem256[p] / =? n - 0 / goto late if = / return / late: / mem256[p] = y"
-    lines = [line.split()[0] for line in translate("amd64", function(body, clauses="needs avx2")).splitlines() if line.strip()]
+    lines = [
+        line.split()[0]
+        for line in translate("amd64", function(body, clauses="needs avx2")).splitlines()
+        if line.strip()
+    ]
     assert lines.count("vzeroupper") == lines.count("ret") > 0
 
 
@@ -229,7 +244,11 @@ CONTRACT = """
 def test_the_contract(target):
     with folder_with(target, CONTRACT):
         (contract,) = qhasm.contracts("main.q", target)
-    assert (contract.about, contract.requires, contract.inplace) == (["Mixes in into out."], ["len % 2 == 0"], [("out", "in")])
+    assert (contract.about, contract.requires, contract.inplace) == (
+        ["Mixes in into out."],
+        ["len % 2 == 0"],
+        [("out", "in")],
+    )
     assert [(p.name, p.access, p.count, p.secret, p.made_by) for p in contract.parameters] == [
         ("out", "writes", "len", True, None),
         ("in", "reads", "len", True, None),
@@ -238,7 +257,13 @@ def test_the_contract(target):
         ("state", "reads", "4", True, "expand"),
     ]
     header = " ".join(translate(target, CONTRACT, constant_time=True).partition(".text")[0].replace("\n *", "").split())
-    for part in ("Mixes in into out.", "void mix(uint8_t *out,", "len % 2 == 0", "public"):
+    for part in (
+        "Mixes in into out.",
+        "void mix(uint8_t *out,",
+        "len % 2 == 0",
+        "Secret: *out, *in, len, *state",
+        "Public: *key",
+    ):
         assert part in header
 
 

@@ -1,6 +1,7 @@
 """Allocated code computes what its source says."""
 
 import random
+import re
 
 import pytest
 from processors import Library
@@ -26,9 +27,8 @@ def test_random_program(target, seed):
     assert agrees(program, translate(target, program.text)), program.text
 
 
-@pytest.mark.parametrize(("target", "register", "other"), [("arm", "r5", "r6"), ("amd64", "%r9", "%r10")])
+@pytest.mark.parametrize(("target", "register", "other"), [("arm", r"\bd5\b", "d4"), ("amd64", r"mm5\b", "mm4")])
 def test_two_values_in_one_register_are_noticed(target, register, other):
     program = RandomProgram(target, 1)
     lines = translate(target, program.text).splitlines(keepends=True)
-    pointer_free = [line.replace(register, other) if "(main.q:" in line and "turns" not in line and "^=" in line else line for line in lines]
-    assert not agrees(program, "".join(pointer_free))
+    assert not agrees(program, "".join(line if "{" in line else re.sub(register, other, line) for line in lines))

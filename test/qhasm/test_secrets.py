@@ -11,7 +11,9 @@ BRANCH = "=? x - 0 / goto leak if = / leak:"
 
 def kernel(target, body, clauses=""):
     declarations = "WORD k, x, y, q / SLOT slot / stack256 buffer / reg128 v, w"
-    return "table uint32 numbers = [1, 2]\n" + function(f"{declarations} / {body}", PROTOTYPE, f"{NEEDS[target]} / {clauses}")
+    return "table uint32 numbers = [1, 2]\n" + function(
+        f"{declarations} / {body}", PROTOTYPE, f"{NEEDS[target]} / {clauses}"
+    )
 
 
 def on(targets, cases):
@@ -116,7 +118,8 @@ def test_public_values_may_decide(target, body):
 @each_target
 def test_marks_in_the_contract(target):
     loaded = f"x = MEM[key] / {BRANCH}"
-    assert "public" in translate(target, kernel(target, loaded, "public key"), constant_time=True).partition(".text")[0]
+    header = translate(target, kernel(target, loaded, "public key"), constant_time=True).partition(".text")[0]
+    assert "Public: *key" in " ".join(header.split())
     assert "secret" in refusal(target, kernel(target, f"x = n / {BRANCH}", "secret n"), constant_time=True)
     assert "secret" in refusal(target, kernel(target, f"x = n / secret x / {BRANCH}"), constant_time=True)
 
@@ -134,7 +137,9 @@ def test_public_memory_takes_no_secret(target):
 
 
 @each_target
-@pytest.mark.parametrize("pointer", ["q = key / =? n - 0 / q = out if =", "q = MEM[key]", "q = key / q ^= key / q += out"])
+@pytest.mark.parametrize(
+    "pointer", ["q = key / =? n - 0 / q = out if =", "q = MEM[key]", "q = key / q ^= key / q += out"]
+)
 def test_a_pointer_that_may_be_another_gives_secrets(target, pointer):
     text = kernel(target, f"{pointer} / x = MEM[q] / {BRANCH}", "public key")
     assert "secret" in refusal(target, text, constant_time=True)
