@@ -1,18 +1,27 @@
 """The fifth stage: values get registers. This module states the constraints, and `colour` solves them."""
 
 from collections import Counter
+from contextlib import suppress
 from itertools import combinations, pairwise, product
 
 from qhasm.colour import BIAS, Bundle, Search
 from qhasm.flow import Value, lives
 from qhasm.graph import Graph
-from qhasm.mistakes import Mistake
+from qhasm.mistakes import Mistake, Origin
 from qhasm.program import Instruction, Port
 from qhasm.targets.base import Target
 
 _EVEN, _ODD = 0x55555555, 0xAAAAAAAA
 _SEARCH_STEPS = 12_000_000
-_STEPS_TO_SAVE_A_PUSH = 200_000
+_QUICK_SEARCH_STEPS = 400_000
+
+
+class NoRoom(Mistake):
+    """There are enough registers at each statement, but no way was found to assign them."""
+
+    def __init__(self, cause: str, origin: Origin, pool: str) -> None:
+        super().__init__(cause, origin)
+        self.pool = pool
 
 
 class Interference:
@@ -64,13 +73,19 @@ class Interference:
         return "\n".join(lines.values())
 
 
-def allocate(graph: Graph, values: list[Value], interference: Interference, target: Target) -> None:
-    allocator = _Allocator(graph, values, interference, target)
+def allocate(
+    graph: Graph, values: list[Value], interference: Interference, target: Target, steps: int | None = None
+) -> None:
+    """`steps` cuts the search short, for a caller that only asks whether the registers are easy to find."""
+    by_value = _Allocator(graph, values, interference, target, by_name=False)
     for pool in target.pools:
-        allocator.solve(pool)
-    for instruction in allocator.instructions:
-        for port in _register_ports(instruction):
-            port.places = [allocator.bundle_of[v].position + allocator.offset[v] for v in port.values]
+        if by_value.solve_quickly(pool):
+            continue
+        # Tying the values of each name together leaves a small problem: often the one that the author solved.
+        with suppress(Mistake):
+            if _Allocator(graph, values, interference, target, by_name=True).solve_quickly(pool):
+                continue
+        by_value.solve(pool, steps)
 
 
 def _register_ports(instruction: Instruction) -> list[Port]:
@@ -78,7 +93,9 @@ def _register_ports(instruction: Instruction) -> list[Port]:
 
 
 class _Allocator:
-    def __init__(self, graph: Graph, values: list[Value], interference: Interference, target: Target) -> None:
+    def __init__(
+        self, graph: Graph, values: list[Value], interference: Interference, target: Target, by_name: bool
+    ) -> None:
         self.graph = graph
         self.values = values
         self.interference = interference
@@ -91,6 +108,8 @@ class _Allocator:
         self.pinned_at: dict[int, Instruction] = {}
         for instruction in self.instructions:
             self.restrict(instruction)
+        if by_name:
+            self.tie_names()
         self.bundles = [b for b in dict.fromkeys(self.bundle_of) if not values[b.members[0][0]].variable.size]
         for bundle in self.bundles:
             self.settle(bundle)
@@ -138,6 +157,12 @@ class _Allocator:
                 room = registers[at : len(registers) - len(slots) + at + 1]
                 self.narrow(_port(ports, slot).values[0], sum(1 << n for n in room), instruction)
 
+    def tie_names(self) -> None:
+        first: dict[int, int] = {}
+        for number, value in enumerate(self.values):
+            if not value.variable.size and self.allowed[number].bit_count() > 1:
+                self.adjoin(first.setdefault(value.unit, number), number, value.born, distance=0)
+
     def adjoin(self, low: int, high: int, instruction: Instruction, distance: int = 1) -> None:
         kept, absorbed = self.bundle_of[low], self.bundle_of[high]
         shift = self.offset[low] + distance - self.offset[high]
@@ -159,6 +184,7 @@ class _Allocator:
     def settle(self, bundle: Bundle) -> None:
         least = min(self.offset[value] for value, _ in bundle.members)
         bundle.members = sorted((value, self.offset[value] - least) for value, _ in bundle.members)
+        bundle.units = [(self.values[value].unit, offset) for value, offset in bundle.members]
         bundle.domain = -1
         for value, offset in bundle.members:
             self.offset[value] = offset
@@ -220,18 +246,32 @@ class _Allocator:
                 first.conflicts[second] = first.conflicts.get(second, 0) | (1 << 2 * BIAS) - (1 << BIAS + least)
                 second.conflicts[first] = second.conflicts.get(first, 0) | (2 << BIAS - least) - 1
 
-    def solve(self, name: str) -> None:
-        pool = self.target.pools[name]
+    def search(self, name: str, registers: int, budget: int) -> Bundle | None:
+        """Gives the pool's ports places among its first registers, or returns the bundle that was hardest to place."""
+        order = self.target.pools[name].order
         bundles = [bundle for bundle in self.bundles if self.values[bundle.members[0][0]].variable.pool == name]
-        step = 2 if len(pool.order) == 32 else 1
-        fewest = max(-(-self.interference.peak[name] // step) * step, len(pool.order) - len(pool.preserved))
-        for count in range(fewest, len(pool.order), step)[:2]:  # each preserved register costs a push and a pop
-            if Search(bundles, pool.order, sum(1 << n for n in pool.order[:count]), _STEPS_TO_SAVE_A_PUSH).run():
-                return
-        search = Search(bundles, pool.order, -1, _SEARCH_STEPS + 1000 * len(bundles))
+        search = Search(bundles, order, sum(1 << n for n in order[:registers]), budget)
         if not search.run():
-            assert search.stuck
-            raise self.no_room(search.stuck, name)
+            return search.stuck
+        for instruction in self.instructions:
+            for port in instruction.reads + instruction.writes:
+                if port.variable.pool == name:
+                    port.places = [self.bundle_of[value].position + self.offset[value] for value in port.values]
+        return None
+
+    def solve_quickly(self, name: str) -> bool:
+        pool = self.target.pools[name]
+        total = len(pool.order)
+        step = 2 if total == 32 else 1
+        fewest = max(-(-self.interference.peak[name] // step) * step, total - len(pool.preserved))
+        counts = [*range(fewest, total, step)[:2], total]  # each preserved register costs a push and a pop
+        return any(self.search(name, count, _QUICK_SEARCH_STEPS) is None for count in counts)
+
+    def solve(self, name: str, steps: int | None) -> None:
+        if stuck := self.search(
+            name, len(self.target.pools[name].order), steps or _SEARCH_STEPS + 1000 * len(self.bundles)
+        ):
+            raise self.no_room(stuck, name)
 
     def no_room(self, bundle: Bundle, pool: str) -> Mistake:
         members = {value for value, _ in bundle.members}
@@ -244,7 +284,7 @@ class _Allocator:
                     tightest = len(together), instruction, sorted(together)
         cause = f"out of registers: none stays free for all the life of `{self.values[min(members)].name}`"
         advice = "there are enough at each statement, so a copy that splits a long life may help"
-        return Mistake(f"{cause}\n{advice}\n{self.interference.listing(tightest[2])}", tightest[1].origin)
+        return NoRoom(f"{cause}\n{advice}\n{self.interference.listing(tightest[2])}", tightest[1].origin, pool)
 
 
 def _port(ports: list[Port], slot: str) -> Port:
