@@ -1,14 +1,160 @@
-"""The stage between match and flow: each `schedule` region is put in a good order."""
+"""The stage between match and flow: each `schedule` region is put in a good order. See docs/scheduling.md."""
 
+from collections import Counter
+from collections.abc import Callable
+from itertools import count, groupby
+
+from qhasm.allocate import Interference, NoRoom, allocate
+from qhasm.flow import find_values
+from qhasm.graph import Graph, build_graphs
 from qhasm.mistakes import Mistake
 from qhasm.program import Program
+from qhasm.schedule_anneal import anneal
+from qhasm.schedule_list import first_orders
+from qhasm.schedule_orders import order_path, read_orders
+from qhasm.schedule_problem import Order
+from qhasm.schedule_region import CLASSES, Stretch
+from qhasm.schedule_values import Values, forget_values, ports
 from qhasm.targets.base import Target
+from qhasm.timing import Core
+from qhasm.timing_table import cores
+
+_QUICK_SWEEPS = 16
+_QUICK_WORK = 24_000  # nodes times sweeps, so that a huge region takes seconds too
+_ATTEMPTS = 5  # each with fewer registers than the one before
+_ALLOCATION_STEPS = 1_000_000  # an order that needs more of the allocator is too fragile to keep
+
+Report = Callable[[int, float], None]
 
 
 def reorder(program: Program, target: Target) -> None:
-    """A region is a run of a routine's instructions with the same `statement.region`; it is straight-line code."""
-    for routine in program.routines:
-        for instruction in routine.instructions:
-            region = instruction.statement.region
-            if region and (target.name, region.options) != ("arm", "cortex-a8"):
-                raise Mistake(f"there is no timing table for `{region.options}` on {target.name}", region.origin)
+    scheduler = Scheduler(program, target)
+    if not scheduler.stretches:
+        return
+    kept = read_orders(scheduler.path)
+    again = f"run `python3 -m qhasm.search {program.path}`"
+    searched = []
+    for key, stretch in scheduler.stretches.items():
+        if kept is None or key not in kept:
+            if kept is not None:
+                program.warn(
+                    f"{scheduler.path} has no order for this region as it is now; {again}", stretch.region.origin
+                )
+            scheduler.search(stretch)
+            searched.append(stretch)
+        elif stretch.problem().is_legal(kept[key]):
+            stretch.apply(kept[key])
+        else:
+            raise Mistake(
+                f"the order in {scheduler.path} breaks this region's dependences; {again}", stretch.region.origin
+            )
+    scheduler.make_room(searched)
+
+
+class Scheduler:
+    def __init__(self, program: Program, target: Target) -> None:
+        self.program, self.target = program, target
+        self.path = order_path(program.path)
+        self.stretches: dict[str, Stretch] = {}  # by their keys in the file of orders
+        found = self._find_stretches()
+        if found:
+            self._analyse(found)
+        seen: Counter[str] = Counter()
+        for stretch in found:
+            if stretch.order and any(node.steps for node in stretch.nodes):
+                seen[stretch.fingerprint] += 1
+                repeat = seen[stretch.fingerprint]
+                self.stretches[stretch.fingerprint + f"/{repeat}" * (repeat > 1)] = stretch
+
+    def _find_stretches(self) -> list[Stretch]:
+        stretches = []
+        for routine in self.program.routines:
+            start = 0
+            for region, members in groupby(routine.instructions, lambda instruction: instruction.statement.region):
+                end = start + len(list(members))
+                if region:
+                    core = region.options.partition(" ")[0]
+                    if self.target.name != "arm" or core not in cores():
+                        known = ", ".join(cores()) if self.target.name == "arm" else "none"
+                        cause = f"there is no timing table for `{core}`" if core else "`schedule` needs a core's name"
+                        raise Mistake(f"{cause}; {self.target.name} has {known}", region.origin)
+                    stretches.append(Stretch(region, routine, start, end))
+                start = end
+        return stretches
+
+    def _analyse(self, stretches: list[Stretch]) -> None:
+        """Regions that never run are left alone."""
+        instructions = [each for routine in self.program.routines for each in routine.instructions]
+        units = [unit for each in instructions for port in ports(each) for unit in port.variable.units]
+        units += [unit for variable in self.program.predeclared.values() for unit in variable.units]
+        unused_units = count(max(units, default=0) + 1)
+        for graph, inside in self._graphs(stretches):
+            values = Values(graph, self.program, unused_units)
+            for stretch in inside:
+                stretch.note_lives(graph)
+            values.rename()
+            for stretch in inside:
+                stretch.analyse(values, Core(stretch.region.options.partition(" ")[0]))
+        forget_values(self.program)
+
+    def _graphs(self, stretches: list[Stretch]) -> list[tuple[Graph, list[Stretch]]]:
+        """The graphs that hold any of these regions, each with its own."""
+        warnings = len(self.program.warnings)
+        graphs = build_graphs(self.program)
+        del self.program.warnings[warnings:]  # the pipeline builds the graphs again
+        members = [(graph, set(graph.instructions)) for graph in graphs]
+        pairs = [(graph, [each for each in stretches if each.written[0] in held]) for graph, held in members]
+        return [(graph, inside) for graph, inside in pairs if inside]
+
+    def search(self, stretch: Stretch, sweeps: int | None = None, report: Report | None = None) -> None:
+        """Improves on the region's present order: quickly, unless a number of sweeps is given."""
+        problem = stretch.problem()
+        start = min([stretch.order, *first_orders(problem, thorough=sweeps is not None)], key=problem.merit)
+        if sweeps is None:
+            sweeps = stretch.options.get("sweeps", min(_QUICK_SWEEPS, _QUICK_WORK // len(start)))
+        stretch.apply(anneal(problem, start, sweeps, report))
+
+    def shortage(self, stretches: list[Stretch], thorough: bool = False) -> tuple[Mistake, list[Stretch]] | None:
+        """Tries the allocator. If it fails, gives its complaint and the regions that may be to blame."""
+        try:
+            for graph, inside in self._graphs(stretches) if stretches else ():
+                try:
+                    values = find_values(graph)
+                    interference = Interference(graph, values, self.target)
+                    allocate(graph, values, interference, self.target, None if thorough else _ALLOCATION_STEPS)
+                except Mistake as mistake:
+                    at_fault = [s for s in inside if any(each.origin is mistake.origin for each in s.written)]
+                    return mistake, at_fault or inside
+        finally:
+            forget_values(self.program)
+        return None
+
+    def make_room(self, stretches: list[Stretch], sweeps: int | None = None) -> None:
+        """Enough registers at each instruction may still not be enough in all, so this leaves more and more spare."""
+        attempts: Counter[Stretch] = Counter()
+        stretches = stretches[:]
+        while shortage := self.shortage(stretches):
+            mistake, suspects = shortage
+            for stretch in suspects:
+                attempts[stretch] += 1
+                if isinstance(mistake, NoRoom) and attempts[stretch] <= _ATTEMPTS:
+                    if self.tighten(stretch, mistake.pool):
+                        self.search(stretch, sweeps)
+                    continue
+                stretches.remove(stretch)
+                written: Order = sorted(stretch.order)
+                stretch.limits = [size for _, size in CLASSES]
+                if not stretch.problem().lacking(written):  # otherwise the allocator's complaint is about the best try
+                    stretch.apply(written)
+                    cause = "no better order of this region was found that fits the registers, so it stays as written"
+                    self.program.warn(cause, stretch.region.origin)
+
+    @staticmethod
+    def tighten(stretch: Stretch, pool: str) -> bool:
+        """Lowers the region's limits, and says whether its order now breaks them."""
+        step = 1 if pool == "core" else 2
+        stretch.limits = [
+            max(limit - step * (name == pool and size > 8), 0)
+            for limit, (name, size) in zip(stretch.limits, CLASSES, strict=True)
+        ]
+        return stretch.problem().lacking(stretch.order) > 0

@@ -16,13 +16,13 @@ _TRIES = 12  # moves at each stop
 _HORIZONS = (28, 44, 80)  # nodes ahead at which a move may be judged
 _SETTLING = 16  # nodes past a move within which its latencies show
 _DISTANCES = (1, 1, 2, 2, 3, 3, 4, 5, 6, 7, 8, 10, 13, 17, 23, 45)
-_HOT, _COLD = 0.25, 0.03  # cycles
+_HOT, _COLD = 0.18, 0.03  # cycles
 _LACK = 0.5  # cycles that one missing register costs at one node
 
 
 def anneal(problem: Problem, order: Order, sweeps: int, report: Callable[[int, float], None] | None = None) -> Order:
     """Returns the best order seen, which is never worse than the given one. `report` hears of each sweep."""
-    random = Random(sum(position * index for position, index in enumerate(order)))
+    random = Random(sweeps + sum(position * index for position, index in enumerate(order)))
     best, best_merit = order, problem.merit(order)
     order = order[:]
     for sweep in range(sweeps):

@@ -7,7 +7,7 @@ from qhasm.schedule_problem import Node, Order, Problem
 
 _PROBES = 12  # ready nodes of each kind that are tried at one place
 _NEGLIGIBLE = 0.11  # cycles
-_PATIENCE = 6  # places for which a node that lacked registers is not tried again
+_KINDS = ("", "A", "P")  # ARM, and the two pipes of NEON
 
 
 def first_orders(problem: Problem, thorough: bool) -> Iterator[Order]:
@@ -15,12 +15,13 @@ def first_orders(problem: Problem, thorough: bool) -> Iterator[Order]:
     written = list(range(len(problem.nodes)))
     heights = _heights(problem)
     yield written
-    for base in (written, _lazy(problem)):
+    lazy = _lazy(problem)
+    for base in [written] if lazy == written or not (thorough or problem.lacking(written)) else [written, lazy]:
         progress = _progress(problem, base)
-        for urgency in (0, 0.1, 0.25, 0.5, 0.75, 1) if thorough else (0, 0.5, 1):
+        for urgency in (0, 0.1, 0.3, 0.6, 1) if thorough else (0, 0.1, 0.6):
             priority = [(1 - urgency) * p + urgency * (1 - h) for p, h in zip(progress, heights, strict=True)]
-            for reach in (0.03, 0.1, 1) if thorough else (1,):
-                yield _greedy(problem, base, priority, reach)
+            for lead in (1, 3, 8) if thorough else (2,):
+                yield _greedy(problem, base, priority, lead)
 
 
 def _kind(node: Node) -> str:
@@ -76,7 +77,7 @@ def _lazy(problem: Problem) -> Order:
     return order + [index for index in range(len(problem.nodes)) if pending >> index & 1]
 
 
-def _greedy(problem: Problem, base: Order, priority: list[float], reach: float) -> Order:
+def _greedy(problem: Problem, base: Order, priority: list[float], lead: int) -> Order:
     """A node may go first only if the rest, in the order of `base`, then lacks no more registers than before."""
     nodes = problem.nodes
     followers: list[list[int]] = [[] for _ in nodes]
@@ -86,7 +87,8 @@ def _greedy(problem: Problem, base: Order, priority: list[float], reach: float) 
     waiting = [len(node.after) for node in nodes]
     ready = sorted((priority[index], index) for index in base if not waiting[index])
     work = [problem.work(index) for index in range(len(nodes))]
-    barred_until = [0] * len(nodes)
+    shares = {kind: sum(_kind(node) == kind for node in nodes) / len(nodes) for kind in _KINDS}
+    leads = dict.fromkeys(_KINDS, 0.0)
     rest = base[:]
     order: Order = []
     pipeline, pending, pressure = problem.entry(base), problem.everything, problem.start_pressure
@@ -94,21 +96,16 @@ def _greedy(problem: Problem, base: Order, priority: list[float], reach: float) 
     def fits(index: int) -> bool:
         passed = rest[: rest.index(index)]
         lacking = problem.hold([index, *passed], pending, pressure)[0] if passed else 0
-        if lacking and lacking > problem.hold([*passed, index], pending, pressure)[0]:
-            barred_until[index] = len(order) + _PATIENCE + len(passed) // 16
-            return False
-        return True
+        return not lacking or lacking <= problem.hold([*passed, index], pending, pressure)[0]
 
-    def choose() -> int:
+    def choose(probes: dict[str, int]) -> int | None:
         now = problem.lateness(pipeline)
-        probes = {"": _PROBES, "A": _PROBES, "P": _PROBES}
         losers = []
         for rank, index in ready:
             kind = _kind(nodes[index])
-            barred = barred_until[index] > len(order) or not probes[kind] or rank > ready[0][0] + reach
-            if barred and index != rest[0]:
+            if not probes.get(kind):
                 continue
-            probes[kind] = max(probes[kind] - 1, 0)
+            probes[kind] -= 1
             trial = pipeline.fork()
             trial.run(nodes[index].steps)
             loss = problem.lateness(trial) - now - work[index]
@@ -116,10 +113,15 @@ def _greedy(problem: Problem, base: Order, priority: list[float], reach: float) 
                 losers.append((round(loss, 2), rank, index))
             elif fits(index):
                 return index
-        return next(index for _, _, index in sorted(losers) if fits(index))
+        return next((index for _, _, index in sorted(losers) if fits(index)), None)
 
     while rest:
-        chosen = choose()
+        # No kind of node may be used up early: the others would be left without anything to pair with.
+        chosen = choose({kind: _PROBES for kind in _KINDS if leads[kind] <= lead})
+        chosen = choose(dict.fromkeys(_KINDS, _PROBES)) if chosen is None else chosen
+        chosen = rest[0] if chosen is None else chosen
+        for kind in _KINDS:
+            leads[kind] += (kind == _kind(nodes[chosen])) - shares[kind]
         order.append(chosen)
         rest.remove(chosen)
         ready.remove((priority[chosen], chosen))

@@ -20,6 +20,10 @@ def pack(counts: Iterable[int]) -> int:
     return sum(count << FIELD_BITS * position for position, count in enumerate(counts))
 
 
+def unpack(pressure: int, classes: int) -> list[int]:
+    return [pressure >> FIELD_BITS * position & 2 * _TOP - 1 for position in range(classes)]
+
+
 @dataclass(slots=True)
 class Node:
     """Instructions that move as one. Their written order is always a legal one."""

@@ -13,6 +13,7 @@ _CORE = {f"r{n}": n for n in range(16)} | {"sb": 9, "sl": 10, "fp": 11, "ip": 12
 _OPERAND = re.compile(r"\s*(\[[^\]]*\]!?|\{[^}]*\}|[^,]+),?")
 _VECTOR = re.compile(r"([sdq])(\d+)(\[\d*\])?")
 _SHIFT = re.compile(r"(lsl|lsr|asr|ror|rrx)(?:\s+(\S+))?")
+_CONSTANT = re.compile(r"#-?(0x[0-9a-f]+|0|[1-9]\d*)")
 _HINT = re.compile(r",?\s*:\s*(\w+)")
 _MULTIPLE = re.compile(r"v?(?:ldm|stm)(ia|ib|da|db)?")
 
@@ -31,11 +32,15 @@ class Operand:
     registers: tuple[int, ...] = ()
     lane: str = ""  # "[1]" for one lane, "[]" for all
     is_list: bool = False
+    constant: int | None = None
 
 
 @dataclass
 class Address:
-    """An access starts at base + offset + sign * shift(index); `step` is a register added to the base afterwards."""
+    """An access starts at base + offset + sign * shift(index).
+
+    With `writeback`, the base then grows by the register `step`, or by `increment`, or else by the bytes accessed.
+    """
 
     base: int
     offset: int = 0
@@ -43,6 +48,7 @@ class Address:
     sign: int = 1
     shift: tuple[str, int] = ("lsl", 0)
     step: int | None = None
+    increment: int | None = None
     hint: int = 0  # the promised alignment in bytes
     writeback: bool = False
 
@@ -109,6 +115,7 @@ def _parse_multiple(syntax: Syntax, words: list[str], mode: str) -> None:
     size = len(registers.registers) * (8 if registers.kind in "dq" else 4)
     offset = {"ia": 0, "ib": 4, "da": 4 - size, "db": -size}[mode]
     syntax.address = Address(_CORE[words[0].rstrip("! ")], offset, writeback=words[0].endswith("!"))
+    syntax.address.increment = size if mode[0] == "i" else -size
     syntax.operands = [Operand(), registers]
 
 
@@ -118,7 +125,7 @@ def _parse_register(word: str) -> Operand:
     if word == "apsr_nzcv":
         return Operand("r", (FLAGS,))
     if not (vector := _VECTOR.fullmatch(word)):
-        return Operand()
+        return Operand(constant=int(word[1:], 0) if _CONSTANT.fullmatch(word) else None)
     kind, number = vector[1], int(vector[2])
     halves = {"s": (number // 2,), "d": (number,), "q": (2 * number, 2 * number + 1)}[kind]
     return Operand(kind, tuple(D0 + half for half in halves), vector[3] or "")
@@ -145,10 +152,10 @@ def _parse_address(word: str, after: list[str]) -> Address:
     address = Address(_CORE[base], hint=int(hint[1], 0) // 8 if hint else 0)
     address.writeback = word.endswith("!") or bool(after)
     if after:
-        address.step = _CORE.get(after[0].lstrip("+-"))
+        address.step, address.increment = _CORE.get(after[0].lstrip("+-")), _parse_register(after[0]).constant
     for part in parts + after[1:]:
         if part.startswith("#"):
-            address.offset = int(part[1:], 0)
+            address.offset = address.increment = int(part[1:], 0)
         elif shift := _SHIFT.fullmatch(part):
             address.shift = (shift[1], int((shift[2] or "#1").lstrip("#"), 0))
         else:

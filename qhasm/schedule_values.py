@@ -1,0 +1,125 @@
+"""What the scheduler needs to know about a graph's values. It also renames them, so that names bind no order."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from qhasm.flow import find_values
+from qhasm.graph import Graph
+from qhasm.program import Instruction, Port, Program, Symbol, Variable
+
+# What a pointer may point into: a stack variable, or one of these.
+CALLER, TABLE, ANYWHERE = "the caller's memory", "a table", "anywhere"
+Root = Variable | str
+
+
+def ports(instruction: Instruction) -> list[Port]:
+    return instruction.reads + instruction.writes + instruction.addressed
+
+
+def forget_values(program: Program) -> None:
+    """Lets `flow` start afresh."""
+    for routine in program.routines:
+        for instruction in routine.instructions:
+            for port in ports(instruction):
+                port.values, port.places = [], []
+
+
+class Values:
+    """The lists are indexed by `flow`'s value numbers."""
+
+    def __init__(self, graph: Graph, program: Program, unused_units: Iterator[int]) -> None:
+        self.instructions = graph.instructions
+        self.values = find_values(graph)
+        self.allowed = [-1] * len(self.values)  # masks of registers
+        self.seats = [
+            (value, 0) for value in range(len(self.values))
+        ]  # a bundle of adjacent registers, and where in it
+        self._find_seats()
+        self.roots = self._find_roots(program)
+        writers = [(port.values[0], each) for each in self.instructions for port in each.writes]
+        counts = Counter(value for value, _ in writers)
+        self.only_writer = {value: writer for value, writer in writers if counts[value] == 1}
+        self._kept = set(program.predeclared.values())
+        self._unused_units = unused_units
+
+    def seat(self, value: int) -> tuple[int | str, int]:
+        """Values with the same seat must share a register, so their lives may not overlap."""
+        allowed = self.allowed[value]
+        if allowed > 0 and allowed.bit_count() == 1:
+            return self.values[value].variable.pool, allowed
+        return self.seats[value]
+
+    def _find_seats(self) -> None:
+        members = [[value] for value in range(len(self.values))]
+        for instruction in self.instructions:
+            registers = [port for port in ports(instruction) if not port.variable.size]
+            runs = [port.values for port in registers]
+            for port in registers:
+                for value in port.values:
+                    self.allowed[value] &= port.allowed
+            for slots in instruction.form.consecutive if instruction.form else ():
+                runs.append([v for slot in slots for v in next(p for p in registers if p.slot == slot).values])
+            for low, high in (pair for run in runs for pair in pairwise(run)):
+                (kept, below), (absorbed, above) = self.seats[low], self.seats[high]
+                if kept != absorbed:
+                    for value in members[absorbed]:
+                        self.seats[value] = kept, self.seats[value][1] - above + below + 1
+                    members[kept] += members[absorbed]
+
+    def _find_roots(self, program: Program) -> list[set[Root]]:
+        """Whatever is computed from a pointer may point where it does, and whatever is loaded may point anywhere."""
+        roots: list[set[Root]] = [set() for _ in self.values]
+        heirs: list[list[int]] = [[] for _ in self.values]
+        tables = {id(table.symbol) for table in program.tables}
+        for instruction in self.instructions:
+            symbols = [operand for operand in instruction.operands.values() if isinstance(operand, Symbol)]
+            own: set[Root] = {TABLE if id(symbol) in tables else ANYWHERE for symbol in symbols}
+            own |= {port.variable for port in instruction.addressed}
+            own |= {ANYWHERE for port in instruction.reads if port.variable.address_taken}
+            entry = instruction.entry
+            integers = [argument.variable for argument in entry.arguments if argument.pointer is False] if entry else []
+            address = instruction.form.load + instruction.form.store if instruction.form else []
+            for port in instruction.writes:
+                for value in port.values:
+                    roots[value] |= own
+                    if instruction.kind == "enter" and port.variable not in integers:
+                        roots[value].add(CALLER)
+                    if address and port.slot not in address:
+                        roots[value].add(ANYWHERE)
+                    for read in instruction.reads:
+                        if not (instruction.form and instruction.form.store and read.variable.pool == "vector"):
+                            for source in read.values:
+                                heirs[source].append(value)
+        waiting = [value for value, found in enumerate(roots) if found]
+        while waiting:
+            source = waiting.pop()
+            for heir in heirs[source]:
+                if not roots[source] <= roots[heir]:
+                    roots[heir] |= roots[source]
+                    waiting.append(heir)
+        return roots
+
+    def rename(self) -> None:
+        """Gives each value of a region a variable of its own, shared only with halves that must sit beside it."""
+
+        def family(value: int) -> tuple[Variable, int, int]:
+            variable, (bundle, place) = self.values[value].variable, self.seats[value]
+            return variable, bundle, place - variable.units.index(self.values[value].unit)
+
+        families = [family(value) for value in range(len(self.values))]
+        touched = [(each, port) for each in self.instructions for port in ports(each) if not port.variable.size]
+        fixed = {families[port.values[0]] for each, port in touched if each.entry or port.variable in self._kept}
+        renamed: dict[tuple[Variable, int, int], Variable] = {}
+        for instruction, port in touched:
+            key, old = families[port.values[0]], port.variable
+            if instruction.statement.region and key not in fixed and key not in renamed:
+                renamed[key] = Variable(
+                    old.name, old.type, old.pool, tuple(next(self._unused_units) for _ in old.units)
+                )
+        for key, value in zip(families, self.values, strict=True):
+            if new := renamed.get(key):
+                value.variable, value.unit = new, new.units[value.variable.units.index(value.unit)]
+        for _, port in touched:
+            port.variable = self.values[port.values[0]].variable
+            port.units = tuple(self.values[value].unit for value in port.values)
