@@ -53,7 +53,7 @@
 	.type qk_poly1305_mac_avx2, %function
 qk_poly1305_mac_avx2:
 	.cfi_startproc
-	endbr64                                     /* entry  (avx2.q:86) */
+	endbr64
 	pushq %r12                                  /* entry  (avx2.q:86) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
@@ -1088,7 +1088,7 @@ qk_poly1305_mac_avx2:
 	.type qk_poly1305_aead_avx2, %function
 qk_poly1305_aead_avx2:
 	.cfi_startproc
-	endbr64                                     /* entry  (avx2.q:117) */
+	endbr64
 	pushq %r12                                  /* entry  (avx2.q:117) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
@@ -1797,7 +1797,7 @@ qk_poly1305_aead_avx2:
 	.type qk_poly1305_expand_avx2, %function
 qk_poly1305_expand_avx2:
 	.cfi_startproc
-	endbr64                                     /* entry  (avx2.q:166) */
+	endbr64
 	pushq %r12                                  /* entry  (avx2.q:166) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
@@ -1882,7 +1882,7 @@ qk_poly1305_expand_avx2:
 	.type qk_poly1305_absorb_avx2, %function
 qk_poly1305_absorb_avx2:
 	.cfi_startproc
-	endbr64                                     /* entry  (avx2.q:179) */
+	endbr64
 	pushq %r12                                  /* entry  (avx2.q:179) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16

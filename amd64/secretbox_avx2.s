@@ -7,8 +7,8 @@
  *     Encrypts in to out, and writes the tag of the ciphertext. key is the subkey from HSalsa20, and nonce the last 8 bytes
  *     of secretbox's 24.
  *     CPU features: avx2 bmi2
- *     Stack:        1152 bytes
- *     Saves:        r12 r13 r14 r15 rbx rbp
+ *     Stack:        1048 bytes
+ *     Saves:        r12 r13 r14 r15 rbx
  *     Reads:        in[len], nonce[8], key[32]
  *     Writes:       out[len], tag[16]
  *     In place:     out may equal in; no other overlap
@@ -19,8 +19,8 @@
  *     Decrypts in to out, forged or not, and writes the tag that in should have. The caller compares it in constant time
  *     with the one received, and must destroy out if they differ.
  *     CPU features: avx2 bmi2
- *     Stack:        1152 bytes
- *     Saves:        r12 r13 r14 r15 rbx rbp
+ *     Stack:        1048 bytes
+ *     Saves:        r12 r13 r14 r15 rbx
  *     Reads:        in[len], nonce[8], key[32]
  *     Writes:       out[len], tag[16]
  *     In place:     out may equal in; no other overlap
@@ -35,54 +35,51 @@
 	.type qk_secretbox_seal_avx2, %function
 qk_secretbox_seal_avx2:
 	.cfi_startproc
-	endbr64                                     /* entry  (avx2.q:39) */
-	pushq %r12                                  /* entry  (avx2.q:39) */
+	endbr64
+	pushq %r12                                  /* entry  (avx2.q:40) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:39) */
+	pushq %r13                                  /* entry  (avx2.q:40) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:39) */
+	pushq %r14                                  /* entry  (avx2.q:40) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:39) */
+	pushq %r15                                  /* entry  (avx2.q:40) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	pushq %rbx                                  /* entry  (avx2.q:39) */
+	pushq %rbx                                  /* entry  (avx2.q:40) */
 	.cfi_def_cfa_offset 48
 	.cfi_offset %rbx, -48
-	pushq %rbp                                  /* entry  (avx2.q:39) */
-	.cfi_def_cfa_offset 56
-	.cfi_offset %rbp, -56
-	movq %rsp, %r11                             /* entry  (avx2.q:39) */
+	movq %rsp, %r11                             /* entry  (avx2.q:40) */
 	.cfi_def_cfa_register %r11
-	subq $1064, %rsp                            /* entry  (avx2.q:39) */
-	andq $-32, %rsp                             /* entry  (avx2.q:39) */
-	movq %r11, 1056(%rsp)                       /* entry  (avx2.q:39) */
-	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x08, 0x06, 0x23, 0x38
-	movq $0, 80(%rsp)                           /* mem64[&block_0] = 0  (avx2.q:30) */
-	movq (%r8), %r8                             /* t = mem64[nonce]  (avx2.q:31) */
-	movq %r8, 88(%rsp)                          /* block_0[1] = t  (avx2.q:32) */
-	lea 80(%rsp), %r8                           /* position = &block_0  (avx2.q:33) */
+	subq $968, %rsp                             /* entry  (avx2.q:40) */
+	andq $-32, %rsp                             /* entry  (avx2.q:40) */
+	movq %r11, 960(%rsp)                        /* entry  (avx2.q:40) */
+	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x07, 0x06, 0x23, 0x30
+	movq $0, 64(%rsp)                           /* mem64[&block_0] = 0  (avx2.q:31) */
+	movq (%r8), %r8                             /* t = mem64[nonce]  (avx2.q:32) */
+	movq %r8, 72(%rsp)                          /* block_0[1] = t  (avx2.q:33) */
+	lea 64(%rsp), %r8                           /* position = &block_0  (avx2.q:34) */
 	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:22) */
-	vmovdqu %xmm0, 416(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:23) */
+	vmovdqu %xmm0, 384(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:23) */
 	vmovdqu 0(%r9), %xmm0                       /* row = mem128[key + i]  (../stream/avx2-state.qi:25) */
-	vmovdqu %xmm0, 432(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:26) */
+	vmovdqu %xmm0, 400(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:26) */
 	vmovdqu 16(%r9), %xmm0                      /* row = mem128[key + i]  (../stream/avx2-state.qi:25) */
-	vmovdqu %xmm0, 448(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:26) */
+	vmovdqu %xmm0, 416(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:26) */
 	movq 0(%r8), %rax                           /* half = mem64[position + i]  (../stream/avx2-state.qi:29) */
-	movq %rax, 464(%rsp)                        /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:30) */
+	movq %rax, 432(%rsp)                        /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:30) */
 	movq 8(%r8), %rax                           /* half = mem64[position + i]  (../stream/avx2-state.qi:29) */
-	movq %rax, 472(%rsp)                        /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:30) */
-	movq %rsi, 0(%rsp)                          /* saved_tag = tag  (../poly1305/avx2-fused.qi:131) */
-	movq %rcx, 8(%rsp)                          /* length = len  (../poly1305/avx2-fused.qi:132) */
-	mov %rdx, %rsi                              /* in = in  (../poly1305/avx2-fused.qi:133) */
-	mov %rcx, %rdx                              /* limit = len  (../poly1305/avx2-fused.qi:134) */
-	and $-16, %rdx                              /* limit &= -16  (../poly1305/avx2-fused.qi:135) */
-	add %rdi, %rdx                              /* limit += ciphertext  (../poly1305/avx2-fused.qi:136) */
-	movq %rdx, 16(%rsp)                         /* blocks_end = limit  (../poly1305/avx2-fused.qi:137) */
-	cmp $352, %rcx                              /* unsigned>? len - {384 - KEY_BYTES}  (../poly1305/avx2-fused.qi:49) */
-	jbe .Lbegin                                 /* goto begin if !unsigned>  (../poly1305/avx2-fused.qi:50) */
+	movq %rax, 440(%rsp)                        /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:30) */
+	movq %rsi, 0(%rsp)                          /* saved_tag = tag  (../poly1305/avx2-fused.qi:121) */
+	movq %rcx, 8(%rsp)                          /* length = len  (../poly1305/avx2-fused.qi:122) */
+	mov %rdx, %rsi                              /* in = in  (../poly1305/avx2-fused.qi:123) */
+	mov %rcx, %rdx                              /* limit = len  (../poly1305/avx2-fused.qi:124) */
+	and $-16, %rdx                              /* limit &= -16  (../poly1305/avx2-fused.qi:125) */
+	add %rdi, %rdx                              /* limit += ciphertext  (../poly1305/avx2-fused.qi:126) */
+	movq %rdx, 16(%rsp)                         /* blocks_end = limit  (../poly1305/avx2-fused.qi:127) */
+	cmp $352, %rcx                              /* unsigned>? len - {384 - KEY_BYTES}  (../poly1305/avx2-fused.qi:42) */
+	jbe .Lbegin                                 /* goto begin if !unsigned>  (../poly1305/avx2-fused.qi:43) */
 	mov $0x79622d32, %edx                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
 	movl 28(%r9), %eax                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
 	movl 4(%r9), %r10d                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
@@ -115,678 +112,205 @@ qk_secretbox_seal_avx2:
 	lea (%r8,%r9), %r14d                        /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
 	rol $18, %r14d                              /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
 	xor %r14d, %r12d                            /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	movl %edx, 128(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %eax, 132(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r10d, 136(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r11d, 140(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r12d, 144(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r13d, 148(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r8d, 152(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r9d, 156(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %edx, 96(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %eax, 100(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %r10d, 104(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %r11d, 108(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %r12d, 112(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %r13d, 116(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %r8d, 120(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %r9d, 124(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
 .Lbegin:
-	cmp $480, %rcx                              /* unsigned>? len - {512 - KEY_BYTES}  (../poly1305/avx2-fused.qi:63) */
-	jbe .Lone_pass                              /* goto one_pass if !unsigned>  (../poly1305/avx2-fused.qi:64) */
-	movq %rdi, 24(%rsp)                         /* slot = x  (../poly1305/avx2-passes.qi:163) */
-	movq %rsi, 32(%rsp)                         /* slot = x  (../poly1305/avx2-passes.qi:163) */
-	movq %rcx, 40(%rsp)                         /* slot = x  (../poly1305/avx2-passes.qi:163) */
-	movq $10, 48(%rsp)                          /* double_rounds = 10  (../poly1305/avx2-passes.qi:165) */
-	vpbroadcastq 464(%rsp), %ymm0               /* 4x first = mem64[&start + COUNTER]  (../stream/avx2-lanes.qi:14) */
-	vpaddq .Llane_numbers(%rip), %ymm0, %ymm1   /* 4x near = first + mem256[lane_numbers]  (../stream/avx2-lanes.qi:15) */
-	vpaddq .Llane_numbers+32(%rip), %ymm0, %ymm0 /* 4x far = first + mem256[lane_numbers + 32]  (../stream/avx2-lanes.qi:16) */
-	vshufps $136, %ymm0, %ymm1, %ymm2           /* 2x 4x low = near[0,2]far[0,2]  (../stream/avx2-lanes.qi:17) */
-	vshufps $221, %ymm0, %ymm1, %ymm0           /* 2x 4x high = near[1,3]far[1,3]  (../stream/avx2-lanes.qi:18) */
-	vmovdqa %ymm2, 160(%rsp)                    /* lane_counter[0] = low  (../stream/avx2-lanes.qi:19) */
-	vmovdqa %ymm0, 192(%rsp)                    /* lane_counter[1] = high  (../stream/avx2-lanes.qi:20) */
-	vpbroadcastd 136(%rsp), %ymm1               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vmovdqa %ymm1, 224(%rsp)                    /* lane_aside[i] = lane[i]  (../stream/avx2-lanes.qi:35) */
-	vpbroadcastd 152(%rsp), %ymm1               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vmovdqa %ymm1, 256(%rsp)                    /* lane_aside[i] = lane[i]  (../stream/avx2-lanes.qi:35) */
-	vpbroadcastd 416(%rsp), %ymm1               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 432(%rsp), %ymm3               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 148(%rsp), %ymm4               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 444(%rsp), %ymm5               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 420(%rsp), %ymm6               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 140(%rsp), %ymm7               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 128(%rsp), %ymm8               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 156(%rsp), %ymm9               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 452(%rsp), %ymm10              /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 456(%rsp), %ymm11              /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 132(%rsp), %ymm12              /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 144(%rsp), %ymm13              /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	addq $8, 464(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	movl 136(%rsp), %r10d                       /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	movl %r10d, 112(%rsp)                       /* word_aside[i] = word[i]  (../stream/avx2-block.qi:33) */
-	movl 152(%rsp), %r8d                        /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	movl %r8d, 116(%rsp)                        /* word_aside[i] = word[i]  (../stream/avx2-block.qi:33) */
-	movl 432(%rsp), %edi                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 148(%rsp), %r13d                       /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	movl 444(%rsp), %esi                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 140(%rsp), %r11d                       /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	movl 464(%rsp), %edx                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 468(%rsp), %ecx                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 156(%rsp), %r9d                        /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	movl 452(%rsp), %r8d                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 456(%rsp), %eax                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 132(%rsp), %r10d                       /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	mov $0x61707865, %r12d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	mov $0x3320646e, %r14d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	movl 128(%rsp), %r15d                       /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	movl 144(%rsp), %ebx                        /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	jmp .Lentry                                 /* goto entry  (../poly1305/avx2-passes.qi:169) */
-	.p2align 5
-.Lagain.2:
-	vpaddd %ymm8, %ymm7, %ymm2                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	lea (%r11,%r15), %edx                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpslld $7, %ymm2, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	rol $7, %edx                                /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpsrld $25, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm12, %ymm12                 /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	xor %edx, %r10d                             /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm2, %ymm12, %ymm12                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm13, %ymm9, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	lea (%r9,%rbx), %edx                        /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpslld $7, %ymm2, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	rol $7, %edx                                /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpsrld $25, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm11, %ymm4                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	xor %edx, %r13d                             /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm2, %ymm4, %ymm4                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	lea (%r15,%r10), %edx                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpaddd %ymm12, %ymm8, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $9, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	rol $9, %edx                                /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpsrld $23, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	xor %edx, %ebp                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm11, %ymm14, %ymm11                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm2, %ymm11, %ymm14                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	lea (%rbx,%r13), %edx                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpaddd %ymm4, %ymm13, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $9, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	rol $9, %edx                                /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpsrld $23, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	xor %edx, %eax                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm11, %ymm15, %ymm11                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm2, %ymm11, %ymm15                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	lea (%r10,%rbp), %edx                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpaddd %ymm14, %ymm12, %ymm2                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	rol $13, %edx                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpslld $13, %ymm2, %ymm11                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $19, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	xor %edx, %r11d                             /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm11, %ymm7, %ymm7                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	lea (%r13,%rax), %edx                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpxor %ymm2, %ymm7, %ymm7                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm15, %ymm4, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	rol $13, %edx                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpslld $13, %ymm2, %ymm11                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $19, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	xor %edx, %r9d                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm11, %ymm9, %ymm9                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	lea (%rbp,%r11), %edx                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpxor %ymm2, %ymm9, %ymm9                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm7, %ymm14, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	rol $18, %edx                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpslld $18, %ymm2, %ymm11                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	xor %edx, %r15d                             /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpsrld $14, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm11, %ymm8, %ymm8                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	lea (%rax,%r9), %edx                        /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpxor %ymm2, %ymm8, %ymm8                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	rol $18, %edx                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpaddd %ymm9, %ymm15, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $18, %ymm2, %ymm11                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	xor %edx, %ebx                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpsrld $14, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm11, %ymm13, %ymm13                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	movl %ebp, 112(%rsp)                        /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vpxor %ymm2, %ymm13, %ymm13                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	movl 120(%rsp), %edx                        /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vmovdqa %ymm14, 224(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vmovdqa 288(%rsp), %ymm2                    /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	movl %eax, 116(%rsp)                        /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vmovdqa %ymm15, 256(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	movl 124(%rsp), %eax                        /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vmovdqa 320(%rsp), %ymm11                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-.Lentry:
-	vpaddd %ymm1, %ymm10, %ymm14                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	lea (%r8,%r12), %ebp                        /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpslld $7, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpxor %ymm15, %ymm5, %ymm5                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	xor %ebp, %esi                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm14, %ymm5, %ymm5                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm6, %ymm3, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	lea (%rdi,%r14), %ebp                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpslld $7, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpxor %ymm15, %ymm0, %ymm0                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm14, %ymm0, %ymm0                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm5, %ymm1, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	lea (%r12,%rsi), %ebp                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpslld $9, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $23, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpxor %ymm15, %ymm2, %ymm2                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm14, %ymm2, %ymm2                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm0, %ymm6, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	lea (%r14,%rcx), %ebp                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpslld $9, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $23, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpxor %ymm15, %ymm11, %ymm11                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	xor %ebp, %eax                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm14, %ymm11, %ymm11                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm2, %ymm5, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	lea (%rsi,%rdx), %ebp                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpslld $13, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $19, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpxor %ymm15, %ymm10, %ymm10                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	xor %ebp, %r8d                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm14, %ymm10, %ymm10                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm11, %ymm0, %ymm14                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	lea (%rcx,%rax), %ebp                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpslld $13, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $19, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpxor %ymm15, %ymm3, %ymm3                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	xor %ebp, %edi                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm14, %ymm3, %ymm3                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm10, %ymm2, %ymm14                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	lea (%rdx,%r8), %ebp                        /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpslld $18, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $14, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpxor %ymm15, %ymm1, %ymm1                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	xor %ebp, %r12d                             /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm14, %ymm1, %ymm1                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm3, %ymm11, %ymm14                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	lea (%rax,%rdi), %ebp                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpslld $18, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $14, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpxor %ymm15, %ymm6, %ymm6                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	xor %ebp, %r14d                             /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm14, %ymm6, %ymm6                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm8, %ymm0, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	lea (%rcx,%r15), %ebp                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpslld $7, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm9, %ymm9                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	xor %ebp, %r9d                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm14, %ymm9, %ymm9                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm13, %ymm12, %ymm14               /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	lea (%r10,%rbx), %ebp                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpslld $7, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm10, %ymm10                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	xor %ebp, %r8d                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm14, %ymm10, %ymm10                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	lea (%r15,%r9), %ebp                        /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpaddd %ymm9, %ymm8, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $9, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpsrld $23, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm15, %ymm2, %ymm2                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm14, %ymm2, %ymm2                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	lea (%rbx,%r8), %ebp                        /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpaddd %ymm10, %ymm13, %ymm14               /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $9, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpsrld $23, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	xor %ebp, %eax                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm15, %ymm11, %ymm11                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm14, %ymm11, %ymm11                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	lea (%r9,%rdx), %ebp                        /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpaddd %ymm2, %ymm9, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpslld $13, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $19, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm15, %ymm0, %ymm0                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	lea (%r8,%rax), %ebp                        /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpxor %ymm14, %ymm0, %ymm0                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm11, %ymm10, %ymm14               /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpslld $13, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $19, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	xor %ebp, %r10d                             /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm15, %ymm12, %ymm12                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	lea (%rdx,%rcx), %ebp                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpxor %ymm14, %ymm12, %ymm12                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm0, %ymm2, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpslld $18, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	xor %ebp, %r15d                             /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpsrld $14, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm8, %ymm8                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	lea (%rax,%r10), %ebp                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpxor %ymm14, %ymm8, %ymm8                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpaddd %ymm12, %ymm11, %ymm14               /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $18, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	xor %ebp, %ebx                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpsrld $14, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm13, %ymm13                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	movl %edx, 120(%rsp)                        /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vpxor %ymm14, %ymm13, %ymm13                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	movl 112(%rsp), %ebp                        /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vmovdqa %ymm2, 288(%rsp)                    /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vmovdqa 224(%rsp), %ymm14                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	movl %eax, 124(%rsp)                        /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vmovdqa %ymm11, 320(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	movl 116(%rsp), %eax                        /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vmovdqa 256(%rsp), %ymm15                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpaddd %ymm1, %ymm4, %ymm2                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	lea (%r13,%r12), %edx                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpslld $7, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $25, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	rol $7, %edx                                /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpxor %ymm11, %ymm3, %ymm3                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	xor %edx, %edi                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm2, %ymm3, %ymm3                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm6, %ymm5, %ymm2                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	lea (%rsi,%r14), %edx                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpslld $7, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $25, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	rol $7, %edx                                /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpxor %ymm11, %ymm7, %ymm7                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	xor %edx, %r11d                             /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm2, %ymm7, %ymm7                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm3, %ymm1, %ymm2                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	lea (%r12,%rdi), %edx                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpslld $9, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $23, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	rol $9, %edx                                /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpxor %ymm11, %ymm14, %ymm14                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	xor %edx, %ebp                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm2, %ymm14, %ymm14                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm7, %ymm6, %ymm2                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	lea (%r14,%r11), %edx                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpslld $9, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $23, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	rol $9, %edx                                /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpxor %ymm11, %ymm15, %ymm15                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	xor %edx, %eax                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm2, %ymm15, %ymm15                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm14, %ymm3, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	lea (%rdi,%rbp), %edx                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpslld $13, %ymm2, %ymm11                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $19, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	rol $13, %edx                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpxor %ymm11, %ymm4, %ymm11                 /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	xor %edx, %r13d                             /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm2, %ymm11, %ymm11                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm15, %ymm7, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	lea (%r11,%rax), %edx                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpslld $13, %ymm2, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $19, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	rol $13, %edx                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm5, %ymm5                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	xor %edx, %esi                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm2, %ymm5, %ymm5                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm11, %ymm14, %ymm2                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	lea (%rbp,%r13), %edx                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpslld $18, %ymm2, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $14, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	rol $18, %edx                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	xor %edx, %r12d                             /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm5, %ymm15, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	lea (%rax,%rsi), %edx                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	vpslld $18, %ymm2, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $14, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	rol $18, %edx                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	xor %edx, %r14d                             /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	vpxor %ymm2, %ymm6, %ymm6                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	subq $1, 48(%rsp)                           /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:175) */
-	jne .Lagain.2                               /* goto again if !=  (../poly1305/avx2-passes.qi:176) */
-	add 416(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 432(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rdi, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 436(%rsp), %ebp                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 440(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %r13                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r13, %rbp                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 444(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 420(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %r14                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r14, %rsi                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 472(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 476(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rax                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rax, %r11                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	movl 120(%rsp), %edx                        /* word[i] = word_aside[i]  (../stream/avx2-block.qi:68) */
-	add 464(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 468(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rcx                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rcx, %rdx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 424(%rsp), %r15d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 448(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %r9                                /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r9, %r15                                /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 452(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	movl 124(%rsp), %eax                        /* word[i] = word_aside[i]  (../stream/avx2-block.qi:68) */
-	add 456(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rax                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rax, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 460(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 428(%rsp), %ebx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rbx                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rbx, %r10                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	addq $1, 464(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	movq %r12, 992(%rsp)                        /* mem64[&keystream + {512 + 8 * i}] = bytes  (../poly1305/avx2-passes.qi:180) */
-	movq %rbp, 1000(%rsp)                       /* mem64[&keystream + {512 + 8 * i}] = bytes  (../poly1305/avx2-passes.qi:180) */
-	movq %rsi, 1008(%rsp)                       /* mem64[&keystream + {512 + 8 * i}] = bytes  (../poly1305/avx2-passes.qi:180) */
-	movq %r11, 1016(%rsp)                       /* mem64[&keystream + {512 + 8 * i}] = bytes  (../poly1305/avx2-passes.qi:180) */
-	movq %rdx, 1024(%rsp)                       /* mem64[&keystream + {512 + 8 * i}] = bytes  (../poly1305/avx2-passes.qi:180) */
-	movq %r15, 1032(%rsp)                       /* mem64[&keystream + {512 + 8 * i}] = bytes  (../poly1305/avx2-passes.qi:180) */
-	movq %r8, 1040(%rsp)                        /* mem64[&keystream + {512 + 8 * i}] = bytes  (../poly1305/avx2-passes.qi:180) */
-	movq %r10, 1048(%rsp)                       /* mem64[&keystream + {512 + 8 * i}] = bytes  (../poly1305/avx2-passes.qi:180) */
-	lea 480(%rsp), %rdi                         /* to = &keystream  (../poly1305/avx2-passes.qi:182) */
-	vpbroadcastd 416(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm2, %ymm1, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 432(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 436(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm2, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 440(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm2, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm3, %ymm1, %ymm2              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm3, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm11, %ymm14, %ymm3            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm11, %ymm14, %ymm4            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm3, %ymm2, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm2, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm4, %ymm1, %ymm14            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm4, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpbroadcastd 444(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm2, %ymm5, %ymm5                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 420(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 472(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm2, %ymm7, %ymm7                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 476(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm2, %ymm15, %ymm15                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm6, %ymm5, %ymm2              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm6, %ymm5, %ymm4              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm15, %ymm7, %ymm5             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm15, %ymm7, %ymm6             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm5, %ymm2, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm5, %ymm2, %ymm2             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm6, %ymm4, %ymm5             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm6, %ymm4, %ymm15            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm7, %ymm11, %ymm4        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm7, %ymm11, %ymm6        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm2, %ymm3, %ymm7         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm2, %ymm3, %ymm2         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm5, %ymm14, %ymm3        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm5, %ymm14, %ymm5        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm15, %ymm1, %ymm11       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm15, %ymm1, %ymm1        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vmovdqu %ymm4, 0(%rdi)                      /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm7, 64(%rdi)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm3, 128(%rdi)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm11, 192(%rdi)                   /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm6, 256(%rdi)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm2, 320(%rdi)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm5, 384(%rdi)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm1, 448(%rdi)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqa 288(%rsp), %ymm2                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
-	vpaddd 160(%rsp), %ymm2, %ymm2              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpaddd 192(%rsp), %ymm0, %ymm0              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpbroadcastd 424(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm8, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 448(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm9, %ymm9                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm0, %ymm2, %ymm1              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm0, %ymm2, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm9, %ymm8, %ymm2              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm9, %ymm8, %ymm3              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm2, %ymm1, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm2, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm3, %ymm0, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm0, %ymm9             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpbroadcastd 452(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vmovdqa 320(%rsp), %ymm11                   /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
-	vpbroadcastd 456(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 460(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 428(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm11, %ymm10, %ymm0            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm11, %ymm10, %ymm2            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm13, %ymm12, %ymm3            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm13, %ymm12, %ymm5            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm3, %ymm0, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm0, %ymm11            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm5, %ymm2, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm5, %ymm2, %ymm13            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm10, %ymm4, %ymm0        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm10, %ymm4, %ymm6        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm11, %ymm1, %ymm7        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm11, %ymm1, %ymm2        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm12, %ymm8, %ymm3        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm12, %ymm8, %ymm5        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm13, %ymm9, %ymm11       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm13, %ymm9, %ymm1        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vmovdqu %ymm0, 32(%rdi)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm7, 96(%rdi)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm3, 160(%rdi)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm11, 224(%rdi)                   /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm6, 288(%rdi)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm2, 352(%rdi)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm5, 416(%rdi)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm1, 480(%rdi)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	mov $576, %r8d                              /* pass_bytes = 576  (../poly1305/avx2-passes.qi:184) */
-	movq 24(%rsp), %rdi                         /* x = slot  (../poly1305/avx2-passes.qi:186) */
-	movq 32(%rsp), %rsi                         /* x = slot  (../poly1305/avx2-passes.qi:186) */
-	movq 40(%rsp), %rcx                         /* x = slot  (../poly1305/avx2-passes.qi:186) */
-	jmp .Ldone.4                                /* goto done  (../poly1305/avx2-fused.qi:66) */
-.Lone_pass:
-	lea 32(%rcx), %r8                           /* pass_bytes = len + KEY_BYTES  (../poly1305/avx2-fused.qi:68) */
-	xor %r9d, %r9d                              /* next ^= next  (../poly1305/avx2-fused.qi:39) */
-	xor %eax, %eax                              /* limit ^= limit  (../poly1305/avx2-fused.qi:40) */
-	cmp $384, %r8                               /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:148) */
+	xor %r8d, %r8d                              /* next ^= next  (../poly1305/avx2-fused.qi:46) */
+	xor %r9d, %r9d                              /* limit ^= limit  (../poly1305/avx2-fused.qi:47) */
+	lea 32(%rcx), %r11                          /* pass_bytes = len + KEY_BYTES  (../poly1305/avx2-fused.qi:60) */
+	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:148) */
 	ja .Lwide                                   /* goto wide if unsigned>  (../poly1305/avx2-passes.qi:149) */
 	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-passes.qi:150) */
-	jmp .Ldone.5                                /* goto done  (../poly1305/avx2-passes.qi:151) */
+	jmp .Ldone.4                                /* goto done  (../poly1305/avx2-passes.qi:151) */
 .Lwide:
 	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-passes.qi:153) */
 	call .Llanes_to_buffer                      /* call lanes_to_buffer  (../poly1305/avx2-passes.qi:154) */
-.Ldone.5:
 .Ldone.4:
-	movq 480(%rsp), %rdx                        /* low = mem64[address]  (../poly1305/amd64-scalar.qi:35) */
-	movq 488(%rsp), %r9                         /* high = mem64[address + 8]  (../poly1305/amd64-scalar.qi:36) */
+	movq 448(%rsp), %rdx                        /* low = mem64[address]  (../poly1305/amd64-scalar.qi:35) */
+	movq 456(%rsp), %r8                         /* high = mem64[address + 8]  (../poly1305/amd64-scalar.qi:36) */
 	and .Lclamp_masks(%rip), %rdx               /* low &= mem64[clamp_masks]  (../poly1305/amd64-scalar.qi:37) */
-	and .Lclamp_masks+8(%rip), %r9              /* high &= mem64[clamp_masks + 8]  (../poly1305/amd64-scalar.qi:38) */
+	and .Lclamp_masks+8(%rip), %r8              /* high &= mem64[clamp_masks + 8]  (../poly1305/amd64-scalar.qi:38) */
 	movq %rdx, 24(%rsp)                         /* r0 = low  (../poly1305/amd64-scalar.qi:24) */
-	movq %r9, 32(%rsp)                          /* r1 = high  (../poly1305/amd64-scalar.qi:25) */
-	mov %r9, %rdx                               /* quarter = high  (../poly1305/amd64-scalar.qi:26) */
+	movq %r8, 32(%rsp)                          /* r1 = high  (../poly1305/amd64-scalar.qi:25) */
+	mov %r8, %rdx                               /* quarter = high  (../poly1305/amd64-scalar.qi:26) */
 	shr $2, %rdx                                /* quarter unsigned>>= 2  (../poly1305/amd64-scalar.qi:27) */
-	add %rdx, %r9                               /* high += quarter  (../poly1305/amd64-scalar.qi:28) */
-	movq %r9, 40(%rsp)                          /* s1 = high  (../poly1305/amd64-scalar.qi:29) */
-	vmovdqu 496(%rsp), %xmm0                    /* half = mem128[&keystream + 16]  (../poly1305/avx2-fused.qi:78) */
-	vmovdqa %xmm0, 64(%rsp)                     /* pad = half  (../poly1305/avx2-fused.qi:79) */
+	add %rdx, %r8                               /* high += quarter  (../poly1305/amd64-scalar.qi:28) */
+	movq %r8, 40(%rsp)                          /* s1 = high  (../poly1305/amd64-scalar.qi:29) */
+	vmovdqu 464(%rsp), %xmm0                    /* half = mem128[&keystream + 16]  (../poly1305/avx2-fused.qi:68) */
+	vmovdqa %xmm0, 48(%rsp)                     /* pad = half  (../poly1305/avx2-fused.qi:69) */
 	xor %edx, %edx                              /* h0 ^= h0  (../poly1305/amd64-scalar.qi:43) */
-	xor %r10d, %r10d                            /* h1 ^= h1  (../poly1305/amd64-scalar.qi:44) */
-	xor %r11d, %r11d                            /* h2 ^= h2  (../poly1305/amd64-scalar.qi:45) */
-	mov %rdi, %r9                               /* next = ciphertext  (../poly1305/avx2-fused.qi:141) */
-	sub $32, %r8                                /* pass_bytes -= KEY_BYTES  (../poly1305/avx2-fused.qi:142) */
-	cmp %r8, %rcx                               /* unsigned>? len - pass_bytes  (../poly1305/avx2-fused.qi:143) */
-	ja .Lmore_passes                            /* goto more_passes if unsigned>  (../poly1305/avx2-fused.qi:144) */
-	mov $32, %r8d                               /* offset = KEY_BYTES  (../poly1305/avx2-fused.qi:145) */
-	jmp .Lfinish                                /* goto finish  (../poly1305/avx2-fused.qi:146) */
+	xor %eax, %eax                              /* h1 ^= h1  (../poly1305/amd64-scalar.qi:44) */
+	xor %r10d, %r10d                            /* h2 ^= h2  (../poly1305/amd64-scalar.qi:45) */
+	mov %rdi, %r8                               /* next = ciphertext  (../poly1305/avx2-fused.qi:131) */
+	sub $32, %r11                               /* pass_bytes -= KEY_BYTES  (../poly1305/avx2-fused.qi:132) */
+	cmp %r11, %rcx                              /* unsigned>? len - pass_bytes  (../poly1305/avx2-fused.qi:133) */
+	ja .Lmore_passes                            /* goto more_passes if unsigned>  (../poly1305/avx2-fused.qi:134) */
+	mov $32, %r11d                              /* offset = KEY_BYTES  (../poly1305/avx2-fused.qi:135) */
+	jmp .Lfinish                                /* goto finish  (../poly1305/avx2-fused.qi:136) */
 .Lmore_passes:
-	sub %r8, %rcx                               /* len -= pass_bytes  (../poly1305/avx2-fused.qi:149) */
-	lea 512(%rsp), %rax                         /* from = &keystream + KEY_BYTES  (../poly1305/avx2-fused.qi:154) */
+	sub %r11, %rcx                              /* len -= pass_bytes  (../poly1305/avx2-fused.qi:139) */
+	lea 480(%rsp), %r9                          /* from = &keystream + KEY_BYTES  (../poly1305/avx2-fused.qi:144) */
 	jmp .Lcheck.2                               /* goto check  (../poly1305/avx2-fused.qi:27) */
-.Lagain.3:
-	vmovdqu (%rax), %ymm0                       /* piece = mem256[from]  (../poly1305/avx2-fused.qi:29) */
+.Lagain.2:
+	vmovdqu (%r9), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:29) */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $32, %rax                               /* from += 32  (../poly1305/avx2-fused.qi:31) */
+	add $32, %r9                                /* from += 32  (../poly1305/avx2-fused.qi:31) */
 	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
 .Lcheck.2:
-	sub $32, %r8                                /* unsigned<? bytes -= 32  (../poly1305/avx2-fused.qi:34) */
-	jae .Lagain.3                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:35) */
-	jmp .Lcheck.3                               /* goto check  (../poly1305/avx2-fused.qi:85) */
-.Lagain.4:
-	mov %rdi, %rax                              /* limit = out  (../poly1305/avx2-fused.qi:90) */
-	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-fused.qi:92) */
-	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-fused.qi:93) */
-	vpbroadcastd 416(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 432(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm3, %ymm0                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 436(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 440(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm6, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm0, %ymm11, %ymm3             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm0, %ymm11, %ymm0             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm6, %ymm14, %ymm4             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm6, %ymm14, %ymm6             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm4, %ymm3, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm4, %ymm3, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm6, %ymm0, %ymm14            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm6, %ymm0, %ymm6             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpbroadcastd 444(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 420(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm2, %ymm0                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 472(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm2, %ymm5, %ymm4                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 476(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm2, %ymm15, %ymm15                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm0, %ymm7, %ymm2              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm0, %ymm7, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm15, %ymm4, %ymm5             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm15, %ymm4, %ymm4             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm5, %ymm2, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm5, %ymm2, %ymm2             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm4, %ymm0, %ymm5             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm4, %ymm0, %ymm15            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm7, %ymm11, %ymm0        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm7, %ymm11, %ymm4        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm2, %ymm3, %ymm7         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm2, %ymm3, %ymm2         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm5, %ymm14, %ymm3        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm5, %ymm14, %ymm5        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm15, %ymm6, %ymm11       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm15, %ymm6, %ymm6        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	sub $32, %r11                               /* unsigned<? bytes -= 32  (../poly1305/avx2-fused.qi:34) */
+	jae .Lagain.2                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:35) */
+	jmp .Lcheck.3                               /* goto check  (../poly1305/avx2-fused.qi:75) */
+.Lagain.3:
+	mov %rdi, %r9                               /* limit = out  (../poly1305/avx2-fused.qi:80) */
+	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-fused.qi:82) */
+	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-fused.qi:83) */
+	vpbroadcastd 384(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm2, %ymm1, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 400(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 404(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm2, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 408(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm2, %ymm11, %ymm2                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm3, %ymm1, %ymm4              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm3, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpckldq %ymm2, %ymm14, %ymm3             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm2, %ymm14, %ymm2             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm3, %ymm4, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm3, %ymm4, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm2, %ymm1, %ymm14            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm2, %ymm1, %ymm2             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpbroadcastd 412(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm5, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 388(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm4, %ymm6, %ymm4                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 440(%rsp), %ymm5               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm5, %ymm7, %ymm5                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 444(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm6, %ymm15, %ymm15                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm4, %ymm1, %ymm6              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm4, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpckldq %ymm15, %ymm5, %ymm4             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm15, %ymm5, %ymm5             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm4, %ymm6, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm4, %ymm6, %ymm4             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm5, %ymm1, %ymm6             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm5, %ymm1, %ymm15            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vperm2i128 $32, %ymm7, %ymm11, %ymm1        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm7, %ymm11, %ymm5        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm4, %ymm3, %ymm7         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm4, %ymm3, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm6, %ymm14, %ymm4        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm6, %ymm14, %ymm6        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm15, %ymm2, %ymm11       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm15, %ymm2, %ymm2        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vpxor 0(%rsi), %ymm1, %ymm1                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 64(%rsi), %ymm7, %ymm7                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm7, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 128(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm4, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 192(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm11, 192(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 256(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 320(%rsi), %ymm2, %ymm2               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 384(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 384(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 448(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm6, 448(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vmovdqa 288(%rsp), %ymm4                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
-	vpaddd 160(%rsp), %ymm4, %ymm4              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpaddd 192(%rsp), %ymm1, %ymm0              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpbroadcastd 424(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm8, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 448(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm9, %ymm9                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm0, %ymm4, %ymm1              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm0, %ymm4, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpxor 256(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm5, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 320(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm3, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 384(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm6, 384(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 448(%rsi), %ymm2, %ymm2               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm2, 448(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vmovdqa 256(%rsp), %ymm4                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
+	vpaddd 128(%rsp), %ymm4, %ymm4              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
+	vpaddd 160(%rsp), %ymm0, %ymm1              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
+	vpbroadcastd 392(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm0, %ymm8, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 416(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm0, %ymm9, %ymm9                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm1, %ymm4, %ymm0              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm1, %ymm4, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
 	vpunpckldq %ymm9, %ymm8, %ymm2              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
 	vpunpckhdq %ymm9, %ymm8, %ymm3              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm2, %ymm1, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm2, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm3, %ymm0, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm0, %ymm9             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpbroadcastd 452(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vmovdqa 320(%rsp), %ymm6                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
-	vpbroadcastd 456(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm6, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 460(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 428(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm6, %ymm10, %ymm0             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm6, %ymm10, %ymm2             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm2, %ymm0, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm3, %ymm1, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm3, %ymm1, %ymm9             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpbroadcastd 420(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vmovdqa 288(%rsp), %ymm11                   /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
+	vpbroadcastd 424(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 428(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 396(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm11, %ymm10, %ymm1            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm11, %ymm10, %ymm2            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
 	vpunpckldq %ymm13, %ymm12, %ymm3            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
 	vpunpckhdq %ymm13, %ymm12, %ymm5            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm3, %ymm0, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm0, %ymm6             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm3, %ymm1, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm3, %ymm1, %ymm11            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
 	vpunpcklqdq %ymm5, %ymm2, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
 	vpunpckhqdq %ymm5, %ymm2, %ymm13            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm10, %ymm4, %ymm0        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm10, %ymm4, %ymm4        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm6, %ymm1, %ymm7         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm6, %ymm1, %ymm2         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm12, %ymm8, %ymm3        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm12, %ymm8, %ymm5        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm10, %ymm4, %ymm1        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm10, %ymm4, %ymm5        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm11, %ymm0, %ymm7        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm11, %ymm0, %ymm3        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm12, %ymm8, %ymm4        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm12, %ymm8, %ymm6        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
 	vperm2i128 $32, %ymm13, %ymm9, %ymm11       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm13, %ymm9, %ymm6        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vpxor 32(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vperm2i128 $49, %ymm13, %ymm9, %ymm2        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 96(%rsi), %ymm7, %ymm7                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm7, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 160(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm4, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 224(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm11, 224(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 288(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 288(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 352(%rsi), %ymm2, %ymm2               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 416(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 416(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 480(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm6, 480(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	addq $8, 464(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
+	vpxor 288(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm5, 288(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 352(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm3, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 416(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm6, 416(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 480(%rsi), %ymm2, %ymm2               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm2, 480(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	addq $8, 432(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
 	add $512, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $512, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $512, %rcx                              /* len -= 512  (../poly1305/avx2-fused.qi:97) */
+	sub $512, %rcx                              /* len -= 512  (../poly1305/avx2-fused.qi:87) */
 .Lcheck.3:
-	cmp $512, %rcx                              /* unsigned<? len - 512  (../poly1305/avx2-fused.qi:99) */
-	jae .Lagain.4                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:100) */
-	test %rcx, %rcx                             /* =? len & len  (../poly1305/avx2-fused.qi:157) */
-	je .Lno_more_passes                         /* goto no_more_passes if =  (../poly1305/avx2-fused.qi:158) */
-	mov %rdi, %rax                              /* limit = out  (../poly1305/avx2-fused.qi:162) */
-	mov %rcx, %r8                               /* pass_bytes = len  (../poly1305/avx2-fused.qi:164) */
-	cmp $384, %r8                               /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:148) */
+	cmp $512, %rcx                              /* unsigned<? len - 512  (../poly1305/avx2-fused.qi:89) */
+	jae .Lagain.3                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:90) */
+	test %rcx, %rcx                             /* =? len & len  (../poly1305/avx2-fused.qi:147) */
+	je .Lno_more_passes                         /* goto no_more_passes if =  (../poly1305/avx2-fused.qi:148) */
+	mov %rdi, %r9                               /* limit = out  (../poly1305/avx2-fused.qi:152) */
+	mov %rcx, %r11                              /* pass_bytes = len  (../poly1305/avx2-fused.qi:154) */
+	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:148) */
 	ja .Lwide.2                                 /* goto wide if unsigned>  (../poly1305/avx2-passes.qi:149) */
 	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-passes.qi:150) */
-	jmp .Ldone.6                                /* goto done  (../poly1305/avx2-passes.qi:151) */
+	jmp .Ldone.5                                /* goto done  (../poly1305/avx2-passes.qi:151) */
 .Lwide.2:
 	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-passes.qi:153) */
 	call .Llanes_to_buffer                      /* call lanes_to_buffer  (../poly1305/avx2-passes.qi:154) */
-.Ldone.6:
+.Ldone.5:
 .Lno_more_passes:
-	xor %r8d, %r8d                              /* offset ^= offset  (../poly1305/avx2-fused.qi:167) */
+	xor %r11d, %r11d                            /* offset ^= offset  (../poly1305/avx2-fused.qi:157) */
 .Lfinish:
-	movq 16(%rsp), %rax                         /* limit = blocks_end  (../poly1305/avx2-fused.qi:107) */
-	lea 480(%rsp), %r12                         /* from = &keystream  (../poly1305/avx2-fused.qi:111) */
-	add %r8, %r12                               /* from += offset  (../poly1305/avx2-fused.qi:112) */
+	movq 16(%rsp), %r9                          /* limit = blocks_end  (../poly1305/avx2-fused.qi:97) */
+	lea 448(%rsp), %r12                         /* from = &keystream  (../poly1305/avx2-fused.qi:101) */
+	add %r11, %r12                              /* from += offset  (../poly1305/avx2-fused.qi:102) */
 	jmp .Lcheck.4                               /* goto check  (../poly1305/avx2-fused.qi:27) */
-.Lagain.5:
+.Lagain.4:
 	vmovdqu (%r12), %ymm0                       /* piece = mem256[from]  (../poly1305/avx2-fused.qi:29) */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
@@ -795,10 +319,10 @@ qk_secretbox_seal_avx2:
 	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
 .Lcheck.4:
 	sub $32, %rcx                               /* unsigned<? bytes -= 32  (../poly1305/avx2-fused.qi:34) */
-	jae .Lagain.5                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:35) */
-	and $31, %rcx                               /* =? len &= 31  (../poly1305/avx2-fused.qi:114) */
-	je .Lwritten                                /* goto written if =  (../poly1305/avx2-fused.qi:115) */
-	vmovdqu (%r12), %ymm0                       /* piece = mem256[from]  (../poly1305/avx2-fused.qi:116) */
+	jae .Lagain.4                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:35) */
+	and $31, %rcx                               /* =? len &= 31  (../poly1305/avx2-fused.qi:104) */
+	je .Lwritten                                /* goto written if =  (../poly1305/avx2-fused.qi:105) */
+	vmovdqu (%r12), %ymm0                       /* piece = mem256[from]  (../poly1305/avx2-fused.qi:106) */
 	test $32, %rcx                              /* =? len & 32  (../stream/avx2-tail.qi:72) */
 	je .Lbelow32                                /* goto below32 if =  (../stream/avx2-tail.qi:73) */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
@@ -816,52 +340,52 @@ qk_secretbox_seal_avx2:
 	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
 	vextracti128 $1, %ymm0, %xmm1               /* rest = first[1]  (../stream/avx2-tail.qi:84) */
 .Lbelow16:
-	vmovq %xmm1, %r8                            /* words[0] = rest[0]  (../stream/avx2-tail.qi:86) */
+	vmovq %xmm1, %r11                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:86) */
 	vpextrq $1, %xmm1, %r12                     /* words[1] = rest[1]  (../stream/avx2-tail.qi:87) */
 	test $8, %rcx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
 	je .Lskip                                   /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %r8                            /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r8, 0(%rdi)                           /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 0(%rsi), %r11                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r11, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
 	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %r12, %r8                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	mov %r12, %r11                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
 .Lskip:
 	test $7, %rcx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone.7                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
+	je .Ldone.6                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
 	test $4, %rcx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
 	je .Lskip.2                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movl (%rsi), %r12d                          /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
-	xor %r8, %r12                               /* text ^= w  (../stream/avx2-tail.qi:33) */
+	xor %r11, %r12                              /* text ^= w  (../stream/avx2-tail.qi:33) */
 	movl %r12d, (%rdi)                          /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
 	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $32, %r8                                /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+	shr $32, %r11                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
 .Lskip.2:
 	test $2, %rcx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
 	je .Lskip.3                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movzwl (%rsi), %r12d                        /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
-	xor %r8, %r12                               /* text ^= w  (../stream/avx2-tail.qi:37) */
+	xor %r11, %r12                              /* text ^= w  (../stream/avx2-tail.qi:37) */
 	movw %r12w, (%rdi)                          /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
 	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $16, %r8                                /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+	shr $16, %r11                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
 .Lskip.3:
 	test $1, %rcx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
 	je .Lskip.4                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movzbl (%rsi), %r12d                        /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
-	xor %r8, %r12                               /* text ^= w  (../stream/avx2-tail.qi:41) */
+	xor %r11, %r12                              /* text ^= w  (../stream/avx2-tail.qi:41) */
 	movb %r12b, (%rdi)                          /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
 .Lskip.4:
-.Ldone.7:
+.Ldone.6:
 .Lwritten:
 	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:36) */
 	movq 8(%rsp), %rdi                          /* rest = bytes  (../poly1305/avx2-passes.qi:37) */
 	and $15, %rdi                               /* =? rest &= 15  (../poly1305/avx2-passes.qi:38) */
-	je .Ldone.8                                 /* goto done if =  (../poly1305/avx2-passes.qi:39) */
+	je .Ldone.7                                 /* goto done if =  (../poly1305/avx2-passes.qi:39) */
 	cmp $8, %rdi                                /* unsigned<? n - 8  (../poly1305/amd64-scalar.qi:112) */
 	jb .Lbytewise                               /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:113) */
-	movq (%r9), %rsi                            /* low = mem64[p]  (../poly1305/amd64-scalar.qi:114) */
-	movq -8(%r9,%rdi), %rcx                     /* high = mem64[p + n - 8]  (../poly1305/amd64-scalar.qi:115) */
+	movq (%r8), %rsi                            /* low = mem64[p]  (../poly1305/amd64-scalar.qi:114) */
+	movq -8(%r8,%rdi), %rcx                     /* high = mem64[p + n - 8]  (../poly1305/amd64-scalar.qi:115) */
 	shr $8, %rcx                                /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:116) */
 	movabs $0x100000000000000, %r8              /* t = {marker << 56}  (../poly1305/amd64-scalar.qi:118) */
 	or %r8, %rcx                                /* high |= t  (../poly1305/amd64-scalar.qi:119) */
@@ -873,164 +397,157 @@ qk_secretbox_seal_avx2:
 	mov $1, %esi                                /* low = marker  (../poly1305/amd64-scalar.qi:126) */
 	xor %ecx, %ecx                              /* high ^= high  (../poly1305/amd64-scalar.qi:127) */
 .Lnext_byte:
-	movzbl -1(%r9,%rdi), %r8d                   /* t = mem8[p + n - 1]  (../poly1305/amd64-scalar.qi:129) */
+	movzbl -1(%r8,%rdi), %r9d                   /* t = mem8[p + n - 1]  (../poly1305/amd64-scalar.qi:129) */
 	shl $8, %rsi                                /* low <<= 8  (../poly1305/amd64-scalar.qi:130) */
-	or %r8, %rsi                                /* low |= t  (../poly1305/amd64-scalar.qi:131) */
+	or %r9, %rsi                                /* low |= t  (../poly1305/amd64-scalar.qi:131) */
 	sub $1, %rdi                                /* =? n -= 1  (../poly1305/amd64-scalar.qi:132) */
 	jne .Lnext_byte                             /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:133) */
 .Lloaded:
-	mov %r11, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	mov %r10, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
 	mulx 24(%rsp), %r8, %r9                     /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	imul 24(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	mulx 32(%rsp), %rax, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	imul 24(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	mulx 32(%rsp), %r11, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
 	add %rsi, %r8                               /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	adc %rcx, %rax                              /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	mulx 24(%rsp), %r10, %rsi                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	adc %rcx, %r11                              /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	mulx 24(%rsp), %rax, %rsi                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
 	imul 40(%rsp), %rdi                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	add %rsi, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	add %rsi, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
 	mulx 40(%rsp), %rdx, %rsi                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
 	add %rsi, %r9                               /* small += high  (../poly1305/amd64-scalar.qi:79) */
 	add %rdi, %r9                               /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	mov %r11, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	mov %r10, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
 	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
 	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
 	add %r8, %rdx                               /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %rax, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	adc %r11, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	add %rdi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r9, %r10                               /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-.Ldone.8:
-	mov %r11, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	adc %r9, %rax                               /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+.Ldone.7:
+	mov %r10, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
 	mulx 24(%rsp), %rsi, %rcx                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	imul 24(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	imul 24(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
 	mulx 32(%rsp), %r8, %r9                     /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	mulx 24(%rsp), %r10, %rax                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	mulx 24(%rsp), %rax, %r11                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
 	imul 40(%rsp), %rdi                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	add %rax, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	mulx 40(%rsp), %rdx, %rax                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	add %rax, %rcx                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	add %r11, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	mulx 40(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	add %r11, %rcx                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
 	add %rdi, %rcx                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
 	add %rsi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r8, %r10                               /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc %r9, %r11                               /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	add %rcx, %r10                              /* carry? h1 += small  (../poly1305/amd64-scalar.qi:103) */
-	adc $0, %r11                                /* h2 += carry  (../poly1305/amd64-scalar.qi:104) */
-	mov %r11, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	adc %r8, %rax                               /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %r9, %r10                               /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	add %rcx, %rax                              /* carry? h1 += small  (../poly1305/amd64-scalar.qi:103) */
+	adc $0, %r10                                /* h2 += carry  (../poly1305/amd64-scalar.qi:104) */
+	mov %r10, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
 	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
 	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
 	add %rdi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc $0, %r10                                /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	movq 0(%rsp), %rsi                          /* tag = saved_tag  (../poly1305/avx2-fused.qi:173) */
+	adc $0, %rax                                /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	movq 0(%rsp), %rsi                          /* tag = saved_tag  (../poly1305/avx2-fused.qi:163) */
 	mov %rdx, %rdi                              /* g0 = h0  (../poly1305/amd64-scalar.qi:140) */
-	mov %r10, %rcx                              /* g1 = h1  (../poly1305/amd64-scalar.qi:141) */
-	mov %r11, %r8                               /* g2 = h2  (../poly1305/amd64-scalar.qi:142) */
+	mov %rax, %rcx                              /* g1 = h1  (../poly1305/amd64-scalar.qi:141) */
+	mov %r10, %r8                               /* g2 = h2  (../poly1305/amd64-scalar.qi:142) */
 	add $5, %rdi                                /* carry? g0 += 5  (../poly1305/amd64-scalar.qi:143) */
 	adc $0, %rcx                                /* carry? g1 += carry  (../poly1305/amd64-scalar.qi:144) */
 	adc $0, %r8                                 /* g2 += carry  (../poly1305/amd64-scalar.qi:145) */
 	cmp $4, %r8                                 /* unsigned<? g2 - 4  (../poly1305/amd64-scalar.qi:146) */
 	cmovae %rdi, %rdx                           /* h0 = g0 if !unsigned<  (../poly1305/amd64-scalar.qi:147) */
-	cmovae %rcx, %r10                           /* h1 = g1 if !unsigned<  (../poly1305/amd64-scalar.qi:148) */
-	add 64(%rsp), %rdx                          /* carry? h0 += mem64[pad]  (../poly1305/amd64-scalar.qi:158) */
-	adc 72(%rsp), %r10                          /* h1 += mem64[pad + 8] + carry  (../poly1305/amd64-scalar.qi:159) */
+	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (../poly1305/amd64-scalar.qi:148) */
+	add 48(%rsp), %rdx                          /* carry? h0 += mem64[pad]  (../poly1305/amd64-scalar.qi:158) */
+	adc 56(%rsp), %rax                          /* h1 += mem64[pad + 8] + carry  (../poly1305/amd64-scalar.qi:159) */
 	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (../poly1305/amd64-scalar.qi:160) */
-	movq %r10, 8(%rsi)                          /* mem64[tag + 8] = h1  (../poly1305/amd64-scalar.qi:161) */
+	movq %rax, 8(%rsi)                          /* mem64[tag + 8] = h1  (../poly1305/amd64-scalar.qi:161) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../poly1305/avx2-fused.qi:175) */
-	xorl %edi, %edi                             /* return  (../poly1305/avx2-fused.qi:175) */
-	xorl %edx, %edx                             /* return  (../poly1305/avx2-fused.qi:175) */
-	xorl %ecx, %ecx                             /* return  (../poly1305/avx2-fused.qi:175) */
-	xorl %r8d, %r8d                             /* return  (../poly1305/avx2-fused.qi:175) */
-	xorl %r9d, %r9d                             /* return  (../poly1305/avx2-fused.qi:175) */
-	xorl %eax, %eax                             /* return  (../poly1305/avx2-fused.qi:175) */
-	xorl %r10d, %r10d                           /* return  (../poly1305/avx2-fused.qi:175) */
-	xorl %r11d, %r11d                           /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %xmm0, 24(%rsp)                     /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %xmm0, 64(%rsp)                     /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovq %xmm0, 88(%rsp)                       /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 112(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 144(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 176(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 208(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 240(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 272(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 304(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 336(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 368(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %xmm0, 400(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 432(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 464(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 496(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 528(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 560(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 592(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 624(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 656(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 688(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 720(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 752(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 784(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 816(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 848(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 880(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 912(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 944(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 976(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 1008(%rsp)                   /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %xmm0, 1040(%rsp)                   /* return  (../poly1305/avx2-fused.qi:175) */
-	movq 1056(%rsp), %rsp                       /* return  (../poly1305/avx2-fused.qi:175) */
-	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../poly1305/avx2-fused.qi:175) */
-	.cfi_def_cfa_offset 48
-	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../poly1305/avx2-fused.qi:175) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../poly1305/avx2-fused.qi:165) */
+	xorl %edi, %edi                             /* return  (../poly1305/avx2-fused.qi:165) */
+	xorl %edx, %edx                             /* return  (../poly1305/avx2-fused.qi:165) */
+	xorl %ecx, %ecx                             /* return  (../poly1305/avx2-fused.qi:165) */
+	xorl %r8d, %r8d                             /* return  (../poly1305/avx2-fused.qi:165) */
+	xorl %r9d, %r9d                             /* return  (../poly1305/avx2-fused.qi:165) */
+	xorl %eax, %eax                             /* return  (../poly1305/avx2-fused.qi:165) */
+	xorl %r10d, %r10d                           /* return  (../poly1305/avx2-fused.qi:165) */
+	xorl %r11d, %r11d                           /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 24(%rsp)                     /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovq %xmm0, 56(%rsp)                       /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovq %xmm0, 72(%rsp)                       /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 320(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 352(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 400(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 432(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 464(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 496(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 528(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 560(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 592(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 624(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 656(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 688(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 720(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 752(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 784(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 816(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 848(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 880(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 912(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %xmm0, 944(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	movq 960(%rsp), %rsp                        /* return  (../poly1305/avx2-fused.qi:165) */
+	.cfi_def_cfa %rsp, 48
+	popq %rbx                                   /* return  (../poly1305/avx2-fused.qi:165) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../poly1305/avx2-fused.qi:175) */
+	popq %r15                                   /* return  (../poly1305/avx2-fused.qi:165) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../poly1305/avx2-fused.qi:175) */
+	popq %r14                                   /* return  (../poly1305/avx2-fused.qi:165) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../poly1305/avx2-fused.qi:175) */
+	popq %r13                                   /* return  (../poly1305/avx2-fused.qi:165) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../poly1305/avx2-fused.qi:175) */
+	popq %r12                                   /* return  (../poly1305/avx2-fused.qi:165) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../poly1305/avx2-fused.qi:175) */
-	ret                                         /* return  (../poly1305/avx2-fused.qi:175) */
+	vzeroupper                                  /* return  (../poly1305/avx2-fused.qi:165) */
+	ret                                         /* return  (../poly1305/avx2-fused.qi:165) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lrows_pass:
 	.cfi_startproc
-	lea 440(%rsp), %r12                         /* key = &start + KEY  (../poly1305/avx2-passes.qi:118) */
-	lea 472(%rsp), %r13                         /* position = &start + COUNTER  (../poly1305/avx2-passes.qi:119) */
-	cmp $128, %r8                               /* unsigned>? pass_bytes - {128 * n}  (../poly1305/avx2-passes.qi:122) */
+	lea 408(%rsp), %r12                         /* key = &start + KEY  (../poly1305/avx2-passes.qi:118) */
+	lea 440(%rsp), %r13                         /* position = &start + COUNTER  (../poly1305/avx2-passes.qi:119) */
+	cmp $128, %r11                              /* unsigned>? pass_bytes - {128 * n}  (../poly1305/avx2-passes.qi:122) */
 	ja .Lwider                                  /* goto wider if unsigned>  (../poly1305/avx2-passes.qi:123) */
 	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (../salsa/avx2-cipher.qi:63) */
 	vpbroadcastd 20(%r12), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (../salsa/avx2-cipher.qi:50) */
@@ -1054,135 +571,135 @@ qk_secretbox_seal_avx2:
 	vpaddq .Lrow_numbers+0(%rip), %ymm4, %ymm4  /* 4x counter = first + mem256[row_numbers + {32 * i}]  (../salsa/avx2-cipher.qi:69) */
 	vpblendd $34, %ymm4, %ymm2, %ymm2           /* rows[1] = blend dwords of b counter by 0b00100010  (../salsa/avx2-cipher.qi:70) */
 	vpblendd $17, %ymm4, %ymm3, %ymm3           /* rows[2] = blend dwords of c counter by 0b00010001  (../salsa/avx2-cipher.qi:71) */
-	vmovdqa %ymm0, 168(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm2, 200(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm3, 232(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 264(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	mov $10, %r8d                               /* double_rounds = 10  (../poly1305/avx2-passes.qi:56) */
+	vmovdqa %ymm0, 136(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm2, 168(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm3, 200(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm1, 232(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:56) */
 .Lhashing.2:
-	lea 48(%r9), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-passes.qi:49) */
-	cmp %rax, %r12                              /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:50) */
+	lea 48(%r8), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-passes.qi:49) */
+	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:50) */
 	ja .Lplain.2                                /* goto label if unsigned>  (../poly1305/avx2-passes.qi:51) */
-	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
 	vpaddd %ymm0, %ymm1, %ymm4                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	mulx 32(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
 	vpslld $7, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	imul 32(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	imul 32(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
 	mulx 40(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
 	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	add 0(%r9), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	add 0(%r8), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
 	vpxor %ymm5, %ymm2, %ymm2                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	adc 8(%r9), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	adc 8(%r8), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	mulx 32(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	mulx 32(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
 	vpaddd %ymm2, %ymm0, %ymm4                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	imul 48(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
 	vpslld $9, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
 	mulx 48(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
 	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
 	vpxor %ymm5, %ymm3, %ymm3                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
 	vpaddd %ymm3, %ymm2, %ymm4                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
 	vpslld $13, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	vpxor %ymm5, %ymm1, %ymm1                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	vpaddd %ymm1, %ymm3, %ymm4                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
 	mulx 32(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
 	vpslld $18, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	imul 32(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	imul 32(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
 	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	mulx 40(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	add 16(%r9), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	add 16(%r8), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
 	vpxor %ymm5, %ymm0, %ymm0                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	adc 24(%r9), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	adc 24(%r8), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
 	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
 	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	mulx 32(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	mulx 32(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
 	imul 48(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
 	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	mulx 48(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
 	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
 	vpaddd %ymm0, %ymm2, %ymm4                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
 	vpslld $7, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
 	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
 	vpxor %ymm5, %ymm1, %ymm1                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	vpaddd %ymm1, %ymm0, %ymm4                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	vpslld $9, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
 	vpxor %ymm5, %ymm3, %ymm3                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	mulx 32(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	imul 32(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	imul 32(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
 	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	mulx 40(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
 	vpaddd %ymm3, %ymm1, %ymm4                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	add 32(%r9), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	adc 40(%r9), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	add 32(%r8), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	adc 40(%r8), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
 	vpslld $13, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
 	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	mulx 32(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	mulx 32(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
 	vpxor %ymm5, %ymm2, %ymm2                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	imul 48(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
 	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	mulx 48(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
 	vpaddd %ymm2, %ymm3, %ymm4                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
 	vpslld $18, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
 	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
 	vpxor %ymm5, %ymm0, %ymm0                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	add $48, %r9                                /* next += 48  (../poly1305/avx2-passes.qi:64) */
-	sub $1, %r8                                 /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:65) */
+	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	add $48, %r8                                /* next += 48  (../poly1305/avx2-passes.qi:64) */
+	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:65) */
 	jne .Lhashing.2                             /* goto hashing if !=  (../poly1305/avx2-passes.qi:66) */
 	jmp .Ldone                                  /* goto done  (../poly1305/avx2-passes.qi:67) */
 .Lplain.2:
@@ -1232,13 +749,13 @@ qk_secretbox_seal_avx2:
 	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	sub $1, %r8                                 /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:70) */
+	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:70) */
 	jne .Lplain.2                               /* goto plain if !=  (../poly1305/avx2-passes.qi:71) */
 .Ldone:
-	vpaddd 168(%rsp), %ymm0, %ymm0              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 200(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 232(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 264(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 136(%rsp), %ymm0, %ymm0              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 168(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 200(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 232(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpblendd $170, %ymm1, %ymm0, %ymm4          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (../salsa/avx2-cipher.qi:95) */
 	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (../salsa/avx2-cipher.qi:95) */
 	vpblendd $170, %ymm2, %ymm3, %ymm2          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (../salsa/avx2-cipher.qi:95) */
@@ -1251,15 +768,15 @@ qk_secretbox_seal_avx2:
 	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm1, %ymm2, %ymm4         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm1, %ymm2, %ymm1         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vmovdqu %ymm0, 488(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm4, 520(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm3, 552(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm1, 584(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	addq $2, 472(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	mov $128, %r8d                              /* pass_bytes = {128 * n}  (../poly1305/avx2-passes.qi:132) */
+	vmovdqu %ymm0, 456(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	vmovdqu %ymm4, 488(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	vmovdqu %ymm3, 520(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	vmovdqu %ymm1, 552(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	addq $2, 440(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
+	mov $128, %r11d                             /* pass_bytes = {128 * n}  (../poly1305/avx2-passes.qi:132) */
 	ret                                         /* return  (../poly1305/avx2-passes.qi:133) */
 .Lwider:
-	cmp $256, %r8                               /* unsigned>? pass_bytes - {128 * n}  (../poly1305/avx2-passes.qi:122) */
+	cmp $256, %r11                              /* unsigned>? pass_bytes - {128 * n}  (../poly1305/avx2-passes.qi:122) */
 	ja .Lwider.2                                /* goto wider if unsigned>  (../poly1305/avx2-passes.qi:123) */
 	vbroadcasti128 .Lsigma(%rip), %ymm3         /* 2x a = mem128[sigma]  (../salsa/avx2-cipher.qi:63) */
 	vpbroadcastd 20(%r12), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (../salsa/avx2-cipher.qi:50) */
@@ -1288,41 +805,41 @@ qk_secretbox_seal_avx2:
 	vpblendd $17, %ymm4, %ymm2, %ymm2           /* rows[2] = blend dwords of c counter by 0b00010001  (../salsa/avx2-cipher.qi:71) */
 	vmovdqa %ymm3, %ymm4                        /* rows[0] = a  (../salsa/avx2-cipher.qi:74) */
 	vmovdqa %ymm1, %ymm7                        /* rows[3] = d  (../salsa/avx2-cipher.qi:75) */
-	vmovdqa %ymm3, 168(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm6, 200(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm5, 232(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 264(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm0, 296(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm2, 328(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	mov $10, %r8d                               /* double_rounds = 10  (../poly1305/avx2-passes.qi:56) */
+	vmovdqa %ymm3, 136(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm6, 168(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm5, 200(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm1, 232(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm0, 264(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm2, 296(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:56) */
 .Lhashing.3:
-	lea 48(%r9), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-passes.qi:49) */
-	cmp %rax, %r12                              /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:50) */
+	lea 48(%r8), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-passes.qi:49) */
+	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:50) */
 	ja .Lplain.3                                /* goto label if unsigned>  (../poly1305/avx2-passes.qi:51) */
 	vpaddd %ymm3, %ymm1, %ymm8                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
 	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	mulx 32(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
 	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	imul 32(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	imul 32(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
 	vpxor %ymm9, %ymm6, %ymm6                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	mulx 40(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
 	vpxor %ymm8, %ymm6, %ymm6                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	vpaddd %ymm4, %ymm7, %ymm8                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	add 0(%r9), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	add 0(%r8), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
 	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	adc 8(%r9), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	adc 8(%r8), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
 	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
 	vpxor %ymm9, %ymm0, %ymm0                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm8, %ymm0, %ymm0                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
 	vpaddd %ymm6, %ymm3, %ymm8                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	mulx 32(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	mulx 32(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
 	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	imul 48(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
 	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
 	vpxor %ymm9, %ymm5, %ymm5                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	mulx 48(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
@@ -1332,52 +849,52 @@ qk_secretbox_seal_avx2:
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
 	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm9, %ymm2, %ymm2                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
 	vpxor %ymm8, %ymm2, %ymm2                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
 	vpaddd %ymm5, %ymm6, %ymm8                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
 	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
 	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm9, %ymm1, %ymm1                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	vpxor %ymm8, %ymm1, %ymm1                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpaddd %ymm2, %ymm0, %ymm8                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm9, %ymm7, %ymm7                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	vpaddd %ymm1, %ymm5, %ymm8                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
 	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	mulx 32(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
 	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	imul 32(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	imul 32(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
 	vpxor %ymm8, %ymm3, %ymm3                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	mulx 40(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
 	vpaddd %ymm7, %ymm2, %ymm8                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	add 16(%r9), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	add 16(%r8), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
 	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	adc 24(%r9), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	adc 24(%r8), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
 	vpxor %ymm9, %ymm4, %ymm4                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
 	vpxor %ymm8, %ymm4, %ymm4                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
 	vpshufd $147, %ymm6, %ymm6                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	mulx 32(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	mulx 32(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
 	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	imul 48(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
 	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
 	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	mulx 48(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
 	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
@@ -1386,53 +903,53 @@ qk_secretbox_seal_avx2:
 	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
 	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
 	vpxor %ymm9, %ymm1, %ymm1                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
 	vpxor %ymm8, %ymm1, %ymm1                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	vpaddd %ymm4, %ymm0, %ymm8                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
 	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
 	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	vpxor %ymm9, %ymm7, %ymm7                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpaddd %ymm1, %ymm3, %ymm8                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpxor %ymm9, %ymm5, %ymm5                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm8, %ymm5, %ymm5                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	vpaddd %ymm7, %ymm4, %ymm8                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
 	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	mulx 32(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
 	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm9, %ymm2, %ymm2                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	imul 32(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	imul 32(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
 	vpxor %ymm8, %ymm2, %ymm2                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	mulx 40(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
 	vpaddd %ymm5, %ymm1, %ymm8                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	add 32(%r9), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	add 32(%r8), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
 	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	adc 40(%r9), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	adc 40(%r8), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
 	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm9, %ymm6, %ymm6                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
 	vpxor %ymm8, %ymm6, %ymm6                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
 	vpaddd %ymm2, %ymm7, %ymm8                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	mulx 32(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	mulx 32(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
 	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	imul 48(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
 	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm9, %ymm0, %ymm0                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
 	vpxor %ymm8, %ymm0, %ymm0                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	mulx 48(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
 	vpaddd %ymm6, %ymm5, %ymm8                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
@@ -1441,30 +958,30 @@ qk_secretbox_seal_avx2:
 	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
 	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
 	vpxor %ymm8, %ymm3, %ymm3                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
 	vpaddd %ymm0, %ymm2, %ymm8                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
 	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
 	vpxor %ymm9, %ymm4, %ymm4                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	vpxor %ymm8, %ymm4, %ymm4                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	vpshufd $57, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add $48, %r9                                /* next += 48  (../poly1305/avx2-passes.qi:64) */
-	sub $1, %r8                                 /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:65) */
+	add $48, %r8                                /* next += 48  (../poly1305/avx2-passes.qi:64) */
+	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:65) */
 	jne .Lhashing.3                             /* goto hashing if !=  (../poly1305/avx2-passes.qi:66) */
 	jmp .Ldone.2                                /* goto done  (../poly1305/avx2-passes.qi:67) */
 .Lplain.3:
@@ -1560,13 +1077,13 @@ qk_secretbox_seal_avx2:
 	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	sub $1, %r8                                 /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:70) */
+	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:70) */
 	jne .Lplain.3                               /* goto plain if !=  (../poly1305/avx2-passes.qi:71) */
 .Ldone.2:
-	vpaddd 168(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 200(%rsp), %ymm6, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 232(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 264(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 136(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 168(%rsp), %ymm6, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 200(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 232(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpblendd $170, %ymm1, %ymm3, %ymm8          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (../salsa/avx2-cipher.qi:95) */
 	vpblendd $170, %ymm3, %ymm6, %ymm3          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (../salsa/avx2-cipher.qi:95) */
 	vpblendd $170, %ymm6, %ymm5, %ymm6          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (../salsa/avx2-cipher.qi:95) */
@@ -1579,10 +1096,10 @@ qk_secretbox_seal_avx2:
 	vperm2i128 $49, %ymm9, %ymm5, %ymm5         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm1, %ymm6, %ymm8         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm1, %ymm6, %ymm1         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpaddd 168(%rsp), %ymm4, %ymm4              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 296(%rsp), %ymm0, %ymm0              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 328(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 264(%rsp), %ymm7, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 136(%rsp), %ymm4, %ymm4              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 264(%rsp), %ymm0, %ymm0              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 296(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 232(%rsp), %ymm7, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpblendd $170, %ymm7, %ymm4, %ymm6          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (../salsa/avx2-cipher.qi:95) */
 	vpblendd $170, %ymm4, %ymm0, %ymm4          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (../salsa/avx2-cipher.qi:95) */
 	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (../salsa/avx2-cipher.qi:95) */
@@ -1595,16 +1112,16 @@ qk_secretbox_seal_avx2:
 	vperm2i128 $49, %ymm9, %ymm7, %ymm6         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm2, %ymm0, %ymm7         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm2, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vmovdqu %ymm3, 488(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm8, 520(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm5, 552(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm1, 584(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm4, 616(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm7, 648(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm6, 680(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm0, 712(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	addq $4, 472(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	mov $256, %r8d                              /* pass_bytes = {128 * n}  (../poly1305/avx2-passes.qi:132) */
+	vmovdqu %ymm3, 456(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	vmovdqu %ymm8, 488(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	vmovdqu %ymm5, 520(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	vmovdqu %ymm1, 552(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	vmovdqu %ymm4, 584(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	vmovdqu %ymm7, 616(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	vmovdqu %ymm6, 648(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	vmovdqu %ymm0, 680(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	addq $4, 440(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
+	mov $256, %r11d                             /* pass_bytes = {128 * n}  (../poly1305/avx2-passes.qi:132) */
 	ret                                         /* return  (../poly1305/avx2-passes.qi:133) */
 .Lwider.2:
 	vbroadcasti128 .Lsigma(%rip), %ymm5         /* 2x a = mem128[sigma]  (../salsa/avx2-cipher.qi:63) */
@@ -1639,50 +1156,50 @@ qk_secretbox_seal_avx2:
 	vmovdqa %ymm1, %ymm8                        /* rows[3] = d  (../salsa/avx2-cipher.qi:75) */
 	vmovdqa %ymm5, %ymm10                       /* rows[0] = a  (../salsa/avx2-cipher.qi:74) */
 	vmovdqa %ymm1, %ymm11                       /* rows[3] = d  (../salsa/avx2-cipher.qi:75) */
-	vmovdqa %ymm5, 168(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm9, 200(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm6, 232(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 264(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm7, 296(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm4, 328(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm0, 360(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm2, 392(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	mov $10, %r8d                               /* double_rounds = 10  (../poly1305/avx2-passes.qi:56) */
+	vmovdqa %ymm5, 136(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm9, 168(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm6, 200(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm1, 232(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm7, 264(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm4, 296(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm0, 328(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm2, 360(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:56) */
 .Lhashing.4:
-	lea 48(%r9), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-passes.qi:49) */
-	cmp %rax, %r12                              /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:50) */
+	lea 48(%r8), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-passes.qi:49) */
+	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:50) */
 	ja .Lplain.4                                /* goto label if unsigned>  (../poly1305/avx2-passes.qi:51) */
 	vpaddd %ymm5, %ymm1, %ymm12                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
 	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	mulx 32(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
 	vpxor %ymm13, %ymm9, %ymm9                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm12, %ymm9, %ymm9                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	imul 32(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	imul 32(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
 	vpaddd %ymm3, %ymm8, %ymm12                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	mulx 40(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
 	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm13, %ymm7, %ymm7                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	add 0(%r9), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	add 0(%r8), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
 	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	vpaddd %ymm10, %ymm11, %ymm12               /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	adc 8(%r9), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	adc 8(%r8), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
 	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
 	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm13, %ymm0, %ymm0                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
 	vpxor %ymm12, %ymm0, %ymm0                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	vpaddd %ymm9, %ymm5, %ymm12                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	mulx 32(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	mulx 32(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
 	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	imul 48(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
 	vpxor %ymm13, %ymm6, %ymm6                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm12, %ymm6, %ymm6                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
 	vpaddd %ymm7, %ymm3, %ymm12                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	mulx 48(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
@@ -1694,13 +1211,13 @@ qk_secretbox_seal_avx2:
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
 	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
 	vpxor %ymm13, %ymm2, %ymm2                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm12, %ymm2, %ymm2                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
 	vpaddd %ymm6, %ymm9, %ymm12                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
 	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm13, %ymm1, %ymm1                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
@@ -1708,51 +1225,51 @@ qk_secretbox_seal_avx2:
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	vpaddd %ymm4, %ymm7, %ymm12                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm13, %ymm8, %ymm8                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	vpaddd %ymm2, %ymm0, %ymm12                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpxor %ymm13, %ymm11, %ymm11                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm12, %ymm11, %ymm11                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	vpaddd %ymm1, %ymm6, %ymm12                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
 	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm13, %ymm5, %ymm5                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	mulx 32(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
 	vpxor %ymm12, %ymm5, %ymm5                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	vpaddd %ymm8, %ymm4, %ymm12                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	imul 32(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	imul 32(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
 	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	mulx 40(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
 	vpxor %ymm13, %ymm3, %ymm3                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm12, %ymm3, %ymm3                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	add 16(%r9), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	add 16(%r8), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
 	vpaddd %ymm11, %ymm2, %ymm12                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	adc 24(%r9), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	adc 24(%r8), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
 	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
 	vpxor %ymm13, %ymm10, %ymm10                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm12, %ymm10, %ymm10                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
 	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	mulx 32(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	mulx 32(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
 	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	imul 48(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
 	vpshufd $78, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
 	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	mulx 48(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
@@ -1764,13 +1281,13 @@ qk_secretbox_seal_avx2:
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
 	vpxor %ymm13, %ymm1, %ymm1                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm12, %ymm1, %ymm1                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
 	vpaddd %ymm3, %ymm7, %ymm12                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
 	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm13, %ymm8, %ymm8                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
 	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	vpaddd %ymm10, %ymm0, %ymm12                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
@@ -1778,51 +1295,51 @@ qk_secretbox_seal_avx2:
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm13, %ymm11, %ymm11                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpxor %ymm12, %ymm11, %ymm11                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	vpaddd %ymm1, %ymm5, %ymm12                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	vpxor %ymm13, %ymm6, %ymm6                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm12, %ymm6, %ymm6                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpaddd %ymm8, %ymm3, %ymm12                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm13, %ymm4, %ymm4                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
 	vpxor %ymm12, %ymm4, %ymm4                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	vpaddd %ymm11, %ymm10, %ymm12               /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	mulx 32(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
 	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	imul 32(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	imul 32(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
 	vpxor %ymm13, %ymm2, %ymm2                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm12, %ymm2, %ymm2                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	mulx 40(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
 	vpaddd %ymm6, %ymm1, %ymm12                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	add 32(%r9), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	add 32(%r8), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
 	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm13, %ymm9, %ymm9                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	adc 40(%r9), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	adc 40(%r8), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
 	vpxor %ymm12, %ymm9, %ymm9                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
 	vpaddd %ymm4, %ymm8, %ymm12                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
 	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm13, %ymm7, %ymm7                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	mulx 32(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	mulx 32(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
 	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	vpaddd %ymm2, %ymm11, %ymm12                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	imul 48(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
 	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
 	vpxor %ymm13, %ymm0, %ymm0                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm12, %ymm0, %ymm0                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	mulx 48(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
@@ -1834,13 +1351,13 @@ qk_secretbox_seal_avx2:
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
 	vpxor %ymm12, %ymm5, %ymm5                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	vpaddd %ymm7, %ymm4, %ymm12                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
 	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
 	vpxor %ymm13, %ymm3, %ymm3                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm12, %ymm3, %ymm3                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
 	vpaddd %ymm0, %ymm2, %ymm12                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
@@ -1848,22 +1365,22 @@ qk_secretbox_seal_avx2:
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	vpxor %ymm13, %ymm10, %ymm10                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm12, %ymm10, %ymm10                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	vpshufd $78, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpshufd $147, %ymm11, %ymm11                /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add $48, %r9                                /* next += 48  (../poly1305/avx2-passes.qi:64) */
-	sub $1, %r8                                 /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:65) */
+	add $48, %r8                                /* next += 48  (../poly1305/avx2-passes.qi:64) */
+	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:65) */
 	jne .Lhashing.4                             /* goto hashing if !=  (../poly1305/avx2-passes.qi:66) */
 	jmp .Ldone.3                                /* goto done  (../poly1305/avx2-passes.qi:67) */
 .Lplain.4:
@@ -2005,13 +1522,13 @@ qk_secretbox_seal_avx2:
 	vpshufd $147, %ymm11, %ymm11                /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	sub $1, %r8                                 /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:70) */
+	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:70) */
 	jne .Lplain.4                               /* goto plain if !=  (../poly1305/avx2-passes.qi:71) */
 .Ldone.3:
-	vpaddd 168(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 200(%rsp), %ymm9, %ymm9              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 232(%rsp), %ymm6, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 264(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 136(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 168(%rsp), %ymm9, %ymm9              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 200(%rsp), %ymm6, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 232(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpblendd $170, %ymm1, %ymm5, %ymm12         /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (../salsa/avx2-cipher.qi:95) */
 	vpblendd $170, %ymm5, %ymm9, %ymm5          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (../salsa/avx2-cipher.qi:95) */
 	vpblendd $170, %ymm9, %ymm6, %ymm9          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (../salsa/avx2-cipher.qi:95) */
@@ -2024,10 +1541,10 @@ qk_secretbox_seal_avx2:
 	vperm2i128 $49, %ymm13, %ymm6, %ymm6        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm1, %ymm9, %ymm12        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm1, %ymm9, %ymm1         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpaddd 168(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 296(%rsp), %ymm7, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 328(%rsp), %ymm4, %ymm4              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 264(%rsp), %ymm8, %ymm8              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 136(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 264(%rsp), %ymm7, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 296(%rsp), %ymm4, %ymm4              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 232(%rsp), %ymm8, %ymm8              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpblendd $170, %ymm8, %ymm3, %ymm9          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (../salsa/avx2-cipher.qi:95) */
 	vpblendd $170, %ymm3, %ymm7, %ymm3          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (../salsa/avx2-cipher.qi:95) */
 	vpblendd $170, %ymm7, %ymm4, %ymm7          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (../salsa/avx2-cipher.qi:95) */
@@ -2040,10 +1557,10 @@ qk_secretbox_seal_avx2:
 	vperm2i128 $49, %ymm13, %ymm8, %ymm8        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm3, %ymm7, %ymm9         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpaddd 168(%rsp), %ymm10, %ymm10            /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 360(%rsp), %ymm0, %ymm0              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 392(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 264(%rsp), %ymm11, %ymm11            /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 136(%rsp), %ymm10, %ymm10            /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 328(%rsp), %ymm0, %ymm0              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 360(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 232(%rsp), %ymm11, %ymm11            /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpblendd $170, %ymm11, %ymm10, %ymm7        /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (../salsa/avx2-cipher.qi:95) */
 	vpblendd $170, %ymm10, %ymm0, %ymm10        /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (../salsa/avx2-cipher.qi:95) */
 	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (../salsa/avx2-cipher.qi:95) */
@@ -2056,189 +1573,189 @@ qk_secretbox_seal_avx2:
 	vperm2i128 $49, %ymm13, %ymm11, %ymm10      /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm2, %ymm0, %ymm11        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm2, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vmovdqu %ymm5, 488(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm12, 520(%rsp)                   /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm6, 552(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm1, 584(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm4, 616(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm9, 648(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm8, 680(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm3, 712(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm7, 744(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm11, 776(%rsp)                   /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm10, 808(%rsp)                   /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm0, 840(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	addq $6, 472(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	mov $384, %r8d                              /* pass_bytes = {128 * n}  (../poly1305/avx2-passes.qi:132) */
+	vmovdqu %ymm5, 456(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	vmovdqu %ymm12, 488(%rsp)                   /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	vmovdqu %ymm6, 520(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	vmovdqu %ymm1, 552(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	vmovdqu %ymm4, 584(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	vmovdqu %ymm9, 616(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	vmovdqu %ymm8, 648(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	vmovdqu %ymm3, 680(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	vmovdqu %ymm7, 712(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	vmovdqu %ymm11, 744(%rsp)                   /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	vmovdqu %ymm10, 776(%rsp)                   /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	vmovdqu %ymm0, 808(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
+	addq $6, 440(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
+	mov $384, %r11d                             /* pass_bytes = {128 * n}  (../poly1305/avx2-passes.qi:132) */
 	ret                                         /* return  (../poly1305/avx2-passes.qi:133) */
 	.cfi_endproc
 
 	.p2align 4
 .Llanes_rounds:
 	.cfi_startproc
-	mov $10, %r8d                               /* double_rounds = 10  (../poly1305/avx2-passes.qi:89) */
-	vpbroadcastq 472(%rsp), %ymm0               /* 4x first = mem64[&start + COUNTER]  (../stream/avx2-lanes.qi:14) */
+	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:89) */
+	vpbroadcastq 440(%rsp), %ymm0               /* 4x first = mem64[&start + COUNTER]  (../stream/avx2-lanes.qi:14) */
 	vpaddq .Llane_numbers(%rip), %ymm0, %ymm1   /* 4x near = first + mem256[lane_numbers]  (../stream/avx2-lanes.qi:15) */
 	vpaddq .Llane_numbers+32(%rip), %ymm0, %ymm0 /* 4x far = first + mem256[lane_numbers + 32]  (../stream/avx2-lanes.qi:16) */
-	vshufps $136, %ymm0, %ymm1, %ymm4           /* 2x 4x low = near[0,2]far[0,2]  (../stream/avx2-lanes.qi:17) */
-	vshufps $221, %ymm0, %ymm1, %ymm1           /* 2x 4x high = near[1,3]far[1,3]  (../stream/avx2-lanes.qi:18) */
-	vmovdqa %ymm4, 168(%rsp)                    /* lane_counter[0] = low  (../stream/avx2-lanes.qi:19) */
-	vmovdqa %ymm1, 200(%rsp)                    /* lane_counter[1] = high  (../stream/avx2-lanes.qi:20) */
-	vpbroadcastd 144(%rsp), %ymm14              /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vmovdqa %ymm14, 232(%rsp)                   /* lane_aside[i] = lane[i]  (../stream/avx2-lanes.qi:35) */
-	vpbroadcastd 160(%rsp), %ymm15              /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vmovdqa %ymm15, 264(%rsp)                   /* lane_aside[i] = lane[i]  (../stream/avx2-lanes.qi:35) */
-	vpbroadcastd 424(%rsp), %ymm11              /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 440(%rsp), %ymm3               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 156(%rsp), %ymm0               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 452(%rsp), %ymm7               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 428(%rsp), %ymm2               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 148(%rsp), %ymm5               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 136(%rsp), %ymm8               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 164(%rsp), %ymm9               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 460(%rsp), %ymm10              /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 464(%rsp), %ymm6               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 140(%rsp), %ymm12              /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 152(%rsp), %ymm13              /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	lea 32(%r9), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-passes.qi:49) */
-	cmp %rax, %r12                              /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:50) */
+	vshufps $136, %ymm0, %ymm1, %ymm2           /* 2x 4x low = near[0,2]far[0,2]  (../stream/avx2-lanes.qi:17) */
+	vshufps $221, %ymm0, %ymm1, %ymm0           /* 2x 4x high = near[1,3]far[1,3]  (../stream/avx2-lanes.qi:18) */
+	vmovdqa %ymm2, 136(%rsp)                    /* lane_counter[0] = low  (../stream/avx2-lanes.qi:19) */
+	vmovdqa %ymm0, 168(%rsp)                    /* lane_counter[1] = high  (../stream/avx2-lanes.qi:20) */
+	vpbroadcastd 112(%rsp), %ymm1               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
+	vmovdqa %ymm1, 200(%rsp)                    /* lane_aside[i] = lane[i]  (../stream/avx2-lanes.qi:35) */
+	vpbroadcastd 128(%rsp), %ymm1               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
+	vmovdqa %ymm1, 232(%rsp)                    /* lane_aside[i] = lane[i]  (../stream/avx2-lanes.qi:35) */
+	vpbroadcastd 392(%rsp), %ymm1               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
+	vpbroadcastd 408(%rsp), %ymm3               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
+	vpbroadcastd 124(%rsp), %ymm4               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
+	vpbroadcastd 420(%rsp), %ymm5               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
+	vpbroadcastd 396(%rsp), %ymm6               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
+	vpbroadcastd 116(%rsp), %ymm7               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
+	vpbroadcastd 104(%rsp), %ymm8               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
+	vpbroadcastd 132(%rsp), %ymm9               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
+	vpbroadcastd 428(%rsp), %ymm10              /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
+	vpbroadcastd 432(%rsp), %ymm11              /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
+	vpbroadcastd 108(%rsp), %ymm12              /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
+	vpbroadcastd 120(%rsp), %ymm13              /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
+	lea 32(%r8), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-passes.qi:49) */
+	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:50) */
 	ja .Lplain_entry                            /* goto label if unsigned>  (../poly1305/avx2-passes.qi:51) */
 	jmp .Lhashing_entry                         /* goto hashing_entry  (../poly1305/avx2-passes.qi:92) */
 	.p2align 5
 .Lhashing:
-	lea 48(%r9), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-passes.qi:49) */
-	cmp %rax, %r12                              /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:50) */
+	lea 48(%r8), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-passes.qi:49) */
+	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:50) */
 	ja .Lplain                                  /* goto label if unsigned>  (../poly1305/avx2-passes.qi:51) */
-	vpaddd %ymm8, %ymm5, %ymm0                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpslld $7, %ymm0, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpaddd %ymm8, %ymm7, %ymm2                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	vpslld $7, %ymm2, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $25, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	mulx 32(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
 	vpxor %ymm4, %ymm12, %ymm12                 /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm0, %ymm12, %ymm12                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	imul 32(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpaddd %ymm13, %ymm9, %ymm0                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpxor %ymm2, %ymm12, %ymm12                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	imul 32(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	vpaddd %ymm13, %ymm9, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	mulx 40(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpslld $7, %ymm0, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	add 0(%r9), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	vpxor %ymm4, %ymm6, %ymm4                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm0, %ymm4, %ymm0                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	adc 8(%r9), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpaddd %ymm12, %ymm8, %ymm4                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $9, %ymm4, %ymm6                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm6, %ymm14, %ymm14                 /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	vpxor %ymm4, %ymm14, %ymm14                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm0, %ymm13, %ymm4                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	mulx 32(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vpslld $9, %ymm4, %ymm6                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpslld $7, %ymm2, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $25, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	add 0(%r8), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	vpxor %ymm4, %ymm11, %ymm4                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm4, %ymm4                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	adc 8(%r8), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	vpaddd %ymm12, %ymm8, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $9, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	vpsrld $23, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm11, %ymm14, %ymm11                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	vpxor %ymm2, %ymm11, %ymm14                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm4, %ymm13, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	mulx 32(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	vpslld $9, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	imul 48(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm6, %ymm15, %ymm15                 /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	vpxor %ymm4, %ymm15, %ymm15                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm14, %ymm12, %ymm4                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpsrld $23, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm11, %ymm15, %ymm11                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	vpxor %ymm2, %ymm11, %ymm15                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm14, %ymm12, %ymm2                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	mulx 48(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	vpslld $13, %ymm4, %ymm6                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpslld $13, %ymm2, %ymm11                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $19, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpxor %ymm6, %ymm5, %ymm5                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm5, %ymm5                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpxor %ymm11, %ymm7, %ymm7                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm7, %ymm7                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	vpaddd %ymm15, %ymm0, %ymm4                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $13, %ymm4, %ymm6                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpaddd %ymm15, %ymm4, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $13, %ymm2, %ymm11                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	vpsrld $19, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpxor %ymm6, %ymm9, %ymm9                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm9, %ymm9                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	vpaddd %ymm5, %ymm14, %ymm4                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $18, %ymm4, %ymm6                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpxor %ymm11, %ymm9, %ymm9                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm9, %ymm9                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	vpaddd %ymm7, %ymm14, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $18, %ymm2, %ymm11                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm6, %ymm8, %ymm8                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpsrld $14, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm11, %ymm8, %ymm8                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpxor %ymm4, %ymm8, %ymm8                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm9, %ymm15, %ymm4                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpslld $18, %ymm4, %ymm6                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpxor %ymm6, %ymm13, %ymm13                 /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm8, %ymm8                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm9, %ymm15, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpslld $18, %ymm2, %ymm11                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $14, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	vpxor %ymm11, %ymm13, %ymm13                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpxor %ymm4, %ymm13, %ymm13                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vmovdqa %ymm14, 232(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vmovdqa 296(%rsp), %ymm4                    /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vmovdqa %ymm15, 264(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vmovdqa 328(%rsp), %ymm6                    /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	add $16, %r9                                /* next += {16 * blocks}  (../poly1305/avx2-passes.qi:83) */
+	vpxor %ymm2, %ymm13, %ymm13                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vmovdqa %ymm14, 200(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
+	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vmovdqa 264(%rsp), %ymm2                    /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
+	vmovdqa %ymm15, 232(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
+	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	vmovdqa 296(%rsp), %ymm11                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
+	add $16, %r8                                /* next += {16 * blocks}  (../poly1305/avx2-passes.qi:83) */
 .Lhashing_entry:
-	vpaddd %ymm11, %ymm10, %ymm14               /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	vpaddd %ymm1, %ymm10, %ymm14                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
 	vpslld $7, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $25, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm7, %ymm7                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm15, %ymm5, %ymm5                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	mulx 32(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	vpxor %ymm14, %ymm7, %ymm7                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm2, %ymm3, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	imul 32(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	vpxor %ymm14, %ymm5, %ymm5                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm6, %ymm3, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	imul 32(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
 	vpslld $7, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $25, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm1, %ymm1                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm15, %ymm0, %ymm0                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	mulx 40(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpxor %ymm14, %ymm1, %ymm1                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm7, %ymm11, %ymm14                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpxor %ymm14, %ymm0, %ymm0                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm5, %ymm1, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $9, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	add 0(%r9), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	add 0(%r8), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
 	vpsrld $23, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm4, %ymm4                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	adc 8(%r9), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpxor %ymm14, %ymm4, %ymm4                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm1, %ymm2, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpxor %ymm15, %ymm2, %ymm2                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	adc 8(%r8), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	vpxor %ymm14, %ymm2, %ymm2                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm0, %ymm6, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $9, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
 	vpsrld $23, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm6, %ymm6                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	vpxor %ymm14, %ymm6, %ymm6                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm4, %ymm7, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpxor %ymm15, %ymm11, %ymm11                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	vpxor %ymm14, %ymm11, %ymm11                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm2, %ymm5, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $13, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	mulx 32(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	mulx 32(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
 	vpsrld $19, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm15, %ymm10, %ymm10                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm14, %ymm10, %ymm10                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	imul 48(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	vpaddd %ymm6, %ymm1, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpaddd %ymm11, %ymm0, %ymm14                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $13, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
 	vpsrld $19, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm15, %ymm3, %ymm3                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm14, %ymm3, %ymm3                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	mulx 48(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	vpaddd %ymm10, %ymm4, %ymm14                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpaddd %ymm10, %ymm2, %ymm14                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $18, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
 	vpsrld $14, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm11, %ymm11                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm14, %ymm11, %ymm11                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpxor %ymm15, %ymm1, %ymm1                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm14, %ymm1, %ymm1                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	vpaddd %ymm3, %ymm6, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpaddd %ymm3, %ymm11, %ymm14                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $18, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
 	vpsrld $14, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm2, %ymm2                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm14, %ymm2, %ymm2                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpxor %ymm15, %ymm6, %ymm6                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm14, %ymm6, %ymm6                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpaddd %ymm8, %ymm1, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpaddd %ymm8, %ymm0, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $7, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $25, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
 	vpxor %ymm15, %ymm9, %ymm9                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm14, %ymm9, %ymm9                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
@@ -2248,201 +1765,201 @@ qk_secretbox_seal_avx2:
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	vpxor %ymm15, %ymm10, %ymm10                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm14, %ymm10, %ymm10                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpaddd %ymm9, %ymm8, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $9, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $23, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpxor %ymm15, %ymm4, %ymm4                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm14, %ymm4, %ymm4                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	vpxor %ymm15, %ymm2, %ymm2                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm14, %ymm2, %ymm2                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	vpaddd %ymm10, %ymm13, %ymm14               /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	vpslld $9, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $23, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpxor %ymm15, %ymm6, %ymm6                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm14, %ymm6, %ymm6                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm4, %ymm9, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpxor %ymm15, %ymm11, %ymm11                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm14, %ymm11, %ymm11                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm2, %ymm9, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	vpslld $13, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $19, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpxor %ymm15, %ymm1, %ymm1                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm14, %ymm1, %ymm1                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm6, %ymm10, %ymm14                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	vpxor %ymm15, %ymm0, %ymm0                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm14, %ymm0, %ymm0                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm11, %ymm10, %ymm14               /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	mulx 32(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
 	vpslld $13, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $19, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	imul 32(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	imul 32(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
 	vpxor %ymm15, %ymm12, %ymm12                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm14, %ymm12, %ymm12                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm1, %ymm4, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpaddd %ymm0, %ymm2, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	mulx 40(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
 	vpslld $18, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $14, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm15, %ymm8, %ymm8                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	add 16(%r9), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	add 16(%r8), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
 	vpxor %ymm14, %ymm8, %ymm8                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm12, %ymm6, %ymm14                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	adc 24(%r9), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	vpaddd %ymm12, %ymm11, %ymm14               /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	adc 24(%r8), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
 	vpslld $18, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $14, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm15, %ymm13, %ymm13                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
 	vpxor %ymm14, %ymm13, %ymm13                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vmovdqa %ymm4, 296(%rsp)                    /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	vmovdqa 232(%rsp), %ymm14                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vmovdqa %ymm6, 328(%rsp)                    /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vmovdqa 264(%rsp), %ymm15                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	mulx 32(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vpaddd %ymm11, %ymm0, %ymm4                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $7, %ymm4, %ymm6                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vmovdqa %ymm2, 264(%rsp)                    /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	vmovdqa 200(%rsp), %ymm14                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
+	vmovdqa %ymm11, 296(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
+	vmovdqa 232(%rsp), %ymm15                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
+	mulx 32(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	vpaddd %ymm1, %ymm4, %ymm2                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $7, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $25, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	imul 48(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	vpxor %ymm6, %ymm3, %ymm3                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	vpaddd %ymm2, %ymm7, %ymm4                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $7, %ymm4, %ymm6                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm11, %ymm3, %ymm3                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm3, %ymm3                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	vpaddd %ymm6, %ymm5, %ymm2                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $7, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $25, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	mulx 48(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	vpxor %ymm6, %ymm5, %ymm5                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm5, %ymm5                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpxor %ymm11, %ymm7, %ymm7                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm7, %ymm7                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpaddd %ymm3, %ymm11, %ymm4                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $9, %ymm4, %ymm6                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpaddd %ymm3, %ymm1, %ymm2                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $9, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $23, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	vpxor %ymm6, %ymm14, %ymm14                 /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm14, %ymm14                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpaddd %ymm5, %ymm2, %ymm4                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $9, %ymm4, %ymm6                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm11, %ymm14, %ymm14                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm14, %ymm14                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	vpaddd %ymm7, %ymm6, %ymm2                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $9, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $23, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpxor %ymm6, %ymm15, %ymm15                 /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm15, %ymm15                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm14, %ymm3, %ymm4                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	vpslld $13, %ymm4, %ymm6                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm11, %ymm15, %ymm15                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm15, %ymm15                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm14, %ymm3, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	vpslld $13, %ymm2, %ymm11                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $19, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpxor %ymm6, %ymm0, %ymm6                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm15, %ymm5, %ymm0                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpxor %ymm11, %ymm4, %ymm11                 /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm11, %ymm11                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm15, %ymm7, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpslld $13, %ymm0, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpxor %ymm4, %ymm7, %ymm7                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm0, %ymm7, %ymm7                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm6, %ymm14, %ymm0                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpslld $18, %ymm0, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm11, %ymm11                 /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpslld $13, %ymm2, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $19, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpxor %ymm4, %ymm5, %ymm5                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm5, %ymm5                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm11, %ymm14, %ymm2                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	vpslld $18, %ymm2, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $14, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpxor %ymm0, %ymm11, %ymm11                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm7, %ymm15, %ymm0                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpslld $18, %ymm0, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpxor %ymm0, %ymm2, %ymm2                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	add $32, %r9                                /* next += {16 * blocks}  (../poly1305/avx2-passes.qi:83) */
-	sub $1, %r8                                 /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:99) */
+	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm5, %ymm15, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpslld $18, %ymm2, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $14, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	vpxor %ymm2, %ymm6, %ymm6                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	add $32, %r8                                /* next += {16 * blocks}  (../poly1305/avx2-passes.qi:83) */
+	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:99) */
 	jne .Lhashing                               /* goto hashing if !=  (../poly1305/avx2-passes.qi:100) */
 	ret                                         /* return  (../poly1305/avx2-passes.qi:101) */
 	.p2align 5
 .Lplain:
-	vpaddd %ymm8, %ymm5, %ymm0                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $7, %ymm0, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpaddd %ymm8, %ymm7, %ymm2                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $7, %ymm2, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $25, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm4, %ymm12, %ymm12                 /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm0, %ymm12, %ymm12                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm13, %ymm9, %ymm0                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $7, %ymm0, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm0, %ymm6, %ymm0                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm12, %ymm8, %ymm4                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $9, %ymm4, %ymm6                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm6, %ymm14, %ymm14                 /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm14, %ymm14                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm0, %ymm13, %ymm4                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $9, %ymm4, %ymm6                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm6, %ymm15, %ymm15                 /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm15, %ymm15                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm14, %ymm12, %ymm4                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $13, %ymm4, %ymm6                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm6, %ymm5, %ymm5                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm5, %ymm5                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm15, %ymm0, %ymm4                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $13, %ymm4, %ymm6                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm6, %ymm9, %ymm9                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm9, %ymm9                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm5, %ymm14, %ymm4                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $18, %ymm4, %ymm6                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm6, %ymm8, %ymm8                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm8, %ymm8                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm9, %ymm15, %ymm4                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $18, %ymm4, %ymm6                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm6, %ymm13, %ymm13                 /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm13, %ymm13                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vmovdqa %ymm14, 232(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vmovdqa 296(%rsp), %ymm4                    /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vmovdqa %ymm15, 264(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vmovdqa 328(%rsp), %ymm6                    /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
+	vpxor %ymm2, %ymm12, %ymm12                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm13, %ymm9, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $7, %ymm2, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $25, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm4, %ymm11, %ymm11                 /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm11, %ymm4                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm12, %ymm8, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $9, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $23, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm11, %ymm14, %ymm14                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm14, %ymm14                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm4, %ymm13, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $9, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $23, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm11, %ymm15, %ymm15                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm15, %ymm15                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm14, %ymm12, %ymm2                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $13, %ymm2, %ymm11                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $19, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm11, %ymm7, %ymm7                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm7, %ymm7                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm15, %ymm4, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $13, %ymm2, %ymm11                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $19, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm11, %ymm9, %ymm9                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm9, %ymm9                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm7, %ymm14, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $18, %ymm2, %ymm11                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $14, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm11, %ymm8, %ymm8                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm8, %ymm8                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm9, %ymm15, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $18, %ymm2, %ymm11                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $14, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm11, %ymm13, %ymm13                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm13, %ymm13                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vmovdqa %ymm14, 200(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
+	vmovdqa 264(%rsp), %ymm2                    /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
+	vmovdqa %ymm15, 232(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
+	vmovdqa 296(%rsp), %ymm11                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
 .Lplain_entry:
-	vpaddd %ymm11, %ymm10, %ymm14               /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpaddd %ymm1, %ymm10, %ymm14                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $7, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $25, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm7, %ymm7                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm14, %ymm7, %ymm7                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm2, %ymm3, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpxor %ymm15, %ymm5, %ymm5                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm14, %ymm5, %ymm5                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm6, %ymm3, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $7, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $25, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm1, %ymm1                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm14, %ymm1, %ymm1                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm7, %ymm11, %ymm14                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpxor %ymm15, %ymm0, %ymm0                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm14, %ymm0, %ymm0                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm5, %ymm1, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $9, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $23, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm4, %ymm4                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm14, %ymm4, %ymm4                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm1, %ymm2, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpxor %ymm15, %ymm2, %ymm2                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm14, %ymm2, %ymm2                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm0, %ymm6, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $9, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $23, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm6, %ymm6                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm14, %ymm6, %ymm6                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm4, %ymm7, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpxor %ymm15, %ymm11, %ymm11                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm14, %ymm11, %ymm11                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm2, %ymm5, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $13, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $19, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm15, %ymm10, %ymm10                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm14, %ymm10, %ymm10                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm6, %ymm1, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpaddd %ymm11, %ymm0, %ymm14                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $13, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $19, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm15, %ymm3, %ymm3                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm14, %ymm3, %ymm3                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm10, %ymm4, %ymm14                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpaddd %ymm10, %ymm2, %ymm14                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $18, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $14, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm11, %ymm11                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm14, %ymm11, %ymm11                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm3, %ymm6, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpxor %ymm15, %ymm1, %ymm1                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm14, %ymm1, %ymm1                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm3, %ymm11, %ymm14                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $18, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $14, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm2, %ymm2                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm14, %ymm2, %ymm2                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm8, %ymm1, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpxor %ymm15, %ymm6, %ymm6                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm14, %ymm6, %ymm6                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm8, %ymm0, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $7, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $25, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm15, %ymm9, %ymm9                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
@@ -2455,78 +1972,78 @@ qk_secretbox_seal_avx2:
 	vpaddd %ymm9, %ymm8, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $9, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $23, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm4, %ymm4                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm14, %ymm4, %ymm4                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpxor %ymm15, %ymm2, %ymm2                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm14, %ymm2, %ymm2                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
 	vpaddd %ymm10, %ymm13, %ymm14               /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $9, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $23, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm6, %ymm6                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm14, %ymm6, %ymm6                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm4, %ymm9, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpxor %ymm15, %ymm11, %ymm11                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm14, %ymm11, %ymm11                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm2, %ymm9, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $13, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $19, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm1, %ymm1                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm14, %ymm1, %ymm1                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm6, %ymm10, %ymm14                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpxor %ymm15, %ymm0, %ymm0                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm14, %ymm0, %ymm0                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm11, %ymm10, %ymm14               /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $13, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $19, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm15, %ymm12, %ymm12                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm14, %ymm12, %ymm12                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm1, %ymm4, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpaddd %ymm0, %ymm2, %ymm14                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $18, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $14, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm15, %ymm8, %ymm8                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm14, %ymm8, %ymm8                  /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm12, %ymm6, %ymm14                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpaddd %ymm12, %ymm11, %ymm14               /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
 	vpslld $18, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
 	vpsrld $14, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
 	vpxor %ymm15, %ymm13, %ymm13                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
 	vpxor %ymm14, %ymm13, %ymm13                /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vmovdqa %ymm4, 296(%rsp)                    /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vmovdqa 232(%rsp), %ymm14                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vmovdqa %ymm6, 328(%rsp)                    /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vmovdqa 264(%rsp), %ymm15                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpaddd %ymm11, %ymm0, %ymm4                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $7, %ymm4, %ymm6                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm6, %ymm3, %ymm3                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm2, %ymm7, %ymm4                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $7, %ymm4, %ymm6                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm6, %ymm5, %ymm5                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm5, %ymm5                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm3, %ymm11, %ymm4                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $9, %ymm4, %ymm6                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm6, %ymm14, %ymm14                 /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm14, %ymm14                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm5, %ymm2, %ymm4                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $9, %ymm4, %ymm6                     /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm6, %ymm15, %ymm15                 /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm15, %ymm15                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm14, %ymm3, %ymm4                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $13, %ymm4, %ymm6                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm6, %ymm0, %ymm6                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm15, %ymm5, %ymm0                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $13, %ymm0, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm7, %ymm7                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm0, %ymm7, %ymm7                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm6, %ymm14, %ymm0                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $18, %ymm0, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm11, %ymm11                 /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm0, %ymm11, %ymm11                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	vpaddd %ymm7, %ymm15, %ymm0                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
-	vpslld $18, %ymm0, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
-	vpxor %ymm0, %ymm2, %ymm2                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
-	sub $1, %r8                                 /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:109) */
+	vmovdqa %ymm2, 264(%rsp)                    /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
+	vmovdqa 200(%rsp), %ymm14                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
+	vmovdqa %ymm11, 296(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
+	vmovdqa 232(%rsp), %ymm15                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
+	vpaddd %ymm1, %ymm4, %ymm2                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $7, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $25, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm11, %ymm3, %ymm3                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm3, %ymm3                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm6, %ymm5, %ymm2                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $7, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $25, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm11, %ymm7, %ymm7                  /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm7, %ymm7                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm3, %ymm1, %ymm2                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $9, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $23, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm11, %ymm14, %ymm14                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm14, %ymm14                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm7, %ymm6, %ymm2                  /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $9, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $23, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm11, %ymm15, %ymm15                /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm15, %ymm15                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm14, %ymm3, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $13, %ymm2, %ymm11                   /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $19, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm11, %ymm4, %ymm11                 /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm11, %ymm11                 /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm15, %ymm7, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $13, %ymm2, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $19, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm4, %ymm5, %ymm5                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm5, %ymm5                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm11, %ymm14, %ymm2                /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $18, %ymm2, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $14, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	vpaddd %ymm5, %ymm15, %ymm2                 /* 8x sum = x + y  (../salsa/avx2-cipher.qi:25) */
+	vpslld $18, %ymm2, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (../salsa/avx2-cipher.qi:26) */
+	vpsrld $14, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (../salsa/avx2-cipher.qi:27) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= high  (../salsa/avx2-cipher.qi:28) */
+	vpxor %ymm2, %ymm6, %ymm6                   /* z ^= sum  (../salsa/avx2-cipher.qi:29) */
+	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:109) */
 	jne .Lplain                                 /* goto plain if !=  (../poly1305/avx2-passes.qi:110) */
 	ret                                         /* return  (../poly1305/avx2-passes.qi:87) */
 	.cfi_endproc
@@ -2534,105 +2051,105 @@ qk_secretbox_seal_avx2:
 	.p2align 4
 .Llanes_to_buffer:
 	.cfi_startproc
-	lea 488(%rsp), %r8                          /* to = &keystream  (../poly1305/avx2-passes.qi:140) */
-	vpbroadcastd 424(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 440(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm3, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 444(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 448(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm6, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm3, %ymm11, %ymm0             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm3, %ymm11, %ymm3             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm6, %ymm14, %ymm4             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm6, %ymm14, %ymm6             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm4, %ymm0, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm4, %ymm0, %ymm0             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm6, %ymm3, %ymm14            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm6, %ymm3, %ymm6             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpbroadcastd 452(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 428(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 480(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm5, %ymm5                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 484(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm15, %ymm15                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm2, %ymm7, %ymm3              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm2, %ymm7, %ymm2              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm15, %ymm5, %ymm4             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm15, %ymm5, %ymm5             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm4, %ymm3, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm4, %ymm3, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm5, %ymm2, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm5, %ymm2, %ymm15            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm7, %ymm11, %ymm2        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm7, %ymm11, %ymm5        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm3, %ymm0, %ymm7         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm3, %ymm0, %ymm0         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm4, %ymm14, %ymm3        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm4, %ymm14, %ymm4        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm15, %ymm6, %ymm11       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm15, %ymm6, %ymm6        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vmovdqu %ymm2, 0(%r8)                       /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm7, 64(%r8)                      /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm3, 128(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm11, 192(%r8)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm5, 256(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm0, 320(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm4, 384(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm6, 448(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqa 296(%rsp), %ymm4                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
-	vpaddd 168(%rsp), %ymm4, %ymm4              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpaddd 200(%rsp), %ymm1, %ymm1              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpbroadcastd 432(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm8, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 456(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm9, %ymm9                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm1, %ymm4, %ymm0              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm1, %ymm4, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	lea 456(%rsp), %r9                          /* to = &keystream  (../poly1305/avx2-passes.qi:140) */
+	vpbroadcastd 392(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm2, %ymm1, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 408(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 412(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm2, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 416(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm2, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm3, %ymm1, %ymm2              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm3, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpckldq %ymm11, %ymm14, %ymm3            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm11, %ymm14, %ymm4            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm3, %ymm2, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm3, %ymm2, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm4, %ymm1, %ymm14            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm4, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpbroadcastd 420(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm2, %ymm5, %ymm5                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 396(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 448(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm2, %ymm7, %ymm7                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 452(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm2, %ymm15, %ymm15                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm6, %ymm5, %ymm2              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm6, %ymm5, %ymm4              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpckldq %ymm15, %ymm7, %ymm5             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm15, %ymm7, %ymm6             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm5, %ymm2, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm5, %ymm2, %ymm2             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm6, %ymm4, %ymm5             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm6, %ymm4, %ymm15            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vperm2i128 $32, %ymm7, %ymm11, %ymm4        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm7, %ymm11, %ymm6        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm2, %ymm3, %ymm7         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm2, %ymm3, %ymm2         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm5, %ymm14, %ymm3        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm5, %ymm14, %ymm5        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm15, %ymm1, %ymm11       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm15, %ymm1, %ymm1        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vmovdqu %ymm4, 0(%r9)                       /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm7, 64(%r9)                      /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm3, 128(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm11, 192(%r9)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm6, 256(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm2, 320(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm5, 384(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm1, 448(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqa 264(%rsp), %ymm2                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
+	vpaddd 136(%rsp), %ymm2, %ymm2              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
+	vpaddd 168(%rsp), %ymm0, %ymm0              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
+	vpbroadcastd 400(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm8, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 424(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm9, %ymm9                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm0, %ymm2, %ymm1              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm0, %ymm2, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
 	vpunpckldq %ymm9, %ymm8, %ymm2              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
 	vpunpckhdq %ymm9, %ymm8, %ymm3              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm2, %ymm0, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm3, %ymm1, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm1, %ymm9             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpbroadcastd 460(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vmovdqa 328(%rsp), %ymm6                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
-	vpbroadcastd 464(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm6, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 468(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 436(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm6, %ymm10, %ymm1             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm6, %ymm10, %ymm2             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm2, %ymm1, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm2, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm3, %ymm0, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm3, %ymm0, %ymm9             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpbroadcastd 428(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm0, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vmovdqa 296(%rsp), %ymm11                   /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
+	vpbroadcastd 432(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm0, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 436(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm0, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 404(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm0, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm11, %ymm10, %ymm0            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm11, %ymm10, %ymm2            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
 	vpunpckldq %ymm13, %ymm12, %ymm3            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
 	vpunpckhdq %ymm13, %ymm12, %ymm5            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm3, %ymm1, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm1, %ymm6             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm3, %ymm0, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm3, %ymm0, %ymm11            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
 	vpunpcklqdq %ymm5, %ymm2, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
 	vpunpckhqdq %ymm5, %ymm2, %ymm13            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm10, %ymm4, %ymm2        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm10, %ymm4, %ymm5        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm6, %ymm0, %ymm7         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm6, %ymm0, %ymm0         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm10, %ymm4, %ymm0        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm10, %ymm4, %ymm6        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm11, %ymm1, %ymm7        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm11, %ymm1, %ymm2        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
 	vperm2i128 $32, %ymm12, %ymm8, %ymm3        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm12, %ymm8, %ymm4        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $49, %ymm12, %ymm8, %ymm5        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
 	vperm2i128 $32, %ymm13, %ymm9, %ymm11       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm13, %ymm9, %ymm6        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vmovdqu %ymm2, 32(%r8)                      /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm7, 96(%r8)                      /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm3, 160(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm11, 224(%r8)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm5, 288(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm0, 352(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm4, 416(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm6, 480(%r8)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	addq $8, 472(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	mov $512, %r8d                              /* pass_bytes = 512  (../poly1305/avx2-passes.qi:143) */
+	vperm2i128 $49, %ymm13, %ymm9, %ymm1        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vmovdqu %ymm0, 32(%r9)                      /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm7, 96(%r9)                      /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm3, 160(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm11, 224(%r9)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm6, 288(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm2, 352(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm5, 416(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	vmovdqu %ymm1, 480(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
+	addq $8, 440(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
+	mov $512, %r11d                             /* pass_bytes = 512  (../poly1305/avx2-passes.qi:143) */
 	ret                                         /* return  (../poly1305/avx2-passes.qi:138) */
 	.cfi_endproc
 
@@ -2641,33 +2158,33 @@ qk_secretbox_seal_avx2:
 	.cfi_startproc
 	jmp .Lcheck                                 /* goto check  (../poly1305/avx2-passes.qi:24) */
 .Lagain:
-	mov %r11, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
 	mulx 32(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	imul 32(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	imul 32(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
 	mulx 40(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	add 0(%r9), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	adc 8(%r9), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	mulx 32(%rsp), %r10, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	add 0(%r8), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	adc 8(%r8), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	mulx 32(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
 	imul 48(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	add %rbx, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
 	mulx 48(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
 	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	mov %r11, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $1, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	add $16, %r9                                /* next += 16  (../poly1305/avx2-passes.qi:27) */
+	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	add $16, %r8                                /* next += 16  (../poly1305/avx2-passes.qi:27) */
 .Lcheck:
-	cmp %rax, %r9                               /* unsigned<? next - limit  (../poly1305/avx2-passes.qi:29) */
+	cmp %r9, %r8                                /* unsigned<? next - limit  (../poly1305/avx2-passes.qi:29) */
 	jb .Lagain                                  /* goto again if unsigned<  (../poly1305/avx2-passes.qi:30) */
 	ret                                         /* return  (../poly1305/avx2-passes.qi:23) */
 	.cfi_endproc
@@ -2678,347 +2195,344 @@ qk_secretbox_seal_avx2:
 	.type qk_secretbox_open_avx2, %function
 qk_secretbox_open_avx2:
 	.cfi_startproc
-	endbr64                                     /* entry  (avx2.q:51) */
-	pushq %r12                                  /* entry  (avx2.q:51) */
+	endbr64
+	pushq %r12                                  /* entry  (avx2.q:52) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:51) */
+	pushq %r13                                  /* entry  (avx2.q:52) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:51) */
+	pushq %r14                                  /* entry  (avx2.q:52) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:51) */
+	pushq %r15                                  /* entry  (avx2.q:52) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	pushq %rbx                                  /* entry  (avx2.q:51) */
+	pushq %rbx                                  /* entry  (avx2.q:52) */
 	.cfi_def_cfa_offset 48
 	.cfi_offset %rbx, -48
-	pushq %rbp                                  /* entry  (avx2.q:51) */
-	.cfi_def_cfa_offset 56
-	.cfi_offset %rbp, -56
-	movq %rsp, %r11                             /* entry  (avx2.q:51) */
+	movq %rsp, %r11                             /* entry  (avx2.q:52) */
 	.cfi_def_cfa_register %r11
-	subq $1064, %rsp                            /* entry  (avx2.q:51) */
-	andq $-32, %rsp                             /* entry  (avx2.q:51) */
-	movq %r11, 1056(%rsp)                       /* entry  (avx2.q:51) */
-	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x08, 0x06, 0x23, 0x38
-	movq $0, 96(%rsp)                           /* mem64[&block_0] = 0  (avx2.q:30) */
-	movq (%r8), %r8                             /* t = mem64[nonce]  (avx2.q:31) */
-	movq %r8, 104(%rsp)                         /* block_0[1] = t  (avx2.q:32) */
-	lea 96(%rsp), %r8                           /* position = &block_0  (avx2.q:33) */
+	subq $968, %rsp                             /* entry  (avx2.q:52) */
+	andq $-32, %rsp                             /* entry  (avx2.q:52) */
+	movq %r11, 960(%rsp)                        /* entry  (avx2.q:52) */
+	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x07, 0x06, 0x23, 0x30
+	movq $0, 80(%rsp)                           /* mem64[&block_0] = 0  (avx2.q:31) */
+	movq (%r8), %r8                             /* t = mem64[nonce]  (avx2.q:32) */
+	movq %r8, 88(%rsp)                          /* block_0[1] = t  (avx2.q:33) */
+	lea 80(%rsp), %r8                           /* position = &block_0  (avx2.q:34) */
 	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:22) */
-	vmovdqu %xmm0, 416(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:23) */
+	vmovdqu %xmm0, 384(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:23) */
 	vmovdqu 0(%r9), %xmm0                       /* row = mem128[key + i]  (../stream/avx2-state.qi:25) */
-	vmovdqu %xmm0, 432(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:26) */
+	vmovdqu %xmm0, 400(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:26) */
 	vmovdqu 16(%r9), %xmm0                      /* row = mem128[key + i]  (../stream/avx2-state.qi:25) */
-	vmovdqu %xmm0, 448(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:26) */
+	vmovdqu %xmm0, 416(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:26) */
 	movq 0(%r8), %rax                           /* half = mem64[position + i]  (../stream/avx2-state.qi:29) */
-	movq %rax, 464(%rsp)                        /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:30) */
+	movq %rax, 432(%rsp)                        /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:30) */
 	movq 8(%r8), %rax                           /* half = mem64[position + i]  (../stream/avx2-state.qi:29) */
-	movq %rax, 472(%rsp)                        /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:30) */
-	movq %rsi, 0(%rsp)                          /* saved_tag = tag  (../poly1305/avx2-fused.qi:131) */
-	movq %rcx, 8(%rsp)                          /* length = len  (../poly1305/avx2-fused.qi:132) */
-	mov %rdx, %rsi                              /* in = in  (../poly1305/avx2-fused.qi:133) */
-	mov %rcx, %rax                              /* limit = len  (../poly1305/avx2-fused.qi:134) */
-	and $-16, %rax                              /* limit &= -16  (../poly1305/avx2-fused.qi:135) */
-	add %rsi, %rax                              /* limit += ciphertext  (../poly1305/avx2-fused.qi:136) */
-	movq %rax, 16(%rsp)                         /* blocks_end = limit  (../poly1305/avx2-fused.qi:137) */
-	cmp $352, %rcx                              /* unsigned>? len - {384 - KEY_BYTES}  (../poly1305/avx2-fused.qi:49) */
-	jbe .Lbegin.2                               /* goto begin if !unsigned>  (../poly1305/avx2-fused.qi:50) */
-	mov $0x79622d32, %r15d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	movl 28(%r9), %r10d                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 4(%r9), %ebp                           /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
+	movq %rax, 440(%rsp)                        /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:30) */
+	movq %rsi, 0(%rsp)                          /* saved_tag = tag  (../poly1305/avx2-fused.qi:121) */
+	movq %rcx, 8(%rsp)                          /* length = len  (../poly1305/avx2-fused.qi:122) */
+	mov %rdx, %rsi                              /* in = in  (../poly1305/avx2-fused.qi:123) */
+	mov %rcx, %rdx                              /* limit = len  (../poly1305/avx2-fused.qi:124) */
+	and $-16, %rdx                              /* limit &= -16  (../poly1305/avx2-fused.qi:125) */
+	add %rsi, %rdx                              /* limit += ciphertext  (../poly1305/avx2-fused.qi:126) */
+	movq %rdx, 16(%rsp)                         /* blocks_end = limit  (../poly1305/avx2-fused.qi:127) */
+	cmp $352, %rcx                              /* unsigned>? len - {384 - KEY_BYTES}  (../poly1305/avx2-fused.qi:42) */
+	jbe .Lbegin.2                               /* goto begin if !unsigned>  (../poly1305/avx2-fused.qi:43) */
+	mov $0x79622d32, %edx                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
+	movl 28(%r9), %eax                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
+	movl 4(%r9), %r10d                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
 	movl 8(%r8), %r11d                          /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	mov $0x6b206574, %ebx                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
+	mov $0x6b206574, %r12d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
 	movl 8(%r9), %r13d                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 12(%r8), %eax                          /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
+	movl 12(%r8), %r8d                          /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
 	movl 16(%r9), %r9d                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	lea (%r11,%r15), %edx                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	rol $7, %edx                                /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	xor %edx, %r10d                             /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	lea (%r9,%rbx), %edx                        /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	rol $7, %edx                                /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	xor %edx, %r13d                             /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	lea (%r15,%r10), %edx                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	rol $9, %edx                                /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	xor %edx, %ebp                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	lea (%rbx,%r13), %edx                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	rol $9, %edx                                /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	xor %edx, %eax                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	lea (%r10,%rbp), %edx                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	rol $13, %edx                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	xor %edx, %r11d                             /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	lea (%r13,%rax), %edx                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	rol $13, %edx                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	xor %edx, %r9d                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	lea (%rbp,%r11), %edx                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	rol $18, %edx                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	xor %edx, %r15d                             /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	lea (%rax,%r9), %edx                        /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
-	rol $18, %edx                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
-	xor %edx, %ebx                              /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
-	movl %r15d, 128(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r10d, 132(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %ebp, 136(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r11d, 140(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %ebx, 144(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r13d, 148(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %eax, 152(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r9d, 156(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	lea (%r11,%rdx), %r14d                      /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
+	rol $7, %r14d                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
+	xor %r14d, %eax                             /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
+	lea (%r9,%r12), %r14d                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
+	rol $7, %r14d                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
+	xor %r14d, %r13d                            /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
+	lea (%rdx,%rax), %r14d                      /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
+	rol $9, %r14d                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
+	xor %r14d, %r10d                            /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
+	lea (%r12,%r13), %r14d                      /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
+	rol $9, %r14d                               /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
+	xor %r14d, %r8d                             /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
+	lea (%rax,%r10), %r14d                      /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
+	rol $13, %r14d                              /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
+	xor %r14d, %r11d                            /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
+	lea (%r13,%r8), %r14d                       /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
+	rol $13, %r14d                              /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
+	xor %r14d, %r9d                             /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
+	lea (%r10,%r11), %r14d                      /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
+	rol $18, %r14d                              /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
+	xor %r14d, %edx                             /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
+	lea (%r8,%r9), %r14d                        /* (uint32) sum = x + y  (../salsa/avx2-cipher.qi:17) */
+	rol $18, %r14d                              /* (uint32) sum <<<= ROTATIONS[i]  (../salsa/avx2-cipher.qi:18) */
+	xor %r14d, %r12d                            /* (uint32) z ^= sum  (../salsa/avx2-cipher.qi:19) */
+	movl %edx, 96(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %eax, 100(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %r10d, 104(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %r11d, 108(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %r12d, 112(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %r13d, 116(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %r8d, 120(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	movl %r9d, 124(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
 .Lbegin.2:
-	lea 31(%rcx), %r8                           /* pass_bytes = len + {KEY_BYTES - 1}  (../poly1305/avx2-fused.qi:54) */
-	and $511, %r8                               /* pass_bytes &= 511  (../poly1305/avx2-fused.qi:55) */
-	add $1, %r8                                 /* pass_bytes += 1  (../poly1305/avx2-fused.qi:56) */
-	mov $128, %edx                              /* pair_bytes = 128  (../poly1305/avx2-fused.qi:57) */
-	cmp $384, %r8                               /* unsigned>? pass_bytes - 384  (../poly1305/avx2-fused.qi:58) */
-	cmova %rdx, %r8                             /* pass_bytes = pair_bytes if unsigned>  (../poly1305/avx2-fused.qi:59) */
-	xor %r9d, %r9d                              /* next ^= next  (../poly1305/avx2-fused.qi:39) */
-	xor %eax, %eax                              /* limit ^= limit  (../poly1305/avx2-fused.qi:40) */
-	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-fused.qi:61) */
-	movq 480(%rsp), %rdx                        /* low = mem64[address]  (../poly1305/amd64-scalar.qi:35) */
-	movq 488(%rsp), %r9                         /* high = mem64[address + 8]  (../poly1305/amd64-scalar.qi:36) */
+	xor %r8d, %r8d                              /* next ^= next  (../poly1305/avx2-fused.qi:46) */
+	xor %r9d, %r9d                              /* limit ^= limit  (../poly1305/avx2-fused.qi:47) */
+	lea 31(%rcx), %r11                          /* pass_bytes = len + {KEY_BYTES - 1}  (../poly1305/avx2-fused.qi:52) */
+	and $511, %r11                              /* pass_bytes &= 511  (../poly1305/avx2-fused.qi:53) */
+	add $1, %r11                                /* pass_bytes += 1  (../poly1305/avx2-fused.qi:54) */
+	mov $128, %r12d                             /* pair_bytes = 128  (../poly1305/avx2-fused.qi:55) */
+	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-fused.qi:56) */
+	cmova %r12, %r11                            /* pass_bytes = pair_bytes if unsigned>  (../poly1305/avx2-fused.qi:57) */
+	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-fused.qi:58) */
+	movq 448(%rsp), %rdx                        /* low = mem64[address]  (../poly1305/amd64-scalar.qi:35) */
+	movq 456(%rsp), %r8                         /* high = mem64[address + 8]  (../poly1305/amd64-scalar.qi:36) */
 	and .Lclamp_masks(%rip), %rdx               /* low &= mem64[clamp_masks]  (../poly1305/amd64-scalar.qi:37) */
-	and .Lclamp_masks+8(%rip), %r9              /* high &= mem64[clamp_masks + 8]  (../poly1305/amd64-scalar.qi:38) */
+	and .Lclamp_masks+8(%rip), %r8              /* high &= mem64[clamp_masks + 8]  (../poly1305/amd64-scalar.qi:38) */
 	movq %rdx, 24(%rsp)                         /* r0 = low  (../poly1305/amd64-scalar.qi:24) */
-	movq %r9, 32(%rsp)                          /* r1 = high  (../poly1305/amd64-scalar.qi:25) */
-	mov %r9, %rdx                               /* quarter = high  (../poly1305/amd64-scalar.qi:26) */
+	movq %r8, 32(%rsp)                          /* r1 = high  (../poly1305/amd64-scalar.qi:25) */
+	mov %r8, %rdx                               /* quarter = high  (../poly1305/amd64-scalar.qi:26) */
 	shr $2, %rdx                                /* quarter unsigned>>= 2  (../poly1305/amd64-scalar.qi:27) */
-	add %rdx, %r9                               /* high += quarter  (../poly1305/amd64-scalar.qi:28) */
-	movq %r9, 40(%rsp)                          /* s1 = high  (../poly1305/amd64-scalar.qi:29) */
-	vmovdqu 496(%rsp), %xmm0                    /* half = mem128[&keystream + 16]  (../poly1305/avx2-fused.qi:78) */
-	vmovdqa %xmm0, 64(%rsp)                     /* pad = half  (../poly1305/avx2-fused.qi:79) */
+	add %rdx, %r8                               /* high += quarter  (../poly1305/amd64-scalar.qi:28) */
+	movq %r8, 40(%rsp)                          /* s1 = high  (../poly1305/amd64-scalar.qi:29) */
+	vmovdqu 464(%rsp), %xmm0                    /* half = mem128[&keystream + 16]  (../poly1305/avx2-fused.qi:68) */
+	vmovdqa %xmm0, 48(%rsp)                     /* pad = half  (../poly1305/avx2-fused.qi:69) */
 	xor %edx, %edx                              /* h0 ^= h0  (../poly1305/amd64-scalar.qi:43) */
-	xor %r10d, %r10d                            /* h1 ^= h1  (../poly1305/amd64-scalar.qi:44) */
-	xor %r11d, %r11d                            /* h2 ^= h2  (../poly1305/amd64-scalar.qi:45) */
-	mov %rsi, %r9                               /* next = ciphertext  (../poly1305/avx2-fused.qi:141) */
-	sub $32, %r8                                /* pass_bytes -= KEY_BYTES  (../poly1305/avx2-fused.qi:142) */
-	cmp %r8, %rcx                               /* unsigned>? len - pass_bytes  (../poly1305/avx2-fused.qi:143) */
-	ja .Lmore_passes.2                          /* goto more_passes if unsigned>  (../poly1305/avx2-fused.qi:144) */
-	mov $32, %r8d                               /* offset = KEY_BYTES  (../poly1305/avx2-fused.qi:145) */
-	jmp .Lfinish.2                              /* goto finish  (../poly1305/avx2-fused.qi:146) */
+	xor %eax, %eax                              /* h1 ^= h1  (../poly1305/amd64-scalar.qi:44) */
+	xor %r10d, %r10d                            /* h2 ^= h2  (../poly1305/amd64-scalar.qi:45) */
+	mov %rsi, %r8                               /* next = ciphertext  (../poly1305/avx2-fused.qi:131) */
+	sub $32, %r11                               /* pass_bytes -= KEY_BYTES  (../poly1305/avx2-fused.qi:132) */
+	cmp %r11, %rcx                              /* unsigned>? len - pass_bytes  (../poly1305/avx2-fused.qi:133) */
+	ja .Lmore_passes.2                          /* goto more_passes if unsigned>  (../poly1305/avx2-fused.qi:134) */
+	mov $32, %r11d                              /* offset = KEY_BYTES  (../poly1305/avx2-fused.qi:135) */
+	jmp .Lfinish.2                              /* goto finish  (../poly1305/avx2-fused.qi:136) */
 .Lmore_passes.2:
-	sub %r8, %rcx                               /* len -= pass_bytes  (../poly1305/avx2-fused.qi:149) */
-	lea (%rsi,%r8), %rax                        /* limit = in + pass_bytes  (../poly1305/avx2-fused.qi:151) */
-	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-fused.qi:152) */
-	lea 512(%rsp), %rax                         /* from = &keystream + KEY_BYTES  (../poly1305/avx2-fused.qi:154) */
+	sub %r11, %rcx                              /* len -= pass_bytes  (../poly1305/avx2-fused.qi:139) */
+	lea (%rsi,%r11), %r9                        /* limit = in + pass_bytes  (../poly1305/avx2-fused.qi:141) */
+	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-fused.qi:142) */
+	lea 480(%rsp), %r9                          /* from = &keystream + KEY_BYTES  (../poly1305/avx2-fused.qi:144) */
 	jmp .Lcheck.5                               /* goto check  (../poly1305/avx2-fused.qi:27) */
-.Lagain.6:
-	vmovdqu (%rax), %ymm0                       /* piece = mem256[from]  (../poly1305/avx2-fused.qi:29) */
-	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $32, %rax                               /* from += 32  (../poly1305/avx2-fused.qi:31) */
-	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-.Lcheck.5:
-	sub $32, %r8                                /* unsigned<? bytes -= 32  (../poly1305/avx2-fused.qi:34) */
-	jae .Lagain.6                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:35) */
-	jmp .Lcheck.6                               /* goto check  (../poly1305/avx2-fused.qi:85) */
-.Lagain.7:
-	lea 512(%rsi), %rax                         /* limit = in + 512  (../poly1305/avx2-fused.qi:88) */
-	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-fused.qi:92) */
-	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-fused.qi:93) */
-	vpbroadcastd 416(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 432(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm3, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 436(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 440(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm6, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm3, %ymm11, %ymm0             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm3, %ymm11, %ymm3             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm6, %ymm14, %ymm4             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm6, %ymm14, %ymm6             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm4, %ymm0, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm4, %ymm0, %ymm0             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm6, %ymm3, %ymm14            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm6, %ymm3, %ymm6             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpbroadcastd 444(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 420(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 472(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm5, %ymm5                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 476(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm15, %ymm15                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm2, %ymm7, %ymm3              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm2, %ymm7, %ymm2              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm15, %ymm5, %ymm4             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm15, %ymm5, %ymm5             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm4, %ymm3, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm4, %ymm3, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm5, %ymm2, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm5, %ymm2, %ymm15            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm7, %ymm11, %ymm2        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm7, %ymm11, %ymm5        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm3, %ymm0, %ymm7         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm3, %ymm0, %ymm0         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm4, %ymm14, %ymm3        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm4, %ymm14, %ymm4        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm15, %ymm6, %ymm11       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm15, %ymm6, %ymm6        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vpxor 0(%rsi), %ymm2, %ymm2                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 64(%rsi), %ymm7, %ymm7                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 192(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm11, 192(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 256(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 320(%rsi), %ymm0, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 384(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 384(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 448(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm6, 448(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vmovdqa 288(%rsp), %ymm4                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
-	vpaddd 160(%rsp), %ymm4, %ymm4              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpaddd 192(%rsp), %ymm1, %ymm1              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpbroadcastd 424(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm8, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 448(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm9, %ymm9                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm1, %ymm4, %ymm0              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm1, %ymm4, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm9, %ymm8, %ymm2              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm9, %ymm8, %ymm3              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm2, %ymm0, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm3, %ymm1, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm1, %ymm9             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpbroadcastd 452(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vmovdqa 320(%rsp), %ymm6                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
-	vpbroadcastd 456(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm6, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 460(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 428(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm6, %ymm10, %ymm1             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm6, %ymm10, %ymm2             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm13, %ymm12, %ymm3            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm13, %ymm12, %ymm5            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm3, %ymm1, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm1, %ymm6             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm5, %ymm2, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm5, %ymm2, %ymm13            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm10, %ymm4, %ymm2        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm10, %ymm4, %ymm5        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm6, %ymm0, %ymm7         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm6, %ymm0, %ymm0         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm12, %ymm8, %ymm3        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm12, %ymm8, %ymm4        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm13, %ymm9, %ymm11       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm13, %ymm9, %ymm6        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vpxor 32(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm7, %ymm7                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 224(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm11, 224(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 288(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 288(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 352(%rsi), %ymm0, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 416(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 416(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 480(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm6, 480(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	addq $8, 464(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	add $512, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $512, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $512, %rcx                              /* len -= 512  (../poly1305/avx2-fused.qi:97) */
-.Lcheck.6:
-	cmp $512, %rcx                              /* unsigned<? len - 512  (../poly1305/avx2-fused.qi:99) */
-	jae .Lagain.7                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:100) */
-	test %rcx, %rcx                             /* =? len & len  (../poly1305/avx2-fused.qi:157) */
-	je .Lno_more_passes.2                       /* goto no_more_passes if =  (../poly1305/avx2-fused.qi:158) */
-	movq 16(%rsp), %rax                         /* limit = blocks_end  (../poly1305/avx2-fused.qi:160) */
-	mov %rcx, %r8                               /* pass_bytes = len  (../poly1305/avx2-fused.qi:164) */
-	cmp $384, %r8                               /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:148) */
-	ja .Lwide.3                                 /* goto wide if unsigned>  (../poly1305/avx2-passes.qi:149) */
-	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-passes.qi:150) */
-	jmp .Ldone.10                               /* goto done  (../poly1305/avx2-passes.qi:151) */
-.Lwide.3:
-	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-passes.qi:153) */
-	call .Llanes_to_buffer                      /* call lanes_to_buffer  (../poly1305/avx2-passes.qi:154) */
-.Ldone.10:
-.Lno_more_passes.2:
-	xor %r8d, %r8d                              /* offset ^= offset  (../poly1305/avx2-fused.qi:167) */
-.Lfinish.2:
-	movq 16(%rsp), %rax                         /* limit = blocks_end  (../poly1305/avx2-fused.qi:107) */
-	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:36) */
-	movq 8(%rsp), %rax                          /* rest = bytes  (../poly1305/avx2-passes.qi:37) */
-	and $15, %rax                               /* =? rest &= 15  (../poly1305/avx2-passes.qi:38) */
-	je .Ldone.11                                /* goto done if =  (../poly1305/avx2-passes.qi:39) */
-	cmp $8, %rax                                /* unsigned<? n - 8  (../poly1305/amd64-scalar.qi:112) */
-	jb .Lbytewise.2                             /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:113) */
-	movq (%r9), %r12                            /* low = mem64[p]  (../poly1305/amd64-scalar.qi:114) */
-	movq -8(%r9,%rax), %r9                      /* high = mem64[p + n - 8]  (../poly1305/amd64-scalar.qi:115) */
-	shr $8, %r9                                 /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:116) */
-	movabs $0x100000000000000, %r13             /* t = {marker << 56}  (../poly1305/amd64-scalar.qi:118) */
-	or %r13, %r9                                /* high |= t  (../poly1305/amd64-scalar.qi:119) */
-	xor $15, %rax                               /* n ^= 15  (../poly1305/amd64-scalar.qi:121) */
-	shl $3, %rax                                /* n <<= 3  (../poly1305/amd64-scalar.qi:122) */
-	shrx %rax, %r9, %r13                        /* high = high unsigned>> n  (../poly1305/amd64-scalar.qi:123) */
-	jmp .Lloaded.2                              /* goto loaded  (../poly1305/amd64-scalar.qi:124) */
-.Lbytewise.2:
-	mov $1, %r12d                               /* low = marker  (../poly1305/amd64-scalar.qi:126) */
-	xor %r13d, %r13d                            /* high ^= high  (../poly1305/amd64-scalar.qi:127) */
-.Lnext_byte.2:
-	movzbl -1(%r9,%rax), %r14d                  /* t = mem8[p + n - 1]  (../poly1305/amd64-scalar.qi:129) */
-	shl $8, %r12                                /* low <<= 8  (../poly1305/amd64-scalar.qi:130) */
-	or %r14, %r12                               /* low |= t  (../poly1305/amd64-scalar.qi:131) */
-	sub $1, %rax                                /* =? n -= 1  (../poly1305/amd64-scalar.qi:132) */
-	jne .Lnext_byte.2                           /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:133) */
-.Lloaded.2:
-	mov %r11, %r9                               /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	mulx 24(%rsp), %rax, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	imul 24(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	mulx 32(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	add %r12, %rax                              /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	adc %r13, %r15                              /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	adc %rdx, %r11                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	mulx 24(%rsp), %r10, %r12                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	imul 40(%rsp), %r9                          /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	add %r12, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	mulx 40(%rsp), %rdx, %r12                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	add %r12, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	add %r9, %r14                               /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	mov %r11, %r9                               /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	shr $2, %r9                                 /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	lea (%r9,%r9,4), %r9                        /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	add %rax, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r15, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	add %r9, %rdx                               /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r14, %r10                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-.Ldone.11:
-	lea 480(%rsp), %r9                          /* from = &keystream  (../poly1305/avx2-fused.qi:111) */
-	add %r8, %r9                                /* from += offset  (../poly1305/avx2-fused.qi:112) */
-	jmp .Lcheck.7                               /* goto check  (../poly1305/avx2-fused.qi:27) */
-.Lagain.8:
+.Lagain.5:
 	vmovdqu (%r9), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:29) */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $32, %r9                                /* from += 32  (../poly1305/avx2-fused.qi:31) */
 	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+.Lcheck.5:
+	sub $32, %r11                               /* unsigned<? bytes -= 32  (../poly1305/avx2-fused.qi:34) */
+	jae .Lagain.5                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:35) */
+	jmp .Lcheck.6                               /* goto check  (../poly1305/avx2-fused.qi:75) */
+.Lagain.6:
+	lea 512(%rsi), %r9                          /* limit = in + 512  (../poly1305/avx2-fused.qi:78) */
+	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-fused.qi:82) */
+	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-fused.qi:83) */
+	vpbroadcastd 384(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm2, %ymm1, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 400(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 404(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm2, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 408(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm2, %ymm11, %ymm2                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm3, %ymm1, %ymm4              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm3, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpckldq %ymm2, %ymm14, %ymm3             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm2, %ymm14, %ymm2             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm3, %ymm4, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm3, %ymm4, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm2, %ymm1, %ymm14            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm2, %ymm1, %ymm2             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpbroadcastd 412(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm5, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 388(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm4, %ymm6, %ymm4                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 440(%rsp), %ymm5               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm5, %ymm7, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 444(%rsp), %ymm5               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm5, %ymm15, %ymm15                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm4, %ymm1, %ymm5              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm4, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpckldq %ymm15, %ymm6, %ymm4             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm15, %ymm6, %ymm6             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm4, %ymm5, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm4, %ymm5, %ymm4             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm6, %ymm1, %ymm5             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm6, %ymm1, %ymm15            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vperm2i128 $32, %ymm7, %ymm11, %ymm1        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm7, %ymm11, %ymm6        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm4, %ymm3, %ymm7         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm4, %ymm3, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm5, %ymm14, %ymm4        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm5, %ymm14, %ymm5        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm15, %ymm2, %ymm11       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm15, %ymm2, %ymm2        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vpxor 0(%rsi), %ymm1, %ymm1                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 64(%rsi), %ymm7, %ymm7                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm7, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 128(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm4, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 192(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm11, 192(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 256(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm6, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 320(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm3, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 384(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm5, 384(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 448(%rsi), %ymm2, %ymm2               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm2, 448(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vmovdqa 256(%rsp), %ymm4                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
+	vpaddd 128(%rsp), %ymm4, %ymm4              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
+	vpaddd 160(%rsp), %ymm0, %ymm0              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
+	vpbroadcastd 392(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm8, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 416(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm1, %ymm9, %ymm9                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm0, %ymm4, %ymm1              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm0, %ymm4, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpckldq %ymm9, %ymm8, %ymm2              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm9, %ymm8, %ymm3              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm2, %ymm1, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm2, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm3, %ymm0, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm3, %ymm0, %ymm9             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpbroadcastd 420(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm0, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vmovdqa 288(%rsp), %ymm11                   /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
+	vpbroadcastd 424(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm0, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 428(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm0, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpbroadcastd 396(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
+	vpaddd %ymm0, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
+	vpunpckldq %ymm11, %ymm10, %ymm0            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm11, %ymm10, %ymm2            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpckldq %ymm13, %ymm12, %ymm3            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
+	vpunpckhdq %ymm13, %ymm12, %ymm5            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
+	vpunpcklqdq %ymm3, %ymm0, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm3, %ymm0, %ymm11            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm5, %ymm2, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhqdq %ymm5, %ymm2, %ymm13            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
+	vperm2i128 $32, %ymm10, %ymm4, %ymm0        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm10, %ymm4, %ymm6        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm11, %ymm1, %ymm7        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm11, %ymm1, %ymm3        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm12, %ymm8, %ymm4        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm12, %ymm8, %ymm5        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vperm2i128 $32, %ymm13, %ymm9, %ymm11       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
+	vperm2i128 $49, %ymm13, %ymm9, %ymm2        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
+	vpxor 32(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm0, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 96(%rsi), %ymm7, %ymm7                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm7, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 160(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm4, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 224(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm11, 224(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 288(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm6, 288(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 352(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm3, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 416(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm5, 416(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 480(%rsi), %ymm2, %ymm2               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm2, 480(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	addq $8, 432(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
+	add $512, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $512, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
+	sub $512, %rcx                              /* len -= 512  (../poly1305/avx2-fused.qi:87) */
+.Lcheck.6:
+	cmp $512, %rcx                              /* unsigned<? len - 512  (../poly1305/avx2-fused.qi:89) */
+	jae .Lagain.6                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:90) */
+	test %rcx, %rcx                             /* =? len & len  (../poly1305/avx2-fused.qi:147) */
+	je .Lno_more_passes.2                       /* goto no_more_passes if =  (../poly1305/avx2-fused.qi:148) */
+	movq 16(%rsp), %r9                          /* limit = blocks_end  (../poly1305/avx2-fused.qi:150) */
+	mov %rcx, %r11                              /* pass_bytes = len  (../poly1305/avx2-fused.qi:154) */
+	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:148) */
+	ja .Lwide.3                                 /* goto wide if unsigned>  (../poly1305/avx2-passes.qi:149) */
+	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-passes.qi:150) */
+	jmp .Ldone.8                                /* goto done  (../poly1305/avx2-passes.qi:151) */
+.Lwide.3:
+	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-passes.qi:153) */
+	call .Llanes_to_buffer                      /* call lanes_to_buffer  (../poly1305/avx2-passes.qi:154) */
+.Ldone.8:
+.Lno_more_passes.2:
+	xor %r11d, %r11d                            /* offset ^= offset  (../poly1305/avx2-fused.qi:157) */
+.Lfinish.2:
+	movq 16(%rsp), %r9                          /* limit = blocks_end  (../poly1305/avx2-fused.qi:97) */
+	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:36) */
+	movq 8(%rsp), %r9                           /* rest = bytes  (../poly1305/avx2-passes.qi:37) */
+	and $15, %r9                                /* =? rest &= 15  (../poly1305/avx2-passes.qi:38) */
+	je .Ldone.9                                 /* goto done if =  (../poly1305/avx2-passes.qi:39) */
+	cmp $8, %r9                                 /* unsigned<? n - 8  (../poly1305/amd64-scalar.qi:112) */
+	jb .Lbytewise.2                             /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:113) */
+	movq (%r8), %r12                            /* low = mem64[p]  (../poly1305/amd64-scalar.qi:114) */
+	movq -8(%r8,%r9), %r8                       /* high = mem64[p + n - 8]  (../poly1305/amd64-scalar.qi:115) */
+	shr $8, %r8                                 /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:116) */
+	movabs $0x100000000000000, %r13             /* t = {marker << 56}  (../poly1305/amd64-scalar.qi:118) */
+	or %r13, %r8                                /* high |= t  (../poly1305/amd64-scalar.qi:119) */
+	xor $15, %r9                                /* n ^= 15  (../poly1305/amd64-scalar.qi:121) */
+	shl $3, %r9                                 /* n <<= 3  (../poly1305/amd64-scalar.qi:122) */
+	shrx %r9, %r8, %r13                         /* high = high unsigned>> n  (../poly1305/amd64-scalar.qi:123) */
+	jmp .Lloaded.2                              /* goto loaded  (../poly1305/amd64-scalar.qi:124) */
+.Lbytewise.2:
+	mov $1, %r12d                               /* low = marker  (../poly1305/amd64-scalar.qi:126) */
+	xor %r13d, %r13d                            /* high ^= high  (../poly1305/amd64-scalar.qi:127) */
+.Lnext_byte.2:
+	movzbl -1(%r8,%r9), %r14d                   /* t = mem8[p + n - 1]  (../poly1305/amd64-scalar.qi:129) */
+	shl $8, %r12                                /* low <<= 8  (../poly1305/amd64-scalar.qi:130) */
+	or %r14, %r12                               /* low |= t  (../poly1305/amd64-scalar.qi:131) */
+	sub $1, %r9                                 /* =? n -= 1  (../poly1305/amd64-scalar.qi:132) */
+	jne .Lnext_byte.2                           /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:133) */
+.Lloaded.2:
+	mov %r10, %r8                               /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	mulx 24(%rsp), %r9, %r14                    /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	imul 24(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	mulx 32(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	add %r12, %r9                               /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	adc %r13, %r15                              /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	mulx 24(%rsp), %rax, %r12                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	imul 40(%rsp), %r8                          /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	add %r12, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	mulx 40(%rsp), %rdx, %r12                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	add %r12, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	add %r8, %r14                               /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	mov %r10, %r8                               /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	shr $2, %r8                                 /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	lea (%r8,%r8,4), %r8                        /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	add %r9, %rdx                               /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	add %r8, %rdx                               /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+.Ldone.9:
+	lea 448(%rsp), %r8                          /* from = &keystream  (../poly1305/avx2-fused.qi:101) */
+	add %r11, %r8                               /* from += offset  (../poly1305/avx2-fused.qi:102) */
+	jmp .Lcheck.7                               /* goto check  (../poly1305/avx2-fused.qi:27) */
+.Lagain.7:
+	vmovdqu (%r8), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:29) */
+	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	add $32, %r8                                /* from += 32  (../poly1305/avx2-fused.qi:31) */
+	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
 .Lcheck.7:
 	sub $32, %rcx                               /* unsigned<? bytes -= 32  (../poly1305/avx2-fused.qi:34) */
-	jae .Lagain.8                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:35) */
-	and $31, %rcx                               /* =? len &= 31  (../poly1305/avx2-fused.qi:114) */
-	je .Lwritten.2                              /* goto written if =  (../poly1305/avx2-fused.qi:115) */
-	vmovdqu (%r9), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:116) */
+	jae .Lagain.7                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:35) */
+	and $31, %rcx                               /* =? len &= 31  (../poly1305/avx2-fused.qi:104) */
+	je .Lwritten.2                              /* goto written if =  (../poly1305/avx2-fused.qi:105) */
+	vmovdqu (%r8), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:106) */
 	test $32, %rcx                              /* =? len & 32  (../stream/avx2-tail.qi:72) */
 	je .Lbelow32.2                              /* goto below32 if =  (../stream/avx2-tail.qi:73) */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
@@ -3047,7 +2561,7 @@ qk_secretbox_open_avx2:
 	mov %r9, %r8                                /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
 .Lskip.5:
 	test $7, %rcx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone.12                                /* goto done if =  (../stream/avx2-tail.qi:27) */
+	je .Ldone.10                                /* goto done if =  (../stream/avx2-tail.qi:27) */
 	test $4, %rcx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
 	je .Lskip.6                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movl (%rsi), %r9d                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
@@ -3072,125 +2586,119 @@ qk_secretbox_open_avx2:
 	xor %r8, %r9                                /* text ^= w  (../stream/avx2-tail.qi:41) */
 	movb %r9b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
 .Lskip.8:
-.Ldone.12:
+.Ldone.10:
 .Lwritten.2:
-	mov %r11, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	mov %r10, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
 	mulx 24(%rsp), %rsi, %rcx                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	imul 24(%rsp), %r11                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	imul 24(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
 	mulx 32(%rsp), %r8, %r9                     /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	mov %r10, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	mulx 24(%rsp), %r10, %rax                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	mulx 24(%rsp), %rax, %r11                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
 	imul 40(%rsp), %rdi                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	add %rax, %r11                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	mulx 40(%rsp), %rdx, %rax                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	add %rax, %rcx                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	add %r11, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	mulx 40(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	add %r11, %rcx                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
 	add %rdi, %rcx                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
 	add %rsi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc %r8, %r10                               /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc %r9, %r11                               /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	add %rcx, %r10                              /* carry? h1 += small  (../poly1305/amd64-scalar.qi:103) */
-	adc $0, %r11                                /* h2 += carry  (../poly1305/amd64-scalar.qi:104) */
-	mov %r11, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	adc %r8, %rax                               /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc %r9, %r10                               /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	add %rcx, %rax                              /* carry? h1 += small  (../poly1305/amd64-scalar.qi:103) */
+	adc $0, %r10                                /* h2 += carry  (../poly1305/amd64-scalar.qi:104) */
+	mov %r10, %rdi                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
 	shr $2, %rdi                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	and $3, %r11                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
 	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
 	add %rdi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	adc $0, %r10                                /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	adc $0, %r11                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	movq 0(%rsp), %rsi                          /* tag = saved_tag  (../poly1305/avx2-fused.qi:173) */
+	adc $0, %rax                                /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	movq 0(%rsp), %rsi                          /* tag = saved_tag  (../poly1305/avx2-fused.qi:163) */
 	mov %rdx, %rdi                              /* g0 = h0  (../poly1305/amd64-scalar.qi:140) */
-	mov %r10, %rcx                              /* g1 = h1  (../poly1305/amd64-scalar.qi:141) */
-	mov %r11, %r8                               /* g2 = h2  (../poly1305/amd64-scalar.qi:142) */
+	mov %rax, %rcx                              /* g1 = h1  (../poly1305/amd64-scalar.qi:141) */
+	mov %r10, %r8                               /* g2 = h2  (../poly1305/amd64-scalar.qi:142) */
 	add $5, %rdi                                /* carry? g0 += 5  (../poly1305/amd64-scalar.qi:143) */
 	adc $0, %rcx                                /* carry? g1 += carry  (../poly1305/amd64-scalar.qi:144) */
 	adc $0, %r8                                 /* g2 += carry  (../poly1305/amd64-scalar.qi:145) */
 	cmp $4, %r8                                 /* unsigned<? g2 - 4  (../poly1305/amd64-scalar.qi:146) */
 	cmovae %rdi, %rdx                           /* h0 = g0 if !unsigned<  (../poly1305/amd64-scalar.qi:147) */
-	cmovae %rcx, %r10                           /* h1 = g1 if !unsigned<  (../poly1305/amd64-scalar.qi:148) */
-	add 64(%rsp), %rdx                          /* carry? h0 += mem64[pad]  (../poly1305/amd64-scalar.qi:158) */
-	adc 72(%rsp), %r10                          /* h1 += mem64[pad + 8] + carry  (../poly1305/amd64-scalar.qi:159) */
+	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (../poly1305/amd64-scalar.qi:148) */
+	add 48(%rsp), %rdx                          /* carry? h0 += mem64[pad]  (../poly1305/amd64-scalar.qi:158) */
+	adc 56(%rsp), %rax                          /* h1 += mem64[pad + 8] + carry  (../poly1305/amd64-scalar.qi:159) */
 	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (../poly1305/amd64-scalar.qi:160) */
-	movq %r10, 8(%rsi)                          /* mem64[tag + 8] = h1  (../poly1305/amd64-scalar.qi:161) */
+	movq %rax, 8(%rsi)                          /* mem64[tag + 8] = h1  (../poly1305/amd64-scalar.qi:161) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../poly1305/avx2-fused.qi:175) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../poly1305/avx2-fused.qi:175) */
-	xorl %edi, %edi                             /* return  (../poly1305/avx2-fused.qi:175) */
-	xorl %edx, %edx                             /* return  (../poly1305/avx2-fused.qi:175) */
-	xorl %ecx, %ecx                             /* return  (../poly1305/avx2-fused.qi:175) */
-	xorl %r8d, %r8d                             /* return  (../poly1305/avx2-fused.qi:175) */
-	xorl %r9d, %r9d                             /* return  (../poly1305/avx2-fused.qi:175) */
-	xorl %eax, %eax                             /* return  (../poly1305/avx2-fused.qi:175) */
-	xorl %r10d, %r10d                           /* return  (../poly1305/avx2-fused.qi:175) */
-	xorl %r11d, %r11d                           /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %xmm0, 24(%rsp)                     /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %xmm0, 64(%rsp)                     /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovq %xmm0, 104(%rsp)                      /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 320(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 352(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 384(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 432(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 464(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 496(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 528(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 560(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 592(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 624(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 656(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 688(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 720(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 752(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 784(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 816(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 848(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 880(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 912(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 944(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 976(%rsp)                    /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %ymm0, 1008(%rsp)                   /* return  (../poly1305/avx2-fused.qi:175) */
-	vmovups %xmm0, 1040(%rsp)                   /* return  (../poly1305/avx2-fused.qi:175) */
-	movq 1056(%rsp), %rsp                       /* return  (../poly1305/avx2-fused.qi:175) */
-	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../poly1305/avx2-fused.qi:175) */
-	.cfi_def_cfa_offset 48
-	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../poly1305/avx2-fused.qi:175) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../poly1305/avx2-fused.qi:165) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../poly1305/avx2-fused.qi:165) */
+	xorl %edi, %edi                             /* return  (../poly1305/avx2-fused.qi:165) */
+	xorl %edx, %edx                             /* return  (../poly1305/avx2-fused.qi:165) */
+	xorl %ecx, %ecx                             /* return  (../poly1305/avx2-fused.qi:165) */
+	xorl %r8d, %r8d                             /* return  (../poly1305/avx2-fused.qi:165) */
+	xorl %r9d, %r9d                             /* return  (../poly1305/avx2-fused.qi:165) */
+	xorl %eax, %eax                             /* return  (../poly1305/avx2-fused.qi:165) */
+	xorl %r10d, %r10d                           /* return  (../poly1305/avx2-fused.qi:165) */
+	xorl %r11d, %r11d                           /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 24(%rsp)                     /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovq %xmm0, 56(%rsp)                       /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 88(%rsp)                     /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 120(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 152(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 184(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 216(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 248(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 280(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 312(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 344(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovq %xmm0, 376(%rsp)                      /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 400(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 432(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 464(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 496(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 528(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 560(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 592(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 624(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 656(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 688(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 720(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 752(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 784(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 816(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 848(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 880(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %ymm0, 912(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	vmovups %xmm0, 944(%rsp)                    /* return  (../poly1305/avx2-fused.qi:165) */
+	movq 960(%rsp), %rsp                        /* return  (../poly1305/avx2-fused.qi:165) */
+	.cfi_def_cfa %rsp, 48
+	popq %rbx                                   /* return  (../poly1305/avx2-fused.qi:165) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../poly1305/avx2-fused.qi:175) */
+	popq %r15                                   /* return  (../poly1305/avx2-fused.qi:165) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../poly1305/avx2-fused.qi:175) */
+	popq %r14                                   /* return  (../poly1305/avx2-fused.qi:165) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../poly1305/avx2-fused.qi:175) */
+	popq %r13                                   /* return  (../poly1305/avx2-fused.qi:165) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../poly1305/avx2-fused.qi:175) */
+	popq %r12                                   /* return  (../poly1305/avx2-fused.qi:165) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../poly1305/avx2-fused.qi:175) */
-	ret                                         /* return  (../poly1305/avx2-fused.qi:175) */
+	vzeroupper                                  /* return  (../poly1305/avx2-fused.qi:165) */
+	ret                                         /* return  (../poly1305/avx2-fused.qi:165) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_secretbox_open_avx2, . - qk_secretbox_open_avx2

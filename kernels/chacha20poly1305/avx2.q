@@ -6,11 +6,12 @@
 #
 # Registers. All 16 vectors for the cipher. Nine integer registers for the MAC, and six for pointers and counts.
 #
-# Schedule. Three blocks of Poly1305 are spread evenly through each double round; ../poly1305/avx2-fused.qi has the walk.
+# Schedule. Three blocks of Poly1305 are spread evenly through each double round, and two more follow the last.
+# ../poly1305/avx2-fused.qi has the walk over the message.
 #
 # Bound, on a core with four vector pipes that issues six instructions a cycle (Zen 3). A double round with its three
-# blocks is about 215 instructions, 36 cycles. The MAC's chain, 13 cycles a block, is longer: 0.81 cycles a byte. That is
-# still less than the cipher takes alone, so the MAC of all but one pass is free.
+# blocks is 132 + 69 + 6 instructions, 35 cycles, and the MAC's chain takes 33. With the output that makes 0.74 cycles a
+# byte. The cipher alone takes longer than that, so the MAC of all but one pass is free.
 
 const KEY_BYTES = 64
 const MARKER = 0

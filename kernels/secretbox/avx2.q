@@ -6,11 +6,12 @@
 #
 # Registers. All 16 vectors for the cipher. Nine integer registers for the MAC, and six for pointers and counts.
 #
-# Schedule. Three blocks of Poly1305 are spread evenly through each double round; ../poly1305/avx2-fused.qi has the walk.
+# Schedule. Three blocks of Poly1305 are spread evenly through each double round, and two more follow the last.
+# ../poly1305/avx2-fused.qi has the walk over the message.
 #
 # Bound, on a core with four vector pipes that issues six instructions a cycle (Zen 3). A double round is 160 vector
-# operations, 40 cycles, among about 250 instructions, 42 cycles, and the MAC's chain takes 39. With the output that
-# makes 0.86 cycles a byte. The vectors set the pace, so the MAC of all but one pass is free.
+# operations, 40 cycles; with its three blocks it is about 240 instructions, 40 cycles too, and the MAC's chain takes
+# 33. With the output that makes 0.84 cycles a byte. The vectors set the pace, so the MAC of all but one pass is free.
 
 const KEY_BYTES = 32
 const MARKER = 1
