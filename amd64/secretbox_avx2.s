@@ -4,8 +4,8 @@
  * Checked at translation: no secret decides a branch or an address.
  *
  * void qk_secretbox_seal_avx2(uint8_t *out, uint8_t tag[16], const uint8_t *in, size_t len, const uint8_t nonce[8], const uint8_t key[32]);
- *     Encrypts in to out, and writes the tag of the ciphertext. key is the subkey from HSalsa20, and nonce the last 8 bytes
- *     of secretbox's 24.
+ *     Encrypts in to out, and writes the tag of the ciphertext. key is the subkey from HSalsa20, and nonce the last
+ *     8 bytes of secretbox's 24.
  *     CPU features: avx2 bmi2
  *     Stack:        1048 bytes
  *     Saves:        r12 r13 r14 r15 rbx

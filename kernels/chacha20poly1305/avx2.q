@@ -10,7 +10,7 @@
 # ../poly1305/avx2-fused.qi has the walk over the message.
 #
 # Bound, on a core with four vector pipes that issues six instructions a cycle (Zen 3). A double round with its three
-# blocks is 132 + 69 + 6 instructions, 35 cycles, and the MAC's chain takes 33. With the output that makes 0.74 cycles a
+# blocks is about 210 instructions, 35 cycles, and the MAC's chain takes 33. With the output that makes 0.74 cycles a
 # byte. The cipher alone takes longer than that, so the MAC of all but one pass is free.
 
 const KEY_BYTES = 64

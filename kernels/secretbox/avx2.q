@@ -10,8 +10,8 @@
 # ../poly1305/avx2-fused.qi has the walk over the message.
 #
 # Bound, on a core with four vector pipes that issues six instructions a cycle (Zen 3). A double round is 160 vector
-# operations, 40 cycles; with its three blocks it is about 240 instructions, 40 cycles too, and the MAC's chain takes
-# 33. With the output that makes 0.84 cycles a byte. The vectors set the pace, so the MAC of all but one pass is free.
+# operations, 40 cycles; with its three blocks it is about 250 instructions, 42 cycles, and the MAC's chain takes 33.
+# With the output that makes 0.86 cycles a byte. The vectors set the pace, so the MAC of all but one pass is free.
 
 const KEY_BYTES = 32
 const MARKER = 1
@@ -35,8 +35,8 @@ macro secretbox(opening)
   encrypt_and_hash(opening, position)
 end
 
-# Encrypts in to out, and writes the tag of the ciphertext. key is the subkey from HSalsa20, and nonce the last 8 bytes
-# of secretbox's 24.
+# Encrypts in to out, and writes the tag of the ciphertext. key is the subkey from HSalsa20, and nonce the last
+# 8 bytes of secretbox's 24.
 function void qk_secretbox_seal_avx2(uint8_t *out, uint8_t tag[16], const uint8_t *in, size_t len,
                                      const uint8_t nonce[8], const uint8_t key[32])
   needs avx2 bmi2
