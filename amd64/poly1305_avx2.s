@@ -1904,27 +1904,27 @@ qk_poly1305_absorb_avx2:
 	andq $-32, %rsp                             /* entry  (avx2.q:179) */
 	movq %r11, 832(%rsp)                        /* entry  (avx2.q:179) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x06, 0x06, 0x23, 0x30
-	movq %rdi, 24(%rsp)                         /* saved_h = h  (avx2.q:206) */
-	mov %rcx, %rcx                              /* weights = powers  (avx2.q:207) */
-	movq 704(%rcx), %r8                         /* low = mem64[weights + R_AT]  (avx2.q:208) */
-	movq 712(%rcx), %r9                         /* high = mem64[weights + {R_AT + 8}]  (avx2.q:209) */
+	movq %rdi, 24(%rsp)                         /* saved_h = h  (avx2.q:208) */
+	mov %rcx, %rcx                              /* weights = powers  (avx2.q:209) */
+	movq 704(%rcx), %r8                         /* low = mem64[weights + R_AT]  (avx2.q:210) */
+	movq 712(%rcx), %r9                         /* high = mem64[weights + {R_AT + 8}]  (avx2.q:211) */
 	movq %r8, 0(%rsp)                           /* r0 = low  (amd64-scalar.qi:24) */
 	movq %r9, 8(%rsp)                           /* r1 = high  (amd64-scalar.qi:25) */
 	mov %r9, %r8                                /* quarter = high  (amd64-scalar.qi:26) */
 	shr $2, %r8                                 /* quarter unsigned>>= 2  (amd64-scalar.qi:27) */
 	add %r8, %r9                                /* high += quarter  (amd64-scalar.qi:28) */
 	movq %r9, 16(%rsp)                          /* s1 = high  (amd64-scalar.qi:29) */
-	cmp $128, %rdx                              /* unsigned<? len - USE_TABLE  (avx2.q:211) */
-	jae .Llong.3                                /* goto long if !unsigned<  (avx2.q:212) */
+	cmp $128, %rdx                              /* unsigned<? len - USE_TABLE  (avx2.q:213) */
+	jae .Llong.3                                /* goto long if !unsigned<  (avx2.q:214) */
 	mov %rsi, %rsi                              /* next = m  (avx2.q:37) */
 	mov %rdx, %r8                               /* stop = len  (avx2.q:38) */
 	and $-16, %r8                               /* stop &= -16  (avx2.q:39) */
 	add %rsi, %r8                               /* stop += next  (avx2.q:40) */
 	mov %rdx, %r9                               /* rest = len  (avx2.q:41) */
 	and $15, %r9                                /* rest &= 15  (avx2.q:42) */
-	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:192) */
-	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (avx2.q:193) */
-	movl 16(%rdi), %r10d                        /* h2 = mem32[h + 16]  (avx2.q:194) */
+	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:193) */
+	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (avx2.q:194) */
+	movl 16(%rdi), %r10d                        /* h2 = mem32[h + 16]  (avx2.q:195) */
 	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:47) */
 	je .Ldone.13                                /* goto done if =  (avx2.q:48) */
 	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
@@ -2047,55 +2047,56 @@ qk_poly1305_absorb_avx2:
 	cmovae %rsi, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:148) */
 	cmovae %rcx, %r10                           /* h2 = g2 if !unsigned<  (amd64-scalar.qi:150) */
 	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:151) */
-	movq 24(%rsp), %rdi                         /* h = saved_h  (avx2.q:200) */
-	movq %rdx, (%rdi)                           /* mem64[h] = h0  (avx2.q:201) */
-	movq %rax, 8(%rdi)                          /* mem64[h + 8] = h1  (avx2.q:202) */
-	movl %r10d, 16(%rdi)                        /* mem32[h + 16] = h2  (avx2.q:203) */
+	movq 24(%rsp), %rdi                         /* h = saved_h  (avx2.q:201) */
+	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:202) */
+	vpinsrq $1, %rax, %xmm0, %xmm0              /* both[1] = h1  (avx2.q:203) */
+	vmovdqu %xmm0, (%rdi)                       /* mem128[h] = both  (avx2.q:204) */
+	movl %r10d, 16(%rdi)                        /* mem32[h + 16] = h2  (avx2.q:205) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:216) */
-	xorl %esi, %esi                             /* return  (avx2.q:216) */
-	xorl %edx, %edx                             /* return  (avx2.q:216) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:216) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:216) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:216) */
-	xorl %eax, %eax                             /* return  (avx2.q:216) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:216) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:216) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:216) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:216) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:216) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:218) */
+	xorl %esi, %esi                             /* return  (avx2.q:218) */
+	xorl %edx, %edx                             /* return  (avx2.q:218) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:218) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:218) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:218) */
+	xorl %eax, %eax                             /* return  (avx2.q:218) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:218) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:218) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:218) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:218) */
+	movq 832(%rsp), %rsp                        /* return  (avx2.q:218) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:216) */
+	popq %rbx                                   /* return  (avx2.q:218) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:216) */
+	popq %r15                                   /* return  (avx2.q:218) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:216) */
+	popq %r14                                   /* return  (avx2.q:218) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:216) */
+	popq %r13                                   /* return  (avx2.q:218) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:216) */
+	popq %r12                                   /* return  (avx2.q:218) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:216) */
-	ret                                         /* return  (avx2.q:216) */
+	vzeroupper                                  /* return  (avx2.q:218) */
+	ret                                         /* return  (avx2.q:218) */
 	.cfi_restore_state
 .Llong.3:
-	cmp $2048, %rdx                             /* unsigned<? len - ALIGN_TABLE  (avx2.q:219) */
-	jae .Lvery_long                             /* goto very_long if !unsigned<  (avx2.q:220) */
+	cmp $2048, %rdx                             /* unsigned<? len - ALIGN_TABLE  (avx2.q:221) */
+	jae .Lvery_long                             /* goto very_long if !unsigned<  (avx2.q:222) */
 	mov %rsi, %rsi                              /* next = m  (avx2.q:37) */
 	mov %rdx, %r8                               /* stop = len  (avx2.q:38) */
 	and $-16, %r8                               /* stop &= -16  (avx2.q:39) */
 	add %rsi, %r8                               /* stop += next  (avx2.q:40) */
 	mov %rdx, %r9                               /* rest = len  (avx2.q:41) */
 	and $15, %r9                                /* rest &= 15  (avx2.q:42) */
-	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:192) */
-	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (avx2.q:193) */
-	movl 16(%rdi), %r10d                        /* h2 = mem32[h + 16]  (avx2.q:194) */
-	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:222) */
+	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:193) */
+	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (avx2.q:194) */
+	movl 16(%rdi), %r10d                        /* h2 = mem32[h + 16]  (avx2.q:195) */
+	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:224) */
 	test %r9, %r9                               /* =? rest & rest  (avx2.q:66) */
 	je .Ldone.15                                /* goto done if =  (avx2.q:67) */
 	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
@@ -2157,113 +2158,114 @@ qk_poly1305_absorb_avx2:
 	cmovae %rsi, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:148) */
 	cmovae %rcx, %r10                           /* h2 = g2 if !unsigned<  (amd64-scalar.qi:150) */
 	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:151) */
-	movq 24(%rsp), %rdi                         /* h = saved_h  (avx2.q:200) */
-	movq %rdx, (%rdi)                           /* mem64[h] = h0  (avx2.q:201) */
-	movq %rax, 8(%rdi)                          /* mem64[h + 8] = h1  (avx2.q:202) */
-	movl %r10d, 16(%rdi)                        /* mem32[h + 16] = h2  (avx2.q:203) */
+	movq 24(%rsp), %rdi                         /* h = saved_h  (avx2.q:201) */
+	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:202) */
+	vpinsrq $1, %rax, %xmm0, %xmm0              /* both[1] = h1  (avx2.q:203) */
+	vmovdqu %xmm0, (%rdi)                       /* mem128[h] = both  (avx2.q:204) */
+	movl %r10d, 16(%rdi)                        /* mem32[h + 16] = h2  (avx2.q:205) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:224) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:224) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:224) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:224) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:224) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:224) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:224) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:224) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:224) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:224) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:224) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:224) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:224) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:224) */
-	xorl %esi, %esi                             /* return  (avx2.q:224) */
-	xorl %edx, %edx                             /* return  (avx2.q:224) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:224) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:224) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:224) */
-	xorl %eax, %eax                             /* return  (avx2.q:224) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:224) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:224) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:224) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:224) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:224) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:226) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:226) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:226) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:226) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:226) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:226) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:226) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:226) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:226) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:226) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:226) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:226) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:226) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:226) */
+	xorl %esi, %esi                             /* return  (avx2.q:226) */
+	xorl %edx, %edx                             /* return  (avx2.q:226) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:226) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:226) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:226) */
+	xorl %eax, %eax                             /* return  (avx2.q:226) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:226) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:226) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:226) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:226) */
+	movq 832(%rsp), %rsp                        /* return  (avx2.q:226) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:224) */
+	popq %rbx                                   /* return  (avx2.q:226) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:224) */
+	popq %r15                                   /* return  (avx2.q:226) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:224) */
+	popq %r14                                   /* return  (avx2.q:226) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:224) */
+	popq %r13                                   /* return  (avx2.q:226) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:224) */
+	popq %r12                                   /* return  (avx2.q:226) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:224) */
-	ret                                         /* return  (avx2.q:224) */
+	vzeroupper                                  /* return  (avx2.q:226) */
+	ret                                         /* return  (avx2.q:226) */
 	.cfi_restore_state
 .Lvery_long:
-	vmovdqu 0(%rcx), %ymm0                      /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 96(%rsp)                     /* mem256[&own_table + at] = t  (avx2.q:229) */
-	vmovdqu 32(%rcx), %ymm0                     /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 128(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:229) */
-	vmovdqu 64(%rcx), %ymm0                     /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 160(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:229) */
-	vmovdqu 96(%rcx), %ymm0                     /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 192(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:229) */
-	vmovdqu 128(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 224(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:229) */
-	vmovdqu 160(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 256(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:229) */
-	vmovdqu 192(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 288(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:229) */
-	vmovdqu 224(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 320(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:229) */
-	vmovdqu 256(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 352(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:229) */
-	vmovdqu 288(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 384(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:229) */
-	vmovdqu 320(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 416(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:229) */
-	vmovdqu 352(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 448(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:229) */
-	vmovdqu 384(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 480(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:229) */
-	vmovdqu 416(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 512(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:229) */
-	vmovdqu 448(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 544(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:229) */
-	vmovdqu 480(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 576(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:229) */
-	vmovdqu 512(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 608(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:229) */
-	vmovdqu 544(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 640(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:229) */
-	vmovdqu 576(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 672(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:229) */
-	vmovdqu 608(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 704(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:229) */
-	vmovdqu 640(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 736(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:229) */
-	vmovdqu 672(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 768(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:229) */
-	vmovdqu 704(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:228) */
-	vmovdqu %ymm0, 800(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:229) */
-	lea 96(%rsp), %rcx                          /* weights = &own_table  (avx2.q:231) */
+	vmovdqu 0(%rcx), %ymm0                      /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 96(%rsp)                     /* mem256[&own_table + at] = t  (avx2.q:231) */
+	vmovdqu 32(%rcx), %ymm0                     /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 128(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
+	vmovdqu 64(%rcx), %ymm0                     /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 160(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
+	vmovdqu 96(%rcx), %ymm0                     /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 192(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
+	vmovdqu 128(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 224(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
+	vmovdqu 160(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 256(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
+	vmovdqu 192(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 288(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
+	vmovdqu 224(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 320(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
+	vmovdqu 256(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 352(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
+	vmovdqu 288(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 384(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
+	vmovdqu 320(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 416(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
+	vmovdqu 352(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 448(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
+	vmovdqu 384(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 480(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
+	vmovdqu 416(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 512(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
+	vmovdqu 448(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 544(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
+	vmovdqu 480(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 576(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
+	vmovdqu 512(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 608(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
+	vmovdqu 544(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 640(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
+	vmovdqu 576(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 672(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
+	vmovdqu 608(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 704(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
+	vmovdqu 640(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 736(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
+	vmovdqu 672(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 768(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
+	vmovdqu 704(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
+	vmovdqu %ymm0, 800(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
+	lea 96(%rsp), %rcx                          /* weights = &own_table  (avx2.q:233) */
 	mov %rsi, %rsi                              /* next = m  (avx2.q:37) */
 	mov %rdx, %r8                               /* stop = len  (avx2.q:38) */
 	and $-16, %r8                               /* stop &= -16  (avx2.q:39) */
 	add %rsi, %r8                               /* stop += next  (avx2.q:40) */
 	mov %rdx, %r9                               /* rest = len  (avx2.q:41) */
 	and $15, %r9                                /* rest &= 15  (avx2.q:42) */
-	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:192) */
-	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (avx2.q:193) */
-	movl 16(%rdi), %r10d                        /* h2 = mem32[h + 16]  (avx2.q:194) */
-	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:233) */
+	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:193) */
+	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (avx2.q:194) */
+	movl 16(%rdi), %r10d                        /* h2 = mem32[h + 16]  (avx2.q:195) */
+	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:235) */
 	test %r9, %r9                               /* =? rest & rest  (avx2.q:66) */
 	je .Ldone.16                                /* goto done if =  (avx2.q:67) */
 	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
@@ -2325,77 +2327,78 @@ qk_poly1305_absorb_avx2:
 	cmovae %rsi, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:148) */
 	cmovae %rcx, %r10                           /* h2 = g2 if !unsigned<  (amd64-scalar.qi:150) */
 	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:151) */
-	movq 24(%rsp), %rdi                         /* h = saved_h  (avx2.q:200) */
-	movq %rdx, (%rdi)                           /* mem64[h] = h0  (avx2.q:201) */
-	movq %rax, 8(%rdi)                          /* mem64[h + 8] = h1  (avx2.q:202) */
-	movl %r10d, 16(%rdi)                        /* mem32[h + 16] = h2  (avx2.q:203) */
+	movq 24(%rsp), %rdi                         /* h = saved_h  (avx2.q:201) */
+	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:202) */
+	vpinsrq $1, %rax, %xmm0, %xmm0              /* both[1] = h1  (avx2.q:203) */
+	vmovdqu %xmm0, (%rdi)                       /* mem128[h] = both  (avx2.q:204) */
+	movl %r10d, 16(%rdi)                        /* mem32[h + 16] = h2  (avx2.q:205) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:235) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:235) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:235) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:235) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:235) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:235) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:235) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:235) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:235) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:235) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:235) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:235) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:235) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:235) */
-	xorl %esi, %esi                             /* return  (avx2.q:235) */
-	xorl %edx, %edx                             /* return  (avx2.q:235) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:235) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:235) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:235) */
-	xorl %eax, %eax                             /* return  (avx2.q:235) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:235) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:235) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:235) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:235) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:235) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:235) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:235) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:235) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:235) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (avx2.q:235) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (avx2.q:235) */
-	vmovups %ymm0, 320(%rsp)                    /* return  (avx2.q:235) */
-	vmovups %ymm0, 352(%rsp)                    /* return  (avx2.q:235) */
-	vmovups %ymm0, 384(%rsp)                    /* return  (avx2.q:235) */
-	vmovups %ymm0, 416(%rsp)                    /* return  (avx2.q:235) */
-	vmovups %ymm0, 448(%rsp)                    /* return  (avx2.q:235) */
-	vmovups %ymm0, 480(%rsp)                    /* return  (avx2.q:235) */
-	vmovups %ymm0, 512(%rsp)                    /* return  (avx2.q:235) */
-	vmovups %ymm0, 544(%rsp)                    /* return  (avx2.q:235) */
-	vmovups %ymm0, 576(%rsp)                    /* return  (avx2.q:235) */
-	vmovups %ymm0, 608(%rsp)                    /* return  (avx2.q:235) */
-	vmovups %ymm0, 640(%rsp)                    /* return  (avx2.q:235) */
-	vmovups %ymm0, 672(%rsp)                    /* return  (avx2.q:235) */
-	vmovups %ymm0, 704(%rsp)                    /* return  (avx2.q:235) */
-	vmovups %ymm0, 736(%rsp)                    /* return  (avx2.q:235) */
-	vmovups %ymm0, 768(%rsp)                    /* return  (avx2.q:235) */
-	vmovups %ymm0, 800(%rsp)                    /* return  (avx2.q:235) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:235) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:237) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:237) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:237) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:237) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:237) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:237) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:237) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:237) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:237) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:237) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:237) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:237) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:237) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:237) */
+	xorl %esi, %esi                             /* return  (avx2.q:237) */
+	xorl %edx, %edx                             /* return  (avx2.q:237) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:237) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:237) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:237) */
+	xorl %eax, %eax                             /* return  (avx2.q:237) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:237) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:237) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:237) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:237) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:237) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:237) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:237) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:237) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:237) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (avx2.q:237) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (avx2.q:237) */
+	vmovups %ymm0, 320(%rsp)                    /* return  (avx2.q:237) */
+	vmovups %ymm0, 352(%rsp)                    /* return  (avx2.q:237) */
+	vmovups %ymm0, 384(%rsp)                    /* return  (avx2.q:237) */
+	vmovups %ymm0, 416(%rsp)                    /* return  (avx2.q:237) */
+	vmovups %ymm0, 448(%rsp)                    /* return  (avx2.q:237) */
+	vmovups %ymm0, 480(%rsp)                    /* return  (avx2.q:237) */
+	vmovups %ymm0, 512(%rsp)                    /* return  (avx2.q:237) */
+	vmovups %ymm0, 544(%rsp)                    /* return  (avx2.q:237) */
+	vmovups %ymm0, 576(%rsp)                    /* return  (avx2.q:237) */
+	vmovups %ymm0, 608(%rsp)                    /* return  (avx2.q:237) */
+	vmovups %ymm0, 640(%rsp)                    /* return  (avx2.q:237) */
+	vmovups %ymm0, 672(%rsp)                    /* return  (avx2.q:237) */
+	vmovups %ymm0, 704(%rsp)                    /* return  (avx2.q:237) */
+	vmovups %ymm0, 736(%rsp)                    /* return  (avx2.q:237) */
+	vmovups %ymm0, 768(%rsp)                    /* return  (avx2.q:237) */
+	vmovups %ymm0, 800(%rsp)                    /* return  (avx2.q:237) */
+	movq 832(%rsp), %rsp                        /* return  (avx2.q:237) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:235) */
+	popq %rbx                                   /* return  (avx2.q:237) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:235) */
+	popq %r15                                   /* return  (avx2.q:237) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:235) */
+	popq %r14                                   /* return  (avx2.q:237) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:235) */
+	popq %r13                                   /* return  (avx2.q:237) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:235) */
+	popq %r12                                   /* return  (avx2.q:237) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:235) */
-	ret                                         /* return  (avx2.q:235) */
+	vzeroupper                                  /* return  (avx2.q:237) */
+	ret                                         /* return  (avx2.q:237) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_poly1305_absorb_avx2, . - qk_poly1305_absorb_avx2
