@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from qhasm.form import Form, Operand, evaluate
 from qhasm.header import comment_text
-from qhasm.mistakes import Mistake
+from qhasm.mistakes import Mistake, Origin
 from qhasm.program import Instruction, Label, Program, Ref, Routine, Symbol, Table
 from qhasm.targets.base import Frame, Target, Wipe
 
@@ -25,7 +25,8 @@ def emit(program: Program, plan: Plan, target: Target) -> list[str]:
     emitter.indented(*target.preamble)
     for routine in program.routines:
         if routine.kind != "subroutine":
-            emitter.routine(routine)
+            emitter.body(routine)
+    emitter.close_function()
     tables = [table for table in program.tables if table.used or table.classic]
     if tables:
         emitter.lines.append("")
@@ -49,18 +50,14 @@ class _Emitter:
     def indented(self, *texts: str) -> None:
         self.lines += [text if text.endswith(":") else f"\t{text}" for text in texts]
 
-    def annotated(self, instruction: Instruction, texts: list[str], remark: str = "") -> None:
-        line = instruction.origin.line
+    def annotated(self, origin: Origin, texts: list[str], remark: str = "") -> None:
+        line = origin.line
         comment = comment_text(f"{remark or line.text}  ({line.file.name}:{line.number})")
         for text in texts:
             if text[0] == "." or text[-1] == ":":
                 self.indented(text)
             else:
                 self.lines.append(f"\t{text:{_COMMENT_COLUMN - 1}} /* {comment} */")
-
-    def routine(self, routine: Routine) -> None:
-        self.body(routine)
-        self.close_function()
 
     def body(self, routine: Routine) -> None:
         for instruction in routine.instructions:
@@ -75,7 +72,7 @@ class _Emitter:
     def instruction(self, instruction: Instruction) -> None:
         kind, callee = instruction.kind, instruction.statement.callee
         if instruction.form:
-            self.annotated(instruction, self.render(instruction, instruction.form))
+            self.annotated(instruction.origin, self.render(instruction, instruction.form))
         elif kind == "label" and instruction.label:
             self.lines.append(f"{instruction.label.text}:")
         elif kind == "align":
@@ -90,24 +87,32 @@ class _Emitter:
             )
             if any(text.startswith(".cfi") for text in code):
                 code = [".cfi_remember_state", *code, ".cfi_restore_state"]
-            self.annotated(instruction, code)
+            self.annotated(instruction.origin, code)
         elif kind == "return":
-            self.annotated(instruction, [self.target.subroutine_return()], "return")
+            self.annotated(instruction.origin, [self.target.subroutine_return()], "return")
         elif callee and callee.label:
-            self.annotated(instruction, [self.target.call(callee.label.text)])
+            self.annotated(instruction.origin, [self.target.call(callee.label.text)])
             if callee not in self.subroutines:
                 self.subroutines.append(callee)
 
     def open_function(self, instruction: Instruction) -> None:
-        assert instruction.entry
-        self.close_function()
-        name = self.function = instruction.entry.name
-        self.lines.append("")
-        self.indented(f".p2align {self.target.function_alignment}", f".globl {name}", f".type {name}, %function")
-        self.indented(f"{name}:", ".cfi_startproc")
+        entry = instruction.entry
+        assert entry
+        if entry.reached_by:
+            self.indented(".cfi_endproc")
+            self.lines.append("")
+            self.indented(".p2align 4", f"{entry.reached_by.label.text}:", ".cfi_startproc")
+        else:
+            self.close_function()
+            name = self.function = entry.name
+            self.lines.append("")
+            self.indented(f".p2align {self.target.function_alignment}", f".globl {name}", f".type {name}, %function")
+            self.indented(f"{name}:", ".cfi_startproc", *self.target.landing)
+        for guard in entry.guards:
+            self.annotated(guard.origin, self.target.guard(guard))
         ports = {port.variable: port for port in instruction.writes}
-        arguments = [(each, ports[each.variable]) for each in instruction.entry.arguments if each.variable in ports]
-        self.annotated(instruction, self.target.entry(self.plan.frames[instruction], arguments), "entry")
+        arguments = [(each, ports[each.variable]) for each in entry.arguments if each.variable in ports]
+        self.annotated(instruction.origin, self.target.entry(self.plan.frames[instruction], arguments), "entry")
 
     def close_function(self) -> None:
         if not self.function:
@@ -129,7 +134,7 @@ class _Emitter:
         condition = instruction.condition
         marks = {
             "~s": "s" if instruction.announced else "",
-            "~c": self.target.conditions[condition.lstrip("!")][condition[0] == "!"] if condition else "",
+            "~c": self.target.suffix(condition) if condition else "",
         }
         lines = []
         for pieces in form.lines:

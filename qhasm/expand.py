@@ -8,14 +8,16 @@ from dataclasses import dataclass
 from qhasm import interleave, limits
 from qhasm.expression import Value, integer, number, sequence, truth, unpack
 from qhasm.mistakes import File, Line, Mistake, Origin
-from qhasm.program import Argument, Entry, Label, Program, Ref, Region, Routine, Statement, Symbol, Table
-from qhasm.prototype import INTEGER_BITS, add_clause, parse_prototype
-from qhasm.read import Node, is_word, load, read
+from qhasm.program import Argument, Entry, Guard, Label, Program, Ref, Region, Routine, Statement, Symbol, Table
+from qhasm.prototype import INTEGER_BITS, add_clause, is_signed, parse_prototype
+from qhasm.read import Node, is_word, load, read, tokenize
 from qhasm.scope import LABEL, SUBROUTINE, Scopes, Text, UnknownName, closing, split, suggestion
 from qhasm.targets.base import Target
 
 _INCLUDE = re.compile(r'include ?"([^"]+)"')
 _LICENCE = re.compile(r"^# *(SPDX-License-Identifier: [\w .+()-]+)", re.MULTILINE)
+_WHEN = re.compile(r"when (\w+) ?([=!<>]=|[<>])(.+)")
+_COMPARISONS = {"==": "=", "!=": "!=", "<": "{}<", ">": "{}>", ">=": "!{}<", "<=": "!{}>"}
 _ELEMENT_BYTES = {"uint8": 1, "uint16": 2, "uint32": 4, "uint64": 8}
 _UNSUPPORTED_TYPES = {"int3232": "MMX", "float80": "x87"}
 
@@ -352,13 +354,17 @@ class _Expander:
                 self.run(body, origin.caller)
                 return
 
-    def run_routine(self, routine: Routine, node: Node, origin: Origin, names: dict[str, Value]) -> None:
+    def run_routine(self, routine: Routine, body: list[Node], origin: Origin, names: dict[str, Value]) -> None:
         if self.region or self.streams:
             raise Mistake(f"a {routine.kind} cannot stand inside `interleave` or `schedule`")
         outer, routine.origin = self.routine, origin
         self.program.routines.append(routine)
-        self.routine, self.output, self.in_clauses = routine, routine.statements, routine.kind == "function"
-        self.run_in_scope(node.arms[0][1], origin.caller, names)
+        self.routine, self.output, self.in_clauses = (
+            routine,
+            routine.statements,
+            bool(routine.entry and not routine.entry.reached_by),
+        )
+        self.run_in_scope(body, origin.caller, names)
         self.routine, self.output, self.in_clauses = outer, outer.statements, False
 
     def function(self, node: Node, origin: Origin) -> None:
@@ -382,9 +388,29 @@ class _Expander:
                 arguments.append((parameter, Argument(ref.variable, position, c_type, parameter.pointer)))
                 position += 1
         entry = Entry(contract.name, [argument for _, argument in arguments], contract=contract)
-        self.run_routine(Routine("function", entry=entry), node, origin, names)
+        self.run_routine(Routine("function", entry=entry), node.arms[0][1], origin, names)
         for parameter, argument in arguments:
             argument.secret = parameter.secret
+        for line, body in node.arms[1:]:
+            guard = self.guard(entry, Origin(line, origin.caller))
+            entry.guards.append(guard)
+            other = Entry(entry.name, entry.arguments, contract=contract, reached_by=guard)
+            self.run_routine(Routine("function", entry=other), body, guard.origin, names)
+
+    def guard(self, entry: Entry, origin: Origin) -> Guard:
+        found = _WHEN.fullmatch(origin.line.text)
+        argument = next((each for each in entry.arguments if found and each.variable.name == found[1]), None)
+        if not found or not argument or argument.pointer:
+            raise Mistake("expected `when PARAMETER > NUMBER`, with an integer parameter of one register", origin)
+        if argument.secret:
+            raise Mistake(f"this branch depends on a secret: `{found[1]}` is marked secret", origin)
+        try:
+            bound = integer(self.scopes.evaluate(tuple(tokenize(found[3]))))
+        except Mistake as mistake:
+            mistake.origin = origin
+            raise
+        condition = _COMPARISONS[found[2]].format("signed" if is_signed(argument.c_type) else "unsigned")
+        return Guard(argument, condition, bound, self.scopes.new_label(f"{entry.name}_when"), origin)
 
     def subroutine(self, node: Node, origin: Origin) -> None:
         if len(node.line.tokens) != 2:
@@ -393,7 +419,7 @@ class _Expander:
         if routine.origin:
             raise Mistake(f"subroutine `{routine.label}` is already defined, at {routine.origin.line.place}")
         routine.parent = self.routine
-        self.run_routine(routine, node, origin, {})
+        self.run_routine(routine, node.arms[0][1], origin, {})
 
     def interleave(self, node: Node, origin: Origin) -> None:
         ratio = [integer(self.scopes.evaluate(part)) for part in split(node.line.tokens[1:], ":")]

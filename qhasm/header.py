@@ -31,11 +31,23 @@ def header(program: Program, target: Target, summaries: list[Summary], constant_
     lines.append(f"Target: {_CONVENTIONS[target.name]}.")
     if constant_time:
         lines.append("Checked at translation: no secret decides a branch or an address.")
-    for summary in summaries:
+    for summary in _whole_functions(summaries):
         contract = summary.entry.contract
         lines += ["", contract.prototype if contract else summary.entry.name]
         lines += [f"    {line}" for line in _describe(summary, target, constant_time)]
     return ["/*", *(f" * {comment_text(line)}".rstrip() for line in lines), " */"]
+
+
+def _whole_functions(summaries: list[Summary]) -> list[Summary]:
+    """Each `when` has a frame of its own, and the caller is told the worst of them."""
+    merged: dict[str, Summary] = {}
+    for summary in summaries:
+        first = merged.setdefault(summary.entry.name, summary)
+        if first is not summary:
+            first.stack_bytes = max(first.stack_bytes, summary.stack_bytes)
+            first.preserved = sorted({*first.preserved, *summary.preserved}, key=lambda r: (r[0] == "d", len(r), r))
+            first.marks = first.marks + summary.marks
+    return list(merged.values())
 
 
 def _describe(summary: Summary, target: Target, constant_time: bool) -> list[str]:

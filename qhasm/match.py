@@ -190,7 +190,7 @@ class _Matcher:
         return None
 
     def enter(self, statement: Statement, entry: Entry) -> Instruction:
-        if entry.name in self.names:
+        if entry.name in self.names and not entry.reached_by:
             raise Mistake(f"there is already a function `{entry.name}`", statement.origin)
         self.names.add(entry.name)
         self.entry = entry

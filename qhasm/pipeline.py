@@ -23,7 +23,8 @@ from qhasm.wipe import find_wipes
 def contracts(path: str | os.PathLike[str], target: str) -> list[Contract]:
     """What the file's functions promise, without translating them."""
     routines = expand(os.fspath(path), TARGETS[target]).routines
-    return [routine.entry.contract for routine in routines if routine.entry and routine.entry.contract]
+    entries = [routine.entry for routine in routines if routine.entry and not routine.entry.reached_by]
+    return [entry.contract for entry in entries if entry.contract]
 
 
 def translate(

@@ -139,11 +139,24 @@ class Argument:
 
 
 @dataclass(slots=True, eq=False)
+class Guard:
+    """The test of a `when`, made before any entry code."""
+
+    argument: Argument
+    condition: str
+    bound: int
+    label: Label
+    origin: Origin
+
+
+@dataclass(slots=True, eq=False)
 class Entry:
     name: str
     arguments: list[Argument]
     held: list[tuple[Variable, str]] = field(default_factory=list)  # preserved registers that the author looks after
     contract: Contract | None = None
+    guards: list[Guard] = field(default_factory=list)  # those that lead away from this body
+    reached_by: Guard | None = None  # for the body of a `when`
 
 
 @dataclass(slots=True, eq=False)

@@ -13,7 +13,7 @@ tokenize = re.compile(r"[A-Za-z0-9_]+|\S").findall
 is_word = re.compile(r"[A-Za-z0-9_]+").fullmatch
 
 _OPENERS = {"function", "subroutine", "macro", "for", "if", "interleave", "schedule"}
-_DIVIDERS = {"elif": "if", "else": "if", "with": "interleave"}
+_DIVIDERS = {"elif": "if", "else": "if", "with": "interleave", "when": "function"}
 _ALONE = {"else", "with", "end"}
 _DIRECTIVES = {*_OPENERS, *_DIVIDERS, "end", "const", "table", "include", "assert", "extern"}
 _TAKES_EXPRESSION = {"if", "elif", "assert", "interleave"}

@@ -3,7 +3,7 @@
 from types import MappingProxyType
 
 from qhasm.mistakes import Mistake
-from qhasm.program import Argument, Port
+from qhasm.program import Argument, Guard, Port
 from qhasm.prototype import INTEGER_BITS, is_signed
 from qhasm.targets.base import Frame, Pool, Target, Wipe, frame_address_rule, round_up, spans
 
@@ -57,6 +57,7 @@ class Amd64(Target):
         "sse41": _SSE, "avx": _SSE, "avx2": ("avx", *_SSE), "fma": ("avx", *_SSE), "bmi2": ("bmi1",),
         "vaes": ("aes", "avx", *_SSE), "vpclmulqdq": ("pclmul", "avx", *_SSE),
     })  # fmt: skip
+    landing = ("endbr64",)
     preamble = (".text",)
     table_section = ".section .rodata"
     trailer = (
@@ -85,8 +86,16 @@ class Amd64(Target):
     def stack_bytes(self, frame: Frame) -> int:
         return _pushed(frame) + _reserved(frame) + 24 * _realigned(frame)
 
+    def guard(self, guard: Guard) -> list[str]:
+        position, bits = guard.argument.position, INTEGER_BITS[guard.argument.c_type] or 64
+        if not -(1 << min(bits, 32) - 1) <= guard.bound < (1 << bits if bits < 64 else 1 << 31):
+            raise Mistake(f"the constant cannot be encoded ({guard.bound})", guard.origin)
+        size, part = {8: ("b", "b"), 16: ("w", "w"), 32: ("l", "d"), 64: ("q", "")}[bits]
+        operand = _core(position, part) if position < 6 else f"{8 * (position - 5)}(%rsp)"
+        return [f"cmp{size} ${guard.bound}, {operand}", f"j{self.suffix(guard.condition)} {guard.label.text}"]
+
     def entry(self, frame: Frame, arguments: list[tuple[Argument, Port]]) -> list[str]:
-        code = ["endbr64"]
+        code = []
         for at, n in enumerate(frame.saved["core"]):
             code += [
                 f"pushq {_core(n)}",

@@ -2,7 +2,9 @@
 
 from types import MappingProxyType
 
-from qhasm.program import Argument, Port
+from qhasm.encodings import alu
+from qhasm.mistakes import Mistake
+from qhasm.program import Argument, Guard, Port
 from qhasm.targets.base import Frame, Pool, Target, Wipe, frame_address_rule, round_up, spans
 
 _CORE = (0, 1, 2, 3, 12, *range(4, 12), 14)
@@ -50,6 +52,7 @@ class Arm(Target):
         "signed>": ("gt", "le"), "carry": ("cs", "cc"), "negative": ("mi", "pl"), "overflow": ("vs", "vc"),
     })  # fmt: skip
     implied_features = MappingProxyType({})
+    landing = ()
     preamble = (".syntax unified", ".arch armv7-a", ".fpu neon", ".arm", ".cfi_sections .debug_frame", ".text")
     table_section = ".text"  # so that the assembler knows each table's distance from the code
     trailer = ('.section .note.GNU-stack, "", %progbits',)
@@ -65,6 +68,14 @@ class Arm(Target):
 
     def stack_bytes(self, frame: Frame) -> int:
         return _pushed(frame) + _reserved(frame) + 12 * _realigned(frame)
+
+    def guard(self, guard: Guard) -> list[str]:
+        position = guard.argument.position
+        if not alu(guard.bound):
+            raise Mistake(f"the constant cannot be encoded ({guard.bound})", guard.origin)
+        load = [f"ldr r12, [sp, #{4 * (position - 4)}]"] if position >= 4 else []
+        compare = f"cmp r{12 if load else position}, #{guard.bound & 0xFFFFFFFF}"
+        return [*load, compare, f"b{self.suffix(guard.condition)} {guard.label.text}"]
 
     def entry(self, frame: Frame, arguments: list[tuple[Argument, Port]]) -> list[str]:
         core, vectors, pushed, reserved = frame.saved["core"], _vectors(frame), _pushed(frame), _reserved(frame)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from qhasm.mistakes import Mistake
-from qhasm.program import Argument, Port
+from qhasm.program import Argument, Guard, Port
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +78,7 @@ class Target(ABC):
     old_callers: tuple[str, ...]  # what `caller x` binds, in order
     conditions: Mapping[str, tuple[str, str]]  # the suffix for a condition and for its opposite
     implied_features: Mapping[str, tuple[str, ...]]
+    landing: tuple[str, ...]  # the first instructions of an exported function
     preamble: tuple[str, ...]
     table_section: str
     trailer: tuple[str, ...]
@@ -86,6 +87,9 @@ class Target(ABC):
         if name not in self.registers:
             raise Mistake(f"`{name}` is not a register that a variable can take")
         return self.registers[name]
+
+    def suffix(self, condition: str) -> str:
+        return self.conditions[condition.lstrip("!")][condition[0] == "!"]
 
     def with_implied(self, features: Iterable[str]) -> set[str]:
         return {each for feature in features for each in (feature, *self.implied_features.get(feature, ()))}
@@ -102,6 +106,9 @@ class Target(ABC):
     @abstractmethod
     def stack_bytes(self, frame: Frame) -> int:
         """How far a function moves the stack pointer at most, calls aside."""
+
+    @abstractmethod
+    def guard(self, guard: Guard) -> list[str]: ...
 
     @abstractmethod
     def entry(self, frame: Frame, arguments: list[tuple[Argument, Port]]) -> list[str]: ...
