@@ -54,27 +54,22 @@
 qk_poly1305_mac_avx2:
 	.cfi_startproc
 	endbr64
-	pushq %r12                                  /* entry  (avx2.q:86) */
+	cmpq $640, %rdx                             /* when len >= MAKE_TABLE  (avx2.q:112) */
+	jae .Lqk_poly1305_mac_avx2_when             /* when len >= MAKE_TABLE  (avx2.q:112) */
+	pushq %r12                                  /* entry  (avx2.q:107) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:86) */
+	pushq %r13                                  /* entry  (avx2.q:107) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:86) */
+	pushq %r14                                  /* entry  (avx2.q:107) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:86) */
+	pushq %r15                                  /* entry  (avx2.q:107) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	pushq %rbx                                  /* entry  (avx2.q:86) */
-	.cfi_def_cfa_offset 48
-	.cfi_offset %rbx, -48
-	movq %rsp, %r11                             /* entry  (avx2.q:86) */
-	.cfi_def_cfa_register %r11
-	subq $840, %rsp                             /* entry  (avx2.q:86) */
-	andq $-32, %rsp                             /* entry  (avx2.q:86) */
-	movq %r11, 832(%rsp)                        /* entry  (avx2.q:86) */
-	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x06, 0x06, 0x23, 0x30
+	subq $24, %rsp                              /* entry  (avx2.q:107) */
+	.cfi_def_cfa_offset 64
 	movq (%rcx), %r8                            /* low = mem64[address]  (amd64-scalar.qi:35) */
 	movq 8(%rcx), %r9                           /* high = mem64[address + 8]  (amd64-scalar.qi:36) */
 	and .Lclamp_masks(%rip), %r8                /* low &= mem64[clamp_masks]  (amd64-scalar.qi:37) */
@@ -85,25 +80,23 @@ qk_poly1305_mac_avx2:
 	shr $2, %r8                                 /* quarter unsigned>>= 2  (amd64-scalar.qi:27) */
 	add %r8, %r9                                /* high += quarter  (amd64-scalar.qi:28) */
 	movq %r9, 16(%rsp)                          /* s1 = high  (amd64-scalar.qi:29) */
-	cmp $640, %rdx                              /* unsigned<? len - MAKE_TABLE  (avx2.q:92) */
-	jae .Llong                                  /* goto long if !unsigned<  (avx2.q:93) */
-	mov %rsi, %rsi                              /* next = m  (avx2.q:37) */
-	mov %rdx, %r8                               /* stop = len  (avx2.q:38) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:39) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:40) */
-	mov %rdx, %r9                               /* rest = len  (avx2.q:41) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:42) */
+	mov %rsi, %rsi                              /* next = m  (avx2.q:36) */
+	mov %rdx, %r8                               /* stop = len  (avx2.q:37) */
+	and $-16, %r8                               /* stop &= -16  (avx2.q:38) */
+	add %rsi, %r8                               /* stop += next  (avx2.q:39) */
+	mov %rdx, %r9                               /* rest = len  (avx2.q:40) */
+	and $15, %r9                                /* rest &= 15  (avx2.q:41) */
 	xor %edx, %edx                              /* h0 ^= h0  (amd64-scalar.qi:43) */
 	xor %eax, %eax                              /* h1 ^= h1  (amd64-scalar.qi:44) */
 	xor %r10d, %r10d                            /* h2 ^= h2  (amd64-scalar.qi:45) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:47) */
-	je .Ldone.2                                 /* goto done if =  (avx2.q:48) */
+	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:46) */
+	je .Ldone.2                                 /* goto done if =  (avx2.q:47) */
 	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc 8(%rsi), %rax                           /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $1, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:50) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:51) */
-	je .Llast.2                                 /* goto last if =  (avx2.q:52) */
+	add $16, %rsi                               /* next += 16  (avx2.q:49) */
+	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:50) */
+	je .Llast.2                                 /* goto last if =  (avx2.q:51) */
 .Lagain.2:
 	mov %r10, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 0(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
@@ -129,9 +122,9 @@ qk_poly1305_mac_avx2:
 	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc %r13, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:55) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:56) */
-	jne .Lagain.2                               /* goto again if !=  (avx2.q:57) */
+	add $16, %rsi                               /* next += 16  (avx2.q:54) */
+	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:55) */
+	jne .Lagain.2                               /* goto again if !=  (avx2.q:56) */
 .Llast.2:
 	mov %r10, %r8                               /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 0(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
@@ -157,8 +150,8 @@ qk_poly1305_mac_avx2:
 	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
 .Ldone.2:
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:66) */
-	je .Ldone.3                                 /* goto done if =  (avx2.q:67) */
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:65) */
+	je .Ldone.3                                 /* goto done if =  (avx2.q:66) */
 	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
 	jb .Lbytewise                               /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
 	movq (%rsi), %r8                            /* low = mem64[p]  (amd64-scalar.qi:114) */
@@ -221,182 +214,213 @@ qk_poly1305_mac_avx2:
 	movq %rdx, (%rdi)                           /* mem64[tag] = h0  (amd64-scalar.qi:160) */
 	movq %rax, 8(%rdi)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:161) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:99) */
-	xorl %esi, %esi                             /* return  (avx2.q:99) */
-	xorl %edx, %edx                             /* return  (avx2.q:99) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:99) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:99) */
-	xorl %eax, %eax                             /* return  (avx2.q:99) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:99) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:99) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:99) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:99) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:99) */
-	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:99) */
+	pxor %xmm0, %xmm0                           /* return  (avx2.q:103) */
+	xorl %esi, %esi                             /* return  (avx2.q:103) */
+	xorl %edx, %edx                             /* return  (avx2.q:103) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:103) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:103) */
+	xorl %eax, %eax                             /* return  (avx2.q:103) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:103) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:103) */
+	movups %xmm0, 0(%rsp)                       /* return  (avx2.q:103) */
+	movq %xmm0, 16(%rsp)                        /* return  (avx2.q:103) */
+	addq $24, %rsp                              /* return  (avx2.q:103) */
 	.cfi_def_cfa_offset 40
-	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:99) */
+	popq %r15                                   /* return  (avx2.q:103) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:99) */
+	popq %r14                                   /* return  (avx2.q:103) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:99) */
+	popq %r13                                   /* return  (avx2.q:103) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:99) */
+	popq %r12                                   /* return  (avx2.q:103) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:99) */
-	ret                                         /* return  (avx2.q:99) */
+	ret                                         /* return  (avx2.q:103) */
 	.cfi_restore_state
-.Llong:
-	movq %rdi, 24(%rsp)                         /* saved_tag = tag  (avx2.q:102) */
-	movq %rcx, 32(%rsp)                         /* saved_key = key  (avx2.q:103) */
-	mov %rsi, %rsi                              /* next = m  (avx2.q:37) */
-	mov %rdx, %r8                               /* stop = len  (avx2.q:38) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:39) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:40) */
-	mov %rdx, %r9                               /* rest = len  (avx2.q:41) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:42) */
-	lea 96(%rsp), %rcx                          /* weights = &own_table  (avx2.q:105) */
-	call .Lmake_weights                         /* call make_weights  (avx2.q:106) */
+	.cfi_endproc
+
+	.p2align 4
+.Lqk_poly1305_mac_avx2_when:
+	.cfi_startproc
+	pushq %r12                                  /* entry  (avx2.q:112) */
+	.cfi_def_cfa_offset 16
+	.cfi_offset %r12, -16
+	pushq %r13                                  /* entry  (avx2.q:112) */
+	.cfi_def_cfa_offset 24
+	.cfi_offset %r13, -24
+	pushq %r14                                  /* entry  (avx2.q:112) */
+	.cfi_def_cfa_offset 32
+	.cfi_offset %r14, -32
+	pushq %r15                                  /* entry  (avx2.q:112) */
+	.cfi_def_cfa_offset 40
+	.cfi_offset %r15, -40
+	pushq %rbx                                  /* entry  (avx2.q:112) */
+	.cfi_def_cfa_offset 48
+	.cfi_offset %rbx, -48
+	movq %rsp, %r11                             /* entry  (avx2.q:112) */
+	.cfi_def_cfa_register %r11
+	subq $840, %rsp                             /* entry  (avx2.q:112) */
+	andq $-32, %rsp                             /* entry  (avx2.q:112) */
+	movq %r11, 832(%rsp)                        /* entry  (avx2.q:112) */
+	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x06, 0x06, 0x23, 0x30
+	movq (%rcx), %r8                            /* low = mem64[address]  (amd64-scalar.qi:35) */
+	movq 8(%rcx), %r9                           /* high = mem64[address + 8]  (amd64-scalar.qi:36) */
+	and .Lclamp_masks(%rip), %r8                /* low &= mem64[clamp_masks]  (amd64-scalar.qi:37) */
+	and .Lclamp_masks+8(%rip), %r9              /* high &= mem64[clamp_masks + 8]  (amd64-scalar.qi:38) */
+	movq %r8, 0(%rsp)                           /* r0 = low  (amd64-scalar.qi:24) */
+	movq %r9, 8(%rsp)                           /* r1 = high  (amd64-scalar.qi:25) */
+	mov %r9, %r8                                /* quarter = high  (amd64-scalar.qi:26) */
+	shr $2, %r8                                 /* quarter unsigned>>= 2  (amd64-scalar.qi:27) */
+	add %r8, %r9                                /* high += quarter  (amd64-scalar.qi:28) */
+	movq %r9, 16(%rsp)                          /* s1 = high  (amd64-scalar.qi:29) */
+	mov %rsi, %rsi                              /* next = m  (avx2.q:36) */
+	mov %rdx, %r8                               /* stop = len  (avx2.q:37) */
+	and $-16, %r8                               /* stop &= -16  (avx2.q:38) */
+	add %rsi, %r8                               /* stop += next  (avx2.q:39) */
+	mov %rdx, %r9                               /* rest = len  (avx2.q:40) */
+	and $15, %r9                                /* rest &= 15  (avx2.q:41) */
+	movq %rdi, 24(%rsp)                         /* saved_tag = tag  (avx2.q:89) */
+	movq %rcx, 32(%rsp)                         /* saved_key = key  (avx2.q:90) */
+	lea 96(%rsp), %rcx                          /* weights = &own_table  (avx2.q:91) */
+	call .Lmake_weights                         /* call make_weights  (avx2.q:92) */
 	xor %edx, %edx                              /* h0 ^= h0  (amd64-scalar.qi:43) */
 	xor %eax, %eax                              /* h1 ^= h1  (amd64-scalar.qi:44) */
-	xor %r10d, %r10d                            /* h2 ^= h2  (amd64-scalar.qi:45) */
-	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:108) */
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:66) */
-	je .Ldone.4                                 /* goto done if =  (avx2.q:67) */
+	xor %edi, %edi                              /* h2 ^= h2  (amd64-scalar.qi:45) */
+	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:94) */
+	movq 24(%rsp), %rcx                         /* tag = saved_tag  (avx2.q:95) */
+	movq 32(%rsp), %r8                          /* key = saved_key  (avx2.q:96) */
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:65) */
+	je .Ldone.4                                 /* goto done if =  (avx2.q:66) */
 	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
 	jb .Lbytewise.2                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
-	movq (%rsi), %rdi                           /* low = mem64[p]  (amd64-scalar.qi:114) */
+	movq (%rsi), %r10                           /* low = mem64[p]  (amd64-scalar.qi:114) */
 	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
 	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
-	movabs $0x100000000000000, %rcx             /* t = {marker << 56}  (amd64-scalar.qi:118) */
-	or %rcx, %rsi                               /* high |= t  (amd64-scalar.qi:119) */
+	movabs $0x100000000000000, %r11             /* t = {marker << 56}  (amd64-scalar.qi:118) */
+	or %r11, %rsi                               /* high |= t  (amd64-scalar.qi:119) */
 	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
 	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
-	shrx %r9, %rsi, %rcx                        /* high = high unsigned>> n  (amd64-scalar.qi:123) */
+	shrx %r9, %rsi, %r11                        /* high = high unsigned>> n  (amd64-scalar.qi:123) */
 	jmp .Lloaded.2                              /* goto loaded  (amd64-scalar.qi:124) */
 .Lbytewise.2:
-	mov $1, %edi                                /* low = marker  (amd64-scalar.qi:126) */
-	xor %ecx, %ecx                              /* high ^= high  (amd64-scalar.qi:127) */
+	mov $1, %r10d                               /* low = marker  (amd64-scalar.qi:126) */
+	xor %r11d, %r11d                            /* high ^= high  (amd64-scalar.qi:127) */
 .Lnext_byte.2:
-	movzbl -1(%rsi,%r9), %r8d                   /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
-	shl $8, %rdi                                /* low <<= 8  (amd64-scalar.qi:130) */
-	or %r8, %rdi                                /* low |= t  (amd64-scalar.qi:131) */
+	movzbl -1(%rsi,%r9), %r12d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
+	shl $8, %r10                                /* low <<= 8  (amd64-scalar.qi:130) */
+	or %r12, %r10                               /* low |= t  (amd64-scalar.qi:131) */
 	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
 	jne .Lnext_byte.2                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
 .Lloaded.2:
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %rcx, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %rsi, %rcx                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r8, %r9                      /* top middle = h0 * r1  (amd64-scalar.qi:68) */
+	add %r10, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mulx 0(%rsp), %r9, %r10                     /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
+	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
+	mulx 8(%rsp), %r11, %r12                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
 	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r11                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rdi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r11, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r11, %rcx                              /* small += high  (amd64-scalar.qi:79) */
-	add %rdi, %rcx                              /* small += old_h2  (amd64-scalar.qi:80) */
+	mulx 0(%rsp), %rax, %r13                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
+	imul 16(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
+	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
+	mulx 16(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
+	add %r13, %r10                              /* small += high  (amd64-scalar.qi:79) */
+	add %rsi, %r10                              /* small += old_h2  (amd64-scalar.qi:80) */
+	add %r9, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc %r12, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r10, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
 	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r9, %r10                               /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %rcx, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %rdi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
 .Ldone.4:
-	movq 24(%rsp), %rdi                         /* tag = saved_tag  (avx2.q:110) */
-	movq 32(%rsp), %rcx                         /* key = saved_key  (avx2.q:111) */
 	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:140) */
-	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:141) */
-	mov %r10, %r9                               /* g2 = h2  (amd64-scalar.qi:142) */
+	mov %rax, %r9                               /* g1 = h1  (amd64-scalar.qi:141) */
+	mov %rdi, %rdi                              /* g2 = h2  (amd64-scalar.qi:142) */
 	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:143) */
-	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:144) */
-	adc $0, %r9                                 /* g2 += carry  (amd64-scalar.qi:145) */
-	cmp $4, %r9                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:146) */
+	adc $0, %r9                                 /* carry? g1 += carry  (amd64-scalar.qi:144) */
+	adc $0, %rdi                                /* g2 += carry  (amd64-scalar.qi:145) */
+	cmp $4, %rdi                                /* unsigned<? g2 - 4  (amd64-scalar.qi:146) */
 	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:147) */
-	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:148) */
-	add 16(%rcx), %rdx                          /* carry? h0 += mem64[pad]  (amd64-scalar.qi:158) */
-	adc 24(%rcx), %rax                          /* h1 += mem64[pad + 8] + carry  (amd64-scalar.qi:159) */
-	movq %rdx, (%rdi)                           /* mem64[tag] = h0  (amd64-scalar.qi:160) */
-	movq %rax, 8(%rdi)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:161) */
+	cmovae %r9, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:148) */
+	add 16(%r8), %rdx                           /* carry? h0 += mem64[pad]  (amd64-scalar.qi:158) */
+	adc 24(%r8), %rax                           /* h1 += mem64[pad + 8] + carry  (amd64-scalar.qi:159) */
+	movq %rdx, (%rcx)                           /* mem64[tag] = h0  (amd64-scalar.qi:160) */
+	movq %rax, 8(%rcx)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:161) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:113) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:113) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:113) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:113) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:113) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:113) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:113) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:113) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:113) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:113) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:113) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:113) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:113) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:113) */
-	xorl %esi, %esi                             /* return  (avx2.q:113) */
-	xorl %edx, %edx                             /* return  (avx2.q:113) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:113) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:113) */
-	xorl %eax, %eax                             /* return  (avx2.q:113) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:113) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:113) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:113) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:113) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:113) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:113) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:113) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:113) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:113) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (avx2.q:113) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (avx2.q:113) */
-	vmovups %ymm0, 320(%rsp)                    /* return  (avx2.q:113) */
-	vmovups %ymm0, 352(%rsp)                    /* return  (avx2.q:113) */
-	vmovups %ymm0, 384(%rsp)                    /* return  (avx2.q:113) */
-	vmovups %ymm0, 416(%rsp)                    /* return  (avx2.q:113) */
-	vmovups %ymm0, 448(%rsp)                    /* return  (avx2.q:113) */
-	vmovups %ymm0, 480(%rsp)                    /* return  (avx2.q:113) */
-	vmovups %ymm0, 512(%rsp)                    /* return  (avx2.q:113) */
-	vmovups %ymm0, 544(%rsp)                    /* return  (avx2.q:113) */
-	vmovups %ymm0, 576(%rsp)                    /* return  (avx2.q:113) */
-	vmovups %ymm0, 608(%rsp)                    /* return  (avx2.q:113) */
-	vmovups %ymm0, 640(%rsp)                    /* return  (avx2.q:113) */
-	vmovups %ymm0, 672(%rsp)                    /* return  (avx2.q:113) */
-	vmovups %ymm0, 704(%rsp)                    /* return  (avx2.q:113) */
-	vmovups %ymm0, 736(%rsp)                    /* return  (avx2.q:113) */
-	vmovups %ymm0, 768(%rsp)                    /* return  (avx2.q:113) */
-	vmovups %ymm0, 800(%rsp)                    /* return  (avx2.q:113) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:113) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:103) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:103) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:103) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:103) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:103) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:103) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:103) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:103) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:103) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:103) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:103) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:103) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:103) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:103) */
+	xorl %edi, %edi                             /* return  (avx2.q:103) */
+	xorl %esi, %esi                             /* return  (avx2.q:103) */
+	xorl %edx, %edx                             /* return  (avx2.q:103) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:103) */
+	xorl %eax, %eax                             /* return  (avx2.q:103) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:103) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:103) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:103) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:103) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:103) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:103) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:103) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:103) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:103) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (avx2.q:103) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (avx2.q:103) */
+	vmovups %ymm0, 320(%rsp)                    /* return  (avx2.q:103) */
+	vmovups %ymm0, 352(%rsp)                    /* return  (avx2.q:103) */
+	vmovups %ymm0, 384(%rsp)                    /* return  (avx2.q:103) */
+	vmovups %ymm0, 416(%rsp)                    /* return  (avx2.q:103) */
+	vmovups %ymm0, 448(%rsp)                    /* return  (avx2.q:103) */
+	vmovups %ymm0, 480(%rsp)                    /* return  (avx2.q:103) */
+	vmovups %ymm0, 512(%rsp)                    /* return  (avx2.q:103) */
+	vmovups %ymm0, 544(%rsp)                    /* return  (avx2.q:103) */
+	vmovups %ymm0, 576(%rsp)                    /* return  (avx2.q:103) */
+	vmovups %ymm0, 608(%rsp)                    /* return  (avx2.q:103) */
+	vmovups %ymm0, 640(%rsp)                    /* return  (avx2.q:103) */
+	vmovups %ymm0, 672(%rsp)                    /* return  (avx2.q:103) */
+	vmovups %ymm0, 704(%rsp)                    /* return  (avx2.q:103) */
+	vmovups %ymm0, 736(%rsp)                    /* return  (avx2.q:103) */
+	vmovups %ymm0, 768(%rsp)                    /* return  (avx2.q:103) */
+	vmovups %ymm0, 800(%rsp)                    /* return  (avx2.q:103) */
+	movq 832(%rsp), %rsp                        /* return  (avx2.q:103) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:113) */
+	popq %rbx                                   /* return  (avx2.q:103) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:113) */
+	popq %r15                                   /* return  (avx2.q:103) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:113) */
+	popq %r14                                   /* return  (avx2.q:103) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:113) */
+	popq %r13                                   /* return  (avx2.q:103) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:113) */
+	popq %r12                                   /* return  (avx2.q:103) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:113) */
-	ret                                         /* return  (avx2.q:113) */
+	vzeroupper                                  /* return  (avx2.q:103) */
+	ret                                         /* return  (avx2.q:103) */
 	.cfi_restore_state
 	.cfi_endproc
 
@@ -404,205 +428,205 @@ qk_poly1305_mac_avx2:
 .Lmake_weights:
 	.cfi_startproc
 	movq 8(%rsp), %rdx                          /* h0 = r0  (avx2-weights.qi:49) */
-	movq 16(%rsp), %rax                         /* h1 = r1  (avx2-weights.qi:50) */
-	xor %r10d, %r10d                            /* h2 ^= h2  (avx2-weights.qi:51) */
-	xor %edi, %edi                              /* tops ^= tops  (avx2-weights.qi:52) */
+	movq 16(%rsp), %rdi                         /* h1 = r1  (avx2-weights.qi:50) */
+	xor %eax, %eax                              /* h2 ^= h2  (avx2-weights.qi:51) */
+	xor %r10d, %r10d                            /* tops ^= tops  (avx2-weights.qi:52) */
 	movq %rdx, 704(%rcx)                        /* mem64[weights + R_AT] = h0  (avx2-weights.qi:53) */
-	movq %rax, 712(%rcx)                        /* mem64[weights + {R_AT + 8}] = h1  (avx2-weights.qi:54) */
+	movq %rdi, 712(%rcx)                        /* mem64[weights + {R_AT + 8}] = h1  (avx2-weights.qi:54) */
 	vmovq %rdx, %xmm0                           /* power[half] = h0  (avx2-weights.qi:62) */
-	vpinsrq $1, %rax, %xmm0, %xmm0              /* power[half][1] = h1  (avx2-weights.qi:63) */
-	mov %r10, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	vpinsrq $1, %rdi, %xmm0, %xmm0              /* power[half][1] = h1  (avx2-weights.qi:63) */
+	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 8(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
+	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:67) */
 	mulx 16(%rsp), %r14, %r15                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 8(%rsp), %rax, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
+	mov %rdi, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
+	mulx 8(%rsp), %rdi, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
 	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %rbx, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
+	add %rbx, %rax                              /* h2 += high  (amd64-scalar.qi:77) */
 	mulx 24(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
 	add %rbx, %r13                              /* small += high  (amd64-scalar.qi:79) */
 	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:80) */
 	add %r12, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r15, %r10                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r13, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	adc %r14, %rdi                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc %r15, %rax                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r13, %rdi                              /* carry? h1 += small  (amd64-scalar.qi:103) */
+	adc $0, %rax                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rax, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
 	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	and $3, %rax                                /* h2 &= 3  (amd64-scalar.qi:59) */
 	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
 	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	rorx $40, %r10, %r11                        /* t = h2 <<< {8 * (4 * half + pair)}  (avx2-weights.qi:59) */
-	or %r11, %rdi                               /* tops |= t  (avx2-weights.qi:60) */
+	adc $0, %rdi                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rax                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	rorx $40, %rax, %r11                        /* t = h2 <<< {8 * (4 * half + pair)}  (avx2-weights.qi:59) */
+	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:60) */
 	vmovq %rdx, %xmm1                           /* power[half] = h0  (avx2-weights.qi:62) */
-	vpinsrq $1, %rax, %xmm1, %xmm1              /* power[half][1] = h1  (avx2-weights.qi:63) */
+	vpinsrq $1, %rdi, %xmm1, %xmm1              /* power[half][1] = h1  (avx2-weights.qi:63) */
 	vinserti128 $1, %xmm0, %ymm1, %ymm0         /* word[pair] = power[0], power[1]  (avx2-weights.qi:65) */
-	mov %r10, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 8(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
+	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:67) */
 	mulx 16(%rsp), %r14, %r15                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 8(%rsp), %rax, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
+	mov %rdi, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
+	mulx 8(%rsp), %rdi, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
 	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %rbx, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
+	add %rbx, %rax                              /* h2 += high  (amd64-scalar.qi:77) */
 	mulx 24(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
 	add %rbx, %r13                              /* small += high  (amd64-scalar.qi:79) */
 	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:80) */
 	add %r12, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r15, %r10                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r13, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	adc %r14, %rdi                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc %r15, %rax                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r13, %rdi                              /* carry? h1 += small  (amd64-scalar.qi:103) */
+	adc $0, %rax                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rax, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
 	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	and $3, %rax                                /* h2 &= 3  (amd64-scalar.qi:59) */
 	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
 	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	rorx $16, %r10, %r11                        /* t = h2 <<< {8 * (4 * half + pair)}  (avx2-weights.qi:59) */
-	or %r11, %rdi                               /* tops |= t  (avx2-weights.qi:60) */
+	adc $0, %rdi                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rax                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	rorx $16, %rax, %r11                        /* t = h2 <<< {8 * (4 * half + pair)}  (avx2-weights.qi:59) */
+	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:60) */
 	vmovq %rdx, %xmm1                           /* power[half] = h0  (avx2-weights.qi:62) */
-	vpinsrq $1, %rax, %xmm1, %xmm1              /* power[half][1] = h1  (avx2-weights.qi:63) */
-	mov %r10, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	vpinsrq $1, %rdi, %xmm1, %xmm1              /* power[half][1] = h1  (avx2-weights.qi:63) */
+	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 8(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
+	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:67) */
 	mulx 16(%rsp), %r14, %r15                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 8(%rsp), %rax, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
+	mov %rdi, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
+	mulx 8(%rsp), %rdi, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
 	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %rbx, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
+	add %rbx, %rax                              /* h2 += high  (amd64-scalar.qi:77) */
 	mulx 24(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
 	add %rbx, %r13                              /* small += high  (amd64-scalar.qi:79) */
 	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:80) */
 	add %r12, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r15, %r10                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r13, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	adc %r14, %rdi                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc %r15, %rax                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r13, %rdi                              /* carry? h1 += small  (amd64-scalar.qi:103) */
+	adc $0, %rax                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rax, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
 	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	and $3, %rax                                /* h2 &= 3  (amd64-scalar.qi:59) */
 	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
 	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	rorx $48, %r10, %r11                        /* t = h2 <<< {8 * (4 * half + pair)}  (avx2-weights.qi:59) */
-	or %r11, %rdi                               /* tops |= t  (avx2-weights.qi:60) */
+	adc $0, %rdi                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rax                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	rorx $48, %rax, %r11                        /* t = h2 <<< {8 * (4 * half + pair)}  (avx2-weights.qi:59) */
+	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:60) */
 	vmovq %rdx, %xmm2                           /* power[half] = h0  (avx2-weights.qi:62) */
-	vpinsrq $1, %rax, %xmm2, %xmm2              /* power[half][1] = h1  (avx2-weights.qi:63) */
+	vpinsrq $1, %rdi, %xmm2, %xmm2              /* power[half][1] = h1  (avx2-weights.qi:63) */
 	vinserti128 $1, %xmm1, %ymm2, %ymm1         /* word[pair] = power[0], power[1]  (avx2-weights.qi:65) */
-	mov %r10, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 8(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
+	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:67) */
 	mulx 16(%rsp), %r14, %r15                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 8(%rsp), %rax, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
+	mov %rdi, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
+	mulx 8(%rsp), %rdi, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
 	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %rbx, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
+	add %rbx, %rax                              /* h2 += high  (amd64-scalar.qi:77) */
 	mulx 24(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
 	add %rbx, %r13                              /* small += high  (amd64-scalar.qi:79) */
 	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:80) */
 	add %r12, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r15, %r10                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r13, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	adc %r14, %rdi                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc %r15, %rax                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r13, %rdi                              /* carry? h1 += small  (amd64-scalar.qi:103) */
+	adc $0, %rax                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rax, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
 	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	and $3, %rax                                /* h2 &= 3  (amd64-scalar.qi:59) */
 	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
 	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	rorx $24, %r10, %r11                        /* t = h2 <<< {8 * (4 * half + pair)}  (avx2-weights.qi:59) */
-	or %r11, %rdi                               /* tops |= t  (avx2-weights.qi:60) */
+	adc $0, %rdi                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rax                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	rorx $24, %rax, %r11                        /* t = h2 <<< {8 * (4 * half + pair)}  (avx2-weights.qi:59) */
+	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:60) */
 	vmovq %rdx, %xmm2                           /* power[half] = h0  (avx2-weights.qi:62) */
-	vpinsrq $1, %rax, %xmm2, %xmm2              /* power[half][1] = h1  (avx2-weights.qi:63) */
-	mov %r10, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	vpinsrq $1, %rdi, %xmm2, %xmm2              /* power[half][1] = h1  (avx2-weights.qi:63) */
+	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 8(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
+	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:67) */
 	mulx 16(%rsp), %r14, %r15                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 8(%rsp), %rax, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
+	mov %rdi, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
+	mulx 8(%rsp), %rdi, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
 	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %rbx, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
+	add %rbx, %rax                              /* h2 += high  (amd64-scalar.qi:77) */
 	mulx 24(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
 	add %rbx, %r13                              /* small += high  (amd64-scalar.qi:79) */
 	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:80) */
 	add %r12, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r15, %r10                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r13, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	adc %r14, %rdi                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc %r15, %rax                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r13, %rdi                              /* carry? h1 += small  (amd64-scalar.qi:103) */
+	adc $0, %rax                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rax, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
 	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	and $3, %rax                                /* h2 &= 3  (amd64-scalar.qi:59) */
 	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
 	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	rorx $56, %r10, %r11                        /* t = h2 <<< {8 * (4 * half + pair)}  (avx2-weights.qi:59) */
-	or %r11, %rdi                               /* tops |= t  (avx2-weights.qi:60) */
+	adc $0, %rdi                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rax                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	rorx $56, %rax, %r11                        /* t = h2 <<< {8 * (4 * half + pair)}  (avx2-weights.qi:59) */
+	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:60) */
 	vmovq %rdx, %xmm3                           /* power[half] = h0  (avx2-weights.qi:62) */
-	vpinsrq $1, %rax, %xmm3, %xmm3              /* power[half][1] = h1  (avx2-weights.qi:63) */
+	vpinsrq $1, %rdi, %xmm3, %xmm3              /* power[half][1] = h1  (avx2-weights.qi:63) */
 	vinserti128 $1, %xmm2, %ymm3, %ymm2         /* word[pair] = power[0], power[1]  (avx2-weights.qi:65) */
-	mov %r10, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 8(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
+	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:67) */
 	mulx 16(%rsp), %r14, %r15                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 8(%rsp), %rax, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
+	mov %rdi, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
+	mulx 8(%rsp), %rdi, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
 	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %rbx, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
+	add %rbx, %rax                              /* h2 += high  (amd64-scalar.qi:77) */
 	mulx 24(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
 	add %rbx, %r13                              /* small += high  (amd64-scalar.qi:79) */
 	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:80) */
 	add %r12, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r15, %r10                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r13, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	adc %r14, %rdi                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc %r15, %rax                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r13, %rdi                              /* carry? h1 += small  (amd64-scalar.qi:103) */
+	adc $0, %rax                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rax, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
 	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	and $3, %rax                                /* h2 &= 3  (amd64-scalar.qi:59) */
 	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
 	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	rorx $32, %r10, %r11                        /* t = h2 <<< {8 * (4 * half + pair)}  (avx2-weights.qi:59) */
-	or %r11, %rdi                               /* tops |= t  (avx2-weights.qi:60) */
+	adc $0, %rdi                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rax                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	rorx $32, %rax, %r11                        /* t = h2 <<< {8 * (4 * half + pair)}  (avx2-weights.qi:59) */
+	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:60) */
 	vmovq %rdx, %xmm3                           /* power[half] = h0  (avx2-weights.qi:62) */
-	vpinsrq $1, %rax, %xmm3, %xmm3              /* power[half][1] = h1  (avx2-weights.qi:63) */
-	mov %r10, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	vpinsrq $1, %rdi, %xmm3, %xmm3              /* power[half][1] = h1  (avx2-weights.qi:63) */
+	mov %rax, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 8(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
+	imul 8(%rsp), %rax                          /* h2 *= r0  (amd64-scalar.qi:67) */
 	mulx 16(%rsp), %r14, %r15                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 8(%rsp), %rax, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
+	mov %rdi, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
+	mulx 8(%rsp), %rdi, %rbx                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
 	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %rbx, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
+	add %rbx, %rax                              /* h2 += high  (amd64-scalar.qi:77) */
 	mulx 24(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
 	add %rbx, %r13                              /* small += high  (amd64-scalar.qi:79) */
 	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:80) */
 	add %r12, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r15, %r10                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r13, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	adc %r14, %rdi                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc %r15, %rax                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r13, %rdi                              /* carry? h1 += small  (amd64-scalar.qi:103) */
+	adc $0, %rax                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rax, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
 	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	and $3, %rax                                /* h2 &= 3  (amd64-scalar.qi:59) */
 	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
 	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	rorx $0, %r10, %r11                         /* t = h2 <<< {8 * (4 * half + pair)}  (avx2-weights.qi:59) */
-	or %r11, %rdi                               /* tops |= t  (avx2-weights.qi:60) */
+	adc $0, %rdi                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rax                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	rorx $0, %rax, %r11                         /* t = h2 <<< {8 * (4 * half + pair)}  (avx2-weights.qi:59) */
+	or %r11, %r10                               /* tops |= t  (avx2-weights.qi:60) */
 	vmovq %rdx, %xmm4                           /* power[half] = h0  (avx2-weights.qi:62) */
-	vpinsrq $1, %rax, %xmm4, %xmm4              /* power[half][1] = h1  (avx2-weights.qi:63) */
+	vpinsrq $1, %rdi, %xmm4, %xmm4              /* power[half][1] = h1  (avx2-weights.qi:63) */
 	vinserti128 $1, %xmm3, %ymm4, %ymm3         /* word[pair] = power[0], power[1]  (avx2-weights.qi:65) */
 	vpunpckldq %ymm2, %ymm3, %ymm4              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (avx2-weights.qi:30) */
 	vpunpckhdq %ymm2, %ymm3, %ymm2              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (avx2-weights.qi:31) */
@@ -612,7 +636,7 @@ qk_poly1305_mac_avx2:
 	vpunpckhqdq %ymm3, %ymm4, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (avx2-weights.qi:35) */
 	vpunpcklqdq %ymm0, %ymm2, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (avx2-weights.qi:34) */
 	vpunpckhqdq %ymm0, %ymm2, %ymm0             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (avx2-weights.qi:35) */
-	vmovq %rdi, %xmm2                           /* top_bytes = tops  (avx2-weights.qi:69) */
+	vmovq %r10, %xmm2                           /* top_bytes = tops  (avx2-weights.qi:69) */
 	vpmovzxbd %xmm2, %ymm2                      /* 8x word[4] = (uint8) top_bytes  (avx2-weights.qi:70) */
 	vpbroadcastd .Llimb_mask(%rip), %ymm5       /* 8x mask = mem32[limb_mask]  (avx2-weights.qi:105) */
 	vpand %ymm5, %ymm1, %ymm6                   /* limb[0] = word[0] & mask  (avx2-weights.qi:75) */
@@ -813,70 +837,70 @@ qk_poly1305_mac_avx2:
 	.p2align 4
 .Labsorb_by_table:
 	.cfi_startproc
-	mov %r8, %rdi                               /* first_chunk = stop  (avx2.q:77) */
-	sub %rsi, %rdi                              /* first_chunk -= next  (avx2.q:78) */
-	and $127, %rdi                              /* first_chunk &= {CHUNK - 1}  (avx2.q:79) */
-	add %rsi, %rdi                              /* first_chunk += next  (avx2.q:80) */
-	cmp %rdi, %rsi                              /* =? next - limit  (avx2.q:47) */
-	je .Ldone                                   /* goto done if =  (avx2.q:48) */
+	mov %r8, %r10                               /* first_chunk = stop  (avx2.q:76) */
+	sub %rsi, %r10                              /* first_chunk -= next  (avx2.q:77) */
+	and $127, %r10                              /* first_chunk &= {CHUNK - 1}  (avx2.q:78) */
+	add %rsi, %r10                              /* first_chunk += next  (avx2.q:79) */
+	cmp %r10, %rsi                              /* =? next - limit  (avx2.q:46) */
+	je .Ldone                                   /* goto done if =  (avx2.q:47) */
 	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc 8(%rsi), %rax                           /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:50) */
-	cmp %rdi, %rsi                              /* =? next - limit  (avx2.q:51) */
-	je .Llast                                   /* goto last if =  (avx2.q:52) */
+	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add $16, %rsi                               /* next += 16  (avx2.q:49) */
+	cmp %r10, %rsi                              /* =? next - limit  (avx2.q:50) */
+	je .Llast                                   /* goto last if =  (avx2.q:51) */
 .Lagain:
-	mov %r10, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mov %rdi, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 8(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 8(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
+	imul 8(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
 	mulx 16(%rsp), %r14, %rdx                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
 	add (%rsi), %r12                            /* carry? bottom += low  (amd64-scalar.qi:88) */
 	adc 8(%rsi), %r14                           /* carry? middle += high + carry  (amd64-scalar.qi:89) */
-	adc %rdx, %r10                              /* h2 += top + carry  (amd64-scalar.qi:90) */
+	adc %rdx, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:90) */
 	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
 	mulx 8(%rsp), %rax, %r15                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
 	imul 24(%rsp), %r11                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r15, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
+	add %r15, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
 	mulx 24(%rsp), %rdx, %r15                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
 	add %r15, %r13                              /* small += high  (amd64-scalar.qi:79) */
 	add %r11, %r13                              /* small += old_h2  (amd64-scalar.qi:80) */
-	mov %r10, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	mov %rdi, %r11                              /* wrapped = h2  (amd64-scalar.qi:57) */
 	shr $2, %r11                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
 	lea (%r11,%r11,4), %r11                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
 	add %r12, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc %r14, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
 	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc %r13, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:55) */
-	cmp %rdi, %rsi                              /* =? next - limit  (avx2.q:56) */
-	jne .Lagain                                 /* goto again if !=  (avx2.q:57) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add $16, %rsi                               /* next += 16  (avx2.q:54) */
+	cmp %r10, %rsi                              /* =? next - limit  (avx2.q:55) */
+	jne .Lagain                                 /* goto again if !=  (avx2.q:56) */
 .Llast:
-	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mov %rdi, %r10                              /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 8(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 8(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
+	imul 8(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
 	mulx 16(%rsp), %r13, %r14                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
 	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
 	mulx 8(%rsp), %rax, %r15                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 24(%rsp), %rdi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r15, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
+	imul 24(%rsp), %r10                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
+	add %r15, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
 	mulx 24(%rsp), %rdx, %r15                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
 	add %r15, %r12                              /* small += high  (amd64-scalar.qi:79) */
-	add %rdi, %r12                              /* small += old_h2  (amd64-scalar.qi:80) */
+	add %r10, %r12                              /* small += old_h2  (amd64-scalar.qi:80) */
 	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc %r13, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r14, %r10                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	adc %r14, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
 	add %r12, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %rdi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rdi, %r10                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	shr $2, %r10                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	lea (%r10,%r10,4), %r10                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
+	add %r10, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
 .Ldone:
 	vpbroadcastq .Lfold_factors(%rip), %ymm0    /* 4x factor[0] = mem64[fold_factors]  (avx2-chunks.qi:105) */
 	vpbroadcastq .Lfold_factors+8(%rip), %ymm1  /* 4x factor[1] = mem64[fold_factors + 8]  (avx2-chunks.qi:106) */
@@ -920,13 +944,13 @@ qk_poly1305_mac_avx2:
 	vpblendd $240, %ymm3, %ymm2, %ymm3          /* right = blend dwords of half[0] half[1] by 0xf0  (avx2-chunks.qi:44) */
 	vpaddq %ymm3, %ymm5, %ymm2                  /* 4x sum = left + right  (avx2-chunks.qi:45) */
 	vmovq %rdx, %xmm3                           /* low = h0  (avx2-chunks.qi:65) */
-	mov %rax, %rdi                              /* t = h1  (avx2-chunks.qi:66) */
-	and $0x3fff, %rdi                           /* t &= 0x3fff  (avx2-chunks.qi:67) */
-	shl $12, %rdi                               /* t <<= 12  (avx2-chunks.qi:68) */
-	vmovq %rdi, %xmm4                           /* high = t  (avx2-chunks.qi:69) */
+	mov %rax, %rdx                              /* t = h1  (avx2-chunks.qi:66) */
+	and $0x3fff, %rdx                           /* t &= 0x3fff  (avx2-chunks.qi:67) */
+	shl $12, %rdx                               /* t <<= 12  (avx2-chunks.qi:68) */
+	vmovq %rdx, %xmm4                           /* high = t  (avx2-chunks.qi:69) */
 	shr $14, %rax                               /* h1 unsigned>>= 14  (avx2-chunks.qi:70) */
-	shl $50, %r10                               /* h2 <<= 50  (avx2-chunks.qi:71) */
-	or %r10, %rax                               /* h1 |= h2  (avx2-chunks.qi:72) */
+	shl $50, %rdi                               /* h2 <<= 50  (avx2-chunks.qi:71) */
+	or %rdi, %rax                               /* h1 |= h2  (avx2-chunks.qi:72) */
 	vpinsrq $1, %rax, %xmm4, %xmm4              /* high[1] = h1  (avx2-chunks.qi:73) */
 	vinserti128 $1, %xmm4, %ymm3, %ymm3         /* sum = low, high  (avx2-chunks.qi:74) */
 	.p2align 5
@@ -1055,31 +1079,31 @@ qk_poly1305_mac_avx2:
 	jne .Lnext_chunk                            /* goto next_chunk if !=  (avx2-chunks.qi:120) */
 	vextracti128 $1, %ymm3, %xmm0               /* high = sum[1]  (avx2-chunks.qi:81) */
 	vmovq %xmm3, %rdx                           /* h0 = sum.lo[0]  (avx2-chunks.qi:82) */
-	vpextrq $1, %xmm3, %rdi                     /* lane[1] = sum.lo[1]  (avx2-chunks.qi:83) */
+	vpextrq $1, %xmm3, %r10                     /* lane[1] = sum.lo[1]  (avx2-chunks.qi:83) */
 	vmovq %xmm0, %r11                           /* lane[2] = high[0]  (avx2-chunks.qi:84) */
 	vpextrq $1, %xmm0, %r12                     /* lane[3] = high[1]  (avx2-chunks.qi:85) */
-	mov %rdi, %rax                              /* h1 = lane[1]  (avx2-chunks.qi:86) */
+	mov %r10, %rax                              /* h1 = lane[1]  (avx2-chunks.qi:86) */
 	shr $38, %rax                               /* h1 unsigned>>= 38  (avx2-chunks.qi:87) */
-	shl $26, %rdi                               /* lane[1] <<= 26  (avx2-chunks.qi:88) */
+	shl $26, %r10                               /* lane[1] <<= 26  (avx2-chunks.qi:88) */
 	mov %r11, %r13                              /* t = lane[2]  (avx2-chunks.qi:89) */
 	shr $12, %r13                               /* t unsigned>>= 12  (avx2-chunks.qi:90) */
 	shl $52, %r11                               /* lane[2] <<= 52  (avx2-chunks.qi:91) */
-	mov %r12, %r10                              /* h2 = lane[3]  (avx2-chunks.qi:92) */
-	shr $50, %r10                               /* h2 unsigned>>= 50  (avx2-chunks.qi:93) */
+	mov %r12, %rdi                              /* h2 = lane[3]  (avx2-chunks.qi:92) */
+	shr $50, %rdi                               /* h2 unsigned>>= 50  (avx2-chunks.qi:93) */
 	shl $14, %r12                               /* lane[3] <<= 14  (avx2-chunks.qi:94) */
-	add %rdi, %rdx                              /* carry? h0 += lane[1]  (avx2-chunks.qi:95) */
+	add %r10, %rdx                              /* carry? h0 += lane[1]  (avx2-chunks.qi:95) */
 	adc %r13, %rax                              /* h1 += t + carry  (avx2-chunks.qi:96) */
 	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc %r12, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %r10, %r13                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	mov %rdi, %r13                              /* wrapped = h2  (amd64-scalar.qi:57) */
 	shr $2, %r13                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
 	lea (%r13,%r13,4), %r13                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
 	add %r13, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	ret                                         /* return  (avx2.q:75) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	ret                                         /* return  (avx2.q:74) */
 	.cfi_endproc
 	.size qk_poly1305_mac_avx2, . - qk_poly1305_mac_avx2
 
@@ -1089,33 +1113,361 @@ qk_poly1305_mac_avx2:
 qk_poly1305_aead_avx2:
 	.cfi_startproc
 	endbr64
-	pushq %r12                                  /* entry  (avx2.q:117) */
+	pushq %r12                                  /* entry  (avx2.q:147) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:117) */
+	pushq %r13                                  /* entry  (avx2.q:147) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:117) */
+	pushq %r14                                  /* entry  (avx2.q:147) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:117) */
+	pushq %r15                                  /* entry  (avx2.q:147) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	pushq %rbx                                  /* entry  (avx2.q:117) */
+	pushq %rbx                                  /* entry  (avx2.q:147) */
 	.cfi_def_cfa_offset 48
 	.cfi_offset %rbx, -48
-	movq %rsp, %r11                             /* entry  (avx2.q:117) */
+	movq %rsp, %r11                             /* entry  (avx2.q:147) */
 	.cfi_def_cfa_register %r11
-	subq $840, %rsp                             /* entry  (avx2.q:117) */
-	andq $-32, %rsp                             /* entry  (avx2.q:117) */
-	movq %r11, 832(%rsp)                        /* entry  (avx2.q:117) */
+	subq $840, %rsp                             /* entry  (avx2.q:147) */
+	andq $-32, %rsp                             /* entry  (avx2.q:147) */
+	movq %r11, 832(%rsp)                        /* entry  (avx2.q:147) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x06, 0x06, 0x23, 0x30
-	movq %rdi, 24(%rsp)                         /* saved_tag = tag  (avx2.q:124) */
-	movq %r9, 32(%rsp)                          /* saved_key = key  (avx2.q:125) */
-	movq %rsi, 40(%rsp)                         /* start[0] = ad  (avx2.q:126) */
-	movq %rcx, 48(%rsp)                         /* start[1] = c  (avx2.q:127) */
-	movq %rdx, 56(%rsp)                         /* length[0] = adlen  (avx2.q:128) */
-	movq %r8, 64(%rsp)                          /* length[1] = len  (avx2.q:129) */
+	mov %r8, %rax                               /* either = len  (avx2.q:154) */
+	or %rdx, %rax                               /* either |= adlen  (avx2.q:155) */
+	cmp $640, %rax                              /* unsigned<? either - MAKE_TABLE  (avx2.q:156) */
+	jae .Llong                                  /* goto long if !unsigned<  (avx2.q:157) */
+	movq %rdi, 0(%rsp)                          /* slot = argument  (avx2.q:119) */
+	movq %r9, 8(%rsp)                           /* slot = argument  (avx2.q:119) */
+	movq %rsi, 16(%rsp)                         /* slot = argument  (avx2.q:119) */
+	movq %rcx, 24(%rsp)                         /* slot = argument  (avx2.q:119) */
+	movq %rdx, 32(%rsp)                         /* slot = argument  (avx2.q:119) */
+	movq %r8, 40(%rsp)                          /* slot = argument  (avx2.q:119) */
+	movq (%r9), %rdi                            /* low = mem64[address]  (amd64-scalar.qi:35) */
+	movq 8(%r9), %rsi                           /* high = mem64[address + 8]  (amd64-scalar.qi:36) */
+	and .Lclamp_masks(%rip), %rdi               /* low &= mem64[clamp_masks]  (amd64-scalar.qi:37) */
+	and .Lclamp_masks+8(%rip), %rsi             /* high &= mem64[clamp_masks + 8]  (amd64-scalar.qi:38) */
+	movq %rdi, 48(%rsp)                         /* r0 = low  (amd64-scalar.qi:24) */
+	movq %rsi, 56(%rsp)                         /* r1 = high  (amd64-scalar.qi:25) */
+	mov %rsi, %rdi                              /* quarter = high  (amd64-scalar.qi:26) */
+	shr $2, %rdi                                /* quarter unsigned>>= 2  (amd64-scalar.qi:27) */
+	add %rdi, %rsi                              /* high += quarter  (amd64-scalar.qi:28) */
+	movq %rsi, 64(%rsp)                         /* s1 = high  (amd64-scalar.qi:29) */
+	xor %edx, %edx                              /* h0 ^= h0  (amd64-scalar.qi:43) */
+	xor %eax, %eax                              /* h1 ^= h1  (amd64-scalar.qi:44) */
+	xor %edi, %edi                              /* h2 ^= h2  (amd64-scalar.qi:45) */
+	movq 16(%rsp), %rsi                         /* next = m  (avx2.q:36) */
+	movq 32(%rsp), %r8                          /* stop = len  (avx2.q:37) */
+	and $-16, %r8                               /* stop &= -16  (avx2.q:38) */
+	add %rsi, %r8                               /* stop += next  (avx2.q:39) */
+	movq 32(%rsp), %r9                          /* rest = len  (avx2.q:40) */
+	and $15, %r9                                /* rest &= 15  (avx2.q:41) */
+.Lfew:
+	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:46) */
+	je .Ldone.5                                 /* goto done if =  (avx2.q:47) */
+	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc 8(%rsi), %rax                           /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add $16, %rsi                               /* next += 16  (avx2.q:49) */
+	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:50) */
+	je .Llast.3                                 /* goto last if =  (avx2.q:51) */
+.Lagain.3:
+	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mulx 48(%rsp), %r10, %r11                   /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
+	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:67) */
+	mulx 56(%rsp), %r12, %rdx                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
+	add (%rsi), %r10                            /* carry? bottom += low  (amd64-scalar.qi:88) */
+	adc 8(%rsi), %r12                           /* carry? middle += high + carry  (amd64-scalar.qi:89) */
+	adc %rdx, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:90) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
+	mulx 48(%rsp), %rax, %r13                   /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
+	imul 64(%rsp), %rcx                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
+	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
+	mulx 64(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
+	add %r13, %r11                              /* small += high  (amd64-scalar.qi:79) */
+	add %rcx, %r11                              /* small += old_h2  (amd64-scalar.qi:80) */
+	mov %rdi, %rcx                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	shr $2, %rcx                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	lea (%rcx,%rcx,4), %rcx                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
+	add %r10, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r12, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add $16, %rsi                               /* next += 16  (avx2.q:54) */
+	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:55) */
+	jne .Lagain.3                               /* goto again if !=  (avx2.q:56) */
+.Llast.3:
+	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mulx 48(%rsp), %r8, %r10                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
+	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:67) */
+	mulx 56(%rsp), %r11, %r12                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
+	mulx 48(%rsp), %rax, %r13                   /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
+	imul 64(%rsp), %rcx                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
+	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
+	mulx 64(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
+	add %r13, %r10                              /* small += high  (amd64-scalar.qi:79) */
+	add %rcx, %r10                              /* small += old_h2  (amd64-scalar.qi:80) */
+	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc %r12, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r10, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rdi, %rcx                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	shr $2, %rcx                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	lea (%rcx,%rcx,4), %rcx                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+.Ldone.5:
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:65) */
+	je .Ldone.6                                 /* goto done if =  (avx2.q:66) */
+	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
+	jb .Lbytewise.3                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
+	movq (%rsi), %rcx                           /* low = mem64[p]  (amd64-scalar.qi:114) */
+	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
+	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
+	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
+	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
+	shrx %r9, %rsi, %r8                         /* high = high unsigned>> n  (amd64-scalar.qi:123) */
+	jmp .Lloaded.3                              /* goto loaded  (amd64-scalar.qi:124) */
+.Lbytewise.3:
+	mov $0, %ecx                                /* low = marker  (amd64-scalar.qi:126) */
+	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:127) */
+.Lnext_byte.3:
+	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
+	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:130) */
+	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:131) */
+	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
+	jne .Lnext_byte.3                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
+.Lloaded.3:
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mulx 48(%rsp), %rcx, %r8                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
+	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:67) */
+	mulx 56(%rsp), %r9, %r10                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
+	mulx 48(%rsp), %rax, %r11                   /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
+	imul 64(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
+	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
+	mulx 64(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
+	add %r11, %r8                               /* small += high  (amd64-scalar.qi:79) */
+	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:80) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r9, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc %r10, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:103) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
+	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+.Ldone.6:
+	movq 24(%rsp), %rsi                         /* next = m  (avx2.q:36) */
+	movq 40(%rsp), %r8                          /* stop = len  (avx2.q:37) */
+	and $-16, %r8                               /* stop &= -16  (avx2.q:38) */
+	add %rsi, %r8                               /* stop += next  (avx2.q:39) */
+	movq 40(%rsp), %r9                          /* rest = len  (avx2.q:40) */
+	and $15, %r9                                /* rest &= 15  (avx2.q:41) */
+.Lfew.2:
+	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:46) */
+	je .Ldone.7                                 /* goto done if =  (avx2.q:47) */
+	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc 8(%rsi), %rax                           /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add $16, %rsi                               /* next += 16  (avx2.q:49) */
+	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:50) */
+	je .Llast.4                                 /* goto last if =  (avx2.q:51) */
+.Lagain.4:
+	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mulx 48(%rsp), %r10, %r11                   /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
+	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:67) */
+	mulx 56(%rsp), %r12, %rdx                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
+	add (%rsi), %r10                            /* carry? bottom += low  (amd64-scalar.qi:88) */
+	adc 8(%rsi), %r12                           /* carry? middle += high + carry  (amd64-scalar.qi:89) */
+	adc %rdx, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:90) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
+	mulx 48(%rsp), %rax, %r13                   /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
+	imul 64(%rsp), %rcx                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
+	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
+	mulx 64(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
+	add %r13, %r11                              /* small += high  (amd64-scalar.qi:79) */
+	add %rcx, %r11                              /* small += old_h2  (amd64-scalar.qi:80) */
+	mov %rdi, %rcx                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	shr $2, %rcx                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	lea (%rcx,%rcx,4), %rcx                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
+	add %r10, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r12, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add $16, %rsi                               /* next += 16  (avx2.q:54) */
+	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:55) */
+	jne .Lagain.4                               /* goto again if !=  (avx2.q:56) */
+.Llast.4:
+	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mulx 48(%rsp), %r8, %r10                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
+	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:67) */
+	mulx 56(%rsp), %r11, %r12                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
+	mulx 48(%rsp), %rax, %r13                   /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
+	imul 64(%rsp), %rcx                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
+	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
+	mulx 64(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
+	add %r13, %r10                              /* small += high  (amd64-scalar.qi:79) */
+	add %rcx, %r10                              /* small += old_h2  (amd64-scalar.qi:80) */
+	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc %r12, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r10, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rdi, %rcx                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	shr $2, %rcx                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	lea (%rcx,%rcx,4), %rcx                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+.Ldone.7:
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:65) */
+	je .Ldone.8                                 /* goto done if =  (avx2.q:66) */
+	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
+	jb .Lbytewise.4                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
+	movq (%rsi), %rcx                           /* low = mem64[p]  (amd64-scalar.qi:114) */
+	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
+	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
+	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
+	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
+	shrx %r9, %rsi, %r8                         /* high = high unsigned>> n  (amd64-scalar.qi:123) */
+	jmp .Lloaded.4                              /* goto loaded  (amd64-scalar.qi:124) */
+.Lbytewise.4:
+	mov $0, %ecx                                /* low = marker  (amd64-scalar.qi:126) */
+	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:127) */
+.Lnext_byte.4:
+	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
+	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:130) */
+	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:131) */
+	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
+	jne .Lnext_byte.4                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
+.Lloaded.4:
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mulx 48(%rsp), %rcx, %r8                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
+	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:67) */
+	mulx 56(%rsp), %r9, %r10                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
+	mulx 48(%rsp), %rax, %r11                   /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
+	imul 64(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
+	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
+	mulx 64(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
+	add %r11, %r8                               /* small += high  (amd64-scalar.qi:79) */
+	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:80) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r9, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc %r10, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:103) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
+	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+.Ldone.8:
+	add 32(%rsp), %rdx                          /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc 40(%rsp), %rax                          /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mulx 48(%rsp), %rcx, %r8                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
+	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:67) */
+	mulx 56(%rsp), %r9, %r10                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
+	mulx 48(%rsp), %rax, %r11                   /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
+	imul 64(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
+	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
+	mulx 64(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
+	add %r11, %r8                               /* small += high  (amd64-scalar.qi:79) */
+	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:80) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r9, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc %r10, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:103) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
+	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	movq 0(%rsp), %rsi                          /* tag = saved_tag  (avx2.q:140) */
+	movq 8(%rsp), %r9                           /* key = saved_key  (avx2.q:141) */
+	mov %rdx, %rcx                              /* g0 = h0  (amd64-scalar.qi:140) */
+	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:141) */
+	mov %rdi, %rdi                              /* g2 = h2  (amd64-scalar.qi:142) */
+	add $5, %rcx                                /* carry? g0 += 5  (amd64-scalar.qi:143) */
+	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:144) */
+	adc $0, %rdi                                /* g2 += carry  (amd64-scalar.qi:145) */
+	cmp $4, %rdi                                /* unsigned<? g2 - 4  (amd64-scalar.qi:146) */
+	cmovae %rcx, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:147) */
+	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:148) */
+	add 16(%r9), %rdx                           /* carry? h0 += mem64[pad]  (amd64-scalar.qi:158) */
+	adc 24(%r9), %rax                           /* h1 += mem64[pad + 8] + carry  (amd64-scalar.qi:159) */
+	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (amd64-scalar.qi:160) */
+	movq %rax, 8(%rsi)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:161) */
+	.cfi_remember_state
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:143) */
+	xorl %edi, %edi                             /* return  (avx2.q:143) */
+	xorl %edx, %edx                             /* return  (avx2.q:143) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:143) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:143) */
+	xorl %eax, %eax                             /* return  (avx2.q:143) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:143) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:143) */
+	vmovups %xmm0, 48(%rsp)                     /* return  (avx2.q:143) */
+	vmovq %xmm0, 64(%rsp)                       /* return  (avx2.q:143) */
+	movq 832(%rsp), %rsp                        /* return  (avx2.q:143) */
+	.cfi_def_cfa %rsp, 48
+	popq %rbx                                   /* return  (avx2.q:143) */
+	.cfi_def_cfa_offset 40
+	.cfi_restore %rbx
+	popq %r15                                   /* return  (avx2.q:143) */
+	.cfi_def_cfa_offset 32
+	.cfi_restore %r15
+	popq %r14                                   /* return  (avx2.q:143) */
+	.cfi_def_cfa_offset 24
+	.cfi_restore %r14
+	popq %r13                                   /* return  (avx2.q:143) */
+	.cfi_def_cfa_offset 16
+	.cfi_restore %r13
+	popq %r12                                   /* return  (avx2.q:143) */
+	.cfi_def_cfa_offset 8
+	.cfi_restore %r12
+	vzeroupper                                  /* return  (avx2.q:143) */
+	ret                                         /* return  (avx2.q:143) */
+	.cfi_restore_state
+.Llong:
+	movq %rdi, 24(%rsp)                         /* slot = argument  (avx2.q:119) */
+	movq %r9, 32(%rsp)                          /* slot = argument  (avx2.q:119) */
+	movq %rsi, 40(%rsp)                         /* slot = argument  (avx2.q:119) */
+	movq %rcx, 48(%rsp)                         /* slot = argument  (avx2.q:119) */
+	movq %rdx, 56(%rsp)                         /* slot = argument  (avx2.q:119) */
+	movq %r8, 64(%rsp)                          /* slot = argument  (avx2.q:119) */
 	movq (%r9), %rdi                            /* low = mem64[address]  (amd64-scalar.qi:35) */
 	movq 8(%r9), %rsi                           /* high = mem64[address + 8]  (amd64-scalar.qi:36) */
 	and .Lclamp_masks(%rip), %rdi               /* low &= mem64[clamp_masks]  (amd64-scalar.qi:37) */
@@ -1126,668 +1478,357 @@ qk_poly1305_aead_avx2:
 	shr $2, %rdi                                /* quarter unsigned>>= 2  (amd64-scalar.qi:27) */
 	add %rdi, %rsi                              /* high += quarter  (amd64-scalar.qi:28) */
 	movq %rsi, 16(%rsp)                         /* s1 = high  (amd64-scalar.qi:29) */
-	or %rdx, %r8                                /* len |= adlen  (avx2.q:152) */
-	cmp $640, %r8                               /* unsigned<? len - MAKE_TABLE  (avx2.q:153) */
-	jae .Llong.2                                /* goto long if !unsigned<  (avx2.q:154) */
+	lea 96(%rsp), %rcx                          /* weights = &own_table  (avx2.q:123) */
+	call .Lmake_weights                         /* call make_weights  (avx2.q:124) */
 	xor %edx, %edx                              /* h0 ^= h0  (amd64-scalar.qi:43) */
 	xor %eax, %eax                              /* h1 ^= h1  (amd64-scalar.qi:44) */
-	xor %r10d, %r10d                            /* h2 ^= h2  (amd64-scalar.qi:45) */
-	movq 40(%rsp), %rsi                         /* next = m  (avx2.q:37) */
-	movq 56(%rsp), %r8                          /* stop = len  (avx2.q:38) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:39) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:40) */
-	movq 56(%rsp), %r9                          /* rest = len  (avx2.q:41) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:42) */
-.Lfew:
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:47) */
-	je .Ldone.5                                 /* goto done if =  (avx2.q:48) */
-	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc 8(%rsi), %rax                           /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:50) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:51) */
-	je .Llast.3                                 /* goto last if =  (avx2.q:52) */
-.Lagain.3:
-	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %rcx, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r12, %rdx                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	add (%rsi), %rcx                            /* carry? bottom += low  (amd64-scalar.qi:88) */
-	adc 8(%rsi), %r12                           /* carry? middle += high + carry  (amd64-scalar.qi:89) */
-	adc %rdx, %r10                              /* h2 += top + carry  (amd64-scalar.qi:90) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r13                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rdi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r13, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r13, %r11                              /* small += high  (amd64-scalar.qi:79) */
-	add %rdi, %r11                              /* small += old_h2  (amd64-scalar.qi:80) */
-	mov %r10, %rdi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r12, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:55) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:56) */
-	jne .Lagain.3                               /* goto again if !=  (avx2.q:57) */
-.Llast.3:
-	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %rcx, %r8                     /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r11, %r12                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r13                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rdi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r13, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r13, %r8                               /* small += high  (amd64-scalar.qi:79) */
-	add %rdi, %r8                               /* small += old_h2  (amd64-scalar.qi:80) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r12, %r10                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %rdi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.5:
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:66) */
-	je .Ldone.6                                 /* goto done if =  (avx2.q:67) */
-	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
-	jb .Lbytewise.3                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
-	movq (%rsi), %rdi                           /* low = mem64[p]  (amd64-scalar.qi:114) */
-	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
-	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
-	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
-	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
-	shrx %r9, %rsi, %rcx                        /* high = high unsigned>> n  (amd64-scalar.qi:123) */
-	jmp .Lloaded.3                              /* goto loaded  (amd64-scalar.qi:124) */
-.Lbytewise.3:
-	mov $0, %edi                                /* low = marker  (amd64-scalar.qi:126) */
-	xor %ecx, %ecx                              /* high ^= high  (amd64-scalar.qi:127) */
-.Lnext_byte.3:
-	movzbl -1(%rsi,%r9), %r8d                   /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
-	shl $8, %rdi                                /* low <<= 8  (amd64-scalar.qi:130) */
-	or %r8, %rdi                                /* low |= t  (amd64-scalar.qi:131) */
-	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
-	jne .Lnext_byte.3                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
-.Lloaded.3:
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %rcx, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %rsi, %rcx                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r8, %r9                      /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r11                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rdi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r11, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r11, %rcx                              /* small += high  (amd64-scalar.qi:79) */
-	add %rdi, %rcx                              /* small += old_h2  (amd64-scalar.qi:80) */
-	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r9, %r10                               /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %rcx, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %rdi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.6:
-	movq 48(%rsp), %rsi                         /* next = m  (avx2.q:37) */
-	movq 64(%rsp), %r8                          /* stop = len  (avx2.q:38) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:39) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:40) */
-	movq 64(%rsp), %r9                          /* rest = len  (avx2.q:41) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:42) */
-.Lfew.2:
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:47) */
-	je .Ldone.7                                 /* goto done if =  (avx2.q:48) */
-	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc 8(%rsi), %rax                           /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:50) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:51) */
-	je .Llast.4                                 /* goto last if =  (avx2.q:52) */
-.Lagain.4:
-	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %rcx, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r12, %rdx                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	add (%rsi), %rcx                            /* carry? bottom += low  (amd64-scalar.qi:88) */
-	adc 8(%rsi), %r12                           /* carry? middle += high + carry  (amd64-scalar.qi:89) */
-	adc %rdx, %r10                              /* h2 += top + carry  (amd64-scalar.qi:90) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r13                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rdi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r13, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r13, %r11                              /* small += high  (amd64-scalar.qi:79) */
-	add %rdi, %r11                              /* small += old_h2  (amd64-scalar.qi:80) */
-	mov %r10, %rdi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r12, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:55) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:56) */
-	jne .Lagain.4                               /* goto again if !=  (avx2.q:57) */
-.Llast.4:
-	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %rcx, %r8                     /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r11, %r12                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r13                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rdi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r13, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r13, %r8                               /* small += high  (amd64-scalar.qi:79) */
-	add %rdi, %r8                               /* small += old_h2  (amd64-scalar.qi:80) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r12, %r10                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %rdi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.7:
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:66) */
-	je .Ldone.8                                 /* goto done if =  (avx2.q:67) */
-	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
-	jb .Lbytewise.4                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
-	movq (%rsi), %rdi                           /* low = mem64[p]  (amd64-scalar.qi:114) */
-	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
-	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
-	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
-	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
-	shrx %r9, %rsi, %rcx                        /* high = high unsigned>> n  (amd64-scalar.qi:123) */
-	jmp .Lloaded.4                              /* goto loaded  (amd64-scalar.qi:124) */
-.Lbytewise.4:
-	mov $0, %edi                                /* low = marker  (amd64-scalar.qi:126) */
-	xor %ecx, %ecx                              /* high ^= high  (amd64-scalar.qi:127) */
-.Lnext_byte.4:
-	movzbl -1(%rsi,%r9), %r8d                   /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
-	shl $8, %rdi                                /* low <<= 8  (amd64-scalar.qi:130) */
-	or %r8, %rdi                                /* low |= t  (amd64-scalar.qi:131) */
-	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
-	jne .Lnext_byte.4                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
-.Lloaded.4:
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %rcx, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %rsi, %rcx                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r8, %r9                      /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r11                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rdi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r11, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r11, %rcx                              /* small += high  (amd64-scalar.qi:79) */
-	add %rdi, %rcx                              /* small += old_h2  (amd64-scalar.qi:80) */
-	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r9, %r10                               /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %rcx, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %rdi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.8:
-	add 56(%rsp), %rdx                          /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc 64(%rsp), %rax                          /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %rsi, %rcx                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r8, %r9                      /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r11                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rdi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r11, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r11, %rcx                              /* small += high  (amd64-scalar.qi:79) */
-	add %rdi, %rcx                              /* small += old_h2  (amd64-scalar.qi:80) */
-	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r9, %r10                               /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %rcx, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %rdi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	movq 24(%rsp), %rdi                         /* tag = saved_tag  (avx2.q:147) */
-	movq 32(%rsp), %r9                          /* key = saved_key  (avx2.q:148) */
-	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:140) */
-	mov %rax, %rcx                              /* g1 = h1  (amd64-scalar.qi:141) */
-	mov %r10, %r8                               /* g2 = h2  (amd64-scalar.qi:142) */
-	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:143) */
-	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:144) */
-	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:145) */
-	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:146) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:147) */
-	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:148) */
-	add 16(%r9), %rdx                           /* carry? h0 += mem64[pad]  (amd64-scalar.qi:158) */
-	adc 24(%r9), %rax                           /* h1 += mem64[pad + 8] + carry  (amd64-scalar.qi:159) */
-	movq %rdx, (%rdi)                           /* mem64[tag] = h0  (amd64-scalar.qi:160) */
-	movq %rax, 8(%rdi)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:161) */
-	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:156) */
-	xorl %esi, %esi                             /* return  (avx2.q:156) */
-	xorl %edx, %edx                             /* return  (avx2.q:156) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:156) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:156) */
-	xorl %eax, %eax                             /* return  (avx2.q:156) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:156) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:156) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:156) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:156) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:156) */
-	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:156) */
-	.cfi_def_cfa_offset 40
-	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:156) */
-	.cfi_def_cfa_offset 32
-	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:156) */
-	.cfi_def_cfa_offset 24
-	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:156) */
-	.cfi_def_cfa_offset 16
-	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:156) */
-	.cfi_def_cfa_offset 8
-	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:156) */
-	ret                                         /* return  (avx2.q:156) */
-	.cfi_restore_state
-.Llong.2:
-	lea 96(%rsp), %rcx                          /* weights = &own_table  (avx2.q:159) */
-	call .Lmake_weights                         /* call make_weights  (avx2.q:160) */
-	xor %edx, %edx                              /* h0 ^= h0  (amd64-scalar.qi:43) */
-	xor %eax, %eax                              /* h1 ^= h1  (amd64-scalar.qi:44) */
-	xor %r10d, %r10d                            /* h2 ^= h2  (amd64-scalar.qi:45) */
-	movq 40(%rsp), %rsi                         /* next = m  (avx2.q:37) */
-	movq 56(%rsp), %r8                          /* stop = len  (avx2.q:38) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:39) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:40) */
-	movq 56(%rsp), %r9                          /* rest = len  (avx2.q:41) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:42) */
-	cmpq $128, 56(%rsp)                         /* unsigned<? length[part] - USE_TABLE  (avx2.q:137) */
-	jb .Lfew.3                                  /* goto few if unsigned<  (avx2.q:138) */
-	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:139) */
+	xor %edi, %edi                              /* h2 ^= h2  (amd64-scalar.qi:45) */
+	movq 40(%rsp), %rsi                         /* next = m  (avx2.q:36) */
+	movq 56(%rsp), %r8                          /* stop = len  (avx2.q:37) */
+	and $-16, %r8                               /* stop &= -16  (avx2.q:38) */
+	add %rsi, %r8                               /* stop += next  (avx2.q:39) */
+	movq 56(%rsp), %r9                          /* rest = len  (avx2.q:40) */
+	and $15, %r9                                /* rest &= 15  (avx2.q:41) */
+	cmpq $128, 56(%rsp)                         /* unsigned<? length[part] - CHUNK  (avx2.q:130) */
+	jb .Lfew.3                                  /* goto few if unsigned<  (avx2.q:131) */
+	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:132) */
 .Lfew.3:
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:47) */
-	je .Ldone.9                                 /* goto done if =  (avx2.q:48) */
+	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:46) */
+	je .Ldone.9                                 /* goto done if =  (avx2.q:47) */
 	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc 8(%rsi), %rax                           /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:50) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:51) */
-	je .Llast.5                                 /* goto last if =  (avx2.q:52) */
+	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add $16, %rsi                               /* next += 16  (avx2.q:49) */
+	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:50) */
+	je .Llast.5                                 /* goto last if =  (avx2.q:51) */
 .Lagain.5:
-	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mov %rdi, %r10                              /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 0(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
+	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
 	mulx 8(%rsp), %r13, %rdx                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
 	add (%rsi), %r11                            /* carry? bottom += low  (amd64-scalar.qi:88) */
 	adc 8(%rsi), %r13                           /* carry? middle += high + carry  (amd64-scalar.qi:89) */
-	adc %rdx, %r10                              /* h2 += top + carry  (amd64-scalar.qi:90) */
+	adc %rdx, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:90) */
 	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
 	mulx 0(%rsp), %rax, %r14                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rdi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r14, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
+	imul 16(%rsp), %r10                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
+	add %r14, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
 	mulx 16(%rsp), %rdx, %r14                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
 	add %r14, %r12                              /* small += high  (amd64-scalar.qi:79) */
-	add %rdi, %r12                              /* small += old_h2  (amd64-scalar.qi:80) */
-	mov %r10, %rdi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
+	add %r10, %r12                              /* small += old_h2  (amd64-scalar.qi:80) */
+	mov %rdi, %r10                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	shr $2, %r10                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	lea (%r10,%r10,4), %r10                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
 	add %r11, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc %r13, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r10, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc %r12, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:55) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:56) */
-	jne .Lagain.5                               /* goto again if !=  (avx2.q:57) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add $16, %rsi                               /* next += 16  (avx2.q:54) */
+	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:55) */
+	jne .Lagain.5                               /* goto again if !=  (avx2.q:56) */
 .Llast.5:
-	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %r8, %r11                     /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
+	mov %rdi, %r8                               /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mulx 0(%rsp), %r10, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
+	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
 	mulx 8(%rsp), %r12, %r13                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
 	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
 	mulx 0(%rsp), %rax, %r14                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rdi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r14, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
+	imul 16(%rsp), %r8                          /* old_h2 *= s1  (amd64-scalar.qi:76) */
+	add %r14, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
 	mulx 16(%rsp), %rdx, %r14                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
 	add %r14, %r11                              /* small += high  (amd64-scalar.qi:79) */
-	add %rdi, %r11                              /* small += old_h2  (amd64-scalar.qi:80) */
-	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:50) */
+	add %r8, %r11                               /* small += old_h2  (amd64-scalar.qi:80) */
+	add %r10, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc %r12, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r13, %r10                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	adc %r13, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
 	add %r11, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %rdi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rdi, %r8                               /* wrapped = h2  (amd64-scalar.qi:57) */
+	shr $2, %r8                                 /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	lea (%r8,%r8,4), %r8                        /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
+	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
 .Ldone.9:
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:66) */
-	je .Ldone.10                                /* goto done if =  (avx2.q:67) */
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:65) */
+	je .Ldone.10                                /* goto done if =  (avx2.q:66) */
 	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
 	jb .Lbytewise.5                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
-	movq (%rsi), %rdi                           /* low = mem64[p]  (amd64-scalar.qi:114) */
+	movq (%rsi), %r8                            /* low = mem64[p]  (amd64-scalar.qi:114) */
+	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
+	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
+	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
+	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
+	shrx %r9, %rsi, %r10                        /* high = high unsigned>> n  (amd64-scalar.qi:123) */
+	jmp .Lloaded.5                              /* goto loaded  (amd64-scalar.qi:124) */
+.Lbytewise.5:
+	mov $0, %r8d                                /* low = marker  (amd64-scalar.qi:126) */
+	xor %r10d, %r10d                            /* high ^= high  (amd64-scalar.qi:127) */
+.Lnext_byte.5:
+	movzbl -1(%rsi,%r9), %r11d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
+	shl $8, %r8                                 /* low <<= 8  (amd64-scalar.qi:130) */
+	or %r11, %r8                                /* low |= t  (amd64-scalar.qi:131) */
+	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
+	jne .Lnext_byte.5                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
+.Lloaded.5:
+	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r10, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mulx 0(%rsp), %r8, %r9                      /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
+	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
+	mulx 8(%rsp), %r10, %r11                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
+	mulx 0(%rsp), %rax, %r12                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
+	imul 16(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
+	add %r12, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
+	mulx 16(%rsp), %rdx, %r12                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
+	add %r12, %r9                               /* small += high  (amd64-scalar.qi:79) */
+	add %rsi, %r9                               /* small += old_h2  (amd64-scalar.qi:80) */
+	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r10, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc %r11, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r9, %rax                               /* carry? h1 += small  (amd64-scalar.qi:103) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
+	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+.Ldone.10:
+	movq 48(%rsp), %rsi                         /* next = m  (avx2.q:36) */
+	movq 64(%rsp), %r8                          /* stop = len  (avx2.q:37) */
+	and $-16, %r8                               /* stop &= -16  (avx2.q:38) */
+	add %rsi, %r8                               /* stop += next  (avx2.q:39) */
+	movq 64(%rsp), %r9                          /* rest = len  (avx2.q:40) */
+	and $15, %r9                                /* rest &= 15  (avx2.q:41) */
+	cmpq $128, 64(%rsp)                         /* unsigned<? length[part] - CHUNK  (avx2.q:130) */
+	jb .Lfew.4                                  /* goto few if unsigned<  (avx2.q:131) */
+	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:132) */
+.Lfew.4:
+	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:46) */
+	je .Ldone.11                                /* goto done if =  (avx2.q:47) */
+	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc 8(%rsi), %rax                           /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add $16, %rsi                               /* next += 16  (avx2.q:49) */
+	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:50) */
+	je .Llast.6                                 /* goto last if =  (avx2.q:51) */
+.Lagain.6:
+	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mulx 0(%rsp), %r10, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
+	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
+	mulx 8(%rsp), %r12, %rdx                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
+	add (%rsi), %r10                            /* carry? bottom += low  (amd64-scalar.qi:88) */
+	adc 8(%rsi), %r12                           /* carry? middle += high + carry  (amd64-scalar.qi:89) */
+	adc %rdx, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:90) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
+	mulx 0(%rsp), %rax, %r13                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
+	imul 16(%rsp), %rcx                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
+	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
+	mulx 16(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
+	add %r13, %r11                              /* small += high  (amd64-scalar.qi:79) */
+	add %rcx, %r11                              /* small += old_h2  (amd64-scalar.qi:80) */
+	mov %rdi, %rcx                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	shr $2, %rcx                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	lea (%rcx,%rcx,4), %rcx                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
+	add %r10, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r12, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add $16, %rsi                               /* next += 16  (avx2.q:54) */
+	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:55) */
+	jne .Lagain.6                               /* goto again if !=  (avx2.q:56) */
+.Llast.6:
+	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mulx 0(%rsp), %r8, %r10                     /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
+	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
+	mulx 8(%rsp), %r11, %r12                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
+	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
+	mulx 0(%rsp), %rax, %r13                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
+	imul 16(%rsp), %rcx                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
+	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
+	mulx 16(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
+	add %r13, %r10                              /* small += high  (amd64-scalar.qi:79) */
+	add %rcx, %r10                              /* small += old_h2  (amd64-scalar.qi:80) */
+	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc %r12, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r10, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rdi, %rcx                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	shr $2, %rcx                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	lea (%rcx,%rcx,4), %rcx                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+.Ldone.11:
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:65) */
+	je .Ldone.12                                /* goto done if =  (avx2.q:66) */
+	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
+	jb .Lbytewise.6                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
+	movq (%rsi), %rcx                           /* low = mem64[p]  (amd64-scalar.qi:114) */
 	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
 	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
 	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
 	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
 	shrx %r9, %rsi, %r8                         /* high = high unsigned>> n  (amd64-scalar.qi:123) */
-	jmp .Lloaded.5                              /* goto loaded  (amd64-scalar.qi:124) */
-.Lbytewise.5:
-	mov $0, %edi                                /* low = marker  (amd64-scalar.qi:126) */
-	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:127) */
-.Lnext_byte.5:
-	movzbl -1(%rsi,%r9), %r11d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
-	shl $8, %rdi                                /* low <<= 8  (amd64-scalar.qi:130) */
-	or %r11, %rdi                               /* low |= t  (amd64-scalar.qi:131) */
-	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
-	jne .Lnext_byte.5                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
-.Lloaded.5:
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %rsi, %r8                     /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r9, %r11                     /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r12                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rdi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r12, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r12                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r12, %r8                               /* small += high  (amd64-scalar.qi:79) */
-	add %rdi, %r8                               /* small += old_h2  (amd64-scalar.qi:80) */
-	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r9, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r11, %r10                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %rdi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.10:
-	movq 48(%rsp), %rsi                         /* next = m  (avx2.q:37) */
-	movq 64(%rsp), %r8                          /* stop = len  (avx2.q:38) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:39) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:40) */
-	movq 64(%rsp), %r9                          /* rest = len  (avx2.q:41) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:42) */
-	cmpq $128, 64(%rsp)                         /* unsigned<? length[part] - USE_TABLE  (avx2.q:137) */
-	jb .Lfew.4                                  /* goto few if unsigned<  (avx2.q:138) */
-	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:139) */
-.Lfew.4:
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:47) */
-	je .Ldone.11                                /* goto done if =  (avx2.q:48) */
-	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc 8(%rsi), %rax                           /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:50) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:51) */
-	je .Llast.6                                 /* goto last if =  (avx2.q:52) */
-.Lagain.6:
-	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %rcx, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r12, %rdx                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	add (%rsi), %rcx                            /* carry? bottom += low  (amd64-scalar.qi:88) */
-	adc 8(%rsi), %r12                           /* carry? middle += high + carry  (amd64-scalar.qi:89) */
-	adc %rdx, %r10                              /* h2 += top + carry  (amd64-scalar.qi:90) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r13                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rdi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r13, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r13, %r11                              /* small += high  (amd64-scalar.qi:79) */
-	add %rdi, %r11                              /* small += old_h2  (amd64-scalar.qi:80) */
-	mov %r10, %rdi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r12, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:55) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:56) */
-	jne .Lagain.6                               /* goto again if !=  (avx2.q:57) */
-.Llast.6:
-	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %rcx, %r8                     /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r11, %r12                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r13                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rdi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r13, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r13, %r8                               /* small += high  (amd64-scalar.qi:79) */
-	add %rdi, %r8                               /* small += old_h2  (amd64-scalar.qi:80) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r12, %r10                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %rdi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.11:
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:66) */
-	je .Ldone.12                                /* goto done if =  (avx2.q:67) */
-	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
-	jb .Lbytewise.6                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
-	movq (%rsi), %rdi                           /* low = mem64[p]  (amd64-scalar.qi:114) */
-	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
-	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
-	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
-	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
-	shrx %r9, %rsi, %rcx                        /* high = high unsigned>> n  (amd64-scalar.qi:123) */
 	jmp .Lloaded.6                              /* goto loaded  (amd64-scalar.qi:124) */
 .Lbytewise.6:
-	mov $0, %edi                                /* low = marker  (amd64-scalar.qi:126) */
-	xor %ecx, %ecx                              /* high ^= high  (amd64-scalar.qi:127) */
+	mov $0, %ecx                                /* low = marker  (amd64-scalar.qi:126) */
+	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:127) */
 .Lnext_byte.6:
-	movzbl -1(%rsi,%r9), %r8d                   /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
-	shl $8, %rdi                                /* low <<= 8  (amd64-scalar.qi:130) */
-	or %r8, %rdi                                /* low |= t  (amd64-scalar.qi:131) */
+	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
+	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:130) */
+	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:131) */
 	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
 	jne .Lnext_byte.6                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
 .Lloaded.6:
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %rcx, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %rsi, %rcx                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r8, %r9                      /* top middle = h0 * r1  (amd64-scalar.qi:68) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mulx 0(%rsp), %rcx, %r8                     /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
+	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
+	mulx 8(%rsp), %r9, %r10                     /* top middle = h0 * r1  (amd64-scalar.qi:68) */
 	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
 	mulx 0(%rsp), %rax, %r11                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rdi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r11, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
+	imul 16(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
+	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
 	mulx 16(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r11, %rcx                              /* small += high  (amd64-scalar.qi:79) */
-	add %rdi, %rcx                              /* small += old_h2  (amd64-scalar.qi:80) */
+	add %r11, %r8                               /* small += high  (amd64-scalar.qi:79) */
+	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:80) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r9, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc %r10, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:103) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
 	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r9, %r10                               /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %rcx, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %rdi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
 .Ldone.12:
 	add 56(%rsp), %rdx                          /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc 64(%rsp), %rax                          /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %rsi, %rcx                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r8, %r9                      /* top middle = h0 * r1  (amd64-scalar.qi:68) */
+	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mulx 0(%rsp), %rcx, %r8                     /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
+	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
+	mulx 8(%rsp), %r9, %r10                     /* top middle = h0 * r1  (amd64-scalar.qi:68) */
 	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
 	mulx 0(%rsp), %rax, %r11                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rdi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r11, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
+	imul 16(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
+	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
 	mulx 16(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r11, %rcx                              /* small += high  (amd64-scalar.qi:79) */
-	add %rdi, %rcx                              /* small += old_h2  (amd64-scalar.qi:80) */
+	add %r11, %r8                               /* small += high  (amd64-scalar.qi:79) */
+	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:80) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r9, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc %r10, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:103) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
 	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r9, %r10                               /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %rcx, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %rdi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	movq 24(%rsp), %rdi                         /* tag = saved_tag  (avx2.q:147) */
-	movq 32(%rsp), %r9                          /* key = saved_key  (avx2.q:148) */
-	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:140) */
-	mov %rax, %rcx                              /* g1 = h1  (amd64-scalar.qi:141) */
-	mov %r10, %r8                               /* g2 = h2  (amd64-scalar.qi:142) */
-	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:143) */
-	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:144) */
-	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:145) */
-	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:146) */
-	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:147) */
-	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:148) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	movq 24(%rsp), %rsi                         /* tag = saved_tag  (avx2.q:140) */
+	movq 32(%rsp), %r9                          /* key = saved_key  (avx2.q:141) */
+	mov %rdx, %rcx                              /* g0 = h0  (amd64-scalar.qi:140) */
+	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:141) */
+	mov %rdi, %rdi                              /* g2 = h2  (amd64-scalar.qi:142) */
+	add $5, %rcx                                /* carry? g0 += 5  (amd64-scalar.qi:143) */
+	adc $0, %r8                                 /* carry? g1 += carry  (amd64-scalar.qi:144) */
+	adc $0, %rdi                                /* g2 += carry  (amd64-scalar.qi:145) */
+	cmp $4, %rdi                                /* unsigned<? g2 - 4  (amd64-scalar.qi:146) */
+	cmovae %rcx, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:147) */
+	cmovae %r8, %rax                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:148) */
 	add 16(%r9), %rdx                           /* carry? h0 += mem64[pad]  (amd64-scalar.qi:158) */
 	adc 24(%r9), %rax                           /* h1 += mem64[pad + 8] + carry  (amd64-scalar.qi:159) */
-	movq %rdx, (%rdi)                           /* mem64[tag] = h0  (amd64-scalar.qi:160) */
-	movq %rax, 8(%rdi)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:161) */
+	movq %rdx, (%rsi)                           /* mem64[tag] = h0  (amd64-scalar.qi:160) */
+	movq %rax, 8(%rsi)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:161) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:162) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:162) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:162) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:162) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:162) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:162) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:162) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:162) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:162) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:162) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:162) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:162) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:162) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:162) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:162) */
-	xorl %esi, %esi                             /* return  (avx2.q:162) */
-	xorl %edx, %edx                             /* return  (avx2.q:162) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:162) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:162) */
-	xorl %eax, %eax                             /* return  (avx2.q:162) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:162) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:162) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:162) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:162) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:162) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:162) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:162) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:162) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:162) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (avx2.q:162) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (avx2.q:162) */
-	vmovups %ymm0, 320(%rsp)                    /* return  (avx2.q:162) */
-	vmovups %ymm0, 352(%rsp)                    /* return  (avx2.q:162) */
-	vmovups %ymm0, 384(%rsp)                    /* return  (avx2.q:162) */
-	vmovups %ymm0, 416(%rsp)                    /* return  (avx2.q:162) */
-	vmovups %ymm0, 448(%rsp)                    /* return  (avx2.q:162) */
-	vmovups %ymm0, 480(%rsp)                    /* return  (avx2.q:162) */
-	vmovups %ymm0, 512(%rsp)                    /* return  (avx2.q:162) */
-	vmovups %ymm0, 544(%rsp)                    /* return  (avx2.q:162) */
-	vmovups %ymm0, 576(%rsp)                    /* return  (avx2.q:162) */
-	vmovups %ymm0, 608(%rsp)                    /* return  (avx2.q:162) */
-	vmovups %ymm0, 640(%rsp)                    /* return  (avx2.q:162) */
-	vmovups %ymm0, 672(%rsp)                    /* return  (avx2.q:162) */
-	vmovups %ymm0, 704(%rsp)                    /* return  (avx2.q:162) */
-	vmovups %ymm0, 736(%rsp)                    /* return  (avx2.q:162) */
-	vmovups %ymm0, 768(%rsp)                    /* return  (avx2.q:162) */
-	vmovups %ymm0, 800(%rsp)                    /* return  (avx2.q:162) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:162) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:143) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:143) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:143) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:143) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:143) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:143) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:143) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:143) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:143) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:143) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:143) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:143) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:143) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:143) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:143) */
+	xorl %edi, %edi                             /* return  (avx2.q:143) */
+	xorl %edx, %edx                             /* return  (avx2.q:143) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:143) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:143) */
+	xorl %eax, %eax                             /* return  (avx2.q:143) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:143) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:143) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:143) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:143) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:143) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:143) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:143) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:143) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:143) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (avx2.q:143) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (avx2.q:143) */
+	vmovups %ymm0, 320(%rsp)                    /* return  (avx2.q:143) */
+	vmovups %ymm0, 352(%rsp)                    /* return  (avx2.q:143) */
+	vmovups %ymm0, 384(%rsp)                    /* return  (avx2.q:143) */
+	vmovups %ymm0, 416(%rsp)                    /* return  (avx2.q:143) */
+	vmovups %ymm0, 448(%rsp)                    /* return  (avx2.q:143) */
+	vmovups %ymm0, 480(%rsp)                    /* return  (avx2.q:143) */
+	vmovups %ymm0, 512(%rsp)                    /* return  (avx2.q:143) */
+	vmovups %ymm0, 544(%rsp)                    /* return  (avx2.q:143) */
+	vmovups %ymm0, 576(%rsp)                    /* return  (avx2.q:143) */
+	vmovups %ymm0, 608(%rsp)                    /* return  (avx2.q:143) */
+	vmovups %ymm0, 640(%rsp)                    /* return  (avx2.q:143) */
+	vmovups %ymm0, 672(%rsp)                    /* return  (avx2.q:143) */
+	vmovups %ymm0, 704(%rsp)                    /* return  (avx2.q:143) */
+	vmovups %ymm0, 736(%rsp)                    /* return  (avx2.q:143) */
+	vmovups %ymm0, 768(%rsp)                    /* return  (avx2.q:143) */
+	vmovups %ymm0, 800(%rsp)                    /* return  (avx2.q:143) */
+	movq 832(%rsp), %rsp                        /* return  (avx2.q:143) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:162) */
+	popq %rbx                                   /* return  (avx2.q:143) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:162) */
+	popq %r15                                   /* return  (avx2.q:143) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:162) */
+	popq %r14                                   /* return  (avx2.q:143) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:162) */
+	popq %r13                                   /* return  (avx2.q:143) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:162) */
+	popq %r12                                   /* return  (avx2.q:143) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:162) */
-	ret                                         /* return  (avx2.q:162) */
+	vzeroupper                                  /* return  (avx2.q:143) */
+	ret                                         /* return  (avx2.q:143) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_poly1305_aead_avx2, . - qk_poly1305_aead_avx2
@@ -1798,26 +1839,26 @@ qk_poly1305_aead_avx2:
 qk_poly1305_expand_avx2:
 	.cfi_startproc
 	endbr64
-	pushq %r12                                  /* entry  (avx2.q:166) */
+	pushq %r12                                  /* entry  (avx2.q:164) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:166) */
+	pushq %r13                                  /* entry  (avx2.q:164) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:166) */
+	pushq %r14                                  /* entry  (avx2.q:164) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:166) */
+	pushq %r15                                  /* entry  (avx2.q:164) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	pushq %rbx                                  /* entry  (avx2.q:166) */
+	pushq %rbx                                  /* entry  (avx2.q:164) */
 	.cfi_def_cfa_offset 48
 	.cfi_offset %rbx, -48
-	movq %rsp, %r11                             /* entry  (avx2.q:166) */
+	movq %rsp, %r11                             /* entry  (avx2.q:164) */
 	.cfi_def_cfa_register %r11
-	subq $840, %rsp                             /* entry  (avx2.q:166) */
-	andq $-32, %rsp                             /* entry  (avx2.q:166) */
-	movq %r11, 832(%rsp)                        /* entry  (avx2.q:166) */
+	subq $840, %rsp                             /* entry  (avx2.q:164) */
+	andq $-32, %rsp                             /* entry  (avx2.q:164) */
+	movq %r11, 832(%rsp)                        /* entry  (avx2.q:164) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x06, 0x06, 0x23, 0x30
 	movq (%rsi), %rdx                           /* low = mem64[address]  (amd64-scalar.qi:35) */
 	movq 8(%rsi), %rsi                          /* high = mem64[address + 8]  (amd64-scalar.qi:36) */
@@ -1829,50 +1870,50 @@ qk_poly1305_expand_avx2:
 	shr $2, %rdx                                /* quarter unsigned>>= 2  (amd64-scalar.qi:27) */
 	add %rdx, %rsi                              /* high += quarter  (amd64-scalar.qi:28) */
 	movq %rsi, 16(%rsp)                         /* s1 = high  (amd64-scalar.qi:29) */
-	mov %rdi, %rcx                              /* weights = powers  (avx2.q:170) */
-	call .Lmake_weights                         /* call make_weights  (avx2.q:171) */
-	movq $0, 720(%rcx)                          /* mem64[weights + {R_AT + 16}] = 0  (avx2.q:172) */
-	movq $0, 728(%rcx)                          /* mem64[weights + {R_AT + 24}] = 0  (avx2.q:173) */
+	mov %rdi, %rcx                              /* weights = powers  (avx2.q:168) */
+	call .Lmake_weights                         /* call make_weights  (avx2.q:169) */
+	movq $0, 720(%rcx)                          /* mem64[weights + {R_AT + 16}] = 0  (avx2.q:170) */
+	movq $0, 728(%rcx)                          /* mem64[weights + {R_AT + 24}] = 0  (avx2.q:171) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:174) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:174) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:174) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:174) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:174) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:174) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:174) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:174) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:174) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:174) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:174) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:174) */
-	xorl %edi, %edi                             /* return  (avx2.q:174) */
-	xorl %esi, %esi                             /* return  (avx2.q:174) */
-	xorl %edx, %edx                             /* return  (avx2.q:174) */
-	xorl %eax, %eax                             /* return  (avx2.q:174) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:174) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:174) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:174) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:174) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:174) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:172) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:172) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:172) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:172) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:172) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:172) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:172) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:172) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:172) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:172) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:172) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:172) */
+	xorl %edi, %edi                             /* return  (avx2.q:172) */
+	xorl %esi, %esi                             /* return  (avx2.q:172) */
+	xorl %edx, %edx                             /* return  (avx2.q:172) */
+	xorl %eax, %eax                             /* return  (avx2.q:172) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:172) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:172) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:172) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:172) */
+	movq 832(%rsp), %rsp                        /* return  (avx2.q:172) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:174) */
+	popq %rbx                                   /* return  (avx2.q:172) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:174) */
+	popq %r15                                   /* return  (avx2.q:172) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:174) */
+	popq %r14                                   /* return  (avx2.q:172) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:174) */
+	popq %r13                                   /* return  (avx2.q:172) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:174) */
+	popq %r12                                   /* return  (avx2.q:172) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:174) */
-	ret                                         /* return  (avx2.q:174) */
+	vzeroupper                                  /* return  (avx2.q:172) */
+	ret                                         /* return  (avx2.q:172) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_poly1305_expand_avx2, . - qk_poly1305_expand_avx2
@@ -1883,522 +1924,567 @@ qk_poly1305_expand_avx2:
 qk_poly1305_absorb_avx2:
 	.cfi_startproc
 	endbr64
-	pushq %r12                                  /* entry  (avx2.q:179) */
+	cmpq $2048, %rdx                            /* when len >= ALIGN_TABLE  (avx2.q:222) */
+	jae .Lqk_poly1305_absorb_avx2_when          /* when len >= ALIGN_TABLE  (avx2.q:222) */
+	cmpq $128, %rdx                             /* when len >= CHUNK  (avx2.q:224) */
+	jae .Lqk_poly1305_absorb_avx2_when.2        /* when len >= CHUNK  (avx2.q:224) */
+	pushq %r12                                  /* entry  (avx2.q:214) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:179) */
+	pushq %r13                                  /* entry  (avx2.q:214) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:179) */
+	subq $40, %rsp                              /* entry  (avx2.q:214) */
+	.cfi_def_cfa_offset 64
+	movq %rdi, 0(%rsp)                          /* saved_h = h  (avx2.q:180) */
+	movq 704(%rcx), %r8                         /* low = mem64[powers + R_AT]  (avx2.q:181) */
+	movq 712(%rcx), %rcx                        /* high = mem64[powers + {R_AT + 8}]  (avx2.q:182) */
+	movq %r8, 8(%rsp)                           /* r0 = low  (amd64-scalar.qi:24) */
+	movq %rcx, 16(%rsp)                         /* r1 = high  (amd64-scalar.qi:25) */
+	mov %rcx, %r8                               /* quarter = high  (amd64-scalar.qi:26) */
+	shr $2, %r8                                 /* quarter unsigned>>= 2  (amd64-scalar.qi:27) */
+	add %r8, %rcx                               /* high += quarter  (amd64-scalar.qi:28) */
+	movq %rcx, 24(%rsp)                         /* s1 = high  (amd64-scalar.qi:29) */
+	mov %rsi, %rsi                              /* next = m  (avx2.q:36) */
+	mov %rdx, %rcx                              /* stop = len  (avx2.q:37) */
+	and $-16, %rcx                              /* stop &= -16  (avx2.q:38) */
+	add %rsi, %rcx                              /* stop += next  (avx2.q:39) */
+	mov %rdx, %r8                               /* rest = len  (avx2.q:40) */
+	and $15, %r8                                /* rest &= 15  (avx2.q:41) */
+	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:194) */
+	movq 8(%rdi), %r9                           /* h1 = mem64[h + 8]  (avx2.q:195) */
+	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (avx2.q:196) */
+	cmp %rcx, %rsi                              /* =? next - limit  (avx2.q:46) */
+	je .Ldone.13                                /* goto done if =  (avx2.q:47) */
+	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc 8(%rsi), %r9                            /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add $16, %rsi                               /* next += 16  (avx2.q:49) */
+	cmp %rcx, %rsi                              /* =? next - limit  (avx2.q:50) */
+	je .Llast.7                                 /* goto last if =  (avx2.q:51) */
+.Lagain.7:
+	mov %rdi, %rax                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mulx 8(%rsp), %r10, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
+	imul 8(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
+	mulx 16(%rsp), %r12, %rdx                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
+	add (%rsi), %r10                            /* carry? bottom += low  (amd64-scalar.qi:88) */
+	adc 8(%rsi), %r12                           /* carry? middle += high + carry  (amd64-scalar.qi:89) */
+	adc %rdx, %rdi                              /* h2 += top + carry  (amd64-scalar.qi:90) */
+	mov %r9, %rdx                               /* h0 = h1  (amd64-scalar.qi:74) */
+	mulx 8(%rsp), %r9, %r13                     /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
+	imul 24(%rsp), %rax                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
+	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
+	mulx 24(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
+	add %r13, %r11                              /* small += high  (amd64-scalar.qi:79) */
+	add %rax, %r11                              /* small += old_h2  (amd64-scalar.qi:80) */
+	mov %rdi, %rax                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	shr $2, %rax                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	lea (%rax,%rax,4), %rax                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
+	add %r10, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r12, %r9                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %rax, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r11, %r9                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add $16, %rsi                               /* next += 16  (avx2.q:54) */
+	cmp %rcx, %rsi                              /* =? next - limit  (avx2.q:55) */
+	jne .Lagain.7                               /* goto again if !=  (avx2.q:56) */
+.Llast.7:
+	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mulx 8(%rsp), %rax, %r10                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
+	imul 8(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
+	mulx 16(%rsp), %r11, %r12                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
+	mov %r9, %rdx                               /* h0 = h1  (amd64-scalar.qi:74) */
+	mulx 8(%rsp), %r9, %r13                     /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
+	imul 24(%rsp), %rcx                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
+	add %r13, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
+	mulx 24(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
+	add %r13, %r10                              /* small += high  (amd64-scalar.qi:79) */
+	add %rcx, %r10                              /* small += old_h2  (amd64-scalar.qi:80) */
+	add %rax, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r11, %r9                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc %r12, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r10, %r9                               /* carry? h1 += small  (amd64-scalar.qi:103) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rdi, %rcx                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	shr $2, %rcx                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	lea (%rcx,%rcx,4), %rcx                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc $0, %r9                                 /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+.Ldone.13:
+	test %r8, %r8                               /* =? rest & rest  (avx2.q:65) */
+	je .Ldone.14                                /* goto done if =  (avx2.q:66) */
+	cmp $8, %r8                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
+	jb .Lbytewise.7                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
+	movq (%rsi), %rcx                           /* low = mem64[p]  (amd64-scalar.qi:114) */
+	movq -8(%rsi,%r8), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
+	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
+	movabs $0x100000000000000, %rax             /* t = {marker << 56}  (amd64-scalar.qi:118) */
+	or %rax, %rsi                               /* high |= t  (amd64-scalar.qi:119) */
+	xor $15, %r8                                /* n ^= 15  (amd64-scalar.qi:121) */
+	shl $3, %r8                                 /* n <<= 3  (amd64-scalar.qi:122) */
+	shrx %r8, %rsi, %rax                        /* high = high unsigned>> n  (amd64-scalar.qi:123) */
+	jmp .Lloaded.7                              /* goto loaded  (amd64-scalar.qi:124) */
+.Lbytewise.7:
+	mov $1, %ecx                                /* low = marker  (amd64-scalar.qi:126) */
+	xor %eax, %eax                              /* high ^= high  (amd64-scalar.qi:127) */
+.Lnext_byte.7:
+	movzbl -1(%rsi,%r8), %r10d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
+	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:130) */
+	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:131) */
+	sub $1, %r8                                 /* =? n -= 1  (amd64-scalar.qi:132) */
+	jne .Lnext_byte.7                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
+.Lloaded.7:
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %rax, %r9                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mulx 8(%rsp), %rcx, %r8                     /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
+	imul 8(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
+	mulx 16(%rsp), %rax, %r10                   /* top middle = h0 * r1  (amd64-scalar.qi:68) */
+	mov %r9, %rdx                               /* h0 = h1  (amd64-scalar.qi:74) */
+	mulx 8(%rsp), %r9, %r11                     /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
+	imul 24(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
+	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
+	mulx 24(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
+	add %r11, %r8                               /* small += high  (amd64-scalar.qi:79) */
+	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:80) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %rax, %r9                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc %r10, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r8, %r9                                /* carry? h1 += small  (amd64-scalar.qi:103) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
+	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc $0, %r9                                 /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+.Ldone.14:
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:140) */
+	mov %r9, %rcx                               /* g1 = h1  (amd64-scalar.qi:141) */
+	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:142) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:143) */
+	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:144) */
+	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:145) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:146) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:147) */
+	cmovae %rcx, %r9                            /* h1 = g1 if !unsigned<  (amd64-scalar.qi:148) */
+	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:150) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:151) */
+	movq 0(%rsp), %rsi                          /* h = saved_h  (avx2.q:204) */
+	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:205) */
+	vpinsrq $1, %r9, %xmm0, %xmm0               /* both[1] = h1  (avx2.q:206) */
+	vmovdqu %xmm0, (%rsi)                       /* mem128[h] = both  (avx2.q:207) */
+	movl %edi, 16(%rsi)                         /* mem32[h + 16] = h2  (avx2.q:208) */
+	.cfi_remember_state
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:209) */
+	xorl %edi, %edi                             /* return  (avx2.q:209) */
+	xorl %edx, %edx                             /* return  (avx2.q:209) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:209) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:209) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:209) */
+	xorl %eax, %eax                             /* return  (avx2.q:209) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:209) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:209) */
+	vmovups %xmm0, 8(%rsp)                      /* return  (avx2.q:209) */
+	vmovq %xmm0, 24(%rsp)                       /* return  (avx2.q:209) */
+	addq $40, %rsp                              /* return  (avx2.q:209) */
+	.cfi_def_cfa_offset 24
+	popq %r13                                   /* return  (avx2.q:209) */
+	.cfi_def_cfa_offset 16
+	.cfi_restore %r13
+	popq %r12                                   /* return  (avx2.q:209) */
+	.cfi_def_cfa_offset 8
+	.cfi_restore %r12
+	ret                                         /* return  (avx2.q:209) */
+	.cfi_restore_state
+	.cfi_endproc
+
+	.p2align 4
+.Lqk_poly1305_absorb_avx2_when:
+	.cfi_startproc
+	pushq %r12                                  /* entry  (avx2.q:222) */
+	.cfi_def_cfa_offset 16
+	.cfi_offset %r12, -16
+	pushq %r13                                  /* entry  (avx2.q:222) */
+	.cfi_def_cfa_offset 24
+	.cfi_offset %r13, -24
+	pushq %r14                                  /* entry  (avx2.q:222) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:179) */
+	pushq %r15                                  /* entry  (avx2.q:222) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	pushq %rbx                                  /* entry  (avx2.q:179) */
+	pushq %rbx                                  /* entry  (avx2.q:222) */
 	.cfi_def_cfa_offset 48
 	.cfi_offset %rbx, -48
-	movq %rsp, %r11                             /* entry  (avx2.q:179) */
+	movq %rsp, %r11                             /* entry  (avx2.q:222) */
 	.cfi_def_cfa_register %r11
-	subq $840, %rsp                             /* entry  (avx2.q:179) */
-	andq $-32, %rsp                             /* entry  (avx2.q:179) */
-	movq %r11, 832(%rsp)                        /* entry  (avx2.q:179) */
+	subq $840, %rsp                             /* entry  (avx2.q:222) */
+	andq $-32, %rsp                             /* entry  (avx2.q:222) */
+	movq %r11, 832(%rsp)                        /* entry  (avx2.q:222) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x06, 0x06, 0x23, 0x30
-	movq %rdi, 24(%rsp)                         /* saved_h = h  (avx2.q:208) */
-	mov %rcx, %rcx                              /* weights = powers  (avx2.q:209) */
-	movq 704(%rcx), %r8                         /* low = mem64[weights + R_AT]  (avx2.q:210) */
-	movq 712(%rcx), %r9                         /* high = mem64[weights + {R_AT + 8}]  (avx2.q:211) */
+	movq %rdi, 24(%rsp)                         /* saved_h = h  (avx2.q:180) */
+	movq 704(%rcx), %r8                         /* low = mem64[powers + R_AT]  (avx2.q:181) */
+	movq 712(%rcx), %r9                         /* high = mem64[powers + {R_AT + 8}]  (avx2.q:182) */
 	movq %r8, 0(%rsp)                           /* r0 = low  (amd64-scalar.qi:24) */
 	movq %r9, 8(%rsp)                           /* r1 = high  (amd64-scalar.qi:25) */
 	mov %r9, %r8                                /* quarter = high  (amd64-scalar.qi:26) */
 	shr $2, %r8                                 /* quarter unsigned>>= 2  (amd64-scalar.qi:27) */
 	add %r8, %r9                                /* high += quarter  (amd64-scalar.qi:28) */
 	movq %r9, 16(%rsp)                          /* s1 = high  (amd64-scalar.qi:29) */
-	cmp $128, %rdx                              /* unsigned<? len - USE_TABLE  (avx2.q:213) */
-	jae .Llong.3                                /* goto long if !unsigned<  (avx2.q:214) */
-	mov %rsi, %rsi                              /* next = m  (avx2.q:37) */
-	mov %rdx, %r8                               /* stop = len  (avx2.q:38) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:39) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:40) */
-	mov %rdx, %r9                               /* rest = len  (avx2.q:41) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:42) */
-	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:193) */
-	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (avx2.q:194) */
-	movl 16(%rdi), %r10d                        /* h2 = mem32[h + 16]  (avx2.q:195) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:47) */
-	je .Ldone.13                                /* goto done if =  (avx2.q:48) */
-	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc 8(%rsi), %rax                           /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:50) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:51) */
-	je .Llast.7                                 /* goto last if =  (avx2.q:52) */
-.Lagain.7:
-	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %rcx, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r12, %rdx                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	add (%rsi), %rcx                            /* carry? bottom += low  (amd64-scalar.qi:88) */
-	adc 8(%rsi), %r12                           /* carry? middle += high + carry  (amd64-scalar.qi:89) */
-	adc %rdx, %r10                              /* h2 += top + carry  (amd64-scalar.qi:90) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r13                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rdi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r13, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r13, %r11                              /* small += high  (amd64-scalar.qi:79) */
-	add %rdi, %r11                              /* small += old_h2  (amd64-scalar.qi:80) */
-	mov %r10, %rdi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r12, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $1, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add $16, %rsi                               /* next += 16  (avx2.q:55) */
-	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:56) */
-	jne .Lagain.7                               /* goto again if !=  (avx2.q:57) */
-.Llast.7:
-	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %rcx, %r8                     /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r11, %r12                    /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r13                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rdi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r13, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r13                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r13, %r8                               /* small += high  (amd64-scalar.qi:79) */
-	add %rdi, %r8                               /* small += old_h2  (amd64-scalar.qi:80) */
-	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r12, %r10                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %rdi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.13:
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:66) */
-	je .Ldone.14                                /* goto done if =  (avx2.q:67) */
-	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
-	jb .Lbytewise.7                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
-	movq (%rsi), %rdi                           /* low = mem64[p]  (amd64-scalar.qi:114) */
-	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
-	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
-	movabs $0x100000000000000, %rcx             /* t = {marker << 56}  (amd64-scalar.qi:118) */
-	or %rcx, %rsi                               /* high |= t  (amd64-scalar.qi:119) */
-	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
-	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
-	shrx %r9, %rsi, %rcx                        /* high = high unsigned>> n  (amd64-scalar.qi:123) */
-	jmp .Lloaded.7                              /* goto loaded  (amd64-scalar.qi:124) */
-.Lbytewise.7:
-	mov $1, %edi                                /* low = marker  (amd64-scalar.qi:126) */
-	xor %ecx, %ecx                              /* high ^= high  (amd64-scalar.qi:127) */
-.Lnext_byte.7:
-	movzbl -1(%rsi,%r9), %r8d                   /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
-	shl $8, %rdi                                /* low <<= 8  (amd64-scalar.qi:130) */
-	or %r8, %rdi                                /* low |= t  (amd64-scalar.qi:131) */
-	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
-	jne .Lnext_byte.7                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
-.Lloaded.7:
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %rcx, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %rsi, %rcx                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r8, %r9                      /* top middle = h0 * r1  (amd64-scalar.qi:68) */
-	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
-	mulx 0(%rsp), %rax, %r11                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rdi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r11, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
-	mulx 16(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r11, %rcx                              /* small += high  (amd64-scalar.qi:79) */
-	add %rdi, %rcx                              /* small += old_h2  (amd64-scalar.qi:80) */
-	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r9, %r10                               /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %rcx, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %rdi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.14:
-	mov %rdx, %rdi                              /* g0 = h0  (amd64-scalar.qi:140) */
-	mov %rax, %rsi                              /* g1 = h1  (amd64-scalar.qi:141) */
-	mov %r10, %rcx                              /* g2 = h2  (amd64-scalar.qi:142) */
-	add $5, %rdi                                /* carry? g0 += 5  (amd64-scalar.qi:143) */
-	adc $0, %rsi                                /* carry? g1 += carry  (amd64-scalar.qi:144) */
-	adc $0, %rcx                                /* g2 += carry  (amd64-scalar.qi:145) */
-	cmp $4, %rcx                                /* unsigned<? g2 - 4  (amd64-scalar.qi:146) */
-	cmovae %rdi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:147) */
-	cmovae %rsi, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:148) */
-	cmovae %rcx, %r10                           /* h2 = g2 if !unsigned<  (amd64-scalar.qi:150) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:151) */
-	movq 24(%rsp), %rdi                         /* h = saved_h  (avx2.q:201) */
-	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:202) */
-	vpinsrq $1, %rax, %xmm0, %xmm0              /* both[1] = h1  (avx2.q:203) */
-	vmovdqu %xmm0, (%rdi)                       /* mem128[h] = both  (avx2.q:204) */
-	movl %r10d, 16(%rdi)                        /* mem32[h + 16] = h2  (avx2.q:205) */
-	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:218) */
-	xorl %esi, %esi                             /* return  (avx2.q:218) */
-	xorl %edx, %edx                             /* return  (avx2.q:218) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:218) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:218) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:218) */
-	xorl %eax, %eax                             /* return  (avx2.q:218) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:218) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:218) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:218) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:218) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:218) */
-	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:218) */
-	.cfi_def_cfa_offset 40
-	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:218) */
-	.cfi_def_cfa_offset 32
-	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:218) */
-	.cfi_def_cfa_offset 24
-	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:218) */
-	.cfi_def_cfa_offset 16
-	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:218) */
-	.cfi_def_cfa_offset 8
-	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:218) */
-	ret                                         /* return  (avx2.q:218) */
-	.cfi_restore_state
-.Llong.3:
-	cmp $2048, %rdx                             /* unsigned<? len - ALIGN_TABLE  (avx2.q:221) */
-	jae .Lvery_long                             /* goto very_long if !unsigned<  (avx2.q:222) */
-	mov %rsi, %rsi                              /* next = m  (avx2.q:37) */
-	mov %rdx, %r8                               /* stop = len  (avx2.q:38) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:39) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:40) */
-	mov %rdx, %r9                               /* rest = len  (avx2.q:41) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:42) */
-	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:193) */
-	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (avx2.q:194) */
-	movl 16(%rdi), %r10d                        /* h2 = mem32[h + 16]  (avx2.q:195) */
-	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:224) */
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:66) */
-	je .Ldone.15                                /* goto done if =  (avx2.q:67) */
+	vmovdqu 0(%rcx), %ymm0                      /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 96(%rsp)                     /* mem256[&own_table + at] = t  (avx2.q:187) */
+	vmovdqu 32(%rcx), %ymm0                     /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 128(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:187) */
+	vmovdqu 64(%rcx), %ymm0                     /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 160(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:187) */
+	vmovdqu 96(%rcx), %ymm0                     /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 192(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:187) */
+	vmovdqu 128(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 224(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:187) */
+	vmovdqu 160(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 256(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:187) */
+	vmovdqu 192(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 288(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:187) */
+	vmovdqu 224(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 320(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:187) */
+	vmovdqu 256(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 352(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:187) */
+	vmovdqu 288(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 384(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:187) */
+	vmovdqu 320(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 416(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:187) */
+	vmovdqu 352(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 448(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:187) */
+	vmovdqu 384(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 480(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:187) */
+	vmovdqu 416(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 512(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:187) */
+	vmovdqu 448(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 544(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:187) */
+	vmovdqu 480(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 576(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:187) */
+	vmovdqu 512(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 608(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:187) */
+	vmovdqu 544(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 640(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:187) */
+	vmovdqu 576(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 672(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:187) */
+	vmovdqu 608(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 704(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:187) */
+	vmovdqu 640(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 736(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:187) */
+	vmovdqu 672(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 768(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:187) */
+	vmovdqu 704(%rcx), %ymm0                    /* t = mem256[powers + at]  (avx2.q:186) */
+	vmovdqu %ymm0, 800(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:187) */
+	lea 96(%rsp), %rcx                          /* weights = &own_table  (avx2.q:189) */
+	mov %rsi, %rsi                              /* next = m  (avx2.q:36) */
+	mov %rdx, %r8                               /* stop = len  (avx2.q:37) */
+	and $-16, %r8                               /* stop &= -16  (avx2.q:38) */
+	add %rsi, %r8                               /* stop += next  (avx2.q:39) */
+	mov %rdx, %r9                               /* rest = len  (avx2.q:40) */
+	and $15, %r9                                /* rest &= 15  (avx2.q:41) */
+	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:194) */
+	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (avx2.q:195) */
+	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (avx2.q:196) */
+	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:198) */
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:65) */
+	je .Ldone.15                                /* goto done if =  (avx2.q:66) */
 	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
 	jb .Lbytewise.8                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
-	movq (%rsi), %rdi                           /* low = mem64[p]  (amd64-scalar.qi:114) */
+	movq (%rsi), %rcx                           /* low = mem64[p]  (amd64-scalar.qi:114) */
 	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
 	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
-	movabs $0x100000000000000, %rcx             /* t = {marker << 56}  (amd64-scalar.qi:118) */
-	or %rcx, %rsi                               /* high |= t  (amd64-scalar.qi:119) */
+	movabs $0x100000000000000, %r8              /* t = {marker << 56}  (amd64-scalar.qi:118) */
+	or %r8, %rsi                                /* high |= t  (amd64-scalar.qi:119) */
 	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
 	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
-	shrx %r9, %rsi, %rcx                        /* high = high unsigned>> n  (amd64-scalar.qi:123) */
+	shrx %r9, %rsi, %r8                         /* high = high unsigned>> n  (amd64-scalar.qi:123) */
 	jmp .Lloaded.8                              /* goto loaded  (amd64-scalar.qi:124) */
 .Lbytewise.8:
-	mov $1, %edi                                /* low = marker  (amd64-scalar.qi:126) */
-	xor %ecx, %ecx                              /* high ^= high  (amd64-scalar.qi:127) */
+	mov $1, %ecx                                /* low = marker  (amd64-scalar.qi:126) */
+	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:127) */
 .Lnext_byte.8:
-	movzbl -1(%rsi,%r9), %r8d                   /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
-	shl $8, %rdi                                /* low <<= 8  (amd64-scalar.qi:130) */
-	or %r8, %rdi                                /* low |= t  (amd64-scalar.qi:131) */
+	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
+	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:130) */
+	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:131) */
 	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
 	jne .Lnext_byte.8                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
 .Lloaded.8:
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %rcx, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %rsi, %rcx                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r8, %r9                      /* top middle = h0 * r1  (amd64-scalar.qi:68) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mulx 0(%rsp), %rcx, %r8                     /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
+	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
+	mulx 8(%rsp), %r9, %r10                     /* top middle = h0 * r1  (amd64-scalar.qi:68) */
 	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
 	mulx 0(%rsp), %rax, %r11                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rdi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r11, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
+	imul 16(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
+	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
 	mulx 16(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r11, %rcx                              /* small += high  (amd64-scalar.qi:79) */
-	add %rdi, %rcx                              /* small += old_h2  (amd64-scalar.qi:80) */
+	add %r11, %r8                               /* small += high  (amd64-scalar.qi:79) */
+	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:80) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r9, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc %r10, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:103) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
 	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r9, %r10                               /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %rcx, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %rdi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
 .Ldone.15:
-	mov %rdx, %rdi                              /* g0 = h0  (amd64-scalar.qi:140) */
-	mov %rax, %rsi                              /* g1 = h1  (amd64-scalar.qi:141) */
-	mov %r10, %rcx                              /* g2 = h2  (amd64-scalar.qi:142) */
-	add $5, %rdi                                /* carry? g0 += 5  (amd64-scalar.qi:143) */
-	adc $0, %rsi                                /* carry? g1 += carry  (amd64-scalar.qi:144) */
-	adc $0, %rcx                                /* g2 += carry  (amd64-scalar.qi:145) */
-	cmp $4, %rcx                                /* unsigned<? g2 - 4  (amd64-scalar.qi:146) */
-	cmovae %rdi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:147) */
-	cmovae %rsi, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:148) */
-	cmovae %rcx, %r10                           /* h2 = g2 if !unsigned<  (amd64-scalar.qi:150) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:151) */
-	movq 24(%rsp), %rdi                         /* h = saved_h  (avx2.q:201) */
-	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:202) */
-	vpinsrq $1, %rax, %xmm0, %xmm0              /* both[1] = h1  (avx2.q:203) */
-	vmovdqu %xmm0, (%rdi)                       /* mem128[h] = both  (avx2.q:204) */
-	movl %r10d, 16(%rdi)                        /* mem32[h + 16] = h2  (avx2.q:205) */
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:140) */
+	mov %rax, %rcx                              /* g1 = h1  (amd64-scalar.qi:141) */
+	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:142) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:143) */
+	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:144) */
+	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:145) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:146) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:147) */
+	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:148) */
+	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:150) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:151) */
+	movq 24(%rsp), %rsi                         /* h = saved_h  (avx2.q:204) */
+	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:205) */
+	vpinsrq $1, %rax, %xmm0, %xmm0              /* both[1] = h1  (avx2.q:206) */
+	vmovdqu %xmm0, (%rsi)                       /* mem128[h] = both  (avx2.q:207) */
+	movl %edi, 16(%rsi)                         /* mem32[h + 16] = h2  (avx2.q:208) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:226) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:226) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:226) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:226) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:226) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:226) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:226) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:226) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:226) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:226) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:226) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:226) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:226) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:226) */
-	xorl %esi, %esi                             /* return  (avx2.q:226) */
-	xorl %edx, %edx                             /* return  (avx2.q:226) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:226) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:226) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:226) */
-	xorl %eax, %eax                             /* return  (avx2.q:226) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:226) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:226) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:226) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:226) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:226) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:209) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:209) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:209) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:209) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:209) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:209) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:209) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:209) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:209) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:209) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:209) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:209) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:209) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:209) */
+	xorl %edi, %edi                             /* return  (avx2.q:209) */
+	xorl %edx, %edx                             /* return  (avx2.q:209) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:209) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:209) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:209) */
+	xorl %eax, %eax                             /* return  (avx2.q:209) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:209) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:209) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:209) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:209) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:209) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:209) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:209) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:209) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:209) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (avx2.q:209) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (avx2.q:209) */
+	vmovups %ymm0, 320(%rsp)                    /* return  (avx2.q:209) */
+	vmovups %ymm0, 352(%rsp)                    /* return  (avx2.q:209) */
+	vmovups %ymm0, 384(%rsp)                    /* return  (avx2.q:209) */
+	vmovups %ymm0, 416(%rsp)                    /* return  (avx2.q:209) */
+	vmovups %ymm0, 448(%rsp)                    /* return  (avx2.q:209) */
+	vmovups %ymm0, 480(%rsp)                    /* return  (avx2.q:209) */
+	vmovups %ymm0, 512(%rsp)                    /* return  (avx2.q:209) */
+	vmovups %ymm0, 544(%rsp)                    /* return  (avx2.q:209) */
+	vmovups %ymm0, 576(%rsp)                    /* return  (avx2.q:209) */
+	vmovups %ymm0, 608(%rsp)                    /* return  (avx2.q:209) */
+	vmovups %ymm0, 640(%rsp)                    /* return  (avx2.q:209) */
+	vmovups %ymm0, 672(%rsp)                    /* return  (avx2.q:209) */
+	vmovups %ymm0, 704(%rsp)                    /* return  (avx2.q:209) */
+	vmovups %ymm0, 736(%rsp)                    /* return  (avx2.q:209) */
+	vmovups %ymm0, 768(%rsp)                    /* return  (avx2.q:209) */
+	vmovups %ymm0, 800(%rsp)                    /* return  (avx2.q:209) */
+	movq 832(%rsp), %rsp                        /* return  (avx2.q:209) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:226) */
+	popq %rbx                                   /* return  (avx2.q:209) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:226) */
+	popq %r15                                   /* return  (avx2.q:209) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:226) */
+	popq %r14                                   /* return  (avx2.q:209) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:226) */
+	popq %r13                                   /* return  (avx2.q:209) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:226) */
+	popq %r12                                   /* return  (avx2.q:209) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:226) */
-	ret                                         /* return  (avx2.q:226) */
+	vzeroupper                                  /* return  (avx2.q:209) */
+	ret                                         /* return  (avx2.q:209) */
 	.cfi_restore_state
-.Lvery_long:
-	vmovdqu 0(%rcx), %ymm0                      /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 96(%rsp)                     /* mem256[&own_table + at] = t  (avx2.q:231) */
-	vmovdqu 32(%rcx), %ymm0                     /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 128(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
-	vmovdqu 64(%rcx), %ymm0                     /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 160(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
-	vmovdqu 96(%rcx), %ymm0                     /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 192(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
-	vmovdqu 128(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 224(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
-	vmovdqu 160(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 256(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
-	vmovdqu 192(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 288(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
-	vmovdqu 224(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 320(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
-	vmovdqu 256(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 352(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
-	vmovdqu 288(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 384(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
-	vmovdqu 320(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 416(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
-	vmovdqu 352(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 448(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
-	vmovdqu 384(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 480(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
-	vmovdqu 416(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 512(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
-	vmovdqu 448(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 544(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
-	vmovdqu 480(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 576(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
-	vmovdqu 512(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 608(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
-	vmovdqu 544(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 640(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
-	vmovdqu 576(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 672(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
-	vmovdqu 608(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 704(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
-	vmovdqu 640(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 736(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
-	vmovdqu 672(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 768(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
-	vmovdqu 704(%rcx), %ymm0                    /* t = mem256[weights + at]  (avx2.q:230) */
-	vmovdqu %ymm0, 800(%rsp)                    /* mem256[&own_table + at] = t  (avx2.q:231) */
-	lea 96(%rsp), %rcx                          /* weights = &own_table  (avx2.q:233) */
-	mov %rsi, %rsi                              /* next = m  (avx2.q:37) */
-	mov %rdx, %r8                               /* stop = len  (avx2.q:38) */
-	and $-16, %r8                               /* stop &= -16  (avx2.q:39) */
-	add %rsi, %r8                               /* stop += next  (avx2.q:40) */
-	mov %rdx, %r9                               /* rest = len  (avx2.q:41) */
-	and $15, %r9                                /* rest &= 15  (avx2.q:42) */
-	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:193) */
-	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (avx2.q:194) */
-	movl 16(%rdi), %r10d                        /* h2 = mem32[h + 16]  (avx2.q:195) */
-	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:235) */
-	test %r9, %r9                               /* =? rest & rest  (avx2.q:66) */
-	je .Ldone.16                                /* goto done if =  (avx2.q:67) */
+	.cfi_endproc
+
+	.p2align 4
+.Lqk_poly1305_absorb_avx2_when.2:
+	.cfi_startproc
+	pushq %r12                                  /* entry  (avx2.q:224) */
+	.cfi_def_cfa_offset 16
+	.cfi_offset %r12, -16
+	pushq %r13                                  /* entry  (avx2.q:224) */
+	.cfi_def_cfa_offset 24
+	.cfi_offset %r13, -24
+	pushq %r14                                  /* entry  (avx2.q:224) */
+	.cfi_def_cfa_offset 32
+	.cfi_offset %r14, -32
+	pushq %r15                                  /* entry  (avx2.q:224) */
+	.cfi_def_cfa_offset 40
+	.cfi_offset %r15, -40
+	pushq %rbx                                  /* entry  (avx2.q:224) */
+	.cfi_def_cfa_offset 48
+	.cfi_offset %rbx, -48
+	movq %rsp, %r11                             /* entry  (avx2.q:224) */
+	.cfi_def_cfa_register %r11
+	subq $840, %rsp                             /* entry  (avx2.q:224) */
+	andq $-32, %rsp                             /* entry  (avx2.q:224) */
+	movq %r11, 832(%rsp)                        /* entry  (avx2.q:224) */
+	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x06, 0x06, 0x23, 0x30
+	movq %rdi, 24(%rsp)                         /* saved_h = h  (avx2.q:180) */
+	movq 704(%rcx), %r8                         /* low = mem64[powers + R_AT]  (avx2.q:181) */
+	movq 712(%rcx), %r9                         /* high = mem64[powers + {R_AT + 8}]  (avx2.q:182) */
+	movq %r8, 0(%rsp)                           /* r0 = low  (amd64-scalar.qi:24) */
+	movq %r9, 8(%rsp)                           /* r1 = high  (amd64-scalar.qi:25) */
+	mov %r9, %r8                                /* quarter = high  (amd64-scalar.qi:26) */
+	shr $2, %r8                                 /* quarter unsigned>>= 2  (amd64-scalar.qi:27) */
+	add %r8, %r9                                /* high += quarter  (amd64-scalar.qi:28) */
+	movq %r9, 16(%rsp)                          /* s1 = high  (amd64-scalar.qi:29) */
+	mov %rcx, %rcx                              /* weights = powers  (avx2.q:191) */
+	mov %rsi, %rsi                              /* next = m  (avx2.q:36) */
+	mov %rdx, %r8                               /* stop = len  (avx2.q:37) */
+	and $-16, %r8                               /* stop &= -16  (avx2.q:38) */
+	add %rsi, %r8                               /* stop += next  (avx2.q:39) */
+	mov %rdx, %r9                               /* rest = len  (avx2.q:40) */
+	and $15, %r9                                /* rest &= 15  (avx2.q:41) */
+	movq (%rdi), %rdx                           /* h0 = mem64[h]  (avx2.q:194) */
+	movq 8(%rdi), %rax                          /* h1 = mem64[h + 8]  (avx2.q:195) */
+	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (avx2.q:196) */
+	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:198) */
+	test %r9, %r9                               /* =? rest & rest  (avx2.q:65) */
+	je .Ldone.16                                /* goto done if =  (avx2.q:66) */
 	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
 	jb .Lbytewise.9                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
-	movq (%rsi), %rdi                           /* low = mem64[p]  (amd64-scalar.qi:114) */
+	movq (%rsi), %rcx                           /* low = mem64[p]  (amd64-scalar.qi:114) */
 	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
 	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
-	movabs $0x100000000000000, %rcx             /* t = {marker << 56}  (amd64-scalar.qi:118) */
-	or %rcx, %rsi                               /* high |= t  (amd64-scalar.qi:119) */
+	movabs $0x100000000000000, %r8              /* t = {marker << 56}  (amd64-scalar.qi:118) */
+	or %r8, %rsi                                /* high |= t  (amd64-scalar.qi:119) */
 	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
 	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
-	shrx %r9, %rsi, %rcx                        /* high = high unsigned>> n  (amd64-scalar.qi:123) */
+	shrx %r9, %rsi, %r8                         /* high = high unsigned>> n  (amd64-scalar.qi:123) */
 	jmp .Lloaded.9                              /* goto loaded  (amd64-scalar.qi:124) */
 .Lbytewise.9:
-	mov $1, %edi                                /* low = marker  (amd64-scalar.qi:126) */
-	xor %ecx, %ecx                              /* high ^= high  (amd64-scalar.qi:127) */
+	mov $1, %ecx                                /* low = marker  (amd64-scalar.qi:126) */
+	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:127) */
 .Lnext_byte.9:
-	movzbl -1(%rsi,%r9), %r8d                   /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
-	shl $8, %rdi                                /* low <<= 8  (amd64-scalar.qi:130) */
-	or %r8, %rdi                                /* low |= t  (amd64-scalar.qi:131) */
+	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
+	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:130) */
+	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:131) */
 	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
 	jne .Lnext_byte.9                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
 .Lloaded.9:
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %rcx, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	mov %r10, %rdi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
-	mulx 0(%rsp), %rsi, %rcx                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
-	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
-	mulx 8(%rsp), %r8, %r9                      /* top middle = h0 * r1  (amd64-scalar.qi:68) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	mov %rdi, %rsi                              /* old_h2 = h2  (amd64-scalar.qi:65) */
+	mulx 0(%rsp), %rcx, %r8                     /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
+	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
+	mulx 8(%rsp), %r9, %r10                     /* top middle = h0 * r1  (amd64-scalar.qi:68) */
 	mov %rax, %rdx                              /* h0 = h1  (amd64-scalar.qi:74) */
 	mulx 0(%rsp), %rax, %r11                    /* high h1 = h0 * r0  (amd64-scalar.qi:75) */
-	imul 16(%rsp), %rdi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
-	add %r11, %r10                              /* h2 += high  (amd64-scalar.qi:77) */
+	imul 16(%rsp), %rsi                         /* old_h2 *= s1  (amd64-scalar.qi:76) */
+	add %r11, %rdi                              /* h2 += high  (amd64-scalar.qi:77) */
 	mulx 16(%rsp), %rdx, %r11                   /* high h0 = h0 * s1  (amd64-scalar.qi:78) */
-	add %r11, %rcx                              /* small += high  (amd64-scalar.qi:79) */
-	add %rdi, %rcx                              /* small += old_h2  (amd64-scalar.qi:80) */
+	add %r11, %r8                               /* small += high  (amd64-scalar.qi:79) */
+	add %rsi, %r8                               /* small += old_h2  (amd64-scalar.qi:80) */
+	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
+	adc %r9, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
+	adc %r10, %rdi                              /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	add %r8, %rax                               /* carry? h1 += small  (amd64-scalar.qi:103) */
+	adc $0, %rdi                                /* h2 += carry  (amd64-scalar.qi:104) */
+	mov %rdi, %rsi                              /* wrapped = h2  (amd64-scalar.qi:57) */
+	shr $2, %rsi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:59) */
+	lea (%rsi,%rsi,4), %rsi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
 	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
-	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc %r9, %r10                               /* h2 += bit + carry  (amd64-scalar.qi:52) */
-	add %rcx, %rax                              /* carry? h1 += small  (amd64-scalar.qi:103) */
-	adc $0, %r10                                /* h2 += carry  (amd64-scalar.qi:104) */
-	mov %r10, %rdi                              /* wrapped = h2  (amd64-scalar.qi:57) */
-	shr $2, %rdi                                /* wrapped unsigned>>= 2  (amd64-scalar.qi:58) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:59) */
-	lea (%rdi,%rdi,4), %rdi                     /* wrapped = wrapped + wrapped * 4  (amd64-scalar.qi:60) */
-	add %rdi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
-	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
+	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
 .Ldone.16:
-	mov %rdx, %rdi                              /* g0 = h0  (amd64-scalar.qi:140) */
-	mov %rax, %rsi                              /* g1 = h1  (amd64-scalar.qi:141) */
-	mov %r10, %rcx                              /* g2 = h2  (amd64-scalar.qi:142) */
-	add $5, %rdi                                /* carry? g0 += 5  (amd64-scalar.qi:143) */
-	adc $0, %rsi                                /* carry? g1 += carry  (amd64-scalar.qi:144) */
-	adc $0, %rcx                                /* g2 += carry  (amd64-scalar.qi:145) */
-	cmp $4, %rcx                                /* unsigned<? g2 - 4  (amd64-scalar.qi:146) */
-	cmovae %rdi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:147) */
-	cmovae %rsi, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:148) */
-	cmovae %rcx, %r10                           /* h2 = g2 if !unsigned<  (amd64-scalar.qi:150) */
-	and $3, %r10                                /* h2 &= 3  (amd64-scalar.qi:151) */
-	movq 24(%rsp), %rdi                         /* h = saved_h  (avx2.q:201) */
-	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:202) */
-	vpinsrq $1, %rax, %xmm0, %xmm0              /* both[1] = h1  (avx2.q:203) */
-	vmovdqu %xmm0, (%rdi)                       /* mem128[h] = both  (avx2.q:204) */
-	movl %r10d, 16(%rdi)                        /* mem32[h + 16] = h2  (avx2.q:205) */
+	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:140) */
+	mov %rax, %rcx                              /* g1 = h1  (amd64-scalar.qi:141) */
+	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:142) */
+	add $5, %rsi                                /* carry? g0 += 5  (amd64-scalar.qi:143) */
+	adc $0, %rcx                                /* carry? g1 += carry  (amd64-scalar.qi:144) */
+	adc $0, %r8                                 /* g2 += carry  (amd64-scalar.qi:145) */
+	cmp $4, %r8                                 /* unsigned<? g2 - 4  (amd64-scalar.qi:146) */
+	cmovae %rsi, %rdx                           /* h0 = g0 if !unsigned<  (amd64-scalar.qi:147) */
+	cmovae %rcx, %rax                           /* h1 = g1 if !unsigned<  (amd64-scalar.qi:148) */
+	cmovae %r8, %rdi                            /* h2 = g2 if !unsigned<  (amd64-scalar.qi:150) */
+	and $3, %rdi                                /* h2 &= 3  (amd64-scalar.qi:151) */
+	movq 24(%rsp), %rsi                         /* h = saved_h  (avx2.q:204) */
+	vmovq %rdx, %xmm0                           /* both = h0  (avx2.q:205) */
+	vpinsrq $1, %rax, %xmm0, %xmm0              /* both[1] = h1  (avx2.q:206) */
+	vmovdqu %xmm0, (%rsi)                       /* mem128[h] = both  (avx2.q:207) */
+	movl %edi, 16(%rsi)                         /* mem32[h + 16] = h2  (avx2.q:208) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:237) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:237) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:237) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:237) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:237) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:237) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:237) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:237) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:237) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:237) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:237) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:237) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:237) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:237) */
-	xorl %esi, %esi                             /* return  (avx2.q:237) */
-	xorl %edx, %edx                             /* return  (avx2.q:237) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:237) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:237) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:237) */
-	xorl %eax, %eax                             /* return  (avx2.q:237) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:237) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:237) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:237) */
-	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:237) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (avx2.q:237) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (avx2.q:237) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (avx2.q:237) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (avx2.q:237) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (avx2.q:237) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (avx2.q:237) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (avx2.q:237) */
-	vmovups %ymm0, 320(%rsp)                    /* return  (avx2.q:237) */
-	vmovups %ymm0, 352(%rsp)                    /* return  (avx2.q:237) */
-	vmovups %ymm0, 384(%rsp)                    /* return  (avx2.q:237) */
-	vmovups %ymm0, 416(%rsp)                    /* return  (avx2.q:237) */
-	vmovups %ymm0, 448(%rsp)                    /* return  (avx2.q:237) */
-	vmovups %ymm0, 480(%rsp)                    /* return  (avx2.q:237) */
-	vmovups %ymm0, 512(%rsp)                    /* return  (avx2.q:237) */
-	vmovups %ymm0, 544(%rsp)                    /* return  (avx2.q:237) */
-	vmovups %ymm0, 576(%rsp)                    /* return  (avx2.q:237) */
-	vmovups %ymm0, 608(%rsp)                    /* return  (avx2.q:237) */
-	vmovups %ymm0, 640(%rsp)                    /* return  (avx2.q:237) */
-	vmovups %ymm0, 672(%rsp)                    /* return  (avx2.q:237) */
-	vmovups %ymm0, 704(%rsp)                    /* return  (avx2.q:237) */
-	vmovups %ymm0, 736(%rsp)                    /* return  (avx2.q:237) */
-	vmovups %ymm0, 768(%rsp)                    /* return  (avx2.q:237) */
-	vmovups %ymm0, 800(%rsp)                    /* return  (avx2.q:237) */
-	movq 832(%rsp), %rsp                        /* return  (avx2.q:237) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:209) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:209) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:209) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:209) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:209) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:209) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:209) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:209) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:209) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:209) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:209) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:209) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:209) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:209) */
+	xorl %edi, %edi                             /* return  (avx2.q:209) */
+	xorl %edx, %edx                             /* return  (avx2.q:209) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:209) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:209) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:209) */
+	xorl %eax, %eax                             /* return  (avx2.q:209) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:209) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:209) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:209) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:209) */
+	movq 832(%rsp), %rsp                        /* return  (avx2.q:209) */
 	.cfi_def_cfa %rsp, 48
-	popq %rbx                                   /* return  (avx2.q:237) */
+	popq %rbx                                   /* return  (avx2.q:209) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:237) */
+	popq %r15                                   /* return  (avx2.q:209) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:237) */
+	popq %r14                                   /* return  (avx2.q:209) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:237) */
+	popq %r13                                   /* return  (avx2.q:209) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:237) */
+	popq %r12                                   /* return  (avx2.q:209) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:237) */
-	ret                                         /* return  (avx2.q:237) */
+	vzeroupper                                  /* return  (avx2.q:209) */
+	ret                                         /* return  (avx2.q:209) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_poly1305_absorb_avx2, . - qk_poly1305_absorb_avx2
