@@ -30,7 +30,7 @@ def _reference_programs(build: Path) -> dict[str, Path]:
 
 
 def _try_compilers(results: Results, programs: dict[str, Path], names: Sequence[str], seconds: float) -> None:
-    """Rounds of short runs, so that a busy spell cannot decide the winner; each compiler keeps its best median."""
+    """Rounds of short runs, so that a busy spell cannot decide the winner; each compiler keeps its best figure."""
     best: dict[tuple[str, str], float] = {}
     rounds = 3
     for _ in range(rounds):
@@ -41,12 +41,12 @@ def _try_compilers(results: Results, programs: dict[str, Path], names: Sequence[
                 results.rejected += [] if named in results.rejected else [named]
             for series in trial.series:
                 key = series.primitive, compiler
-                best[key] = min(best.get(key, series.median[0]), series.median[0])
-    results.compiler_trials = [CompilerTrial(*key, TRIAL_LENGTH, median) for key, median in best.items()]
+                best[key] = min(best.get(key, series.low[0]), series.low[0])
+    results.compiler_trials = [CompilerTrial(*key, TRIAL_LENGTH, low) for key, low in best.items()]
 
 
 def best_compilers(results: Results) -> dict[str, CompilerTrial]:
-    return {trial.primitive: trial for trial in sorted(results.compiler_trials, key=lambda trial: -trial.median)}
+    return {trial.primitive: trial for trial in sorted(results.compiler_trials, key=lambda trial: -trial.low)}
 
 
 def run(build: Path, options: Sequence[str], patterns: Sequence[str], seconds: float) -> Results:
@@ -76,6 +76,6 @@ def compiler_table(results: Results) -> Table:
     best = best_compilers(results)
     rows = []
     for name in filter(best.__contains__, results.primitives()):
-        worst = max(trial.median for trial in results.compiler_trials if trial.primitive == name)
-        rows.append([name, best[name].compiler, f"{best[name].median:.0f}", f"{worst:.0f}"])
+        worst = max(trial.low for trial in results.compiler_trials if trial.primitive == name)
+        rows.append([name, best[name].compiler, f"{best[name].low:.0f}", f"{worst:.0f}"])
     return Table(["ref", "best compiler", f"cycles, {TRIAL_LENGTH} B", "under the worst"], rows, text_columns=2)

@@ -9,8 +9,8 @@
 
 #include "hardware.h"
 
-#define TURNS 5
-#define FEWEST_PASSES 3
+#define TURNS 3
+#define FEWEST_PASSES 5
 #define MOST_SAMPLES 20000000.0 /* in all; 80 MB */
 
 struct tally {

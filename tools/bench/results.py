@@ -80,7 +80,7 @@ class CompilerTrial:
     primitive: str
     compiler: str
     length: int
-    median: float
+    low: float
 
 
 @dataclass
