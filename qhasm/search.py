@@ -7,9 +7,9 @@ from qhasm.__main__ import _write
 from qhasm.expand import expand
 from qhasm.match import match
 from qhasm.mistakes import Mistake
-from qhasm.schedule import Scheduler
-from qhasm.schedule_orders import format_orders, read_orders
-from qhasm.schedule_region import Stretch
+from qhasm.schedule.orders import format_orders, read_orders
+from qhasm.schedule.region import Stretch
+from qhasm.schedule.scheduler import Scheduler
 from qhasm.targets import TARGETS
 
 _SWEEPS = 200
@@ -30,6 +30,23 @@ def _save(scheduler: Scheduler) -> None:
         _write(str(scheduler.path), format_orders(scheduler.program.path, regions).encode())
     except OSError as error:
         raise Mistake(f"cannot write {scheduler.path}: {error.strerror}") from None
+
+
+def _start(scheduler: Scheduler) -> None:
+    """Gives each region its kept order if that still serves, and otherwise a quick one."""
+    kept = read_orders(scheduler.path) or {}
+    stretches, fresh = list(scheduler.stretches.values()), []
+    for key, stretch in scheduler.stretches.items():
+        if key in kept and stretch.problem().is_legal(kept[key]):
+            stretch.apply(kept[key])
+        else:
+            scheduler.search(stretch)
+            fresh.append(stretch)
+    scheduler.make_room(fresh)
+    if scheduler.shortage(stretches, thorough=True):
+        scheduler.make_room(stretches)
+        if shortage := scheduler.shortage(stretches, thorough=True):
+            raise shortage[0]
 
 
 def _improve(scheduler: Scheduler, stretch: Stretch, sweeps: int) -> None:
@@ -60,15 +77,9 @@ def search(source: str, sweeps: int, only: list[str]) -> None:
     for name in only:
         if not any(name in known for known in names.values()):
             raise Mistake(f"no region begins at {name}; they begin at {', '.join(each.place for each in stretches)}")
-    kept = read_orders(scheduler.path) or {}
-    for key, stretch in scheduler.stretches.items():
-        if key in kept and stretch.problem().is_legal(kept[key]):
-            stretch.apply(kept[key])
-        else:
-            scheduler.search(stretch)
-    scheduler.make_room(stretches)
-    if (shortage := scheduler.shortage(stretches, thorough=True)) is not None:
-        raise shortage[0]
+    _start(scheduler)
+    for warning in program.warnings:
+        print(warning, file=sys.stderr)
     _save(scheduler)
     for stretch in stretches:
         if sweeps and (not only or names[stretch].intersection(only)):

@@ -3,7 +3,7 @@
 import pytest
 
 from qhasm.timing import Core, TimingError
-from qhasm.timing_pipeline import Pipeline, Step
+from qhasm.timing.pipeline import Pipeline, Step
 
 
 def issues(code, **assume):

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from a8model import measure, record
-from qhasm import Mistake, schedule, translate
+from qhasm import Mistake, translate
+from qhasm.schedule.scheduler import Scheduler
 
 PROJECT = Path(__file__).parents[2]
 
@@ -198,7 +199,7 @@ def test_a_kept_order_is_verified_and_not_searched_again(source, monkeypatch):
     assert re.fullmatch(r"kernel.q:30: 108 instructions, \d+ modelled cycles a turn, bound 108 .*\n", run.stdout), run
 
     with monkeypatch.context() as patch:
-        patch.delattr(schedule.Scheduler, "search")
+        patch.delattr(Scheduler, "search")
         kept = mnemonics(translate(path, "arm"))
         assert kept != mnemonics(quick) and sorted(kept) == sorted(mnemonics(quick))
         source("# A comment, and other names.\n" + rounds(4, "sweeps=0").replace("total", "so_far"))

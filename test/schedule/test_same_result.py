@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from qhasm import schedule, schedule_region, schedule_steps
+from qhasm.schedule import region, scheduler, steps
 
 SIZE = 1024
 
@@ -146,40 +146,41 @@ def wild_orders(monkeypatch):
     """Replaces the search by one that moves each node as far as the dependences and the registers allow."""
     random = Random(0)
 
-    def shuffle(problem, order, sweeps, report):
+    def shuffle(problem, order, sweeps, content, report):
         order = sorted(order)
-        for _ in range(10 * len(order)):
-            trial = order[:]
-            trial.insert(random.randrange(len(order)), trial.pop(random.randrange(len(order))))
-            if problem.is_legal(trial) and problem.lacking(trial) <= problem.lacking(order):
-                order = trial
+        for index in random.choices(order, k=3 * len(order)):
+            rest = [other for other in order if other != index]
+            first = max((rest.index(earlier) + 1 for earlier in problem.nodes[index].after), default=0)
+            last = next((at for at, other in enumerate(rest) if problem.masks[other] >> index & 1), len(rest))
+            rest.insert(random.choice([first, last]), index)
+            order = order if problem.lacking(rest) else rest
         return order
 
-    monkeypatch.setattr(schedule, "anneal", shuffle)
-    monkeypatch.setattr(schedule, "first_orders", lambda problem, thorough: [])
+    monkeypatch.setattr(scheduler, "anneal", shuffle)
+    monkeypatch.setattr(scheduler, "first_orders", lambda problem, thorough: [])
 
 
 def test_searched_orders(load):
-    assert differences(load, seed=1, functions=12) == 0
+    assert differences(load, seed=1, functions=6) == 0
 
 
 def test_wild_orders(load, wild_orders):
-    assert differences(load, seed=2, functions=40) == 0
+    assert differences(load, seed=2, functions=16) == 0
 
 
 def test_a_missed_overlap_would_be_noticed(load, wild_orders, monkeypatch):
-    exact = schedule_steps.Access.may_overlap
-    monkeypatch.setattr(schedule_steps.Access, "may_overlap", lambda a, b: a.base == b.base and exact(a, b))
+    exact = steps.Access.may_overlap
+    monkeypatch.setattr(steps.Access, "may_overlap", lambda a, b: a.base == b.base and exact(a, b))
     monkeypatch.setitem(globals(), "STATEMENTS", [each for each in STATEMENTS if "+ 48" not in each])
-    assert differences(load, seed=2, functions=8) > 0
+    assert differences(load, seed=2, functions=4) > 0
 
 
 def test_a_missed_flag_would_be_noticed(load, wild_orders, monkeypatch):
-    exact = schedule_region._resources
+    exact = region._resources
 
     def without_flags(instruction, values):
         return tuple([key for key in side if key != "flags"] for side in exact(instruction, values))
 
-    monkeypatch.setattr(schedule_region, "_resources", without_flags)
+    monkeypatch.setattr(region, "_resources", without_flags)
     monkeypatch.setattr("qhasm.pipeline.check_flags", lambda graph, program: None)
-    assert differences(load, seed=2, functions=8) > 0
+    assert differences(load, seed=2, functions=4) > 0

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from qhasm.timing import Core
-from qhasm.timing_pipeline import Issue
+from qhasm.timing.pipeline import Issue
 
 from . import report
 from .errors import ModelError

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from qhasm.timing import LOAD, Core, TimingError
-from qhasm.timing_pipeline import Issue, Pipeline, Step
+from qhasm.timing.pipeline import Issue, Pipeline, Step
 
 from .errors import ModelError
 from .predictor import Predictor

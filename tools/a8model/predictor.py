@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Mapping
 
-from qhasm.timing_syntax import LR, SP
+from qhasm.timing.syntax import LR, SP
 
 from .program import RETURN_ADDRESS
 from .trace import Instruction

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
-from qhasm.timing_pipeline import Issue, Reason
-from qhasm.timing_syntax import register_name
+from qhasm.timing.pipeline import Issue, Reason
+from qhasm.timing.syntax import register_name
 
 from .image import Image
 from .measurement import Measurement

@@ -10,7 +10,7 @@ from unicorn import UC_HOOK_CODE, Uc
 from unicorn import arm_const as arm
 
 from qhasm.timing import Core, Timing, TimingError
-from qhasm.timing_syntax import PC, Address
+from qhasm.timing.syntax import PC, Address
 
 from .errors import ModelError
 from .program import Program

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from qhasm.form import Operand, evaluate
 from qhasm.mistakes import Mistake
 from qhasm.program import Instruction, Port, Ref, Variable
-from qhasm.schedule_values import ANYWHERE, Root, Values
+from qhasm.schedule.values import ANYWHERE, Root, Values
 from qhasm.timing import STORE, Core, Stages, Timing, TimingError
-from qhasm.timing_syntax import D0, SP
+from qhasm.timing.syntax import D0, SP
 
 _FAR = 1 << 40
 Pointer = tuple[Hashable, int]  # a stack variable or some other starting point, and a distance from it

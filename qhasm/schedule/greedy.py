@@ -3,10 +3,11 @@
 from bisect import insort
 from collections.abc import Iterator
 
-from qhasm.schedule_problem import Node, Order, Problem
+from qhasm.schedule.problem import Node, Order, Problem
 
 _PROBES = 12  # ready nodes of each kind that are tried at one place
 _NEGLIGIBLE = 0.11  # cycles
+_LEAD = 2  # nodes
 _KINDS = ("", "A", "P")  # ARM, and the two pipes of NEON
 
 
@@ -20,8 +21,8 @@ def first_orders(problem: Problem, thorough: bool) -> Iterator[Order]:
         progress = _progress(problem, base)
         for urgency in (0, 0.1, 0.3, 0.6, 1) if thorough else (0, 0.1, 0.6):
             priority = [(1 - urgency) * p + urgency * (1 - h) for p, h in zip(progress, heights, strict=True)]
-            for lead in (1, 3, 8) if thorough else (2,):
-                yield _greedy(problem, base, priority, lead)
+            for head_start in (0, 8, 24) if thorough else (8,):
+                yield _greedy(problem, base, priority, head_start)
 
 
 def _kind(node: Node) -> str:
@@ -77,9 +78,11 @@ def _lazy(problem: Problem) -> Order:
     return order + [index for index in range(len(problem.nodes)) if pending >> index & 1]
 
 
-def _greedy(problem: Problem, base: Order, priority: list[float], lead: int) -> Order:
+def _greedy(problem: Problem, base: Order, priority: list[float], head_start: int) -> Order:
     """A node may go first only if the rest, in the order of `base`, then lacks no more registers than before."""
     nodes = problem.nodes
+    early = head_start / len(nodes)
+    priority = [rank - early * (_kind(node) == "P") for rank, node in zip(priority, nodes, strict=True)]
     followers: list[list[int]] = [[] for _ in nodes]
     for index, node in enumerate(nodes):
         for earlier in node.after:
@@ -103,7 +106,7 @@ def _greedy(problem: Problem, base: Order, priority: list[float], lead: int) -> 
         losers = []
         for rank, index in ready:
             kind = _kind(nodes[index])
-            if not probes.get(kind):
+            if not probes.get(kind) or (kind == "P" and head_start and rank > ready[0][0] + early):
                 continue
             probes[kind] -= 1
             trial = pipeline.fork()
@@ -117,7 +120,7 @@ def _greedy(problem: Problem, base: Order, priority: list[float], lead: int) -> 
 
     while rest:
         # No kind of node may be used up early: the others would be left without anything to pair with.
-        chosen = choose({kind: _PROBES for kind in _KINDS if leads[kind] <= lead})
+        chosen = choose({kind: _PROBES for kind in _KINDS if leads[kind] <= _LEAD + head_start * (kind == "P")})
         chosen = choose(dict.fromkeys(_KINDS, _PROBES)) if chosen is None else chosen
         chosen = rest[0] if chosen is None else chosen
         for kind in _KINDS:

@@ -8,11 +8,13 @@ from collections.abc import Callable
 from math import log
 from random import Random
 
-from qhasm.schedule_problem import Order, Problem
-from qhasm.timing_pipeline import Pipeline, Step
+from qhasm.schedule.problem import Order, Problem
+from qhasm.timing.pipeline import Pipeline, Step
 
 _STRIDE = 4  # nodes by which a sweep advances
 _TRIES = 12  # moves at each stop
+_WASTE = 0.6  # cycles that the nodes just ahead must lose to deserve as many
+_IDLE_TRIES = 2
 _HORIZONS = (28, 44, 80)  # nodes ahead at which a move may be judged
 _SETTLING = 16  # nodes past a move within which its latencies show
 _DISTANCES = (1, 1, 2, 2, 3, 3, 4, 5, 6, 7, 8, 10, 13, 17, 23, 45)
@@ -20,13 +22,15 @@ _HOT, _COLD = 0.18, 0.03  # cycles
 _LACK = 0.5  # cycles that one missing register costs at one node
 
 
-def anneal(problem: Problem, order: Order, sweeps: int, report: Callable[[int, float], None] | None = None) -> Order:
-    """Returns the best order seen, which is never worse than the given one. `report` hears of each sweep."""
+def anneal(
+    problem: Problem, order: Order, sweeps: int, content: float, report: Callable[[int, float], None] | None = None
+) -> Order:
+    """Returns the best order seen, and stops early at one of `content` cycles. `report` hears of each sweep."""
     random = Random(sweeps + sum(position * index for position, index in enumerate(order)))
     best, best_merit = order, problem.merit(order)
     order = order[:]
     for sweep in range(sweeps):
-        if best_merit <= (0, problem.bound):
+        if best_merit <= (0, content):
             break
         cooled = (sweep + 1) / sweeps
         _Sweep(problem, order, random, _HOT * (_COLD / _HOT) ** cooled).run()
@@ -54,8 +58,10 @@ class _Sweep:
 
     def _improve(self, start: int) -> None:
         problem, order, draw = self.problem, self.order, self.random.random
-        known: dict[int, float] = {}  # the present order's lateness at each horizon
-        for _ in range(_TRIES):
+        near = _HORIZONS[0]
+        known = {near: self._lateness(self._steps(start, start + near))}  # the present order's, at each horizon
+        waste = known[near] - problem.lateness(self.pipeline) - sum(map(problem.work, order[start : start + near]))
+        for _ in range(_TRIES if waste > _WASTE else _IDLE_TRIES):
             first = int(draw() * _STRIDE)
             end = first + 1 + _DISTANCES[int(draw() * len(_DISTANCES))]
             old = order[start : start + end]

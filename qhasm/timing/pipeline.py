@@ -4,11 +4,11 @@ NEON cycles are counted without the fixed distance between the two pipelines, so
 nothing has the same cycle in both.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from qhasm.timing import LOAD, STORE, Core, Timing
-from qhasm.timing_syntax import REGISTER_COUNT
+from qhasm.timing.core import LOAD, STORE, Core, Timing
+from qhasm.timing.syntax import REGISTER_COUNT
 
 LONG_AGO = -1000
 Reason = int | str  # the register that was not ready, or a phrase
@@ -34,6 +34,20 @@ class Issue(NamedTuple):
     neon_wait: int
     neon_reason: Reason
     elapsed: int  # `Pipeline.elapsed` after this instruction
+
+
+def floors(timings: Sequence[Timing]) -> dict[str, float]:
+    """The cycles that each resource needs for these instructions, in any order."""
+
+    def pipe(name: str) -> int:  # the middle steps of a long instruction in the other pipe pair with nothing
+        return sum(t.cycles if t.pipe == name else max(t.cycles - 2, 0) for t in timings if t.pipe)
+
+    return {
+        "pipe A": pipe("A"),
+        "pipe P": pipe("P"),
+        "memory": sum(timing.cycles for timing in timings if timing.memory),
+        "issue slots": sum(0.5 if timing.pipe else timing.cycles - 0.5 for timing in timings),
+    }
 
 
 class Pipeline:

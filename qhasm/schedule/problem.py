@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from qhasm.timing import Core
-from qhasm.timing_pipeline import Pipeline, Step
+from qhasm.timing.pipeline import Pipeline, Step, floors
 
 Order = list[int]
 
@@ -97,13 +97,7 @@ class Problem:
     def floors(self) -> dict[str, float]:
         """The cycles that each resource needs, whatever the order. A loop's count includes the code around it."""
         steps = self.steps(range(len(self.nodes))) + (self.lead_in + self.lead_out if self.loop else [])
-        timings = [step.timing for step in steps]
-        return {
-            "pipe A": sum(timing.cycles for timing in timings if timing.pipe == "A"),
-            "pipe P": sum(timing.cycles for timing in timings if timing.pipe == "P"),
-            "memory": sum(timing.cycles for timing in timings if timing.memory),
-            "issue slots": sum(0.5 if timing.pipe else timing.cycles - 0.5 for timing in timings),
-        }
+        return floors([step.timing for step in steps])
 
     @property
     def bound(self) -> float:
@@ -137,9 +131,9 @@ class Problem:
 
     @cached_property
     def _arm_weight(self) -> float:
-        floors = self.floors
-        arm, neon = max(floors["issue slots"], floors["memory"]), max(floors["pipe A"], floors["pipe P"])
-        return 0.9 if arm > 1.15 * neon else 0.5 if arm > 0.85 * neon else 0.1
+        needs = self.floors
+        arm, neon = max(needs["issue slots"], needs["memory"]), max(needs["pipe A"], needs["pipe P"])
+        return 0.9 if arm > 1.15 * neon else 0.5 if arm > 0.85 * neon else 0.1 if arm > 0.65 * neon else 0.01
 
     @cached_property
     def main_pipe(self) -> str:

@@ -9,11 +9,11 @@ from qhasm.flow import lives
 from qhasm.graph import Graph
 from qhasm.mistakes import Mistake
 from qhasm.program import Instruction, Region, Routine, Variable
-from qhasm.schedule_problem import Node, Order, Problem, pack, unpack
-from qhasm.schedule_steps import Access, Pointers, Sketch, marked, sketches
-from qhasm.schedule_values import Values, ports
+from qhasm.schedule.problem import Node, Order, Problem, pack, unpack
+from qhasm.schedule.steps import Access, Pointers, Sketch, marked, sketches
+from qhasm.schedule.values import Values, ports
 from qhasm.timing import Core
-from qhasm.timing_pipeline import Step
+from qhasm.timing.pipeline import Step
 
 LONGEST = 10_000  # statements
 _CONTEXT = 40  # statements on either side that are timed with a region outside a loop

@@ -5,7 +5,7 @@ from pathlib import Path
 from textwrap import wrap
 
 from qhasm.mistakes import Mistake
-from qhasm.schedule_problem import Order
+from qhasm.schedule.problem import Order
 
 _FORMAT = "qhasm orders 1"
 _REGION = re.compile(r"region ([0-9a-f]+(?:/\d+)?)")
@@ -43,8 +43,8 @@ def read_orders(path: Path) -> dict[str, Order] | None:
 def format_orders(source: str, regions: list[tuple[str, str, Order]]) -> str:
     """Each region comes as its key, a remark and its order."""
     lines = [
-        f"# Written by `python3 -m qhasm.search {Path(source).name}`: the order of each `schedule` region, as positions",
-        "# in the written order. The translator checks each against the region's dependences.",
+        f"# Written by `python3 -m qhasm.search {Path(source).name}`: the order of each `schedule` region,",
+        "# as positions in the written order. The translator checks each against the region's dependences.",
         _FORMAT,
     ]
     for key, remark, order in regions:

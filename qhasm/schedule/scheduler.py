@@ -1,4 +1,4 @@
-"""The stage between match and flow: each `schedule` region is put in a good order. See docs/scheduling.md."""
+"""Finds a program's regions, gives each its kept order or a searched one, and sees that the registers suffice."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -9,18 +9,18 @@ from qhasm.flow import find_values
 from qhasm.graph import Graph, build_graphs
 from qhasm.mistakes import Mistake
 from qhasm.program import Program
-from qhasm.schedule_anneal import anneal
-from qhasm.schedule_list import first_orders
-from qhasm.schedule_orders import order_path, read_orders
-from qhasm.schedule_problem import Order
-from qhasm.schedule_region import CLASSES, Stretch
-from qhasm.schedule_values import Values, forget_values, ports
+from qhasm.schedule.anneal import anneal
+from qhasm.schedule.greedy import first_orders
+from qhasm.schedule.orders import order_path, read_orders
+from qhasm.schedule.region import CLASSES, Stretch
+from qhasm.schedule.values import Values, forget_values, ports
 from qhasm.targets.base import Target
 from qhasm.timing import Core
-from qhasm.timing_table import cores
+from qhasm.timing.table import cores
 
 _QUICK_SWEEPS = 16
 _QUICK_WORK = 24_000  # nodes times sweeps, so that a huge region takes seconds too
+_QUICK_MARGIN = 1.01  # a quick search stops this near the bound
 _ATTEMPTS = 5  # each with fewer registers than the one before
 _ALLOCATION_STEPS = 1_000_000  # an order that needs more of the allocator is too fragile to keep
 
@@ -110,9 +110,11 @@ class Scheduler:
         """Improves on the region's present order: quickly, unless a number of sweeps is given."""
         problem = stretch.problem()
         start = min([stretch.order, *first_orders(problem, thorough=sweeps is not None)], key=problem.merit)
+        content = problem.bound
         if sweeps is None:
+            content *= _QUICK_MARGIN
             sweeps = stretch.options.get("sweeps", min(_QUICK_SWEEPS, _QUICK_WORK // len(start)))
-        stretch.apply(anneal(problem, start, sweeps, report))
+        stretch.apply(anneal(problem, start, sweeps, content, report))
 
     def shortage(self, stretches: list[Stretch], thorough: bool = False) -> tuple[Mistake, list[Stretch]] | None:
         """Tries the allocator. If it fails, gives its complaint and the regions that may be to blame."""
@@ -131,30 +133,35 @@ class Scheduler:
 
     def make_room(self, stretches: list[Stretch], sweeps: int | None = None) -> None:
         """Enough registers at each instruction may still not be enough in all, so this leaves more and more spare."""
-        attempts: Counter[Stretch] = Counter()
-        stretches = stretches[:]
-        while shortage := self.shortage(stretches):
+        attempts = dict.fromkeys(stretches, 0)
+        while shortage := self.shortage(list(attempts)):
             mistake, suspects = shortage
-            for stretch in suspects:
-                attempts[stretch] += 1
-                if isinstance(mistake, NoRoom) and attempts[stretch] <= _ATTEMPTS:
-                    if self.tighten(stretch, mistake.pool):
+            changed = False
+            while suspects and not changed:
+                for stretch in suspects:
+                    attempts[stretch] += 1
+                    if not isinstance(mistake, NoRoom) or attempts[stretch] > _ATTEMPTS:
+                        del attempts[stretch]
+                        self._give_up(stretch)
+                    elif _tighten(stretch, mistake.pool):
                         self.search(stretch, sweeps)
-                    continue
-                stretches.remove(stretch)
-                written: Order = sorted(stretch.order)
-                stretch.limits = [size for _, size in CLASSES]
-                if not stretch.problem().lacking(written):  # otherwise the allocator's complaint is about the best try
-                    stretch.apply(written)
-                    cause = "no better order of this region was found that fits the registers, so it stays as written"
-                    self.program.warn(cause, stretch.region.origin)
+                        changed = True
+                suspects = [stretch for stretch in suspects if stretch in attempts]
 
-    @staticmethod
-    def tighten(stretch: Stretch, pool: str) -> bool:
-        """Lowers the region's limits, and says whether its order now breaks them."""
-        step = 1 if pool == "core" else 2
-        stretch.limits = [
-            max(limit - step * (name == pool and size > 8), 0)
-            for limit, (name, size) in zip(stretch.limits, CLASSES, strict=True)
-        ]
-        return stretch.problem().lacking(stretch.order) > 0
+    def _give_up(self, stretch: Stretch) -> None:
+        written = sorted(stretch.order)
+        stretch.limits = [size for _, size in CLASSES]
+        if not stretch.problem().lacking(written):  # otherwise let the allocator complain about the best try
+            stretch.apply(written)
+            cause = "no better order of this region was found that fits the registers, so it stays as written"
+            self.program.warn(cause, stretch.region.origin)
+
+
+def _tighten(stretch: Stretch, pool: str) -> bool:
+    """Lowers the region's limits, and says whether its order now breaks them."""
+    step = 1 if pool == "core" else 2
+    stretch.limits = [
+        max(limit - step * (name == pool and size > 8), 0)
+        for limit, (name, size) in zip(stretch.limits, CLASSES, strict=True)
+    ]
+    return stretch.problem().lacking(stretch.order) > 0

@@ -3,10 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from qhasm.timing_syntax import D0, FLAGS, LR, PC, Operand, Syntax, parse
-from qhasm.timing_table import Row, TimingError, evaluate, read_table
-
-__all__ = ["LOAD", "STORE", "Core", "Stages", "Timing", "TimingError"]
+from qhasm.timing.syntax import D0, FLAGS, LR, PC, Operand, Syntax, parse
+from qhasm.timing.table import Row, TimingError, evaluate, read_table
 
 LOAD, STORE = 1, 2
 Stages = tuple[tuple[int, int], ...]  # (register, stage)
