@@ -7,9 +7,13 @@
 #ifdef __GNUC__
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 #define INLINE static inline __attribute__((always_inline))
+#define OPAQUE(variable) __asm__ __volatile__("" : "+r"(variable)) /* the compiler forgets what it knew of it */
+#define UNROLLED _Pragma("GCC unroll 4")
 #else
 #define RARELY(condition) (condition)
 #define INLINE static inline
+#define OPAQUE(variable) ((void)0)
+#define UNROLLED
 #endif
 
 /* Marks a value that comes from secrets and is meant to be public. The constant-time test defines it. */
@@ -17,10 +21,17 @@
 #define DECLASSIFY(variable) ((void)0)
 #endif
 
+/* len > 0, in a form that a compiler does not lift out of a rare branch into the common path. */
+INLINE int not_empty(size_t len)
+{
+    OPAQUE(len);
+    return len > 0;
+}
+
 INLINE int overlap(const void *a, size_t alen, const void *b, size_t blen)
 {
     uintptr_t distance = (uintptr_t)b - (uintptr_t)a;
-    return RARELY(distance < alen || -distance < blen) && alen > 0 && blen > 0;
+    return (RARELY(distance < alen) && not_empty(blen)) || (RARELY(-distance < blen) && not_empty(alen));
 }
 
 INLINE int partial_overlap(const void *out, const void *in, size_t len)
@@ -31,7 +42,7 @@ INLINE int partial_overlap(const void *out, const void *in, size_t len)
 /* Whether len bytes, from block `first` on, need a block after `last`. */
 INLINE int runs_past(size_t len, uint64_t first, uint64_t last)
 {
-    return RARELY((len - 1) / 64 > last - first) && len > 0;
+    return RARELY((len - 1) / 64 > last - first) && not_empty(len);
 }
 
 /* A key or a nonce may be read again after output has been written. So one that lies in the output moves to `spare`. */
@@ -46,16 +57,15 @@ INLINE void release_key(uint8_t spare[32], const uint8_t *key)
         wipe(spare, 32);
 }
 
-/* The OR of the words of a XOR b. The barrier keeps a compiler from leaving the loop once all bits are set. */
+/* The OR of the words of a XOR b. A compiler must not see that it could leave the loop once all bits are set. */
 INLINE uint32_t difference(const uint8_t *a, const uint8_t *b, size_t len)
 {
     uint32_t bits = 0;
     size_t i = 0;
+    UNROLLED
     for (; i + 4 <= len; i += 4) {
         bits |= load32(a + i) ^ load32(b + i);
-#ifdef __GNUC__
-        __asm__("" : "+r"(bits));
-#endif
+        OPAQUE(bits);
     }
     for (; i < len; i++)
         bits |= (uint32_t)(a[i] ^ b[i]);

@@ -1,18 +1,28 @@
 /* Hashstream's public calls, written once for any hash and stream. A variant includes this file after it has defined
- * HS(name), its four sizes, stretch_key, set_key, hasher, hash_piece, hash_end and stream: see hashstream_pc.c. */
+ * HS(name), its four sizes, the type `scratch` and the functions on it: see hashstream_pc.c. */
 #include "guard.h"
 #include "qkern.h"
 
 typedef HS(ctx) context;
 
-static const uint8_t zeros[32]; /* also the hash of the empty string */
+static const uint8_t zeros[64]; /* also the hash of the empty string */
 
-INLINE void hash(const context *ctx, uint8_t h[16], const uint8_t *in, size_t len)
+/* The hash of `in`, which stays in the scratch until the next one. */
+INLINE const uint8_t *hash(const context *ctx, scratch *s, const uint8_t *in, size_t len)
 {
-    hasher state = {0};
-    hash_piece(ctx, &state, in, len);
-    hash_end(ctx, &state, h);
-    wipe(&state, sizeof state);
+    memset(&s->h, 0, sizeof s->h);
+    hash_piece(ctx, s, in, len);
+    hash_end(ctx, s);
+    return s->h.hash;
+}
+
+static void one_stream(const context *ctx, const uint8_t h[16], const uint8_t *nonce, uint8_t *out, const uint8_t *in,
+                       size_t len)
+{
+    scratch s;
+    set_nonce(ctx, &s, nonce);
+    stream(ctx, &s, h, 0, out, in, len);
+    forget(&s);
 }
 
 /* Stores the nonce of a sending call; for NULL, counts in the last eight bytes, big-endian. */
@@ -56,9 +66,11 @@ void HS(ctx_init)(context *ctx, const unsigned char *key, int keybytes)
 
 unsigned char *HS(hash)(context *ctx, const unsigned char *in, int inbytes)
 {
+    scratch s;
     if (inbytes < 0)
         return NULL;
-    hash(ctx, ctx->hash, in, (size_t)inbytes);
+    memcpy(ctx->hash, hash(ctx, &s, in, (size_t)inbytes), 16);
+    wipe(&s.h, sizeof s.h);
     return ctx->hash;
 }
 
@@ -66,7 +78,7 @@ unsigned char *HS(stream)(context *ctx, const unsigned char *nonce, unsigned cha
 {
     if (outbytes < 0)
         return NULL;
-    stream(ctx, ctx->hash, next_nonce(ctx, nonce), 0, out, out, (size_t)outbytes);
+    one_stream(ctx, ctx->hash, next_nonce(ctx, nonce), out, out, (size_t)outbytes);
     return ctx->nonce;
 }
 
@@ -101,7 +113,7 @@ int HS(encrypt)(context *ctx, uint8_t *c, const uint8_t *m, size_t len, const ui
 {
     if (too_long(len, 0) || partial_overlap(c, m, len))
         return -1;
-    stream(ctx, zeros, next_nonce(ctx, nonce), 0, c, m, len);
+    one_stream(ctx, zeros, next_nonce(ctx, nonce), c, m, len);
     return 0;
 }
 
@@ -109,7 +121,7 @@ int HS(decrypt)(context *ctx, uint8_t *m, const uint8_t *c, size_t len, const ui
 {
     if (nonce == NULL || too_long(len, 0) || partial_overlap(m, c, len))
         return -1;
-    stream(ctx, zeros, nonce, 0, m, c, len);
+    one_stream(ctx, zeros, nonce, m, c, len);
     return 0;
 }
 
@@ -118,119 +130,117 @@ int HS(random)(context *ctx, uint8_t *out, size_t len)
     if (too_long(len, 0))
         return -1;
     qk_wipe(out, len);
-    stream(ctx, ctx->hash, next_nonce(ctx, NULL), 0, out, out, len);
+    one_stream(ctx, ctx->hash, next_nonce(ctx, NULL), out, out, len);
     return 0;
 }
 
 int HS(mac)(context *ctx, uint8_t *tag, size_t taglen, const uint8_t *m, size_t len, const uint8_t *nonce)
 {
-    uint8_t h[16];
+    scratch s;
     if (taglen < 8 || too_long(taglen, 0) || (tag != m && overlap(tag, taglen, m, len)))
         return -1;
-    hash(ctx, h, m, len);
-    nonce = next_nonce(ctx, nonce);
-    stream(ctx, h, nonce, 0, tag, taglen <= sizeof zeros ? zeros : memset(tag, 0, taglen), taglen);
-    wipe(h, sizeof h);
+    const uint8_t *h = hash(ctx, &s, m, len);
+    set_nonce(ctx, &s, next_nonce(ctx, nonce));
+    stream(ctx, &s, h, 0, tag, taglen <= sizeof zeros ? zeros : memset(tag, 0, taglen), taglen);
+    forget(&s);
     return 0;
 }
 
 int HS(mac_verify)(context *ctx, const uint8_t *tag, size_t taglen, const uint8_t *m, size_t len, const uint8_t *nonce)
 {
-    uint8_t h[16], right[64];
+    scratch s;
+    uint8_t right[64];
     uint32_t wrong_bits = 0;
     if (nonce == NULL || taglen < 8 || too_long(taglen, 0))
         return -1;
-    hash(ctx, h, m, len);
+    const uint8_t *h = hash(ctx, &s, m, len);
+    set_nonce(ctx, &s, nonce);
     for (uint32_t block = 0; taglen > 0; block++) {
         size_t piece = taglen < 64 ? taglen : 64;
-        memset(right, 0, 64);
-        stream(ctx, h, nonce, block, right, right, 64);
+        stream(ctx, &s, h, block, right, zeros, piece);
         wrong_bits |= difference(right, tag, piece);
         tag += piece;
         taglen -= piece;
     }
-    wipe(h, sizeof h);
+    forget(&s);
     wipe(right, sizeof right);
     return verdict(wrong_bits);
 }
 
-/* Hashes `in`, zeros up to a multiple of 16 bytes, and the `extra` bytes (0 or 16) at `end`. */
-static void hash_padded(const context *ctx, hasher *state, const uint8_t *in, size_t len, const uint8_t *end,
-                        size_t extra)
+/* The hash takes ad and m, each filled with zeros to whole blocks, and then their lengths. */
+static void tag_with_ad(const context *ctx, scratch *s, uint8_t tag[16], const uint8_t *m, size_t len,
+                        const uint8_t *ad, size_t adlen)
 {
     uint8_t last[32] = {0};
-    size_t whole = len - len % 16, padded = whole < len ? 16 : 0;
-    if (whole > 0)
-        hash_piece(ctx, state, in, whole);
-    if (padded > 0)
-        memcpy(last, in + whole, len - whole);
-    memcpy(last + padded, end, 16);
-    if (padded + extra > 0)
-        hash_piece(ctx, state, last, padded + extra);
-    wipe(last, 16);
+    size_t ad_tail = adlen % 16, tail = len % 16;
+    memset(&s->h, 0, sizeof s->h);
+    if (adlen > ad_tail)
+        hash_piece(ctx, s, ad, adlen - ad_tail);
+    if (ad_tail > 0) {
+        hash_piece(ctx, s, memcpy(last, ad + adlen - ad_tail, ad_tail), 16);
+        memset(last, 0, 16);
+    }
+    if (len > tail)
+        hash_piece(ctx, s, m, len - tail);
+    store64(last + 16, adlen);
+    store64(last + 24, len);
+    if (tail > 0)
+        hash_piece(ctx, s, memcpy(last, m + len - tail, tail), 32);
+    else
+        hash_piece(ctx, s, last + 16, 16);
+    hash_end(ctx, s);
+    stream(ctx, s, s->h.hash, 0, last, zeros, 32);
+    memcpy(tag, last + 16, 16);
+    wipe(last, sizeof last);
 }
 
 /* The two kinds of tag and the keystream come from bytes 0-15, 16-31 and 64 on of H, so they never meet. */
-INLINE void siv_tag(const context *ctx, uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t *ad, size_t adlen,
-                    const uint8_t *nonce)
+INLINE void siv_tag(const context *ctx, scratch *s, uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t *ad,
+                    size_t adlen)
 {
-    uint8_t h[16];
-    if (adlen == 0) {
-        hash(ctx, h, m, len);
-        stream(ctx, h, nonce, 0, tag, zeros, 16);
-    } else {
-        hasher state = {0};
-        uint8_t lengths[16], output[32];
-        store64(lengths, adlen);
-        store64(lengths + 8, len);
-        hash_padded(ctx, &state, ad, adlen, zeros, 0);
-        hash_padded(ctx, &state, m, len, lengths, 16);
-        hash_end(ctx, &state, h);
-        stream(ctx, h, nonce, 0, output, zeros, 32);
-        memcpy(tag, output + 16, 16);
-        wipe(output, sizeof output);
-        wipe(&state, sizeof state);
-    }
-    wipe(h, sizeof h);
+    if (adlen == 0)
+        stream(ctx, s, hash(ctx, s, m, len), 0, tag, zeros, 16);
+    else
+        tag_with_ad(ctx, s, tag, m, len, ad, adlen);
 }
 
-INLINE void siv_cipher(const context *ctx, uint8_t *out, const uint8_t *in, size_t len, const uint8_t tag[16],
-                       const uint8_t *nonce)
+INLINE void siv_cipher(const context *ctx, scratch *s, uint8_t *out, const uint8_t *in, size_t len,
+                       const uint8_t tag[16])
 {
-    uint8_t h[16];
-    hash(ctx, h, tag, 16);
-    stream(ctx, h, nonce, 1, out, in, len);
-    wipe(h, sizeof h);
+    stream(ctx, s, hash(ctx, s, tag, 16), 1, out, in, len);
 }
 
 int HS(siv_seal)(context *ctx, uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len,
                  const uint8_t *ad, size_t adlen, const uint8_t *nonce)
 {
+    scratch s;
     uint8_t made[16];
     if (too_long(len, 1) || partial_overlap(c, m, len) || overlap(c, len, ad, adlen) || overlap(c, len, tag, 16))
         return -1;
-    nonce = next_nonce(ctx, nonce);
-    siv_tag(ctx, made, m, len, ad, adlen, nonce);
-    siv_cipher(ctx, c, m, len, made, nonce);
+    set_nonce(ctx, &s, next_nonce(ctx, nonce));
+    siv_tag(ctx, &s, made, m, len, ad, adlen);
+    siv_cipher(ctx, &s, c, m, len, made);
     memcpy(tag, made, 16);
+    forget(&s);
     return 0;
 }
 
 int HS(siv_open)(context *ctx, uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16],
                  const uint8_t *ad, size_t adlen, const uint8_t *nonce)
 {
-    uint8_t received[16], right[16], spare[NONCE_BYTES];
+    scratch s;
+    uint8_t received[16], right[16];
     if (nonce == NULL || too_long(len, 1) || partial_overlap(m, c, len) || overlap(m, len, ad, adlen))
         return -1;
     memcpy(received, tag, 16);
-    nonce = shelter(spare, nonce, NONCE_BYTES, m, len);
-    siv_cipher(ctx, m, c, len, received, nonce);
-    siv_tag(ctx, right, m, len, ad, adlen, nonce);
-    if (check_tag(right, received) == 0)
-        return 0;
-    if (m == c)
-        siv_cipher(ctx, m, m, len, received, nonce);
-    else
+    set_nonce(ctx, &s, nonce);
+    siv_cipher(ctx, &s, m, c, len, received);
+    siv_tag(ctx, &s, right, m, len, ad, adlen);
+    int result = check_tag(right, received);
+    if (result != 0 && m == c)
+        siv_cipher(ctx, &s, m, m, len, received);
+    else if (result != 0)
         qk_wipe(m, len);
-    return -1;
+    forget(&s);
+    return result;
 }

@@ -1,25 +1,16 @@
 /* Hashstream/PC: the hash is Poly1305 without its pad, and it goes into the second half of a ChaCha20 key. */
+#include "guard.h"
 #include "hashstream.h"
 #include "kernels.h"
-#include "position.h"
 
 #define HS(name) hs_##name
 #define STREAM_BYTES (UINT64_C(1) << 38)
 enum { NONCE_BYTES = 12, FULL_KEY_BYTES = 48, SHORT_KEY_BYTES = 32 };
 
-INLINE void chacha20(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32], uint32_t block,
-                     const uint8_t nonce[12])
-{
-    uint8_t position[16];
-    set_ietf_position(position, block, nonce);
-    KERNEL(qk_chacha_xor, out, in, len, key, position, 20);
-}
-
 static void stretch_key(uint8_t full[48], const uint8_t key[32])
 {
-    static const uint8_t zero_nonce[12];
-    memset(full, 0, 48);
-    chacha20(full, full, 48, key, 0, zero_nonce);
+    static const uint8_t zeros[48];
+    KERNEL(qk_chacha_xor, full, zeros, 48, key, zeros, 20);
 }
 
 static void set_key(hs_ctx *ctx, const uint8_t full[48])
@@ -28,33 +19,59 @@ static void set_key(hs_ctx *ctx, const uint8_t full[48])
     memcpy(ctx->stream_key, full + 16, 32);
 }
 
-/* A hash in progress. It starts as zeros, and every piece but the last is a multiple of 16 bytes. */
+/* What one public call keeps on its stack. */
 typedef struct {
-    uint32_t sum[5];
-} hasher;
+    uint8_t key[32];
+    uint8_t position[16];
+    union {
+        uint32_t sum[5];
+        uint8_t hash[16];
+    } h;
+} scratch;
 
-INLINE void hash_piece(const hs_ctx *ctx, hasher *state, const uint8_t *in, size_t len)
+/* Every piece but the last is a multiple of 16 bytes. */
+INLINE void hash_piece(const hs_ctx *ctx, scratch *s, const uint8_t *in, size_t len)
 {
-    KERNEL(qk_poly1305_absorb, state->sum, in, len, ctx->powers);
+    KERNEL(qk_poly1305_absorb, s->h.sum, in, len, ctx->powers);
 }
 
-INLINE void hash_end(const hs_ctx *ctx, hasher *state, uint8_t hash[16])
+INLINE void hash_end(const hs_ctx *ctx, scratch *s)
 {
-    (void)ctx;
+    (void)ctx, (void)s;
+#ifndef QK_LITTLE_ENDIAN
     for (size_t i = 0; i < 4; i++)
-        store32(hash + 4 * i, state->sum[i]);
+        store32(s->h.hash + 4 * i, s->h.sum[i]);
+#endif
 }
 
-/* out = in XOR the stream of this hash and nonce, from byte 64 * block on. */
-INLINE void stream(const hs_ctx *ctx, const uint8_t hash[16], const uint8_t nonce[12], uint32_t block, uint8_t *out,
+/* The part of a stream's set-up that does not depend on the hash. */
+INLINE void set_nonce(const hs_ctx *ctx, scratch *s, const uint8_t nonce[12])
+{
+    memcpy(s->key, ctx->stream_key, 16);
+    memcpy(s->position + 4, nonce, 12);
+}
+
+/* out = in XOR the stream for this hash, from byte 64 * block on. */
+INLINE void stream(const hs_ctx *ctx, scratch *s, const uint8_t hash[16], uint32_t block, uint8_t *out,
                    const uint8_t *in, size_t len)
 {
-    uint8_t key[32];
-    memcpy(key, ctx->stream_key, 16);
-    for (size_t i = 0; i < 16; i += 4)
-        store32(key + 16 + i, load32(ctx->stream_key + 16 + i) ^ load32(hash + i));
-    chacha20(out, in, len, key, block, nonce);
-    wipe(key, sizeof key);
+    UNROLLED
+    for (size_t i = 0; i < 16; i += sizeof(size_t)) {
+        size_t word, key_word;
+        memcpy(&word, hash + i, sizeof word);
+        memcpy(&key_word, ctx->stream_key + 16 + i, sizeof word);
+        OPAQUE(word); /* one vector load would have to wait for the hash kernel's narrower stores */
+        word ^= key_word;
+        memcpy(s->key + 16 + i, &word, sizeof word);
+    }
+    store32(s->position, block);
+    KERNEL(qk_chacha_xor, out, in, len, s->key, s->position, 20);
+}
+
+INLINE void forget(scratch *s)
+{
+    wipe(s->key, sizeof s->key);
+    wipe(&s->h, sizeof s->h);
 }
 
 #include "hashstream_calls.h"

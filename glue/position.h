@@ -13,7 +13,8 @@ INLINE void set_position(uint8_t position[16], uint64_t counter, const uint8_t n
 /* The kernels count in 64 bits, so the caller must see to it that this counter does not wrap into the nonce. */
 INLINE void set_ietf_position(uint8_t position[16], uint32_t counter, const uint8_t nonce[12])
 {
-    set_position(position, counter | (uint64_t)load32(nonce) << 32, nonce + 4);
+    store32(position, counter);
+    memcpy(position + 4, nonce, 12);
 }
 
 #endif
