@@ -1,6 +1,7 @@
 """The long search for `schedule` regions: python3 -m qhasm.search FILE.q, which writes FILE.order."""
 
 import argparse
+import signal
 import sys
 
 from qhasm.__main__ import _write
@@ -98,6 +99,7 @@ def main() -> int:
     add("--sweeps", metavar="N", type=int, default=_SWEEPS, help="how long to anneal each region (default %(default)s)")
     add("--only", metavar="[FILE:]LINE", action="append", default=[], help="anneal only the region that begins there")
     options = parser.parse_args()
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `| head` ends the report quietly
     if options.sweeps < 0:
         parser.error("--sweeps cannot be negative")
     try:

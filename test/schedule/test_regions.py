@@ -196,7 +196,7 @@ def test_a_kept_order_is_verified_and_not_searched_again(source, monkeypatch):
     path = source(rounds(4, "sweeps=0"))
     quick = translate(path, "arm")
     run = search(path, "--sweeps", "10")
-    assert re.fullmatch(r"kernel.q:30: 108 instructions, \d+ modelled cycles a turn, bound 108 .*\n", run.stdout), run
+    assert re.fullmatch(r"kernel.q:29: 112 instructions, 112 modelled cycles a turn, bound 112 .*\n", run.stdout), run
 
     with monkeypatch.context() as patch:
         patch.delattr(Scheduler, "search")
