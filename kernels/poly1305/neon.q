@@ -33,43 +33,59 @@ include "neon-limbs.qi"
 include "neon-powers.qi"
 include "neon-passes.qi"
 
-const WORTH_A_TABLE = 160
-const WORTH_EIGHT_ROWS = 2304
+# From these lengths on, a table of few rows, and one of many, repays its making.
+const MIDDLING = 144
+const LONG = 2304
 
-macro start(key, marker_byte)
-  int32 word[4]
-  load_words(word, key)
-  clamp(word)
-  keep_r(word)
-  word[0] = marker_byte
-  marker = word[0]
-  clear(h)
+stack2816 small_table
+stack5376 large_table
+stack32 tag_address, key_address
+
+# The same loop for each kind of frame: the small one of short messages, and the one with a table.
+subroutine blocks
+  absorb_blocks(from_stack)
 end
 
-subroutine long_message
+subroutine blocks_beside_table
+  absorb_blocks(from_stack)
+end
+
+macro choose_table(space, count)
+  table = &space
+  top_row = {count - 1}
+end
+
+macro end_blocks()
+  carries[0] += 5
+  settle(h)
+end
+
+# The tag is h + the second half of the key, mod 2^128.
+macro write_tag()
+  int32 from, to
+  schedule cortex-a8
+    from = key_address
+    load_words(block, from, 16)
+    add_words(h[:4], block)
+    take_back_five(h[:4])
+    to = tag_address
+    store_words(to, h[:4])
+  end
+end
+
+macro start_mac()
+  copy([tag_address, key_address, in, left], [tag, key, m, len])
+  load_r(block, key)
+end
+
+subroutine mac_in_passes
   stack32 way_back
   way_back = return_address
-  top_row = {3 * ROW}
-  unsigned<? left - WORTH_EIGHT_ROWS
-  top_row = {7 * ROW} if !unsigned<
   call make_table
-  rows = &own_table
-  call passes
+  clear(h)
+  absorb_in_passes(1)
+  write_tag()
   return_address = way_back
-end
-
-macro finish(tag_address, key_address)
-  int32 pad[4], at
-  at = key_address
-  load_words(pad, at, 16)
-  at = tag_address
-  reduce_fully(4)
-  carry? h[0] += pad[0]
-  for i in range(1, 4)
-    carry? h[i] += pad[i] + carry
-  end
-  store_words(at, h[:4])
-  return
 end
 
 # The Poly1305 tag of m.
@@ -77,128 +93,116 @@ function void qk_poly1305_mac_neon(uint8_t tag[16], const uint8_t *m, size_t len
   needs neon
   reads m[len]
 
-  stack32 tag_address, key_address
-  tag_address = tag
-  key_address = key
-  in = m
-  left = len
-  start(key, 1)
-  unsigned<? left - WORTH_A_TABLE
-  goto long if !unsigned<
+  schedule cortex-a8
+    start_mac()
+    keep_r(block)
+    clear(h + carries)
+  end
+  absorb_bytes(blocks, 1)
+  end_blocks()
+  write_tag()
+  return
+when len >= LONG
+  start_mac()
+  choose_table(large_table, MANY_ROWS)
+  call mac_in_passes
+  return
+when len >= MIDDLING
+  start_mac()
+  choose_table(small_table, FEW_ROWS)
+  call mac_in_passes
+  return
+end
+
+stack32 c_address, length[2]
+
+macro start_aead()
+  copy([tag_address, key_address, c_address] + length + [in, left], [tag, key, c, adlen, len, ad, adlen])
+  load_r(block, key)
+  keep_r(block)
+end
+
+macro absorb_c_and_lengths(blocks)
+  copy([in, left], [c_address, length[1]])
+  absorb_bytes(blocks, 0)
+  no_further_blocks()
+  copy(block, [length[0], 0, length[1], 0])
   call blocks
-  finish(tag_address, key_address)
-long:
-  call long_message
-  call blocks
-  finish(tag_address, key_address)
+  end_blocks()
+end
+
+# Either of ad and c may be short.
+subroutine aead_in_passes
+  int32 last
+  stack32 way_back, kept_table[2]
+  stack128 lengths
+  way_back = return_address
+  copy(kept_table, [table, top_row])
+  call make_table
+  clear(h + carries)
+  =? left - 0
+  goto ad_done if =
+  unsigned<? left - 64
+  goto short_ad if unsigned<
+  absorb_in_passes(0)
+  carry? h[0] -= 5
+  for each in h[1:]
+    carry? each -= 0 - carry
+  end
+  goto ad_done
+short_ad:
+  absorb_bytes(blocks_beside_table, 0)
+  settle(h)
+ad_done:
+  copy([in, left], [c_address, length[1]])
+  unsigned<? left - 32
+  goto short_c if unsigned<
+  find_last_block(last, 0)
+  last_even = last
+  last = &lengths
+  last_odd = last
+  copy(block[:3], length + [0])
+  store_words(last, [block[0], block[2], block[1], block[2]])
+  left += 16
+  copy([table, top_row], kept_table)
+  call passes
+  goto c_done
+short_c:
+  clear(carries)
+  absorb_c_and_lengths(blocks_beside_table)
+c_done:
+  write_tag()
+  return_address = way_back
+end
+
+macro aead_with_table(space, count)
+  start_aead()
+  choose_table(space, count)
+  call aead_in_passes
+  return
 end
 
 # The tag of ad and c, each padded with zeros to whole blocks, and of their lengths: RFC 8439, section 2.8.
-function void qk_poly1305_aead_neon(uint8_t tag[16], const uint8_t *ad, size_t adlen, const uint8_t *c, size_t len, const uint8_t key[32])
+function void qk_poly1305_aead_neon(uint8_t tag[16], const uint8_t *ad, size_t adlen, const uint8_t *c, size_t len,
+                                    const uint8_t key[32])
   needs neon
   reads ad[adlen]
   reads c[len]
 
-  stack32 tag_address, key_address, c_address, length[2]
-  tag_address = tag
-  key_address = key
-  c_address = c
-  length[0] = adlen
-  length[1] = len
-  in = ad
-  left = adlen
-  start(key, 0)
-
-  macro absorb_all(long)
-    for part in range(2)
-      if part == 1
-        in = c_address
-        left = length[1]
-      end
-      if long
-        unsigned<? left - WORTH_A_TABLE
-        goto few if unsigned<
-        call long_message
-      few:
-      end
-      call blocks
-    end
-    int32 word[3]
-    word[0] = length[0]
-    word[1] = length[1]
-    word[2] = 0
-    in = &block
-    store_words(in, [word[0], word[2], word[1], word[2]])
-    left = 16
-    call blocks
-    finish(tag_address, key_address)
+  schedule cortex-a8
+    start_aead()
+    clear(h + carries)
   end
-
-  unsigned<? left - WORTH_A_TABLE
-  goto long if !unsigned<
-  unsigned<? len - WORTH_A_TABLE
-  goto long if !unsigned<
-  absorb_all(0)
-long:
-  absorb_all(1)
-end
-
-# Clamps r and stores it with its table.
-function void qk_poly1305_expand_neon(uint64_t powers[92], const uint8_t key[16])
-  needs neon
-
-  int32 word[4], from
-  stack32 powers_address
-  powers_address = powers
-  load_words(word, key)
-  clamp(word)
-  store_words(powers, word, TABLE_BYTES)
-  keep_r(word)
-  top_row = {7 * ROW}
-  call make_table
-  powers = powers_address
-  from = &own_table
-  left = TABLE_BYTES
-copy:
-  reg128 piece
-  piece aligned= mem128[from]; from += 16
-  mem128[powers] = piece; powers += 16
-  =? left -= 16
-  goto copy if !=
+  absorb_bytes(blocks, 0)
+  absorb_c_and_lengths(blocks)
+  write_tag()
   return
+when len >= LONG
+  aead_with_table(large_table, MANY_ROWS)
+when len >= MIDDLING - 16
+  aead_with_table(small_table, FEW_ROWS)
+when adlen >= MIDDLING
+  aead_with_table(small_table, FEW_ROWS)
 end
 
-# Adds each block of m to the accumulator and multiplies by r.
-function void qk_poly1305_absorb_neon(uint32_t accumulator[5], const uint8_t *m, size_t len, const uint64_t powers[92])
-  needs neon
-  updates accumulator[5]
-  reads m[len]
-  opaque powers from qk_poly1305_expand
-
-  int32 word[4]
-  stack32 address
-  address = accumulator
-  in = m
-  left = len
-  load_words(word, powers, TABLE_BYTES)
-  keep_r(word)
-  word[0] = 1
-  marker = word[0]
-  load_words(h, accumulator)
-  macro put_back()
-    accumulator = address
-    reduce_fully(5)
-    store_words(accumulator, h)
-    return
-  end
-  unsigned<? left - 64
-  goto long if !unsigned<
-  call blocks
-  put_back()
-long:
-  rows = powers
-  top_row = {7 * ROW}
-  call passes
-  call blocks
-  put_back()
-end
+include "neon-kept.qi"
