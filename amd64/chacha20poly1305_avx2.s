@@ -66,16 +66,16 @@ qk_chacha20poly1305_seal_avx2:
 	movq 4(%rax), %r8                           /* t = mem64[nonce + 4]  (avx2.q:45) */
 	movq %r8, 88(%rsp)                          /* block_0[1] = t  (avx2.q:46) */
 	lea 80(%rsp), %r8                           /* position = &block_0  (avx2.q:47) */
-	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:22) */
-	vmovdqu %xmm0, 352(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:23) */
-	vmovdqu 0(%r10), %xmm0                      /* row = mem128[key + i]  (../stream/avx2-state.qi:25) */
-	vmovdqu %xmm0, 368(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:26) */
-	vmovdqu 16(%r10), %xmm0                     /* row = mem128[key + i]  (../stream/avx2-state.qi:25) */
-	vmovdqu %xmm0, 384(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:26) */
-	movq 0(%r8), %r9                            /* half = mem64[position + i]  (../stream/avx2-state.qi:29) */
-	movq %r9, 400(%rsp)                         /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:30) */
-	movq 8(%r8), %r9                            /* half = mem64[position + i]  (../stream/avx2-state.qi:29) */
-	movq %r9, 408(%rsp)                         /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:30) */
+	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:21) */
+	vmovdqu %xmm0, 352(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:22) */
+	vmovdqu 0(%r10), %xmm0                      /* row = mem128[key + i]  (../stream/avx2-state.qi:24) */
+	vmovdqu %xmm0, 368(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:25) */
+	vmovdqu 16(%r10), %xmm0                     /* row = mem128[key + i]  (../stream/avx2-state.qi:24) */
+	vmovdqu %xmm0, 384(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:25) */
+	movq 0(%r8), %r9                            /* half = mem64[position + i]  (../stream/avx2-state.qi:28) */
+	movq %r9, 400(%rsp)                         /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:29) */
+	movq 8(%r8), %r9                            /* half = mem64[position + i]  (../stream/avx2-state.qi:28) */
+	movq %r9, 408(%rsp)                         /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:29) */
 	movq %rsi, 16(%rsp)                         /* saved_tag = tag  (../poly1305/avx2-fused.qi:121) */
 	movq %rcx, 24(%rsp)                         /* length = len  (../poly1305/avx2-fused.qi:122) */
 	mov %rdx, %rsi                              /* in = in  (../poly1305/avx2-fused.qi:123) */
@@ -85,58 +85,58 @@ qk_chacha20poly1305_seal_avx2:
 	movq %rdx, 32(%rsp)                         /* blocks_end = limit  (../poly1305/avx2-fused.qi:127) */
 	cmp $320, %rcx                              /* unsigned>? len - {384 - KEY_BYTES}  (../poly1305/avx2-fused.qi:42) */
 	jbe .Lbegin                                 /* goto begin if !unsigned>  (../poly1305/avx2-fused.qi:43) */
-	mov $0x79622d32, %edx                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	movl 8(%r10), %r9d                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 24(%r10), %eax                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 8(%r8), %r11d                          /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	mov $0x6b206574, %r12d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	movl 12(%r10), %r13d                        /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 28(%r10), %r10d                        /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 12(%r8), %r8d                          /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	add %r9d, %edx                              /* (uint32) x += y  (../chacha/avx2-cipher.qi:16) */
-	xor %edx, %r11d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:17) */
-	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:18) */
-	add %r13d, %r12d                            /* (uint32) x += y  (../chacha/avx2-cipher.qi:16) */
-	xor %r12d, %r8d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:17) */
-	rol $16, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:18) */
-	add %r11d, %eax                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:16) */
-	xor %eax, %r9d                              /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:17) */
-	rol $12, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:18) */
-	add %r8d, %r10d                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:16) */
-	xor %r10d, %r13d                            /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:17) */
-	rol $12, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:18) */
-	add %r9d, %edx                              /* (uint32) x += y  (../chacha/avx2-cipher.qi:16) */
-	xor %edx, %r11d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:17) */
-	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:18) */
-	add %r13d, %r12d                            /* (uint32) x += y  (../chacha/avx2-cipher.qi:16) */
-	xor %r12d, %r8d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:17) */
-	rol $8, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:18) */
-	add %r11d, %eax                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:16) */
-	xor %eax, %r9d                              /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:17) */
-	rol $7, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:18) */
-	add %r8d, %r10d                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:16) */
-	xor %r10d, %r13d                            /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:17) */
-	rol $7, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:18) */
-	movl %edx, 128(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r9d, 132(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %eax, 136(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r11d, 140(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r12d, 144(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r13d, 148(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r10d, 152(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r8d, 156(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
+	mov $0x79622d32, %edx                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
+	movl 8(%r10), %r9d                          /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	movl 24(%r10), %eax                         /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	movl 8(%r8), %r11d                          /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
+	mov $0x6b206574, %r12d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
+	movl 12(%r10), %r13d                        /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	movl 28(%r10), %r10d                        /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	movl 12(%r8), %r8d                          /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
+	add %r9d, %edx                              /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
+	xor %edx, %r11d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
+	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
+	add %r13d, %r12d                            /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
+	xor %r12d, %r8d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
+	rol $16, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
+	add %r11d, %eax                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
+	xor %eax, %r9d                              /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
+	rol $12, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
+	add %r8d, %r10d                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
+	xor %r10d, %r13d                            /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
+	rol $12, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
+	add %r9d, %edx                              /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
+	xor %edx, %r11d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
+	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
+	add %r13d, %r12d                            /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
+	xor %r12d, %r8d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
+	rol $8, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
+	add %r11d, %eax                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
+	xor %eax, %r9d                              /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
+	rol $7, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
+	add %r8d, %r10d                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
+	xor %r10d, %r13d                            /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
+	rol $7, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
+	movl %edx, 128(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %r9d, 132(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %eax, 136(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %r11d, 140(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %r12d, 144(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %r13d, 148(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %r10d, 152(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %r8d, 156(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
 .Lbegin:
 	xor %r8d, %r8d                              /* next ^= next  (../poly1305/avx2-fused.qi:46) */
 	xor %r9d, %r9d                              /* limit ^= limit  (../poly1305/avx2-fused.qi:47) */
 	lea 64(%rcx), %r11                          /* pass_bytes = len + KEY_BYTES  (../poly1305/avx2-fused.qi:60) */
-	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:148) */
-	ja .Lwide                                   /* goto wide if unsigned>  (../poly1305/avx2-passes.qi:149) */
-	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-passes.qi:150) */
-	jmp .Ldone.4                                /* goto done  (../poly1305/avx2-passes.qi:151) */
+	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:144) */
+	ja .Lwide                                   /* goto wide if unsigned>  (../poly1305/avx2-passes.qi:145) */
+	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-passes.qi:146) */
+	jmp .Ldone_4                                /* goto done  (../poly1305/avx2-passes.qi:147) */
 .Lwide:
-	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-passes.qi:153) */
-	call .Llanes_to_buffer                      /* call lanes_to_buffer  (../poly1305/avx2-passes.qi:154) */
-.Ldone.4:
+	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-passes.qi:149) */
+	call .Llanes_to_buffer                      /* call lanes_to_buffer  (../poly1305/avx2-passes.qi:150) */
+.Ldone_4:
 	movq 416(%rsp), %rdx                        /* low = mem64[address]  (../poly1305/amd64-scalar.qi:35) */
 	movq 424(%rsp), %r8                         /* high = mem64[address + 8]  (../poly1305/amd64-scalar.qi:36) */
 	and .Lclamp_masks(%rip), %rdx               /* low &= mem64[clamp_masks]  (../poly1305/amd64-scalar.qi:37) */
@@ -159,7 +159,7 @@ qk_chacha20poly1305_seal_avx2:
 	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:36) */
 	movq 8(%rsp), %r9                           /* rest = bytes  (../poly1305/avx2-passes.qi:37) */
 	and $15, %r9                                /* =? rest &= 15  (../poly1305/avx2-passes.qi:38) */
-	je .Ldone.5                                 /* goto done if =  (../poly1305/avx2-passes.qi:39) */
+	je .Ldone_5                                 /* goto done if =  (../poly1305/avx2-passes.qi:39) */
 	cmp $8, %r9                                 /* unsigned<? n - 8  (../poly1305/amd64-scalar.qi:112) */
 	jb .Lbytewise                               /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:113) */
 	movq (%r8), %r12                            /* low = mem64[p]  (../poly1305/amd64-scalar.qi:114) */
@@ -203,7 +203,7 @@ qk_chacha20poly1305_seal_avx2:
 	add %r8, %rdx                               /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-.Ldone.5:
+.Ldone_5:
 	mov %rdi, %r8                               /* next = ciphertext  (../poly1305/avx2-fused.qi:131) */
 	sub $64, %r11                               /* pass_bytes -= KEY_BYTES  (../poly1305/avx2-fused.qi:132) */
 	cmp %r11, %rcx                              /* unsigned>? len - pass_bytes  (../poly1305/avx2-fused.qi:133) */
@@ -213,169 +213,169 @@ qk_chacha20poly1305_seal_avx2:
 .Lmore_passes:
 	sub %r11, %rcx                              /* len -= pass_bytes  (../poly1305/avx2-fused.qi:139) */
 	lea 480(%rsp), %r9                          /* from = &keystream + KEY_BYTES  (../poly1305/avx2-fused.qi:144) */
-	jmp .Lcheck.2                               /* goto check  (../poly1305/avx2-fused.qi:27) */
-.Lagain.2:
+	jmp .Lcheck_2                               /* goto check  (../poly1305/avx2-fused.qi:27) */
+.Lagain_2:
 	vmovdqu (%r9), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:29) */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $32, %r9                                /* from += 32  (../poly1305/avx2-fused.qi:31) */
 	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-.Lcheck.2:
+.Lcheck_2:
 	sub $32, %r11                               /* unsigned<? bytes -= 32  (../poly1305/avx2-fused.qi:34) */
-	jae .Lagain.2                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:35) */
-	jmp .Lcheck.3                               /* goto check  (../poly1305/avx2-fused.qi:75) */
-.Lagain.3:
+	jae .Lagain_2                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:35) */
+	jmp .Lcheck_3                               /* goto check  (../poly1305/avx2-fused.qi:75) */
+.Lagain_3:
 	mov %rdi, %r9                               /* limit = out  (../poly1305/avx2-fused.qi:80) */
 	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-fused.qi:82) */
 	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-fused.qi:83) */
-	vpbroadcastd 352(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm11, %ymm1, %ymm1                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 356(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm11, %ymm3, %ymm3                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 360(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm11, %ymm4, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 364(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm4, %ymm5, %ymm4                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm3, %ymm1, %ymm5              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm3, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm4, %ymm11, %ymm3             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm4, %ymm11, %ymm4             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm3, %ymm5, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm5, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm4, %ymm1, %ymm5             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm4, %ymm1, %ymm4             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpbroadcastd 368(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm6, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 372(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm6, %ymm7, %ymm7                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 376(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm6, %ymm8, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 380(%rsp), %ymm8               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm8, %ymm9, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm7, %ymm1, %ymm9              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm7, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm8, %ymm6, %ymm7              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm8, %ymm6, %ymm6              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm7, %ymm9, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm7, %ymm9, %ymm7             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm6, %ymm1, %ymm9             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm6, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm8, %ymm11, %ymm6        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm8, %ymm11, %ymm8        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm7, %ymm3, %ymm11        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm7, %ymm3, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm9, %ymm5, %ymm7         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm9, %ymm5, %ymm5         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm1, %ymm4, %ymm9         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm1, %ymm4, %ymm1         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vpxor 0(%rsi), %ymm6, %ymm6                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm6, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 64(%rsi), %ymm11, %ymm11              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm11, 64(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 192(%rsi), %ymm9, %ymm9               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm9, 192(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpbroadcastd 352(%rsp), %ymm9               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm9, %ymm1, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 356(%rsp), %ymm9               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm9, %ymm3, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 360(%rsp), %ymm9               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm9, %ymm6, %ymm9                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 364(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm6, %ymm11, %ymm6                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpunpckldq %ymm3, %ymm1, %ymm11             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm3, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpckldq %ymm6, %ymm9, %ymm3              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm6, %ymm9, %ymm6              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm3, %ymm11, %ymm9            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm3, %ymm11, %ymm3            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpunpcklqdq %ymm6, %ymm1, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm6, %ymm1, %ymm6             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpbroadcastd 368(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm1, %ymm4, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 372(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm4, %ymm5, %ymm5                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 376(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm4, %ymm8, %ymm4                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 380(%rsp), %ymm8               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm8, %ymm12, %ymm8                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpunpckldq %ymm5, %ymm1, %ymm12             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm5, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpckldq %ymm8, %ymm4, %ymm5              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm8, %ymm4, %ymm4              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm5, %ymm12, %ymm8            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm5, %ymm12, %ymm5            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpunpcklqdq %ymm4, %ymm1, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm4, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vperm2i128 $32, %ymm8, %ymm9, %ymm4         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm8, %ymm9, %ymm8         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm5, %ymm3, %ymm9         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm12, %ymm11, %ymm5       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm12, %ymm11, %ymm11      /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm1, %ymm6, %ymm12        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm1, %ymm6, %ymm1         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vpxor 0(%rsi), %ymm4, %ymm4                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 64(%rsi), %ymm9, %ymm9                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm9, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 128(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm5, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 192(%rsi), %ymm12, %ymm12             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm12, 192(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 256(%rsi), %ymm8, %ymm8               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm8, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 320(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm3, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 384(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 384(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 384(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm11, 384(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 448(%rsi), %ymm1, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm1, 448(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpbroadcastd 384(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vmovdqa 256(%rsp), %ymm11                   /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
-	vpbroadcastd 388(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 392(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 396(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm15, %ymm15                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm11, %ymm10, %ymm1            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm11, %ymm10, %ymm3            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm15, %ymm12, %ymm4            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm15, %ymm12, %ymm5            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm4, %ymm1, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm4, %ymm1, %ymm11            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm5, %ymm3, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm5, %ymm3, %ymm15            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpaddd 160(%rsp), %ymm2, %ymm4              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpaddd 192(%rsp), %ymm0, %ymm1              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpbroadcastd 408(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 412(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm1, %ymm4, %ymm0              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm1, %ymm4, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm14, %ymm13, %ymm2            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm14, %ymm13, %ymm3            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm2, %ymm0, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm3, %ymm1, %ymm13            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm1, %ymm14            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm4, %ymm10, %ymm6        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm4, %ymm10, %ymm8        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm0, %ymm11, %ymm1        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm0, %ymm11, %ymm3        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm13, %ymm12, %ymm7       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm13, %ymm12, %ymm5       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm14, %ymm15, %ymm9       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm14, %ymm15, %ymm0       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vpxor 32(%rsi), %ymm6, %ymm6                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm6, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 224(%rsi), %ymm9, %ymm9               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm9, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpbroadcastd 384(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm1, %ymm7, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vmovdqa 256(%rsp), %ymm3                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:57) */
+	vpbroadcastd 388(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm1, %ymm3, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 392(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm1, %ymm15, %ymm9                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 396(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm1, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpunpckldq %ymm3, %ymm6, %ymm1              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm3, %ymm6, %ymm3              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpckldq %ymm13, %ymm9, %ymm4             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm13, %ymm9, %ymm5             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm4, %ymm1, %ymm6             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm4, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpunpcklqdq %ymm5, %ymm3, %ymm9             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm5, %ymm3, %ymm13            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpaddd 160(%rsp), %ymm2, %ymm5              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:60) */
+	vpaddd 192(%rsp), %ymm0, %ymm0              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:60) */
+	vpbroadcastd 408(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm2, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 412(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm2, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpunpckldq %ymm0, %ymm5, %ymm2              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm0, %ymm5, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpckldq %ymm14, %ymm10, %ymm3            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm14, %ymm10, %ymm4            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm3, %ymm2, %ymm5             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm3, %ymm2, %ymm2             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpunpcklqdq %ymm4, %ymm0, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm4, %ymm0, %ymm14            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vperm2i128 $32, %ymm5, %ymm6, %ymm4         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm5, %ymm6, %ymm8         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm2, %ymm1, %ymm0         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm2, %ymm1, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm10, %ymm9, %ymm5        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm10, %ymm9, %ymm11       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm14, %ymm13, %ymm12      /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm14, %ymm13, %ymm1       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vpxor 32(%rsi), %ymm4, %ymm4                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm4, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 96(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm0, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 160(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm5, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 224(%rsi), %ymm12, %ymm12             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm12, 224(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 288(%rsi), %ymm8, %ymm8               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm8, 288(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 352(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm3, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 416(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 416(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 480(%rsi), %ymm0, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 480(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	addq $8, 400(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
+	vpxor 416(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm11, 416(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 480(%rsi), %ymm1, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm1, 480(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	addq $8, 400(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
 	add $512, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $512, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
 	sub $512, %rcx                              /* len -= 512  (../poly1305/avx2-fused.qi:87) */
-.Lcheck.3:
+.Lcheck_3:
 	cmp $512, %rcx                              /* unsigned<? len - 512  (../poly1305/avx2-fused.qi:89) */
-	jae .Lagain.3                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:90) */
+	jae .Lagain_3                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:90) */
 	test %rcx, %rcx                             /* =? len & len  (../poly1305/avx2-fused.qi:147) */
 	je .Lno_more_passes                         /* goto no_more_passes if =  (../poly1305/avx2-fused.qi:148) */
 	mov %rdi, %r9                               /* limit = out  (../poly1305/avx2-fused.qi:152) */
 	mov %rcx, %r11                              /* pass_bytes = len  (../poly1305/avx2-fused.qi:154) */
-	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:148) */
-	ja .Lwide.2                                 /* goto wide if unsigned>  (../poly1305/avx2-passes.qi:149) */
-	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-passes.qi:150) */
-	jmp .Ldone.6                                /* goto done  (../poly1305/avx2-passes.qi:151) */
-.Lwide.2:
-	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-passes.qi:153) */
-	call .Llanes_to_buffer                      /* call lanes_to_buffer  (../poly1305/avx2-passes.qi:154) */
-.Ldone.6:
+	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:144) */
+	ja .Lwide_2                                 /* goto wide if unsigned>  (../poly1305/avx2-passes.qi:145) */
+	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-passes.qi:146) */
+	jmp .Ldone_6                                /* goto done  (../poly1305/avx2-passes.qi:147) */
+.Lwide_2:
+	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-passes.qi:149) */
+	call .Llanes_to_buffer                      /* call lanes_to_buffer  (../poly1305/avx2-passes.qi:150) */
+.Ldone_6:
 .Lno_more_passes:
 	xor %r11d, %r11d                            /* offset ^= offset  (../poly1305/avx2-fused.qi:157) */
 .Lfinish:
 	movq 32(%rsp), %r9                          /* limit = blocks_end  (../poly1305/avx2-fused.qi:97) */
 	lea 416(%rsp), %r12                         /* from = &keystream  (../poly1305/avx2-fused.qi:101) */
 	add %r11, %r12                              /* from += offset  (../poly1305/avx2-fused.qi:102) */
-	jmp .Lcheck.4                               /* goto check  (../poly1305/avx2-fused.qi:27) */
-.Lagain.4:
+	jmp .Lcheck_4                               /* goto check  (../poly1305/avx2-fused.qi:27) */
+.Lagain_4:
 	vmovdqu (%r12), %ymm0                       /* piece = mem256[from]  (../poly1305/avx2-fused.qi:29) */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $32, %r12                               /* from += 32  (../poly1305/avx2-fused.qi:31) */
 	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-.Lcheck.4:
+.Lcheck_4:
 	sub $32, %rcx                               /* unsigned<? bytes -= 32  (../poly1305/avx2-fused.qi:34) */
-	jae .Lagain.4                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:35) */
+	jae .Lagain_4                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:35) */
 	and $31, %rcx                               /* =? len &= 31  (../poly1305/avx2-fused.qi:104) */
 	je .Lwritten                                /* goto written if =  (../poly1305/avx2-fused.qi:105) */
 	vmovdqu (%r12), %ymm0                       /* piece = mem256[from]  (../poly1305/avx2-fused.qi:106) */
@@ -407,56 +407,56 @@ qk_chacha20poly1305_seal_avx2:
 	mov %r12, %r11                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
 .Lskip:
 	test $7, %rcx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone.7                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
+	je .Ldone_7                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
 	test $4, %rcx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.2                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	je .Lskip_2                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movl (%rsi), %r12d                          /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
 	xor %r11, %r12                              /* text ^= w  (../stream/avx2-tail.qi:33) */
 	movl %r12d, (%rdi)                          /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
 	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
 	shr $32, %r11                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.2:
+.Lskip_2:
 	test $2, %rcx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.3                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	je .Lskip_3                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movzwl (%rsi), %r12d                        /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
 	xor %r11, %r12                              /* text ^= w  (../stream/avx2-tail.qi:37) */
 	movw %r12w, (%rdi)                          /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
 	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
 	shr $16, %r11                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.3:
+.Lskip_3:
 	test $1, %rcx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.4                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	je .Lskip_4                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movzbl (%rsi), %r12d                        /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
 	xor %r11, %r12                              /* text ^= w  (../stream/avx2-tail.qi:41) */
 	movb %r12b, (%rdi)                          /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
-.Lskip.4:
-.Ldone.7:
+.Lskip_4:
+.Ldone_7:
 .Lwritten:
 	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:36) */
 	movq 24(%rsp), %rdi                         /* rest = bytes  (../poly1305/avx2-passes.qi:37) */
 	and $15, %rdi                               /* =? rest &= 15  (../poly1305/avx2-passes.qi:38) */
-	je .Ldone.8                                 /* goto done if =  (../poly1305/avx2-passes.qi:39) */
+	je .Ldone_8                                 /* goto done if =  (../poly1305/avx2-passes.qi:39) */
 	cmp $8, %rdi                                /* unsigned<? n - 8  (../poly1305/amd64-scalar.qi:112) */
-	jb .Lbytewise.2                             /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:113) */
+	jb .Lbytewise_2                             /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:113) */
 	movq (%r8), %rsi                            /* low = mem64[p]  (../poly1305/amd64-scalar.qi:114) */
 	movq -8(%r8,%rdi), %rcx                     /* high = mem64[p + n - 8]  (../poly1305/amd64-scalar.qi:115) */
 	shr $8, %rcx                                /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:116) */
 	xor $15, %rdi                               /* n ^= 15  (../poly1305/amd64-scalar.qi:121) */
 	shl $3, %rdi                                /* n <<= 3  (../poly1305/amd64-scalar.qi:122) */
 	shrx %rdi, %rcx, %rcx                       /* high = high unsigned>> n  (../poly1305/amd64-scalar.qi:123) */
-	jmp .Lloaded.2                              /* goto loaded  (../poly1305/amd64-scalar.qi:124) */
-.Lbytewise.2:
+	jmp .Lloaded_2                              /* goto loaded  (../poly1305/amd64-scalar.qi:124) */
+.Lbytewise_2:
 	mov $0, %esi                                /* low = marker  (../poly1305/amd64-scalar.qi:126) */
 	xor %ecx, %ecx                              /* high ^= high  (../poly1305/amd64-scalar.qi:127) */
-.Lnext_byte.2:
+.Lnext_byte_2:
 	movzbl -1(%r8,%rdi), %r9d                   /* t = mem8[p + n - 1]  (../poly1305/amd64-scalar.qi:129) */
 	shl $8, %rsi                                /* low <<= 8  (../poly1305/amd64-scalar.qi:130) */
 	or %r9, %rsi                                /* low |= t  (../poly1305/amd64-scalar.qi:131) */
 	sub $1, %rdi                                /* =? n -= 1  (../poly1305/amd64-scalar.qi:132) */
-	jne .Lnext_byte.2                           /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:133) */
-.Lloaded.2:
+	jne .Lnext_byte_2                           /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:133) */
+.Lloaded_2:
 	mov %r10, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
 	mulx 40(%rsp), %r8, %r9                     /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
 	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
@@ -481,7 +481,7 @@ qk_chacha20poly1305_seal_avx2:
 	add %rdi, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	adc %r9, %rax                               /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-.Ldone.8:
+.Ldone_8:
 	mov %r10, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
 	mulx 40(%rsp), %rsi, %rcx                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
 	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
@@ -621,79 +621,79 @@ qk_chacha20poly1305_seal_avx2:
 	.p2align 4
 .Lrows_pass:
 	.cfi_startproc
-	lea 376(%rsp), %r12                         /* key = &start + KEY  (../poly1305/avx2-passes.qi:118) */
-	lea 408(%rsp), %r13                         /* position = &start + COUNTER  (../poly1305/avx2-passes.qi:119) */
-	cmp $128, %r11                              /* unsigned>? pass_bytes - {128 * n}  (../poly1305/avx2-passes.qi:122) */
-	ja .Lwider                                  /* goto wider if unsigned>  (../poly1305/avx2-passes.qi:123) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (../chacha/avx2-cipher.qi:63) */
-	vpbroadcastq 0(%r12), %ymm1                 /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:55) */
-	vpbroadcastq 8(%r12), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:56) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:57) */
-	vpbroadcastq 16(%r12), %ymm2                /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:55) */
-	vpbroadcastq 24(%r12), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:56) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:57) */
-	vpbroadcastq (%r13), %ymm3                  /* 4x counter = mem64[position]  (../chacha/avx2-cipher.qi:66) */
-	vpbroadcastq 8(%r13), %ymm4                 /* 4x nonce = mem64[position + 8]  (../chacha/avx2-cipher.qi:67) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:69) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:70) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* low = 0  (../chacha/avx2-cipher.qi:78) */
+	lea 376(%rsp), %r12                         /* key = &start + KEY  (../poly1305/avx2-passes.qi:114) */
+	lea 408(%rsp), %r13                         /* position = &start + COUNTER  (../poly1305/avx2-passes.qi:115) */
+	cmp $128, %r11                              /* unsigned>? pass_bytes - {128 * n}  (../poly1305/avx2-passes.qi:118) */
+	ja .Lwider                                  /* goto wider if unsigned>  (../poly1305/avx2-passes.qi:119) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (../chacha/avx2-cipher.qi:107) */
+	vpbroadcastq 0(%r12), %ymm1                 /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:99) */
+	vpbroadcastq 8(%r12), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:100) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:101) */
+	vpbroadcastq 16(%r12), %ymm2                /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:99) */
+	vpbroadcastq 24(%r12), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:100) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:101) */
+	vpbroadcastq (%r13), %ymm3                  /* 4x counter = mem64[position]  (../chacha/avx2-cipher.qi:110) */
+	vpbroadcastq 8(%r13), %ymm4                 /* 4x nonce = mem64[position + 8]  (../chacha/avx2-cipher.qi:111) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:113) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:114) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* low = 0  (../chacha/avx2-cipher.qi:122) */
 	vmovdqa %ymm0, 168(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm1, 200(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm2, 232(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm3, 264(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:56) */
-.Lhashing.2:
+.Lhashing_2:
 	lea 48(%r8), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-passes.qi:49) */
 	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:50) */
-	ja .Lplain.2                                /* goto label if unsigned>  (../poly1305/avx2-passes.qi:51) */
+	ja .Lplain_2                                /* goto label if unsigned>  (../poly1305/avx2-passes.qi:51) */
 	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
 	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
 	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
 	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
 	add 0(%r8), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
 	adc 8(%r8), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
 	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
 	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
 	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
 	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
 	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
 	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
 	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
 	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
 	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
 	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
 	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
 	add 16(%r8), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
 	adc 24(%r8), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
 	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
 	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
@@ -704,53 +704,53 @@ qk_chacha20poly1305_seal_avx2:
 	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
 	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
 	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
 	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
 	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
 	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
 	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
 	add 32(%r8), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
 	adc 40(%r8), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
 	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
 	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
 	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
 	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
 	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
 	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
 	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
@@ -762,167 +762,167 @@ qk_chacha20poly1305_seal_avx2:
 	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	add $48, %r8                                /* next += 48  (../poly1305/avx2-passes.qi:64) */
 	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:65) */
-	jne .Lhashing.2                             /* goto hashing if !=  (../poly1305/avx2-passes.qi:66) */
+	jne .Lhashing_2                             /* goto hashing if !=  (../poly1305/avx2-passes.qi:66) */
 	jmp .Ldone                                  /* goto done  (../poly1305/avx2-passes.qi:67) */
-.Lplain.2:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+.Lplain_2:
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:70) */
-	jne .Lplain.2                               /* goto plain if !=  (../poly1305/avx2-passes.qi:71) */
+	jne .Lplain_2                               /* goto plain if !=  (../poly1305/avx2-passes.qi:71) */
 .Ldone:
 	vpaddd 168(%rsp), %ymm0, %ymm0              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 200(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 232(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 264(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:114) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:158) */
 	vperm2i128 $32, %ymm1, %ymm0, %ymm4         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm3, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm3, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vmovdqu %ymm4, 424(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm1, 456(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm0, 488(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm2, 520(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	addq $2, 408(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	mov $128, %r11d                             /* pass_bytes = {128 * n}  (../poly1305/avx2-passes.qi:132) */
-	ret                                         /* return  (../poly1305/avx2-passes.qi:133) */
+	vmovdqu %ymm4, 424(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	vmovdqu %ymm1, 456(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	vmovdqu %ymm0, 488(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	vmovdqu %ymm2, 520(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	addq $2, 408(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
+	mov $128, %r11d                             /* pass_bytes = {128 * n}  (../poly1305/avx2-passes.qi:128) */
+	ret                                         /* return  (../poly1305/avx2-passes.qi:129) */
 .Lwider:
-	cmp $256, %r11                              /* unsigned>? pass_bytes - {128 * n}  (../poly1305/avx2-passes.qi:122) */
-	ja .Lwider.2                                /* goto wider if unsigned>  (../poly1305/avx2-passes.qi:123) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (../chacha/avx2-cipher.qi:63) */
-	vpbroadcastq 0(%r12), %ymm1                 /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:55) */
-	vpbroadcastq 8(%r12), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:56) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:57) */
-	vpbroadcastq 16(%r12), %ymm2                /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:55) */
-	vpbroadcastq 24(%r12), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:56) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:57) */
-	vpbroadcastq (%r13), %ymm3                  /* 4x counter = mem64[position]  (../chacha/avx2-cipher.qi:66) */
-	vpbroadcastq 8(%r13), %ymm4                 /* 4x nonce = mem64[position + 8]  (../chacha/avx2-cipher.qi:67) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:69) */
-	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:70) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:69) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:70) */
-	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:74) */
-	vmovdqa %ymm1, %ymm6                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:74) */
-	vmovdqa %ymm2, %ymm7                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:74) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* low = 0  (../chacha/avx2-cipher.qi:78) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* low = 0  (../chacha/avx2-cipher.qi:78) */
+	cmp $256, %r11                              /* unsigned>? pass_bytes - {128 * n}  (../poly1305/avx2-passes.qi:118) */
+	ja .Lwider_2                                /* goto wider if unsigned>  (../poly1305/avx2-passes.qi:119) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (../chacha/avx2-cipher.qi:107) */
+	vpbroadcastq 0(%r12), %ymm1                 /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:99) */
+	vpbroadcastq 8(%r12), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:100) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:101) */
+	vpbroadcastq 16(%r12), %ymm2                /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:99) */
+	vpbroadcastq 24(%r12), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:100) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:101) */
+	vpbroadcastq (%r13), %ymm3                  /* 4x counter = mem64[position]  (../chacha/avx2-cipher.qi:110) */
+	vpbroadcastq 8(%r13), %ymm4                 /* 4x nonce = mem64[position + 8]  (../chacha/avx2-cipher.qi:111) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:113) */
+	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:114) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:113) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:114) */
+	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:118) */
+	vmovdqa %ymm1, %ymm6                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:118) */
+	vmovdqa %ymm2, %ymm7                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:118) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* low = 0  (../chacha/avx2-cipher.qi:122) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* low = 0  (../chacha/avx2-cipher.qi:122) */
 	vmovdqa %ymm0, 168(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm1, 200(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm2, 232(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm5, 264(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm3, 296(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:56) */
-.Lhashing.3:
+.Lhashing_3:
 	lea 48(%r8), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-passes.qi:49) */
 	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:50) */
-	ja .Lplain.3                                /* goto label if unsigned>  (../poly1305/avx2-passes.qi:51) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	ja .Lplain_3                                /* goto label if unsigned>  (../poly1305/avx2-passes.qi:51) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
 	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
 	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
 	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
 	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
 	add 0(%r8), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
 	adc 8(%r8), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
 	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
 	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
 	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
 	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
 	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
 	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
 	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
 	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
 	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
 	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
 	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
 	add 16(%r8), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
 	adc 24(%r8), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
 	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
@@ -935,72 +935,72 @@ qk_chacha20poly1305_seal_avx2:
 	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
 	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
 	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
 	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
 	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
 	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
 	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
 	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
 	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
 	add 32(%r8), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
 	adc 40(%r8), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
 	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
 	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
 	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
 	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
 	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
 	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
@@ -1015,87 +1015,87 @@ qk_chacha20poly1305_seal_avx2:
 	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	add $48, %r8                                /* next += 48  (../poly1305/avx2-passes.qi:64) */
 	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:65) */
-	jne .Lhashing.3                             /* goto hashing if !=  (../poly1305/avx2-passes.qi:66) */
-	jmp .Ldone.2                                /* goto done  (../poly1305/avx2-passes.qi:67) */
-.Lplain.3:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	jne .Lhashing_3                             /* goto hashing if !=  (../poly1305/avx2-passes.qi:66) */
+	jmp .Ldone_2                                /* goto done  (../poly1305/avx2-passes.qi:67) */
+.Lplain_3:
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
@@ -1103,13 +1103,13 @@ qk_chacha20poly1305_seal_avx2:
 	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:70) */
-	jne .Lplain.3                               /* goto plain if !=  (../poly1305/avx2-passes.qi:71) */
-.Ldone.2:
+	jne .Lplain_3                               /* goto plain if !=  (../poly1305/avx2-passes.qi:71) */
+.Ldone_2:
 	vpaddd 168(%rsp), %ymm0, %ymm0              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 200(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 232(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 264(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:114) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:158) */
 	vperm2i128 $32, %ymm1, %ymm0, %ymm8         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm5, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
@@ -1118,47 +1118,47 @@ qk_chacha20poly1305_seal_avx2:
 	vpaddd 200(%rsp), %ymm6, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 232(%rsp), %ymm7, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 296(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm9, %ymm6, %ymm6                  /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:114) */
+	vpaddd %ymm9, %ymm6, %ymm6                  /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:158) */
 	vperm2i128 $32, %ymm6, %ymm4, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm6, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm3, %ymm7, %ymm6         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vmovdqu %ymm8, 424(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm1, 456(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm0, 488(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm2, 520(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm5, 552(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm6, 584(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm4, 616(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm3, 648(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	addq $4, 408(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	mov $256, %r11d                             /* pass_bytes = {128 * n}  (../poly1305/avx2-passes.qi:132) */
-	ret                                         /* return  (../poly1305/avx2-passes.qi:133) */
-.Lwider.2:
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (../chacha/avx2-cipher.qi:63) */
-	vpbroadcastq 0(%r12), %ymm1                 /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:55) */
-	vpbroadcastq 8(%r12), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:56) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:57) */
-	vpbroadcastq 16(%r12), %ymm2                /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:55) */
-	vpbroadcastq 24(%r12), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:56) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:57) */
-	vpbroadcastq (%r13), %ymm3                  /* 4x counter = mem64[position]  (../chacha/avx2-cipher.qi:66) */
-	vpbroadcastq 8(%r13), %ymm4                 /* 4x nonce = mem64[position + 8]  (../chacha/avx2-cipher.qi:67) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:69) */
-	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:70) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm6 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:69) */
-	vpblendd $204, %ymm4, %ymm6, %ymm6          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:70) */
-	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:69) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:70) */
-	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:74) */
-	vmovdqa %ymm1, %ymm7                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:74) */
-	vmovdqa %ymm2, %ymm8                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:74) */
-	vmovdqa %ymm0, %ymm9                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:74) */
-	vmovdqa %ymm1, %ymm10                       /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:74) */
-	vmovdqa %ymm2, %ymm11                       /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:74) */
-	vpxor %xmm12, %xmm12, %xmm12                /* low = 0  (../chacha/avx2-cipher.qi:78) */
-	vpxor %xmm13, %xmm13, %xmm13                /* low = 0  (../chacha/avx2-cipher.qi:78) */
-	vpxor %xmm14, %xmm14, %xmm14                /* low = 0  (../chacha/avx2-cipher.qi:78) */
+	vmovdqu %ymm8, 424(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	vmovdqu %ymm1, 456(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	vmovdqu %ymm0, 488(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	vmovdqu %ymm2, 520(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	vmovdqu %ymm5, 552(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	vmovdqu %ymm6, 584(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	vmovdqu %ymm4, 616(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	vmovdqu %ymm3, 648(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	addq $4, 408(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
+	mov $256, %r11d                             /* pass_bytes = {128 * n}  (../poly1305/avx2-passes.qi:128) */
+	ret                                         /* return  (../poly1305/avx2-passes.qi:129) */
+.Lwider_2:
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (../chacha/avx2-cipher.qi:107) */
+	vpbroadcastq 0(%r12), %ymm1                 /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:99) */
+	vpbroadcastq 8(%r12), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:100) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:101) */
+	vpbroadcastq 16(%r12), %ymm2                /* 4x row = mem64[key + at]  (../chacha/avx2-cipher.qi:99) */
+	vpbroadcastq 24(%r12), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (../chacha/avx2-cipher.qi:100) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (../chacha/avx2-cipher.qi:101) */
+	vpbroadcastq (%r13), %ymm3                  /* 4x counter = mem64[position]  (../chacha/avx2-cipher.qi:110) */
+	vpbroadcastq 8(%r13), %ymm4                 /* 4x nonce = mem64[position + 8]  (../chacha/avx2-cipher.qi:111) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:113) */
+	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:114) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm6 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:113) */
+	vpblendd $204, %ymm4, %ymm6, %ymm6          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:114) */
+	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (../chacha/avx2-cipher.qi:113) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (../chacha/avx2-cipher.qi:114) */
+	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:118) */
+	vmovdqa %ymm1, %ymm7                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:118) */
+	vmovdqa %ymm2, %ymm8                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:118) */
+	vmovdqa %ymm0, %ymm9                        /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:118) */
+	vmovdqa %ymm1, %ymm10                       /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:118) */
+	vmovdqa %ymm2, %ymm11                       /* rows[r] = sets[0][r]  (../chacha/avx2-cipher.qi:118) */
+	vpxor %xmm12, %xmm12, %xmm12                /* low = 0  (../chacha/avx2-cipher.qi:122) */
+	vpxor %xmm13, %xmm13, %xmm13                /* low = 0  (../chacha/avx2-cipher.qi:122) */
+	vpxor %xmm14, %xmm14, %xmm14                /* low = 0  (../chacha/avx2-cipher.qi:122) */
 	vmovdqa %ymm0, 168(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm1, 200(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm2, 232(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
@@ -1166,95 +1166,95 @@ qk_chacha20poly1305_seal_avx2:
 	vmovdqa %ymm6, 296(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm3, 328(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:56) */
-.Lhashing.4:
+.Lhashing_4:
 	lea 48(%r8), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-passes.qi:49) */
 	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:50) */
-	ja .Lplain.4                                /* goto label if unsigned>  (../poly1305/avx2-passes.qi:51) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	ja .Lplain_4                                /* goto label if unsigned>  (../poly1305/avx2-passes.qi:51) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
 	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
 	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
 	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
 	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
 	add 0(%r8), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	adc 8(%r8), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
 	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
 	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
 	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
 	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
-	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
 	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
 	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
 	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:133) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
 	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
 	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
 	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
 	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
 	add 16(%r8), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	adc 24(%r8), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
 	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
@@ -1269,91 +1269,91 @@ qk_chacha20poly1305_seal_avx2:
 	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
 	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
 	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
 	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
 	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
 	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
 	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
 	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
 	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
-	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
 	add 32(%r8), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
 	adc 40(%r8), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
 	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
 	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
 	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:133) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
 	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
 	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
 	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
@@ -1370,63 +1370,63 @@ qk_chacha20poly1305_seal_avx2:
 	vpshufd $147, %ymm11, %ymm11                /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	add $48, %r8                                /* next += 48  (../poly1305/avx2-passes.qi:64) */
 	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:65) */
-	jne .Lhashing.4                             /* goto hashing if !=  (../poly1305/avx2-passes.qi:66) */
-	jmp .Ldone.3                                /* goto done  (../poly1305/avx2-passes.qi:67) */
-.Lplain.4:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	jne .Lhashing_4                             /* goto hashing if !=  (../poly1305/avx2-passes.qi:66) */
+	jmp .Ldone_3                                /* goto done  (../poly1305/avx2-passes.qi:67) */
+.Lplain_4:
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:133) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:133) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
-	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:133) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:133) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
@@ -1436,60 +1436,60 @@ qk_chacha20poly1305_seal_avx2:
 	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:133) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:133) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
-	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:86) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:88) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:89) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:89) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (../chacha/avx2-cipher.qi:130) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (../chacha/avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (../chacha/avx2-cipher.qi:132) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (../chacha/avx2-cipher.qi:133) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (../chacha/avx2-cipher.qi:133) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (../chacha/avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:92) */
-	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:93) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:94) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (../chacha/avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (../chacha/avx2-cipher.qi:136) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (../chacha/avx2-cipher.qi:137) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (../chacha/avx2-cipher.qi:138) */
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
@@ -1500,13 +1500,13 @@ qk_chacha20poly1305_seal_avx2:
 	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $147, %ymm11, %ymm11                /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:70) */
-	jne .Lplain.4                               /* goto plain if !=  (../poly1305/avx2-passes.qi:71) */
-.Ldone.3:
+	jne .Lplain_4                               /* goto plain if !=  (../poly1305/avx2-passes.qi:71) */
+.Ldone_3:
 	vpaddd 168(%rsp), %ymm0, %ymm0              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 200(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 232(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 264(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm12, %ymm1, %ymm1                 /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:114) */
+	vpaddd %ymm12, %ymm1, %ymm1                 /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:158) */
 	vperm2i128 $32, %ymm1, %ymm0, %ymm12        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm5, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
@@ -1515,7 +1515,7 @@ qk_chacha20poly1305_seal_avx2:
 	vpaddd 200(%rsp), %ymm7, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 232(%rsp), %ymm8, %ymm8              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 296(%rsp), %ymm6, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm13, %ymm7, %ymm7                 /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:114) */
+	vpaddd %ymm13, %ymm7, %ymm7                 /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:158) */
 	vperm2i128 $32, %ymm7, %ymm4, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm7, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm6, %ymm8, %ymm7         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
@@ -1524,515 +1524,547 @@ qk_chacha20poly1305_seal_avx2:
 	vpaddd 200(%rsp), %ymm10, %ymm10            /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 232(%rsp), %ymm11, %ymm11            /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 328(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm14, %ymm10, %ymm10               /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:114) */
+	vpaddd %ymm14, %ymm10, %ymm10               /* 8x rows[1] += low_bits[i]  (../chacha/avx2-cipher.qi:158) */
 	vperm2i128 $32, %ymm10, %ymm9, %ymm8        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm10, %ymm9, %ymm9        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm3, %ymm11, %ymm10       /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm3, %ymm11, %ymm3        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vmovdqu %ymm12, 424(%rsp)                   /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm1, 456(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm0, 488(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm2, 520(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm5, 552(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm7, 584(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm4, 616(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm6, 648(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm8, 680(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm10, 712(%rsp)                   /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm9, 744(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	vmovdqu %ymm3, 776(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:129) */
-	addq $6, 408(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	mov $384, %r11d                             /* pass_bytes = {128 * n}  (../poly1305/avx2-passes.qi:132) */
-	ret                                         /* return  (../poly1305/avx2-passes.qi:133) */
+	vmovdqu %ymm12, 424(%rsp)                   /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	vmovdqu %ymm1, 456(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	vmovdqu %ymm0, 488(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	vmovdqu %ymm2, 520(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	vmovdqu %ymm5, 552(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	vmovdqu %ymm7, 584(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	vmovdqu %ymm4, 616(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	vmovdqu %ymm6, 648(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	vmovdqu %ymm8, 680(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	vmovdqu %ymm10, 712(%rsp)                   /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	vmovdqu %ymm9, 744(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	vmovdqu %ymm3, 776(%rsp)                    /* mem256[&keystream + {32 * i}] = stream[i]  (../poly1305/avx2-passes.qi:125) */
+	addq $6, 408(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
+	mov $384, %r11d                             /* pass_bytes = {128 * n}  (../poly1305/avx2-passes.qi:128) */
+	ret                                         /* return  (../poly1305/avx2-passes.qi:129) */
 	.cfi_endproc
 
 	.p2align 4
 .Llanes_rounds:
 	.cfi_startproc
-	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:89) */
-	vpbroadcastq 408(%rsp), %ymm0               /* 4x first = mem64[&start + COUNTER]  (../stream/avx2-lanes.qi:14) */
-	vpaddq .Llane_numbers(%rip), %ymm0, %ymm1   /* 4x near = first + mem256[lane_numbers]  (../stream/avx2-lanes.qi:15) */
-	vpaddq .Llane_numbers+32(%rip), %ymm0, %ymm0 /* 4x far = first + mem256[lane_numbers + 32]  (../stream/avx2-lanes.qi:16) */
-	vshufps $136, %ymm0, %ymm1, %ymm2           /* 2x 4x low = near[0,2]far[0,2]  (../stream/avx2-lanes.qi:17) */
-	vshufps $221, %ymm0, %ymm1, %ymm0           /* 2x 4x high = near[1,3]far[1,3]  (../stream/avx2-lanes.qi:18) */
-	vmovdqa %ymm2, 168(%rsp)                    /* lane_counter[0] = low  (../stream/avx2-lanes.qi:19) */
-	vmovdqa %ymm0, 200(%rsp)                    /* lane_counter[1] = high  (../stream/avx2-lanes.qi:20) */
-	vpbroadcastd 160(%rsp), %ymm1               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vmovdqa %ymm1, 232(%rsp)                    /* lane_aside[i] = lane[i]  (../stream/avx2-lanes.qi:35) */
-	vpbroadcastd 360(%rsp), %ymm1               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 364(%rsp), %ymm3               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 136(%rsp), %ymm4               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 152(%rsp), %ymm5               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 376(%rsp), %ymm6               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 380(%rsp), %ymm7               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 140(%rsp), %ymm8               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 156(%rsp), %ymm9               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 392(%rsp), %ymm10              /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 396(%rsp), %ymm11              /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 144(%rsp), %ymm12              /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 148(%rsp), %ymm13              /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 164(%rsp), %ymm14              /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
+	mov $10, %r11d                              /* double_rounds = 10  (../poly1305/avx2-passes.qi:87) */
+	vpbroadcastq 408(%rsp), %ymm0               /* 4x first = mem64[&start + COUNTER]  (../stream/avx2-lanes.qi:18) */
+	vpaddq .Llane_numbers(%rip), %ymm0, %ymm1   /* 4x near = first + mem256[lane_numbers]  (../stream/avx2-lanes.qi:19) */
+	vpaddq .Llane_numbers+32(%rip), %ymm0, %ymm0 /* 4x far = first + mem256[lane_numbers + 32]  (../stream/avx2-lanes.qi:20) */
+	vshufps $136, %ymm0, %ymm1, %ymm2           /* 2x 4x low = near[0,2]far[0,2]  (../stream/avx2-lanes.qi:21) */
+	vshufps $221, %ymm0, %ymm1, %ymm0           /* 2x 4x high = near[1,3]far[1,3]  (../stream/avx2-lanes.qi:22) */
+	vmovdqa %ymm2, 168(%rsp)                    /* lane_counter[0] = low  (../stream/avx2-lanes.qi:23) */
+	vmovdqa %ymm0, 200(%rsp)                    /* lane_counter[1] = high  (../stream/avx2-lanes.qi:24) */
+	vpbroadcastd 360(%rsp), %ymm1               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
+	vpbroadcastd 364(%rsp), %ymm3               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
+	vpbroadcastd 376(%rsp), %ymm4               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
+	vpbroadcastd 380(%rsp), %ymm5               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
+	vpbroadcastd 392(%rsp), %ymm6               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
+	vpbroadcastd 396(%rsp), %ymm7               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x x += y  (../chacha/avx2-cipher.qi:36) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:37) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:36) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:37) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x x += y  (../chacha/avx2-cipher.qi:36) */
+	vpxor %ymm6, %ymm4, %ymm4                   /* z ^= x  (../chacha/avx2-cipher.qi:37) */
+	vpslld $12, %ymm4, %ymm8                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm8, %ymm4, %ymm4                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x x += y  (../chacha/avx2-cipher.qi:36) */
+	vpxor %ymm7, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:37) */
+	vpslld $12, %ymm5, %ymm8                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $20, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm8, %ymm5, %ymm5                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x x += y  (../chacha/avx2-cipher.qi:36) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:37) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:36) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:37) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x x += y  (../chacha/avx2-cipher.qi:36) */
+	vpxor %ymm6, %ymm4, %ymm4                   /* z ^= x  (../chacha/avx2-cipher.qi:37) */
+	vpslld $7, %ymm4, %ymm8                     /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm8, %ymm4, %ymm4                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x x += y  (../chacha/avx2-cipher.qi:36) */
+	vpxor %ymm7, %ymm5, %ymm5                   /* z ^= x  (../chacha/avx2-cipher.qi:37) */
+	vpslld $7, %ymm5, %ymm8                     /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $25, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm8, %ymm5, %ymm5                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vmovdqa %ymm6, 232(%rsp)                    /* lane_aside[i] = lane[i]  (../stream/avx2-lanes.qi:29) */
+	vpbroadcastd 136(%rsp), %ymm6               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	vpbroadcastd 140(%rsp), %ymm8               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	vpbroadcastd 144(%rsp), %ymm9               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	vpbroadcastd 148(%rsp), %ymm10              /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	vpbroadcastd 152(%rsp), %ymm11              /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	vpbroadcastd 156(%rsp), %ymm12              /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	vpbroadcastd 160(%rsp), %ymm13              /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	vpbroadcastd 164(%rsp), %ymm14              /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
 	lea 32(%r8), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-passes.qi:49) */
 	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:50) */
 	ja .Lplain_entry                            /* goto label if unsigned>  (../poly1305/avx2-passes.qi:51) */
-	jmp .Lhashing_entry                         /* goto hashing_entry  (../poly1305/avx2-passes.qi:92) */
+	jmp .Lhashing_entry                         /* goto hashing_entry  (../poly1305/avx2-passes.qi:90) */
 	.p2align 5
 .Lhashing:
 	lea 48(%r8), %r12                           /* after = next + {16 * count}  (../poly1305/avx2-passes.qi:49) */
 	cmp %r9, %r12                               /* unsigned>? after - limit  (../poly1305/avx2-passes.qi:50) */
 	ja .Lplain                                  /* goto label if unsigned>  (../poly1305/avx2-passes.qi:51) */
-	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpaddd %ymm12, %ymm11, %ymm11               /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
 	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpxor %ymm4, %ymm13, %ymm13                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
+	vpxor %ymm11, %ymm14, %ymm14                /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* d ^= a  (../chacha/avx2-cipher.qi:59) */
 	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm9, %ymm5, %ymm5                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpxor %ymm5, %ymm14, %ymm14                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	vpxor %ymm6, %ymm10, %ymm10                 /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	vpaddd %ymm14, %ymm13, %ymm13               /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
+	vmovdqa %ymm13, 232(%rsp)                   /* lane_aside[quarter[2]] = c  (../chacha/avx2-cipher.qi:72) */
 	add 0(%r8), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	vpaddd %ymm13, %ymm12, %ymm12               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpaddd %ymm2, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm10, %ymm10 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	adc 8(%r8), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpslld $12, %ymm8, %ymm11                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpxor %ymm13, %ymm12, %ymm12                /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpxor %ymm7, %ymm4, %ymm4                   /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpaddd 264(%rsp), %ymm0, %ymm9              /* 8x c = d + lane_aside[quarter[2]]  (../chacha/avx2-cipher.qi:63) */
 	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm11, %ymm8, %ymm8                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpaddd %ymm10, %ymm15, %ymm15               /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
+	vpslld $12, %ymm12, %ymm13                  /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
 	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	vpaddd %ymm14, %ymm15, %ymm11               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpor %ymm13, %ymm12, %ymm12                 /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpslld $12, %ymm4, %ymm13                   /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
 	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vpxor %ymm11, %ymm9, %ymm9                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm13, %ymm4, %ymm4                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpxor %ymm9, %ymm5, %ymm5                   /* b ^= c  (../chacha/avx2-cipher.qi:67) */
 	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	vpslld $12, %ymm9, %ymm15                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpxor %ymm15, %ymm8, %ymm8                  /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpslld $12, %ymm5, %ymm13                   /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $20, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
 	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	vpor %ymm15, %ymm9, %ymm9                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpor %ymm13, %ymm5, %ymm5                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpslld $12, %ymm8, %ymm13                   /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
 	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm4, %ymm13, %ymm13                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpor %ymm13, %ymm8, %ymm8                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpaddd %ymm12, %ymm11, %ymm11               /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
 	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
+	vpxor %ymm11, %ymm14, %ymm14                /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* d ^= a  (../chacha/avx2-cipher.qi:59) */
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	vpaddd %ymm9, %ymm5, %ymm5                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm5, %ymm14, %ymm14                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	vpxor %ymm6, %ymm10, %ymm10                 /* d ^= a  (../chacha/avx2-cipher.qi:59) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpaddd %ymm13, %ymm12, %ymm12               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpaddd 232(%rsp), %ymm14, %ymm13            /* 8x c = d + lane_aside[quarter[2]]  (../chacha/avx2-cipher.qi:63) */
+	vpaddd %ymm2, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
 	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $7, %ymm8, %ymm15                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vmovdqa %ymm7, 232(%rsp)                    /* lane_aside[quarter[2]] = c  (../chacha/avx2-cipher.qi:72) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm10, %ymm10 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpxor %ymm13, %ymm12, %ymm12                /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpxor %ymm7, %ymm4, %ymm4                   /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpaddd %ymm0, %ymm9, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpor %ymm15, %ymm8, %ymm8                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	vpaddd %ymm14, %ymm11, %ymm15               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpaddd %ymm10, %ymm15, %ymm9                /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
+	vpslld $7, %ymm12, %ymm15                   /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
 	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpxor %ymm15, %ymm9, %ymm9                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpor %ymm15, %ymm12, %ymm12                 /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpslld $7, %ymm4, %ymm15                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
 	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpslld $7, %ymm9, %ymm11                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm15, %ymm4, %ymm4                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpxor %ymm7, %ymm5, %ymm5                   /* b ^= c  (../chacha/avx2-cipher.qi:67) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm11, %ymm9, %ymm9                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpslld $7, %ymm5, %ymm15                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $25, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
 	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vmovdqa %ymm15, 232(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
+	vpor %ymm15, %ymm5, %ymm5                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpslld $7, %ymm8, %ymm15                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
 	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vmovdqa 264(%rsp), %ymm11                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	add $16, %r8                                /* next += {16 * blocks}  (../poly1305/avx2-passes.qi:83) */
+	vpor %ymm15, %ymm8, %ymm8                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	add $16, %r8                                /* next += {16 * blocks}  (../poly1305/avx2-passes.qi:81) */
 .Lhashing_entry:
-	vpaddd %ymm6, %ymm1, %ymm1                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpaddd %ymm12, %ymm6, %ymm6                 /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
 	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpxor %ymm1, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpaddd %ymm4, %ymm11, %ymm11                /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
 	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm3, %ymm0, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpxor %ymm6, %ymm0, %ymm0                   /* d ^= a  (../chacha/avx2-cipher.qi:59) */
 	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm2, %ymm10, %ymm10                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm11, %ymm10, %ymm10                /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
 	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpxor %ymm10, %ymm6, %ymm6                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $12, %ymm6, %ymm15                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
 	add 0(%r8), %r13                            /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	vpsrld $20, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	adc 8(%r8), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpaddd %ymm0, %ymm11, %ymm11                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm11, %ymm7, %ymm7                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	vpslld $12, %ymm7, %ymm15                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $20, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	vpaddd %ymm6, %ymm1, %ymm1                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vpxor %ymm1, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm3, %ymm0, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm2, %ymm10, %ymm10                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	vpxor %ymm10, %ymm6, %ymm6                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $7, %ymm6, %ymm15                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $25, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	vpaddd %ymm0, %ymm11, %ymm11                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	vpxor %ymm11, %ymm7, %ymm7                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $7, %ymm7, %ymm15                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpaddd %ymm6, %ymm5, %ymm5                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm5, %ymm13, %ymm13                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpxor %ymm1, %ymm14, %ymm14                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpaddd %ymm13, %ymm11, %ymm11               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm11, %ymm6, %ymm6                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpslld $12, %ymm6, %ymm15                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $20, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	vpaddd %ymm14, %ymm12, %ymm12               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $12, %ymm7, %ymm15                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpsrld $20, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpaddd %ymm6, %ymm5, %ymm5                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm5, %ymm13, %ymm13                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
-	vpxor %ymm1, %ymm14, %ymm14                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
-	vpaddd %ymm13, %ymm11, %ymm11               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm11, %ymm6, %ymm6                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
-	vpslld $7, %ymm6, %ymm15                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $25, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	add 16(%r8), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
-	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	vpaddd %ymm14, %ymm12, %ymm12               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	adc 24(%r8), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
-	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $7, %ymm7, %ymm15                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
-	vmovdqa %ymm11, 264(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vmovdqa 232(%rsp), %ymm15                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
-	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm3, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
-	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm10, %ymm10 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	adc 8(%r8), %r15                            /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	vpxor %ymm1, %ymm14, %ymm14                 /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	vpaddd 232(%rsp), %ymm0, %ymm15             /* 8x c = d + lane_aside[quarter[2]]  (../chacha/avx2-cipher.qi:63) */
+	vpaddd %ymm10, %ymm7, %ymm7                 /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
+	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	vmovdqa %ymm7, 232(%rsp)                    /* lane_aside[quarter[2]] = c  (../chacha/avx2-cipher.qi:72) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpxor %ymm15, %ymm12, %ymm12                /* b ^= c  (../chacha/avx2-cipher.qi:67) */
 	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
-	vpaddd %ymm2, %ymm15, %ymm15                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm15, %ymm8, %ymm8                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $12, %ymm8, %ymm11                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpxor %ymm7, %ymm4, %ymm4                   /* b ^= c  (../chacha/avx2-cipher.qi:67) */
 	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm11, %ymm8, %ymm8                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
+	vpaddd %ymm2, %ymm13, %ymm13                /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
 	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
-	vpaddd %ymm0, %ymm10, %ymm10                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $12, %ymm12, %ymm7                   /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
 	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
-	vpslld $12, %ymm9, %ymm11                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
 	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
-	vpor %ymm11, %ymm9, %ymm9                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpor %ymm7, %ymm12, %ymm12                  /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpslld $12, %ymm4, %ymm7                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
 	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
-	vpxor %ymm3, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
 	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpor %ymm7, %ymm4, %ymm4                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
 	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm2, %ymm15, %ymm15                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
+	vpxor %ymm9, %ymm5, %ymm5                   /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* b ^= c  (../chacha/avx2-cipher.qi:67) */
 	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpxor %ymm15, %ymm8, %ymm8                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $7, %ymm8, %ymm11                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
+	vpslld $12, %ymm5, %ymm7                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
 	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm11, %ymm8, %ymm8                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
+	vpsrld $20, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm7, %ymm5, %ymm5                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
 	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
-	vpaddd %ymm0, %ymm10, %ymm10                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpslld $12, %ymm8, %ymm7                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
 	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
-	vpslld $7, %ymm9, %ymm11                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
 	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-	vpor %ymm11, %ymm9, %ymm9                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	add $32, %r8                                /* next += {16 * blocks}  (../poly1305/avx2-passes.qi:83) */
-	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:99) */
-	jne .Lhashing                               /* goto hashing if !=  (../poly1305/avx2-passes.qi:100) */
-	ret                                         /* return  (../poly1305/avx2-passes.qi:101) */
+	vpor %ymm7, %ymm8, %ymm8                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpaddd %ymm12, %ymm6, %ymm6                 /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
+	mov %r10, %r12                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
+	vpaddd %ymm4, %ymm11, %ymm11                /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
+	mulx 48(%rsp), %r13, %r14                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
+	vpxor %ymm6, %ymm0, %ymm0                   /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	imul 48(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
+	vpxor %ymm11, %ymm10, %ymm10                /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
+	mulx 56(%rsp), %r15, %rdx                   /* top middle = h0 * r1  (../poly1305/amd64-scalar.qi:68) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
+	add 16(%r8), %r13                           /* carry? bottom += low  (../poly1305/amd64-scalar.qi:88) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm10, %ymm10 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	adc 24(%r8), %r15                           /* carry? middle += high + carry  (../poly1305/amd64-scalar.qi:89) */
+	vpxor %ymm1, %ymm14, %ymm14                 /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	adc %rdx, %r10                              /* h2 += top + carry  (../poly1305/amd64-scalar.qi:90) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	mov %rax, %rdx                              /* h0 = h1  (../poly1305/amd64-scalar.qi:74) */
+	vpaddd %ymm0, %ymm15, %ymm7                 /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
+	vpaddd 232(%rsp), %ymm10, %ymm15            /* 8x c = d + lane_aside[quarter[2]]  (../chacha/avx2-cipher.qi:63) */
+	mulx 48(%rsp), %rax, %rbx                   /* high h1 = h0 * r0  (../poly1305/amd64-scalar.qi:75) */
+	vmovdqa %ymm15, 264(%rsp)                   /* lane_aside[quarter[2]] = c  (../chacha/avx2-cipher.qi:72) */
+	imul 64(%rsp), %r12                         /* old_h2 *= s1  (../poly1305/amd64-scalar.qi:76) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	add %rbx, %r10                              /* h2 += high  (../poly1305/amd64-scalar.qi:77) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpxor %ymm7, %ymm12, %ymm12                 /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	mulx 64(%rsp), %rdx, %rbx                   /* high h0 = h0 * s1  (../poly1305/amd64-scalar.qi:78) */
+	vpxor %ymm15, %ymm4, %ymm4                  /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	add %rbx, %r14                              /* small += high  (../poly1305/amd64-scalar.qi:79) */
+	vpaddd %ymm14, %ymm9, %ymm15                /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
+	vpaddd %ymm2, %ymm13, %ymm13                /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
+	add %r12, %r14                              /* small += old_h2  (../poly1305/amd64-scalar.qi:80) */
+	vpslld $7, %ymm12, %ymm9                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	mov %r10, %r12                              /* wrapped = h2  (../poly1305/amd64-scalar.qi:57) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	shr $2, %r12                                /* wrapped unsigned>>= 2  (../poly1305/amd64-scalar.qi:58) */
+	vpor %ymm9, %ymm12, %ymm12                  /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpslld $7, %ymm4, %ymm9                     /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	and $3, %r10                                /* h2 &= 3  (../poly1305/amd64-scalar.qi:59) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	lea (%r12,%r12,4), %r12                     /* wrapped = wrapped + wrapped * 4  (../poly1305/amd64-scalar.qi:60) */
+	vpor %ymm9, %ymm4, %ymm4                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	add %r13, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	vpxor %ymm15, %ymm5, %ymm5                  /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	adc %r15, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpslld $7, %ymm5, %ymm9                     /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	adc $1, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	vpsrld $25, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm9, %ymm5, %ymm5                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	add %r12, %rdx                              /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
+	vpslld $7, %ymm8, %ymm9                     /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
+	vpor %ymm9, %ymm8, %ymm8                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	add $32, %r8                                /* next += {16 * blocks}  (../poly1305/avx2-passes.qi:81) */
+	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:97) */
+	jne .Lhashing                               /* goto hashing if !=  (../poly1305/avx2-passes.qi:98) */
+	ret                                         /* return  (../poly1305/avx2-passes.qi:99) */
 	.p2align 5
 .Lplain:
-	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm4, %ymm13, %ymm13                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm9, %ymm5, %ymm5                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm5, %ymm14, %ymm14                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpaddd %ymm12, %ymm11, %ymm11               /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
+	vpxor %ymm11, %ymm14, %ymm14                /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm13, %ymm12, %ymm12               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $12, %ymm8, %ymm11                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm11, %ymm8, %ymm8                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	vpaddd %ymm14, %ymm15, %ymm15               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm15, %ymm9, %ymm9                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $12, %ymm9, %ymm11                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm11, %ymm9, %ymm9                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm4, %ymm13, %ymm13                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm9, %ymm5, %ymm5                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm5, %ymm14, %ymm14                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	vpxor %ymm6, %ymm10, %ymm10                 /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	vpaddd %ymm14, %ymm13, %ymm13               /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
+	vmovdqa %ymm13, 232(%rsp)                   /* lane_aside[quarter[2]] = c  (../chacha/avx2-cipher.qi:72) */
+	vpaddd %ymm2, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm10, %ymm10 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpxor %ymm13, %ymm12, %ymm12                /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpxor %ymm7, %ymm4, %ymm4                   /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpaddd 264(%rsp), %ymm0, %ymm9              /* 8x c = d + lane_aside[quarter[2]]  (../chacha/avx2-cipher.qi:63) */
+	vpaddd %ymm10, %ymm15, %ymm15               /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
+	vpslld $12, %ymm12, %ymm13                  /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm13, %ymm12, %ymm12                 /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpslld $12, %ymm4, %ymm13                   /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm13, %ymm4, %ymm4                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpxor %ymm9, %ymm5, %ymm5                   /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpxor %ymm15, %ymm8, %ymm8                  /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpslld $12, %ymm5, %ymm13                   /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $20, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm13, %ymm5, %ymm5                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpslld $12, %ymm8, %ymm13                   /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm13, %ymm8, %ymm8                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpaddd %ymm12, %ymm11, %ymm11               /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
+	vpxor %ymm11, %ymm14, %ymm14                /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm13, %ymm12, %ymm12               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $7, %ymm8, %ymm11                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm11, %ymm8, %ymm8                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	vpaddd %ymm14, %ymm15, %ymm15               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm15, %ymm9, %ymm9                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $7, %ymm9, %ymm11                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm11, %ymm9, %ymm9                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	vmovdqa %ymm15, 232(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vmovdqa 264(%rsp), %ymm11                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	vpxor %ymm6, %ymm10, %ymm10                 /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	vpaddd 232(%rsp), %ymm14, %ymm13            /* 8x c = d + lane_aside[quarter[2]]  (../chacha/avx2-cipher.qi:63) */
+	vpaddd %ymm2, %ymm7, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
+	vmovdqa %ymm7, 232(%rsp)                    /* lane_aside[quarter[2]] = c  (../chacha/avx2-cipher.qi:72) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm10, %ymm10 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpxor %ymm13, %ymm12, %ymm12                /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpxor %ymm7, %ymm4, %ymm4                   /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpaddd %ymm0, %ymm9, %ymm7                  /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
+	vpaddd %ymm10, %ymm15, %ymm9                /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
+	vpslld $7, %ymm12, %ymm15                   /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm15, %ymm12, %ymm12                 /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpslld $7, %ymm4, %ymm15                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm15, %ymm4, %ymm4                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpxor %ymm7, %ymm5, %ymm5                   /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpslld $7, %ymm5, %ymm15                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $25, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm15, %ymm5, %ymm5                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpslld $7, %ymm8, %ymm15                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm15, %ymm8, %ymm8                   /* x |= high  (../chacha/avx2-cipher.qi:30) */
 .Lplain_entry:
-	vpaddd %ymm6, %ymm1, %ymm1                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm1, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm3, %ymm0, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpaddd %ymm12, %ymm6, %ymm6                 /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
+	vpaddd %ymm4, %ymm11, %ymm11                /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
+	vpxor %ymm6, %ymm0, %ymm0                   /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	vpxor %ymm11, %ymm10, %ymm10                /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm2, %ymm10, %ymm10                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm10, %ymm6, %ymm6                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $12, %ymm6, %ymm15                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $20, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	vpaddd %ymm0, %ymm11, %ymm11                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm11, %ymm7, %ymm7                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $12, %ymm7, %ymm15                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $20, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	vpaddd %ymm6, %ymm1, %ymm1                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm1, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm3, %ymm0, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm2, %ymm10, %ymm10                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm10, %ymm6, %ymm6                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $7, %ymm6, %ymm15                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $25, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	vpaddd %ymm0, %ymm11, %ymm11                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm11, %ymm7, %ymm7                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $7, %ymm7, %ymm15                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	vpaddd %ymm6, %ymm5, %ymm5                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm5, %ymm13, %ymm13                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm1, %ymm14, %ymm14                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm10, %ymm10 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpxor %ymm1, %ymm14, %ymm14                 /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	vpaddd 232(%rsp), %ymm0, %ymm15             /* 8x c = d + lane_aside[quarter[2]]  (../chacha/avx2-cipher.qi:63) */
+	vpaddd %ymm10, %ymm7, %ymm7                 /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
+	vmovdqa %ymm7, 232(%rsp)                    /* lane_aside[quarter[2]] = c  (../chacha/avx2-cipher.qi:72) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm13, %ymm11, %ymm11               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm11, %ymm6, %ymm6                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $12, %ymm6, %ymm15                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $20, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	vpaddd %ymm14, %ymm12, %ymm12               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $12, %ymm7, %ymm15                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $20, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	vpaddd %ymm6, %ymm5, %ymm5                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm5, %ymm13, %ymm13                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm1, %ymm14, %ymm14                 /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm13, %ymm11, %ymm11               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm11, %ymm6, %ymm6                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $7, %ymm6, %ymm15                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $25, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	vpaddd %ymm14, %ymm12, %ymm12               /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $7, %ymm7, %ymm15                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	vmovdqa %ymm11, 264(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vmovdqa 232(%rsp), %ymm15                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm3, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm2, %ymm15, %ymm15                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm15, %ymm8, %ymm8                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $12, %ymm8, %ymm11                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm11, %ymm8, %ymm8                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	vpaddd %ymm0, %ymm10, %ymm10                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $12, %ymm9, %ymm11                   /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm11, %ymm9, %ymm9                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm3, %ymm2, %ymm2                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= x  (../chacha/avx2-cipher.qi:32) */
+	vpxor %ymm15, %ymm12, %ymm12                /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpxor %ymm7, %ymm4, %ymm4                   /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
+	vpaddd %ymm2, %ymm13, %ymm13                /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
+	vpslld $12, %ymm12, %ymm7                   /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm7, %ymm12, %ymm12                  /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpslld $12, %ymm4, %ymm7                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm7, %ymm4, %ymm4                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpxor %ymm9, %ymm5, %ymm5                   /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpslld $12, %ymm5, %ymm7                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $20, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm7, %ymm5, %ymm5                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpslld $12, %ymm8, %ymm7                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm7, %ymm8, %ymm8                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpaddd %ymm12, %ymm6, %ymm6                 /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
+	vpaddd %ymm4, %ymm11, %ymm11                /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
+	vpxor %ymm6, %ymm0, %ymm0                   /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	vpxor %ymm11, %ymm10, %ymm10                /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x a += b  (../chacha/avx2-cipher.qi:57) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
-	vpaddd %ymm2, %ymm15, %ymm15                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm15, %ymm8, %ymm8                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $7, %ymm8, %ymm11                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm11, %ymm8, %ymm8                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	vpaddd %ymm0, %ymm10, %ymm10                /* 8x x += y  (../chacha/avx2-cipher.qi:31) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* z ^= x  (../chacha/avx2-cipher.qi:32) */
-	vpslld $7, %ymm9, %ymm11                    /* 8x high = z << n  (../chacha/avx2-cipher.qi:37) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:38) */
-	vpor %ymm11, %ymm9, %ymm9                   /* z |= high  (../chacha/avx2-cipher.qi:39) */
-	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:109) */
-	jne .Lplain                                 /* goto plain if !=  (../poly1305/avx2-passes.qi:110) */
-	ret                                         /* return  (../poly1305/avx2-passes.qi:87) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm10, %ymm10 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpxor %ymm1, %ymm14, %ymm14                 /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* d ^= a  (../chacha/avx2-cipher.qi:59) */
+	vpaddd %ymm0, %ymm15, %ymm7                 /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
+	vpaddd 232(%rsp), %ymm10, %ymm15            /* 8x c = d + lane_aside[quarter[2]]  (../chacha/avx2-cipher.qi:63) */
+	vmovdqa %ymm15, 264(%rsp)                   /* lane_aside[quarter[2]] = c  (../chacha/avx2-cipher.qi:72) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (../chacha/avx2-cipher.qi:25) */
+	vpxor %ymm7, %ymm12, %ymm12                 /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpxor %ymm15, %ymm4, %ymm4                  /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpaddd %ymm14, %ymm9, %ymm15                /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
+	vpaddd %ymm2, %ymm13, %ymm13                /* 8x c += d  (../chacha/avx2-cipher.qi:65) */
+	vpslld $7, %ymm12, %ymm9                    /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm9, %ymm12, %ymm12                  /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpslld $7, %ymm4, %ymm9                     /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm9, %ymm4, %ymm4                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpxor %ymm15, %ymm5, %ymm5                  /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* b ^= c  (../chacha/avx2-cipher.qi:67) */
+	vpslld $7, %ymm5, %ymm9                     /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $25, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm9, %ymm5, %ymm5                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	vpslld $7, %ymm8, %ymm9                     /* 8x high = x << n  (../chacha/avx2-cipher.qi:28) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x x unsigned>>= {32 - n}  (../chacha/avx2-cipher.qi:29) */
+	vpor %ymm9, %ymm8, %ymm8                    /* x |= high  (../chacha/avx2-cipher.qi:30) */
+	sub $1, %r11                                /* =? double_rounds -= 1  (../poly1305/avx2-passes.qi:105) */
+	jne .Lplain                                 /* goto plain if !=  (../poly1305/avx2-passes.qi:106) */
+	ret                                         /* return  (../poly1305/avx2-passes.qi:85) */
 	.cfi_endproc
 
 	.p2align 4
 .Llanes_to_buffer:
 	.cfi_startproc
-	lea 424(%rsp), %r9                          /* to = &keystream  (../poly1305/avx2-passes.qi:140) */
-	vpbroadcastd 360(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm11, %ymm1, %ymm1                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 364(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm11, %ymm3, %ymm3                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 368(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm11, %ymm4, %ymm4                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 372(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm11, %ymm5, %ymm5                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm3, %ymm1, %ymm11             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm3, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm5, %ymm4, %ymm3              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm5, %ymm4, %ymm4              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm3, %ymm11, %ymm5            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm11, %ymm3            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm4, %ymm1, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm4, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpbroadcastd 376(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm4, %ymm6, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 380(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm4, %ymm7, %ymm7                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 384(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm4, %ymm8, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 388(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm4, %ymm9, %ymm9                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm7, %ymm6, %ymm4              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm7, %ymm6, %ymm6              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm9, %ymm8, %ymm7              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm9, %ymm8, %ymm8              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm7, %ymm4, %ymm9             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm7, %ymm4, %ymm7             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm8, %ymm6, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm8, %ymm6, %ymm6             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm9, %ymm5, %ymm8         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm9, %ymm5, %ymm5         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm7, %ymm3, %ymm9         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm7, %ymm3, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm4, %ymm11, %ymm7        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm4, %ymm11, %ymm4        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm6, %ymm1, %ymm11        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm6, %ymm1, %ymm1         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vmovdqu %ymm8, 0(%r9)                       /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm9, 64(%r9)                      /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm7, 128(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm11, 192(%r9)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm5, 256(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm3, 320(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm4, 384(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm1, 448(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vpbroadcastd 392(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vmovdqa 264(%rsp), %ymm11                   /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
-	vpbroadcastd 396(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 400(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 404(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm15, %ymm15                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm11, %ymm10, %ymm1            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm11, %ymm10, %ymm3            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm15, %ymm12, %ymm4            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm15, %ymm12, %ymm5            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm4, %ymm1, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm4, %ymm1, %ymm11            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm5, %ymm3, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm5, %ymm3, %ymm15            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpaddd 168(%rsp), %ymm2, %ymm2              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpaddd 200(%rsp), %ymm0, %ymm0              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpbroadcastd 416(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 420(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm0, %ymm2, %ymm1              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm0, %ymm2, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm14, %ymm13, %ymm2            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm14, %ymm13, %ymm3            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm2, %ymm1, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm2, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm3, %ymm0, %ymm13            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm0, %ymm14            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm4, %ymm10, %ymm8        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm4, %ymm10, %ymm5        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm1, %ymm11, %ymm9        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm1, %ymm11, %ymm3        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm13, %ymm12, %ymm7       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm13, %ymm12, %ymm4       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm14, %ymm15, %ymm11      /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm14, %ymm15, %ymm1       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vmovdqu %ymm8, 32(%r9)                      /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm9, 96(%r9)                      /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm7, 160(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm11, 224(%r9)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm5, 288(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm3, 352(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm4, 416(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	vmovdqu %ymm1, 480(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:107) */
-	addq $8, 408(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	mov $512, %r11d                             /* pass_bytes = 512  (../poly1305/avx2-passes.qi:143) */
-	ret                                         /* return  (../poly1305/avx2-passes.qi:138) */
+	lea 424(%rsp), %r9                          /* to = &keystream  (../poly1305/avx2-passes.qi:136) */
+	vpbroadcastd 360(%rsp), %ymm9               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm9, %ymm1, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 364(%rsp), %ymm9               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm9, %ymm3, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 368(%rsp), %ymm9               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm9, %ymm6, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 372(%rsp), %ymm9               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm9, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpunpckldq %ymm3, %ymm1, %ymm9              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm3, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpckldq %ymm11, %ymm6, %ymm3             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm11, %ymm6, %ymm6             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm3, %ymm9, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm3, %ymm9, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpunpcklqdq %ymm6, %ymm1, %ymm9             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm6, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpbroadcastd 376(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 380(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm6, %ymm5, %ymm5                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 384(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 388(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm6, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpunpckldq %ymm5, %ymm4, %ymm6              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm5, %ymm4, %ymm4              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpckldq %ymm12, %ymm8, %ymm5             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm12, %ymm8, %ymm8             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm5, %ymm6, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm5, %ymm6, %ymm5             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpunpcklqdq %ymm8, %ymm4, %ymm6             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm8, %ymm4, %ymm4             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vperm2i128 $32, %ymm12, %ymm11, %ymm8       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm12, %ymm11, %ymm11      /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm5, %ymm3, %ymm12        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm6, %ymm9, %ymm5         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm6, %ymm9, %ymm6         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm4, %ymm1, %ymm9         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm4, %ymm1, %ymm1         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vmovdqu %ymm8, 0(%r9)                       /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
+	vmovdqu %ymm12, 64(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
+	vmovdqu %ymm5, 128(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
+	vmovdqu %ymm9, 192(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
+	vmovdqu %ymm11, 256(%r9)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
+	vmovdqu %ymm3, 320(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
+	vmovdqu %ymm6, 384(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
+	vmovdqu %ymm1, 448(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
+	vpbroadcastd 392(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm1, %ymm7, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vmovdqa 264(%rsp), %ymm3                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:57) */
+	vpbroadcastd 396(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm4, %ymm3, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 400(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm4, %ymm15, %ymm9                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 404(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm4, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpunpckldq %ymm3, %ymm1, %ymm4              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm3, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpckldq %ymm13, %ymm9, %ymm3             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm13, %ymm9, %ymm5             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm3, %ymm4, %ymm6             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm3, %ymm4, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpunpcklqdq %ymm5, %ymm1, %ymm9             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm5, %ymm1, %ymm13            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpaddd 168(%rsp), %ymm2, %ymm2              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:60) */
+	vpaddd 200(%rsp), %ymm0, %ymm0              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:60) */
+	vpbroadcastd 416(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm1, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 420(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm1, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpunpckldq %ymm0, %ymm2, %ymm1              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm0, %ymm2, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpckldq %ymm14, %ymm10, %ymm2            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm14, %ymm10, %ymm4            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm2, %ymm1, %ymm5             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm2, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpunpcklqdq %ymm4, %ymm0, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm4, %ymm0, %ymm14            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vperm2i128 $32, %ymm5, %ymm6, %ymm8         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm5, %ymm6, %ymm11        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm1, %ymm3, %ymm12        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm1, %ymm3, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm10, %ymm9, %ymm5        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm10, %ymm9, %ymm6        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm14, %ymm13, %ymm9       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm14, %ymm13, %ymm1       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vmovdqu %ymm8, 32(%r9)                      /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
+	vmovdqu %ymm12, 96(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
+	vmovdqu %ymm5, 160(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
+	vmovdqu %ymm9, 224(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
+	vmovdqu %ymm11, 288(%r9)                    /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
+	vmovdqu %ymm3, 352(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
+	vmovdqu %ymm6, 416(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
+	vmovdqu %ymm1, 480(%r9)                     /* mem256[to + {64 * j + 32 * half}] = piece[j]  (../stream/avx2-lanes.qi:111) */
+	addq $8, 408(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
+	mov $512, %r11d                             /* pass_bytes = 512  (../poly1305/avx2-passes.qi:139) */
+	ret                                         /* return  (../poly1305/avx2-passes.qi:134) */
 	.cfi_endproc
 
 	.p2align 4
@@ -2109,16 +2141,16 @@ qk_chacha20poly1305_open_avx2:
 	movq 4(%rax), %r8                           /* t = mem64[nonce + 4]  (avx2.q:45) */
 	movq %r8, 104(%rsp)                         /* block_0[1] = t  (avx2.q:46) */
 	lea 96(%rsp), %r8                           /* position = &block_0  (avx2.q:47) */
-	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:22) */
-	vmovdqu %xmm0, 352(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:23) */
-	vmovdqu 0(%r10), %xmm0                      /* row = mem128[key + i]  (../stream/avx2-state.qi:25) */
-	vmovdqu %xmm0, 368(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:26) */
-	vmovdqu 16(%r10), %xmm0                     /* row = mem128[key + i]  (../stream/avx2-state.qi:25) */
-	vmovdqu %xmm0, 384(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:26) */
-	movq 0(%r8), %r9                            /* half = mem64[position + i]  (../stream/avx2-state.qi:29) */
-	movq %r9, 400(%rsp)                         /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:30) */
-	movq 8(%r8), %r9                            /* half = mem64[position + i]  (../stream/avx2-state.qi:29) */
-	movq %r9, 408(%rsp)                         /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:30) */
+	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:21) */
+	vmovdqu %xmm0, 352(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:22) */
+	vmovdqu 0(%r10), %xmm0                      /* row = mem128[key + i]  (../stream/avx2-state.qi:24) */
+	vmovdqu %xmm0, 368(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:25) */
+	vmovdqu 16(%r10), %xmm0                     /* row = mem128[key + i]  (../stream/avx2-state.qi:24) */
+	vmovdqu %xmm0, 384(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:25) */
+	movq 0(%r8), %r9                            /* half = mem64[position + i]  (../stream/avx2-state.qi:28) */
+	movq %r9, 400(%rsp)                         /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:29) */
+	movq 8(%r8), %r9                            /* half = mem64[position + i]  (../stream/avx2-state.qi:28) */
+	movq %r9, 408(%rsp)                         /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:29) */
 	movq %rsi, 16(%rsp)                         /* saved_tag = tag  (../poly1305/avx2-fused.qi:121) */
 	movq %rcx, 24(%rsp)                         /* length = len  (../poly1305/avx2-fused.qi:122) */
 	mov %rdx, %rsi                              /* in = in  (../poly1305/avx2-fused.qi:123) */
@@ -2127,48 +2159,48 @@ qk_chacha20poly1305_open_avx2:
 	add %rsi, %r9                               /* limit += ciphertext  (../poly1305/avx2-fused.qi:126) */
 	movq %r9, 32(%rsp)                          /* blocks_end = limit  (../poly1305/avx2-fused.qi:127) */
 	cmp $320, %rcx                              /* unsigned>? len - {384 - KEY_BYTES}  (../poly1305/avx2-fused.qi:42) */
-	jbe .Lbegin.2                               /* goto begin if !unsigned>  (../poly1305/avx2-fused.qi:43) */
-	mov $0x79622d32, %edx                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	movl 8(%r10), %r9d                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 24(%r10), %eax                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 8(%r8), %r11d                          /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	mov $0x6b206574, %r12d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	movl 12(%r10), %r13d                        /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 28(%r10), %r10d                        /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 12(%r8), %r8d                          /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	add %r9d, %edx                              /* (uint32) x += y  (../chacha/avx2-cipher.qi:16) */
-	xor %edx, %r11d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:17) */
-	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:18) */
-	add %r13d, %r12d                            /* (uint32) x += y  (../chacha/avx2-cipher.qi:16) */
-	xor %r12d, %r8d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:17) */
-	rol $16, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:18) */
-	add %r11d, %eax                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:16) */
-	xor %eax, %r9d                              /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:17) */
-	rol $12, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:18) */
-	add %r8d, %r10d                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:16) */
-	xor %r10d, %r13d                            /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:17) */
-	rol $12, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:18) */
-	add %r9d, %edx                              /* (uint32) x += y  (../chacha/avx2-cipher.qi:16) */
-	xor %edx, %r11d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:17) */
-	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:18) */
-	add %r13d, %r12d                            /* (uint32) x += y  (../chacha/avx2-cipher.qi:16) */
-	xor %r12d, %r8d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:17) */
-	rol $8, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:18) */
-	add %r11d, %eax                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:16) */
-	xor %eax, %r9d                              /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:17) */
-	rol $7, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:18) */
-	add %r8d, %r10d                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:16) */
-	xor %r10d, %r13d                            /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:17) */
-	rol $7, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:18) */
-	movl %edx, 128(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r9d, 132(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %eax, 136(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r11d, 140(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r12d, 144(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r13d, 148(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r10d, 152(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r8d, 156(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-.Lbegin.2:
+	jbe .Lbegin_2                               /* goto begin if !unsigned>  (../poly1305/avx2-fused.qi:43) */
+	mov $0x79622d32, %edx                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
+	movl 8(%r10), %r9d                          /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	movl 24(%r10), %eax                         /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	movl 8(%r8), %r11d                          /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
+	mov $0x6b206574, %r12d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
+	movl 12(%r10), %r13d                        /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	movl 28(%r10), %r10d                        /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	movl 12(%r8), %r8d                          /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
+	add %r9d, %edx                              /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
+	xor %edx, %r11d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
+	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
+	add %r13d, %r12d                            /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
+	xor %r12d, %r8d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
+	rol $16, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
+	add %r11d, %eax                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
+	xor %eax, %r9d                              /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
+	rol $12, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
+	add %r8d, %r10d                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
+	xor %r10d, %r13d                            /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
+	rol $12, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
+	add %r9d, %edx                              /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
+	xor %edx, %r11d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
+	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
+	add %r13d, %r12d                            /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
+	xor %r12d, %r8d                             /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
+	rol $8, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
+	add %r11d, %eax                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
+	xor %eax, %r9d                              /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
+	rol $7, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
+	add %r8d, %r10d                             /* (uint32) x += y  (../chacha/avx2-cipher.qi:15) */
+	xor %r10d, %r13d                            /* (uint32) z ^= x  (../chacha/avx2-cipher.qi:16) */
+	rol $7, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (../chacha/avx2-cipher.qi:17) */
+	movl %edx, 128(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %r9d, 132(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %eax, 136(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %r11d, 140(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %r12d, 144(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %r13d, 148(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %r10d, 152(%rsp)                       /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %r8d, 156(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+.Lbegin_2:
 	xor %r8d, %r8d                              /* next ^= next  (../poly1305/avx2-fused.qi:46) */
 	xor %r9d, %r9d                              /* limit ^= limit  (../poly1305/avx2-fused.qi:47) */
 	lea 63(%rcx), %r11                          /* pass_bytes = len + {KEY_BYTES - 1}  (../poly1305/avx2-fused.qi:52) */
@@ -2200,26 +2232,26 @@ qk_chacha20poly1305_open_avx2:
 	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:36) */
 	movq 8(%rsp), %r9                           /* rest = bytes  (../poly1305/avx2-passes.qi:37) */
 	and $15, %r9                                /* =? rest &= 15  (../poly1305/avx2-passes.qi:38) */
-	je .Ldone.9                                 /* goto done if =  (../poly1305/avx2-passes.qi:39) */
+	je .Ldone_9                                 /* goto done if =  (../poly1305/avx2-passes.qi:39) */
 	cmp $8, %r9                                 /* unsigned<? n - 8  (../poly1305/amd64-scalar.qi:112) */
-	jb .Lbytewise.3                             /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:113) */
+	jb .Lbytewise_3                             /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:113) */
 	movq (%r8), %r12                            /* low = mem64[p]  (../poly1305/amd64-scalar.qi:114) */
 	movq -8(%r8,%r9), %r8                       /* high = mem64[p + n - 8]  (../poly1305/amd64-scalar.qi:115) */
 	shr $8, %r8                                 /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:116) */
 	xor $15, %r9                                /* n ^= 15  (../poly1305/amd64-scalar.qi:121) */
 	shl $3, %r9                                 /* n <<= 3  (../poly1305/amd64-scalar.qi:122) */
 	shrx %r9, %r8, %r13                         /* high = high unsigned>> n  (../poly1305/amd64-scalar.qi:123) */
-	jmp .Lloaded.3                              /* goto loaded  (../poly1305/amd64-scalar.qi:124) */
-.Lbytewise.3:
+	jmp .Lloaded_3                              /* goto loaded  (../poly1305/amd64-scalar.qi:124) */
+.Lbytewise_3:
 	mov $0, %r12d                               /* low = marker  (../poly1305/amd64-scalar.qi:126) */
 	xor %r13d, %r13d                            /* high ^= high  (../poly1305/amd64-scalar.qi:127) */
-.Lnext_byte.3:
+.Lnext_byte_3:
 	movzbl -1(%r8,%r9), %r14d                   /* t = mem8[p + n - 1]  (../poly1305/amd64-scalar.qi:129) */
 	shl $8, %r12                                /* low <<= 8  (../poly1305/amd64-scalar.qi:130) */
 	or %r14, %r12                               /* low |= t  (../poly1305/amd64-scalar.qi:131) */
 	sub $1, %r9                                 /* =? n -= 1  (../poly1305/amd64-scalar.qi:132) */
-	jne .Lnext_byte.3                           /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:133) */
-.Lloaded.3:
+	jne .Lnext_byte_3                           /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:133) */
+.Lloaded_3:
 	mov %r10, %r8                               /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
 	mulx 40(%rsp), %r9, %r14                    /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
 	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
@@ -2244,191 +2276,191 @@ qk_chacha20poly1305_open_avx2:
 	add %r8, %rdx                               /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-.Ldone.9:
+.Ldone_9:
 	mov %rsi, %r8                               /* next = ciphertext  (../poly1305/avx2-fused.qi:131) */
 	sub $64, %r11                               /* pass_bytes -= KEY_BYTES  (../poly1305/avx2-fused.qi:132) */
 	cmp %r11, %rcx                              /* unsigned>? len - pass_bytes  (../poly1305/avx2-fused.qi:133) */
-	ja .Lmore_passes.2                          /* goto more_passes if unsigned>  (../poly1305/avx2-fused.qi:134) */
+	ja .Lmore_passes_2                          /* goto more_passes if unsigned>  (../poly1305/avx2-fused.qi:134) */
 	mov $64, %r11d                              /* offset = KEY_BYTES  (../poly1305/avx2-fused.qi:135) */
-	jmp .Lfinish.2                              /* goto finish  (../poly1305/avx2-fused.qi:136) */
-.Lmore_passes.2:
+	jmp .Lfinish_2                              /* goto finish  (../poly1305/avx2-fused.qi:136) */
+.Lmore_passes_2:
 	sub %r11, %rcx                              /* len -= pass_bytes  (../poly1305/avx2-fused.qi:139) */
 	lea (%rsi,%r11), %r9                        /* limit = in + pass_bytes  (../poly1305/avx2-fused.qi:141) */
 	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-fused.qi:142) */
 	lea 480(%rsp), %r9                          /* from = &keystream + KEY_BYTES  (../poly1305/avx2-fused.qi:144) */
-	jmp .Lcheck.5                               /* goto check  (../poly1305/avx2-fused.qi:27) */
-.Lagain.5:
+	jmp .Lcheck_5                               /* goto check  (../poly1305/avx2-fused.qi:27) */
+.Lagain_5:
 	vmovdqu (%r9), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:29) */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $32, %r9                                /* from += 32  (../poly1305/avx2-fused.qi:31) */
 	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-.Lcheck.5:
+.Lcheck_5:
 	sub $32, %r11                               /* unsigned<? bytes -= 32  (../poly1305/avx2-fused.qi:34) */
-	jae .Lagain.5                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:35) */
-	jmp .Lcheck.6                               /* goto check  (../poly1305/avx2-fused.qi:75) */
-.Lagain.6:
+	jae .Lagain_5                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:35) */
+	jmp .Lcheck_6                               /* goto check  (../poly1305/avx2-fused.qi:75) */
+.Lagain_6:
 	lea 512(%rsi), %r9                          /* limit = in + 512  (../poly1305/avx2-fused.qi:78) */
 	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-fused.qi:82) */
 	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-fused.qi:83) */
-	vpbroadcastd 352(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm11, %ymm1, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 356(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm3, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 360(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm4, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 364(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm4, %ymm5, %ymm4                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm3, %ymm11, %ymm5             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm3, %ymm11, %ymm3             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm4, %ymm1, %ymm11             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm4, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm11, %ymm5, %ymm4            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm11, %ymm5, %ymm5            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm1, %ymm3, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm1, %ymm3, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpbroadcastd 368(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm6, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 372(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm6, %ymm7, %ymm7                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 376(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm6, %ymm8, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 380(%rsp), %ymm8               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm8, %ymm9, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm7, %ymm3, %ymm9              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm7, %ymm3, %ymm3              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm8, %ymm6, %ymm7              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm8, %ymm6, %ymm6              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm7, %ymm9, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm7, %ymm9, %ymm7             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm6, %ymm3, %ymm9             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm6, %ymm3, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm8, %ymm4, %ymm6         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm8, %ymm4, %ymm4         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm7, %ymm5, %ymm8         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm7, %ymm5, %ymm5         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm9, %ymm11, %ymm7        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm9, %ymm11, %ymm9        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm3, %ymm1, %ymm11        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm3, %ymm1, %ymm1         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vpxor 0(%rsi), %ymm6, %ymm6                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm6, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpbroadcastd 352(%rsp), %ymm9               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm9, %ymm1, %ymm9                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 356(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm1, %ymm3, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 360(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm1, %ymm6, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 364(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm6, %ymm11, %ymm6                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpunpckldq %ymm3, %ymm9, %ymm11             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm3, %ymm9, %ymm3              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpckldq %ymm6, %ymm1, %ymm9              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm6, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm9, %ymm11, %ymm6            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm9, %ymm11, %ymm9            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpunpcklqdq %ymm1, %ymm3, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm1, %ymm3, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpbroadcastd 368(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm3, %ymm4, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 372(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm4, %ymm5, %ymm5                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 376(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm4, %ymm8, %ymm4                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 380(%rsp), %ymm8               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm8, %ymm12, %ymm8                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpunpckldq %ymm5, %ymm3, %ymm12             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm5, %ymm3, %ymm3              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpckldq %ymm8, %ymm4, %ymm5              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm8, %ymm4, %ymm4              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm5, %ymm12, %ymm8            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm5, %ymm12, %ymm5            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpunpcklqdq %ymm4, %ymm3, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm4, %ymm3, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vperm2i128 $32, %ymm8, %ymm6, %ymm4         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm8, %ymm6, %ymm6         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm5, %ymm9, %ymm8         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm5, %ymm9, %ymm5         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm12, %ymm11, %ymm9       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm12, %ymm11, %ymm11      /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm3, %ymm1, %ymm12        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm3, %ymm1, %ymm1         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vpxor 0(%rsi), %ymm4, %ymm4                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 64(%rsi), %ymm8, %ymm8                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm8, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 192(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm11, 192(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 256(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 128(%rsi), %ymm9, %ymm9               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm9, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 192(%rsi), %ymm12, %ymm12             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm12, 192(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 256(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm6, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 320(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm5, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 384(%rsi), %ymm9, %ymm9               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm9, 384(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 384(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm11, 384(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 448(%rsi), %ymm1, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm1, 448(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpbroadcastd 384(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vmovdqa 256(%rsp), %ymm11                   /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
-	vpbroadcastd 388(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 392(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 396(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm15, %ymm15                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm11, %ymm10, %ymm1            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm11, %ymm10, %ymm3            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm15, %ymm12, %ymm4            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm15, %ymm12, %ymm5            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm4, %ymm1, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm4, %ymm1, %ymm11            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm5, %ymm3, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm5, %ymm3, %ymm15            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpaddd 160(%rsp), %ymm2, %ymm4              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpaddd 192(%rsp), %ymm0, %ymm0              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpbroadcastd 408(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 412(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm1, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm0, %ymm4, %ymm1              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm0, %ymm4, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm14, %ymm13, %ymm2            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm14, %ymm13, %ymm3            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm2, %ymm1, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm2, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm3, %ymm0, %ymm13            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm0, %ymm14            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm4, %ymm10, %ymm6        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm4, %ymm10, %ymm4        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm1, %ymm11, %ymm8        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm1, %ymm11, %ymm5        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm13, %ymm12, %ymm7       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm13, %ymm12, %ymm9       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm14, %ymm15, %ymm11      /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm14, %ymm15, %ymm1       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vpxor 32(%rsi), %ymm6, %ymm6                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm6, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpbroadcastd 384(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm1, %ymm7, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vmovdqa 256(%rsp), %ymm1                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:57) */
+	vpbroadcastd 388(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm3, %ymm1, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 392(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm3, %ymm15, %ymm9                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 396(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm3, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpunpckldq %ymm1, %ymm6, %ymm3              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm1, %ymm6, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpckldq %ymm13, %ymm9, %ymm4             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm13, %ymm9, %ymm5             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm4, %ymm3, %ymm6             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm4, %ymm3, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpunpcklqdq %ymm5, %ymm1, %ymm9             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm5, %ymm1, %ymm13            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpaddd 160(%rsp), %ymm2, %ymm5              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:60) */
+	vpaddd 192(%rsp), %ymm0, %ymm2              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:60) */
+	vpbroadcastd 408(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm0, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 412(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm0, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpunpckldq %ymm2, %ymm5, %ymm0              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm2, %ymm5, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpckldq %ymm14, %ymm10, %ymm2            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm14, %ymm10, %ymm4            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm2, %ymm0, %ymm5             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm2, %ymm0, %ymm2             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpunpcklqdq %ymm4, %ymm1, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm4, %ymm1, %ymm14            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vperm2i128 $32, %ymm5, %ymm6, %ymm4         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm5, %ymm6, %ymm6         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm2, %ymm3, %ymm8         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm2, %ymm3, %ymm5         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm10, %ymm9, %ymm0        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm10, %ymm9, %ymm11       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm14, %ymm13, %ymm12      /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm14, %ymm13, %ymm1       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vpxor 32(%rsi), %ymm4, %ymm4                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm4, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 96(%rsi), %ymm8, %ymm8                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm8, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 224(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm11, 224(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 288(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 288(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 160(%rsi), %ymm0, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm0, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 224(%rsi), %ymm12, %ymm12             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm12, 224(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 288(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm6, 288(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 352(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm5, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 416(%rsi), %ymm9, %ymm9               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm9, 416(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 416(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm11, 416(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 480(%rsi), %ymm1, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm1, 480(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	addq $8, 400(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
+	addq $8, 400(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
 	add $512, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $512, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
 	sub $512, %rcx                              /* len -= 512  (../poly1305/avx2-fused.qi:87) */
-.Lcheck.6:
+.Lcheck_6:
 	cmp $512, %rcx                              /* unsigned<? len - 512  (../poly1305/avx2-fused.qi:89) */
-	jae .Lagain.6                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:90) */
+	jae .Lagain_6                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:90) */
 	test %rcx, %rcx                             /* =? len & len  (../poly1305/avx2-fused.qi:147) */
-	je .Lno_more_passes.2                       /* goto no_more_passes if =  (../poly1305/avx2-fused.qi:148) */
+	je .Lno_more_passes_2                       /* goto no_more_passes if =  (../poly1305/avx2-fused.qi:148) */
 	movq 32(%rsp), %r9                          /* limit = blocks_end  (../poly1305/avx2-fused.qi:150) */
 	mov %rcx, %r11                              /* pass_bytes = len  (../poly1305/avx2-fused.qi:154) */
-	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:148) */
-	ja .Lwide.3                                 /* goto wide if unsigned>  (../poly1305/avx2-passes.qi:149) */
-	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-passes.qi:150) */
-	jmp .Ldone.10                               /* goto done  (../poly1305/avx2-passes.qi:151) */
-.Lwide.3:
-	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-passes.qi:153) */
-	call .Llanes_to_buffer                      /* call lanes_to_buffer  (../poly1305/avx2-passes.qi:154) */
-.Ldone.10:
-.Lno_more_passes.2:
+	cmp $384, %r11                              /* unsigned>? pass_bytes - 384  (../poly1305/avx2-passes.qi:144) */
+	ja .Lwide_3                                 /* goto wide if unsigned>  (../poly1305/avx2-passes.qi:145) */
+	call .Lrows_pass                            /* call rows_pass  (../poly1305/avx2-passes.qi:146) */
+	jmp .Ldone_10                               /* goto done  (../poly1305/avx2-passes.qi:147) */
+.Lwide_3:
+	call .Llanes_rounds                         /* call lanes_rounds  (../poly1305/avx2-passes.qi:149) */
+	call .Llanes_to_buffer                      /* call lanes_to_buffer  (../poly1305/avx2-passes.qi:150) */
+.Ldone_10:
+.Lno_more_passes_2:
 	xor %r11d, %r11d                            /* offset ^= offset  (../poly1305/avx2-fused.qi:157) */
-.Lfinish.2:
+.Lfinish_2:
 	movq 32(%rsp), %r9                          /* limit = blocks_end  (../poly1305/avx2-fused.qi:97) */
 	call .Lhash_to_limit                        /* call hash_to_limit  (../poly1305/avx2-passes.qi:36) */
 	movq 24(%rsp), %r9                          /* rest = bytes  (../poly1305/avx2-passes.qi:37) */
 	and $15, %r9                                /* =? rest &= 15  (../poly1305/avx2-passes.qi:38) */
-	je .Ldone.11                                /* goto done if =  (../poly1305/avx2-passes.qi:39) */
+	je .Ldone_11                                /* goto done if =  (../poly1305/avx2-passes.qi:39) */
 	cmp $8, %r9                                 /* unsigned<? n - 8  (../poly1305/amd64-scalar.qi:112) */
-	jb .Lbytewise.4                             /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:113) */
+	jb .Lbytewise_4                             /* goto bytewise if unsigned<  (../poly1305/amd64-scalar.qi:113) */
 	movq (%r8), %r12                            /* low = mem64[p]  (../poly1305/amd64-scalar.qi:114) */
 	movq -8(%r8,%r9), %r8                       /* high = mem64[p + n - 8]  (../poly1305/amd64-scalar.qi:115) */
 	shr $8, %r8                                 /* high unsigned>>= 8  (../poly1305/amd64-scalar.qi:116) */
 	xor $15, %r9                                /* n ^= 15  (../poly1305/amd64-scalar.qi:121) */
 	shl $3, %r9                                 /* n <<= 3  (../poly1305/amd64-scalar.qi:122) */
 	shrx %r9, %r8, %r13                         /* high = high unsigned>> n  (../poly1305/amd64-scalar.qi:123) */
-	jmp .Lloaded.4                              /* goto loaded  (../poly1305/amd64-scalar.qi:124) */
-.Lbytewise.4:
+	jmp .Lloaded_4                              /* goto loaded  (../poly1305/amd64-scalar.qi:124) */
+.Lbytewise_4:
 	mov $0, %r12d                               /* low = marker  (../poly1305/amd64-scalar.qi:126) */
 	xor %r13d, %r13d                            /* high ^= high  (../poly1305/amd64-scalar.qi:127) */
-.Lnext_byte.4:
+.Lnext_byte_4:
 	movzbl -1(%r8,%r9), %r14d                   /* t = mem8[p + n - 1]  (../poly1305/amd64-scalar.qi:129) */
 	shl $8, %r12                                /* low <<= 8  (../poly1305/amd64-scalar.qi:130) */
 	or %r14, %r12                               /* low |= t  (../poly1305/amd64-scalar.qi:131) */
 	sub $1, %r9                                 /* =? n -= 1  (../poly1305/amd64-scalar.qi:132) */
-	jne .Lnext_byte.4                           /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:133) */
-.Lloaded.4:
+	jne .Lnext_byte_4                           /* goto next_byte if !=  (../poly1305/amd64-scalar.qi:133) */
+.Lloaded_4:
 	mov %r10, %r8                               /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
 	mulx 40(%rsp), %r9, %r14                    /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
 	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */
@@ -2453,78 +2485,78 @@ qk_chacha20poly1305_open_avx2:
 	add %r8, %rdx                               /* carry? h0 += low  (../poly1305/amd64-scalar.qi:50) */
 	adc %r14, %rax                              /* carry? h1 += high + carry  (../poly1305/amd64-scalar.qi:51) */
 	adc $0, %r10                                /* h2 += bit + carry  (../poly1305/amd64-scalar.qi:52) */
-.Ldone.11:
+.Ldone_11:
 	lea 416(%rsp), %r8                          /* from = &keystream  (../poly1305/avx2-fused.qi:101) */
 	add %r11, %r8                               /* from += offset  (../poly1305/avx2-fused.qi:102) */
-	jmp .Lcheck.7                               /* goto check  (../poly1305/avx2-fused.qi:27) */
-.Lagain.7:
+	jmp .Lcheck_7                               /* goto check  (../poly1305/avx2-fused.qi:27) */
+.Lagain_7:
 	vmovdqu (%r8), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:29) */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $32, %r8                                /* from += 32  (../poly1305/avx2-fused.qi:31) */
 	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-.Lcheck.7:
+.Lcheck_7:
 	sub $32, %rcx                               /* unsigned<? bytes -= 32  (../poly1305/avx2-fused.qi:34) */
-	jae .Lagain.7                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:35) */
+	jae .Lagain_7                               /* goto again if !unsigned<  (../poly1305/avx2-fused.qi:35) */
 	and $31, %rcx                               /* =? len &= 31  (../poly1305/avx2-fused.qi:104) */
-	je .Lwritten.2                              /* goto written if =  (../poly1305/avx2-fused.qi:105) */
+	je .Lwritten_2                              /* goto written if =  (../poly1305/avx2-fused.qi:105) */
 	vmovdqu (%r8), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:106) */
 	test $32, %rcx                              /* =? len & 32  (../stream/avx2-tail.qi:72) */
-	je .Lbelow32.2                              /* goto below32 if =  (../stream/avx2-tail.qi:73) */
+	je .Lbelow32_2                              /* goto below32 if =  (../stream/avx2-tail.qi:73) */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
 	vmovdqa %ymm0, %ymm0                        /* first = second  (../stream/avx2-tail.qi:76) */
-.Lbelow32.2:
+.Lbelow32_2:
 	vmovdqa %xmm0, %xmm1                        /* rest = first[0]  (../stream/avx2-tail.qi:78) */
 	test $16, %rcx                              /* =? len & 16  (../stream/avx2-tail.qi:79) */
-	je .Lbelow16.2                              /* goto below16 if =  (../stream/avx2-tail.qi:80) */
+	je .Lbelow16_2                              /* goto below16 if =  (../stream/avx2-tail.qi:80) */
 	vpxor (%rsi), %xmm1, %xmm1                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:81) */
 	vmovdqu %xmm1, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:82) */
 	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
 	vextracti128 $1, %ymm0, %xmm1               /* rest = first[1]  (../stream/avx2-tail.qi:84) */
-.Lbelow16.2:
+.Lbelow16_2:
 	vmovq %xmm1, %r8                            /* words[0] = rest[0]  (../stream/avx2-tail.qi:86) */
 	vpextrq $1, %xmm1, %r9                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:87) */
 	test $8, %rcx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip.5                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
+	je .Lskip_5                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
 	xor 0(%rsi), %r8                            /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
 	movq %r8, 0(%rdi)                           /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
 	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
 	mov %r9, %r8                                /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-.Lskip.5:
+.Lskip_5:
 	test $7, %rcx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone.12                                /* goto done if =  (../stream/avx2-tail.qi:27) */
+	je .Ldone_12                                /* goto done if =  (../stream/avx2-tail.qi:27) */
 	test $4, %rcx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.6                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	je .Lskip_6                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movl (%rsi), %r9d                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
 	xor %r8, %r9                                /* text ^= w  (../stream/avx2-tail.qi:33) */
 	movl %r9d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
 	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
 	shr $32, %r8                                /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.6:
+.Lskip_6:
 	test $2, %rcx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.7                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	je .Lskip_7                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movzwl (%rsi), %r9d                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
 	xor %r8, %r9                                /* text ^= w  (../stream/avx2-tail.qi:37) */
 	movw %r9w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
 	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
 	shr $16, %r8                                /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.7:
+.Lskip_7:
 	test $1, %rcx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.8                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	je .Lskip_8                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movzbl (%rsi), %r9d                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
 	xor %r8, %r9                                /* text ^= w  (../stream/avx2-tail.qi:41) */
 	movb %r9b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
-.Lskip.8:
-.Ldone.12:
-.Lwritten.2:
+.Lskip_8:
+.Ldone_12:
+.Lwritten_2:
 	mov %r10, %rdi                              /* old_h2 = h2  (../poly1305/amd64-scalar.qi:65) */
 	mulx 40(%rsp), %rsi, %rcx                   /* small bottom = h0 * r0  (../poly1305/amd64-scalar.qi:66) */
 	imul 40(%rsp), %r10                         /* h2 *= r0  (../poly1305/amd64-scalar.qi:67) */

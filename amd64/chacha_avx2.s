@@ -7,8 +7,8 @@
  *     out = in XOR the ChaCha stream of this key. The position is a 64-bit little-endian block counter, which wraps, and then
  *     8 bytes of nonce.
  *     CPU features: avx2 bmi2
- *     Stack:        416 bytes
- *     Saves:        r12 r13 r14 r15 rbx rbp
+ *     Stack:        408 bytes
+ *     Saves:        r12 r13 r14 r15 rbp rbx
  *     Reads:        in[len], key[32], position[16]
  *     Writes:       out[len]
  *     In place:     out may equal in; no other overlap
@@ -17,10 +17,9 @@
  *     Public:       len, rounds
  *
  * void qk_chacha_subkey_avx2(uint8_t out[32], const uint8_t in[16], const uint8_t key[32]);
- *     HChaCha20
+ *     HChaCha20: 20 rounds with `in` as the position, and then the first and the last row with no feed-forward.
  *     CPU features: avx2 bmi2
- *     Stack:        80 bytes
- *     Saves:        r12 r13 r14 r15 rbx rbp
+ *     Stack:        16 bytes
  *     Reads:        in[16], key[32]
  *     Writes:       out[32]
  *     Secret:       *out, *in, *key
@@ -33,172 +32,139 @@
 	.type qk_chacha_xor_avx2, %function
 qk_chacha_xor_avx2:
 	.cfi_startproc
-	endbr64                                     /* entry  (avx2.q:26) */
-	pushq %r12                                  /* entry  (avx2.q:26) */
-	.cfi_def_cfa_offset 16
-	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:26) */
-	.cfi_def_cfa_offset 24
-	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:26) */
-	.cfi_def_cfa_offset 32
-	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:26) */
-	.cfi_def_cfa_offset 40
-	.cfi_offset %r15, -40
-	pushq %rbx                                  /* entry  (avx2.q:26) */
-	.cfi_def_cfa_offset 48
-	.cfi_offset %rbx, -48
-	pushq %rbp                                  /* entry  (avx2.q:26) */
-	.cfi_def_cfa_offset 56
-	.cfi_offset %rbp, -56
+	endbr64
+	cmpq $128, %rdx                             /* when len > 128  (avx2.q:35) */
+	ja .Lqk_chacha_xor_avx2_when                /* when len > 128  (avx2.q:35) */
 	movq %rsp, %r11                             /* entry  (avx2.q:26) */
 	.cfi_def_cfa_register %r11
-	subq $328, %rsp                             /* entry  (avx2.q:26) */
+	subq $168, %rsp                             /* entry  (avx2.q:26) */
 	andq $-32, %rsp                             /* entry  (avx2.q:26) */
-	movq %r11, 320(%rsp)                        /* entry  (avx2.q:26) */
-	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x02, 0x06, 0x23, 0x38
+	movq %r11, 160(%rsp)                        /* entry  (avx2.q:26) */
+	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x01, 0x06, 0x23, 0x08
 	movl %r9d, %r9d                             /* entry  (avx2.q:26) */
-	cmp $128, %rdx                              /* unsigned>? len - 128  (../stream/avx2-walk.qi:181) */
-	ja .Llonger                                 /* goto longer if unsigned>  (../stream/avx2-walk.qi:182) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:63) */
-	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
-	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
-	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
-	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
-	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:66) */
-	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:67) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* low = 0  (avx2-cipher.qi:78) */
-	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm3, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:181) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:107) */
+	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:99) */
+	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:100) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:101) */
+	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:99) */
+	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:100) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:101) */
+	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:110) */
+	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:111) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:113) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:114) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* low = 0  (avx2-cipher.qi:122) */
+	vmovdqa %ymm0, 32(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm1, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm2, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm3, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	.p2align 5
 .Ldouble_round:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
 	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	sub $2, %r9                                 /* unsigned>? rounds -= 2  (../stream/avx2-walk.qi:78) */
-	ja .Ldouble_round                           /* goto double_round if unsigned>  (../stream/avx2-walk.qi:79) */
-	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 160(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
+	ja .Ldouble_round                           /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
+	vpaddd 32(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 64(%rsp), %ymm1, %ymm1               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 96(%rsp), %ymm2, %ymm2               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 128(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:158) */
 	vperm2i128 $32, %ymm1, %ymm0, %ymm4         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm3, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm3, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:81) */
-	jbe .Llast_block                            /* goto last_block if !unsigned>  (../stream/avx2-walk.qi:82) */
-	vpxor 0(%rsi), %ymm4, %ymm4                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vmovdqa %ymm0, %ymm4                        /* stream[i] = stream[i + 2]  (../stream/avx2-walk.qi:85) */
+	vmovdqa %ymm4, %ymm3                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
+	vmovdqa %ymm1, %ymm1                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
+	cmp $64, %rdx                               /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:42) */
+	jbe .Ldone                                  /* goto label if !unsigned>  (../stream/avx2-walk.qi:43) */
+	vpxor 0(%rsi), %ymm3, %ymm3                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vmovdqa %ymm2, %ymm1                        /* stream[i] = stream[i + 2]  (../stream/avx2-walk.qi:85) */
 	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $64, %rdx                               /* len -= bytes  (../stream/avx2-walk.qi:39) */
-.Llast_block:
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:62) */
-	jne .Lpartial                               /* goto partial if !=  (../stream/avx2-walk.qi:63) */
-	vpxor 0(%rsi), %ymm4, %ymm4                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	sub $64, %rdx                               /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
+	vmovdqa %ymm0, %ymm3                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
+	vmovdqa %ymm2, %ymm1                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
+.Ldone:
+	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:80) */
+	jne .Lpartial                               /* goto partial if !=  (../stream/avx2-walk.qi:81) */
+	vpxor 0(%rsi), %ymm3, %ymm3                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 48
-	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 40
-	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 32
-	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 24
-	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 16
-	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 8
-	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:66) */
-	ret                                         /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
+	movq 160(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:84) */
+	.cfi_def_cfa %rsp, 8
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:84) */
+	ret                                         /* return  (../stream/avx2-walk.qi:84) */
 	.cfi_restore_state
 .Lpartial:
 	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:72) */
 	je .Lbelow32                                /* goto below32 if =  (../stream/avx2-tail.qi:73) */
-	vpxor 0(%rsi), %ymm4, %ymm4                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 0(%rsi), %ymm3, %ymm3                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm3, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vmovdqa %ymm1, %ymm4                        /* first = second  (../stream/avx2-tail.qi:76) */
+	vmovdqa %ymm1, %ymm3                        /* first = second  (../stream/avx2-tail.qi:76) */
 .Lbelow32:
-	vmovdqa %xmm4, %xmm0                        /* rest = first[0]  (../stream/avx2-tail.qi:78) */
+	vmovdqa %xmm3, %xmm0                        /* rest = first[0]  (../stream/avx2-tail.qi:78) */
 	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:79) */
 	je .Lbelow16                                /* goto below16 if =  (../stream/avx2-tail.qi:80) */
 	vpxor (%rsi), %xmm0, %xmm0                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:81) */
 	vmovdqu %xmm0, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:82) */
 	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vextracti128 $1, %ymm4, %xmm0               /* rest = first[1]  (../stream/avx2-tail.qi:84) */
+	vextracti128 $1, %ymm3, %xmm0               /* rest = first[1]  (../stream/avx2-tail.qi:84) */
 .Lbelow16:
 	vmovq %xmm0, %rcx                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:86) */
 	vpextrq $1, %xmm0, %r8                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:87) */
@@ -211,394 +177,864 @@ qk_chacha_xor_avx2:
 	mov %r8, %rcx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
 .Lskip:
 	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone                                   /* goto done if =  (../stream/avx2-tail.qi:27) */
+	je .Ldone_2                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
 	test $4, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.2                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	je .Lskip_2                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
 	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:33) */
 	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
 	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
 	shr $32, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.2:
+.Lskip_2:
 	test $2, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.3                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	je .Lskip_3                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
 	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:37) */
 	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
 	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
 	shr $16, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.3:
+.Lskip_3:
 	test $1, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.4                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	je .Lskip_4                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
 	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:41) */
 	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
-.Lskip.4:
-.Ldone:
+.Lskip_4:
+.Ldone_2:
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:69) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:69) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 48
-	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 40
-	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 32
-	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 24
-	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 16
-	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 8
-	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:69) */
-	ret                                         /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:87) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:87) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
+	movq 160(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:87) */
+	.cfi_def_cfa %rsp, 8
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:87) */
+	ret                                         /* return  (../stream/avx2-walk.qi:87) */
 	.cfi_restore_state
-.Llonger:
-	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:22) */
-	vmovdqu %xmm0, 256(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:23) */
-	vmovdqu 0(%rcx), %xmm0                      /* row = mem128[key + i]  (../stream/avx2-state.qi:25) */
-	vmovdqu %xmm0, 272(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:26) */
-	vmovdqu 16(%rcx), %xmm0                     /* row = mem128[key + i]  (../stream/avx2-state.qi:25) */
-	vmovdqu %xmm0, 288(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:26) */
-	movq 0(%r8), %rax                           /* half = mem64[position + i]  (../stream/avx2-state.qi:29) */
-	movq %rax, 304(%rsp)                        /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:30) */
-	movq 8(%r8), %rax                           /* half = mem64[position + i]  (../stream/avx2-state.qi:29) */
-	movq %rax, 312(%rsp)                        /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:30) */
-	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:187) */
-	cmp $448, %rdx                              /* unsigned>? len - {7 * 64}  (../stream/avx2-walk.qi:188) */
-	ja .Llong                                   /* goto long if unsigned>  (../stream/avx2-walk.qi:189) */
+	.cfi_endproc
+
+	.p2align 4
+.Lqk_chacha_xor_avx2_when:
+	.cfi_startproc
+	pushq %r12                                  /* entry  (avx2.q:35) */
+	.cfi_def_cfa_offset 16
+	.cfi_offset %r12, -16
+	pushq %r13                                  /* entry  (avx2.q:35) */
+	.cfi_def_cfa_offset 24
+	.cfi_offset %r13, -24
+	pushq %r14                                  /* entry  (avx2.q:35) */
+	.cfi_def_cfa_offset 32
+	.cfi_offset %r14, -32
+	pushq %r15                                  /* entry  (avx2.q:35) */
+	.cfi_def_cfa_offset 40
+	.cfi_offset %r15, -40
+	pushq %rbx                                  /* entry  (avx2.q:35) */
+	.cfi_def_cfa_offset 48
+	.cfi_offset %rbx, -48
+	pushq %rbp                                  /* entry  (avx2.q:35) */
+	.cfi_def_cfa_offset 56
+	.cfi_offset %rbp, -56
+	movq %rsp, %r11                             /* entry  (avx2.q:35) */
+	.cfi_def_cfa_register %r11
+	subq $328, %rsp                             /* entry  (avx2.q:35) */
+	andq $-32, %rsp                             /* entry  (avx2.q:35) */
+	movq %r11, 320(%rsp)                        /* entry  (avx2.q:35) */
+	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x02, 0x06, 0x23, 0x38
+	movl %r9d, %r9d                             /* entry  (avx2.q:35) */
+	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:188) */
+	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:21) */
+	vmovdqu %xmm0, 256(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:22) */
+	vmovdqu 0(%rcx), %xmm0                      /* row = mem128[key + i]  (../stream/avx2-state.qi:24) */
+	vmovdqu %xmm0, 272(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:25) */
+	vmovdqu 16(%rcx), %xmm0                     /* row = mem128[key + i]  (../stream/avx2-state.qi:24) */
+	vmovdqu %xmm0, 288(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:25) */
+	movq 0(%r8), %rax                           /* half = mem64[position + i]  (../stream/avx2-state.qi:28) */
+	movq %rax, 304(%rsp)                        /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:29) */
+	movq 8(%r8), %rax                           /* half = mem64[position + i]  (../stream/avx2-state.qi:28) */
+	movq %rax, 312(%rsp)                        /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:29) */
+	cmp $448, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:42) */
+	jbe .Llast_pass                             /* goto label if !unsigned>  (../stream/avx2-walk.qi:43) */
+	movq %r9, 8(%rsp)                           /* all_rounds = rounds  (../stream/avx2-walk.qi:191) */
+	movq %rdi, 16(%rsp)                         /* parked_out = out  (../stream/avx2-walk.qi:25) */
+	movq %rsi, 24(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:26) */
+	movq %rdx, 32(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:27) */
+	mov $0x79622d32, %edi                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
+	movl 8(%rcx), %esi                          /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	movl 24(%rcx), %edx                         /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	movl 8(%r8), %r9d                           /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
+	mov $0x6b206574, %eax                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
+	movl 12(%rcx), %r10d                        /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	movl 28(%rcx), %ecx                         /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	movl 12(%r8), %r8d                          /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
+	add %esi, %edi                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %edi, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $16, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %r10d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %eax, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $16, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %r9d, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %r8d, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %ecx, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $12, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %esi, %edi                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %edi, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $8, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %r10d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %eax, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $8, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %r9d, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %r8d, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %ecx, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $7, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	movl %edi, 64(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %esi, 68(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %edx, 72(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %r9d, 76(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %eax, 80(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %r10d, 84(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %ecx, 88(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %r8d, 92(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+.Lnext_nine:
+	vpbroadcastq 304(%rsp), %ymm0               /* 4x first = mem64[&start + COUNTER]  (../stream/avx2-lanes.qi:18) */
+	vpaddq .Llane_numbers(%rip), %ymm0, %ymm1   /* 4x near = first + mem256[lane_numbers]  (../stream/avx2-lanes.qi:19) */
+	vpaddq .Llane_numbers+32(%rip), %ymm0, %ymm0 /* 4x far = first + mem256[lane_numbers + 32]  (../stream/avx2-lanes.qi:20) */
+	vshufps $136, %ymm0, %ymm1, %ymm2           /* 2x 4x low = near[0,2]far[0,2]  (../stream/avx2-lanes.qi:21) */
+	vshufps $221, %ymm0, %ymm1, %ymm0           /* 2x 4x high = near[1,3]far[1,3]  (../stream/avx2-lanes.qi:22) */
+	vmovdqa %ymm2, 96(%rsp)                     /* lane_counter[0] = low  (../stream/avx2-lanes.qi:23) */
+	vmovdqa %ymm0, 128(%rsp)                    /* lane_counter[1] = high  (../stream/avx2-lanes.qi:24) */
+	vpbroadcastd 256(%rsp), %ymm1               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
+	vpbroadcastd 260(%rsp), %ymm3               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
+	vpbroadcastd 272(%rsp), %ymm4               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
+	vpbroadcastd 276(%rsp), %ymm5               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
+	vpbroadcastd 288(%rsp), %ymm6               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
+	vpbroadcastd 292(%rsp), %ymm7               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x x += y  (avx2-cipher.qi:36) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* z ^= x  (avx2-cipher.qi:37) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x x += y  (avx2-cipher.qi:36) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* z ^= x  (avx2-cipher.qi:37) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x x += y  (avx2-cipher.qi:36) */
+	vpxor %ymm6, %ymm4, %ymm4                   /* z ^= x  (avx2-cipher.qi:37) */
+	vpslld $12, %ymm4, %ymm8                    /* 8x high = x << n  (avx2-cipher.qi:28) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
+	vpor %ymm8, %ymm4, %ymm4                    /* x |= high  (avx2-cipher.qi:30) */
+	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x x += y  (avx2-cipher.qi:36) */
+	vpxor %ymm7, %ymm5, %ymm5                   /* z ^= x  (avx2-cipher.qi:37) */
+	vpslld $12, %ymm5, %ymm8                    /* 8x high = x << n  (avx2-cipher.qi:28) */
+	vpsrld $20, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
+	vpor %ymm8, %ymm5, %ymm5                    /* x |= high  (avx2-cipher.qi:30) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x x += y  (avx2-cipher.qi:36) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* z ^= x  (avx2-cipher.qi:37) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x x += y  (avx2-cipher.qi:36) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* z ^= x  (avx2-cipher.qi:37) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x x += y  (avx2-cipher.qi:36) */
+	vpxor %ymm6, %ymm4, %ymm4                   /* z ^= x  (avx2-cipher.qi:37) */
+	vpslld $7, %ymm4, %ymm8                     /* 8x high = x << n  (avx2-cipher.qi:28) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
+	vpor %ymm8, %ymm4, %ymm4                    /* x |= high  (avx2-cipher.qi:30) */
+	vpaddd %ymm0, %ymm7, %ymm7                  /* 8x x += y  (avx2-cipher.qi:36) */
+	vpxor %ymm7, %ymm5, %ymm5                   /* z ^= x  (avx2-cipher.qi:37) */
+	vpslld $7, %ymm5, %ymm8                     /* 8x high = x << n  (avx2-cipher.qi:28) */
+	vpsrld $25, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
+	vpor %ymm8, %ymm5, %ymm5                    /* x |= high  (avx2-cipher.qi:30) */
+	vmovdqa %ymm6, 160(%rsp)                    /* lane_aside[i] = lane[i]  (../stream/avx2-lanes.qi:29) */
+	vpbroadcastd 64(%rsp), %ymm6                /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	vpbroadcastd 68(%rsp), %ymm8                /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	vpbroadcastd 72(%rsp), %ymm9                /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	vpbroadcastd 76(%rsp), %ymm10               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	vpbroadcastd 80(%rsp), %ymm11               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	vpbroadcastd 84(%rsp), %ymm12               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	vpbroadcastd 88(%rsp), %ymm13               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	vpbroadcastd 92(%rsp), %ymm14               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	addq $8, 304(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
+	movl 256(%rsp), %ecx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 272(%rsp), %r8d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 288(%rsp), %r9d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 304(%rsp), %eax                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 260(%rsp), %edi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 276(%rsp), %esi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 292(%rsp), %edx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 308(%rsp), %r10d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	add %r8d, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %ecx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $16, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %esi, %edi                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %edi, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %eax, %r9d                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %r9d, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %r8d, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %ecx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $8, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %esi, %edi                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %edi, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %eax, %r9d                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %r9d, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	movl 64(%rsp), %r11d                        /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
+	movl 68(%rsp), %r12d                        /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
+	movl 72(%rsp), %r13d                        /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
+	movl 76(%rsp), %r14d                        /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
+	movl 80(%rsp), %r15d                        /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
+	movl 84(%rsp), %ebx                         /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
+	movl 88(%rsp), %ebp                         /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
+	movl %ebp, 40(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
+	movl 92(%rsp), %ebp                         /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
+	jmp .Lsecond_round                          /* goto second_round  (../stream/avx2-walk.qi:152) */
+	.p2align 5
+.Lfirst_round:
+	vpaddd %ymm12, %ymm11, %ymm11               /* 8x a += b  (avx2-cipher.qi:57) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x a += b  (avx2-cipher.qi:57) */
+	vpxor %ymm11, %ymm14, %ymm14                /* d ^= a  (avx2-cipher.qi:59) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* d ^= a  (avx2-cipher.qi:59) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x a += b  (avx2-cipher.qi:57) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x a += b  (avx2-cipher.qi:57) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	add %r12d, %r11d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %r11d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $16, %r14d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %ebx, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %r15d, %ebp                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $16, %ebp                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* d ^= a  (avx2-cipher.qi:59) */
+	vpxor %ymm6, %ymm10, %ymm10                 /* d ^= a  (avx2-cipher.qi:59) */
+	vpaddd %ymm14, %ymm13, %ymm13               /* 8x c += d  (avx2-cipher.qi:65) */
+	vmovdqa %ymm13, 160(%rsp)                   /* lane_aside[quarter[2]] = c  (avx2-cipher.qi:72) */
+	vpaddd %ymm2, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:65) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm10, %ymm10 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpxor %ymm13, %ymm12, %ymm12                /* b ^= c  (avx2-cipher.qi:67) */
+	add %r14d, %r13d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %r13d, %r12d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $12, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %ebp, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %edx, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $12, %ebx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm7, %ymm4, %ymm4                   /* b ^= c  (avx2-cipher.qi:67) */
+	vpaddd 192(%rsp), %ymm0, %ymm9              /* 8x c = d + lane_aside[quarter[2]]  (avx2-cipher.qi:63) */
+	vpaddd %ymm10, %ymm15, %ymm15               /* 8x c += d  (avx2-cipher.qi:65) */
+	vpslld $12, %ymm12, %ymm13                  /* 8x high = x << n  (avx2-cipher.qi:28) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
+	vpor %ymm13, %ymm12, %ymm12                 /* x |= high  (avx2-cipher.qi:30) */
+	vpslld $12, %ymm4, %ymm13                   /* 8x high = x << n  (avx2-cipher.qi:28) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
+	add %r12d, %r11d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %r11d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $8, %r14d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %ebx, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %r15d, %ebp                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $8, %ebp                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpor %ymm13, %ymm4, %ymm4                   /* x |= high  (avx2-cipher.qi:30) */
+	vpxor %ymm9, %ymm5, %ymm5                   /* b ^= c  (avx2-cipher.qi:67) */
+	vpxor %ymm15, %ymm8, %ymm8                  /* b ^= c  (avx2-cipher.qi:67) */
+	vpslld $12, %ymm5, %ymm13                   /* 8x high = x << n  (avx2-cipher.qi:28) */
+	vpsrld $20, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
+	vpor %ymm13, %ymm5, %ymm5                   /* x |= high  (avx2-cipher.qi:30) */
+	vpslld $12, %ymm8, %ymm13                   /* 8x high = x << n  (avx2-cipher.qi:28) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
+	add %r14d, %r13d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %r13d, %r12d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $7, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %ebp, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %edx, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $7, %ebx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpor %ymm13, %ymm8, %ymm8                   /* x |= high  (avx2-cipher.qi:30) */
+	vpaddd %ymm12, %ymm11, %ymm11               /* 8x a += b  (avx2-cipher.qi:57) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x a += b  (avx2-cipher.qi:57) */
+	vpxor %ymm11, %ymm14, %ymm14                /* d ^= a  (avx2-cipher.qi:59) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* d ^= a  (avx2-cipher.qi:59) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x a += b  (avx2-cipher.qi:57) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x a += b  (avx2-cipher.qi:57) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	movl %edx, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	movl 44(%rsp), %edx                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	add %r8d, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %ecx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $16, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %esi, %edi                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpxor %ymm3, %ymm0, %ymm0                   /* d ^= a  (avx2-cipher.qi:59) */
+	vpxor %ymm6, %ymm10, %ymm10                 /* d ^= a  (avx2-cipher.qi:59) */
+	vpaddd 160(%rsp), %ymm14, %ymm13            /* 8x c = d + lane_aside[quarter[2]]  (avx2-cipher.qi:63) */
+	vpaddd %ymm2, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:65) */
+	vmovdqa %ymm7, 160(%rsp)                    /* lane_aside[quarter[2]] = c  (avx2-cipher.qi:72) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm10, %ymm10 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	xor %edi, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %eax, %r9d                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %r9d, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpxor %ymm13, %ymm12, %ymm12                /* b ^= c  (avx2-cipher.qi:67) */
+	vpxor %ymm7, %ymm4, %ymm4                   /* b ^= c  (avx2-cipher.qi:67) */
+	vpaddd %ymm0, %ymm9, %ymm7                  /* 8x c += d  (avx2-cipher.qi:65) */
+	vpaddd %ymm10, %ymm15, %ymm9                /* 8x c += d  (avx2-cipher.qi:65) */
+	vpslld $7, %ymm12, %ymm15                   /* 8x high = x << n  (avx2-cipher.qi:28) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
+	vpor %ymm15, %ymm12, %ymm12                 /* x |= high  (avx2-cipher.qi:30) */
+	vpslld $7, %ymm4, %ymm15                    /* 8x high = x << n  (avx2-cipher.qi:28) */
+	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %r8d, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %ecx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $8, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %esi, %edi                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
+	vpor %ymm15, %ymm4, %ymm4                   /* x |= high  (avx2-cipher.qi:30) */
+	vpxor %ymm7, %ymm5, %ymm5                   /* b ^= c  (avx2-cipher.qi:67) */
+	vpxor %ymm9, %ymm8, %ymm8                   /* b ^= c  (avx2-cipher.qi:67) */
+	vpslld $7, %ymm5, %ymm15                    /* 8x high = x << n  (avx2-cipher.qi:28) */
+	vpsrld $25, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
+	vpor %ymm15, %ymm5, %ymm5                   /* x |= high  (avx2-cipher.qi:30) */
+	vpslld $7, %ymm8, %ymm15                    /* 8x high = x << n  (avx2-cipher.qi:28) */
+	xor %edi, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %eax, %r9d                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %r9d, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
+	vpor %ymm15, %ymm8, %ymm8                   /* x |= high  (avx2-cipher.qi:30) */
+	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+.Lsecond_round:
+	vpaddd %ymm12, %ymm6, %ymm6                 /* 8x a += b  (avx2-cipher.qi:57) */
+	vpaddd %ymm4, %ymm11, %ymm11                /* 8x a += b  (avx2-cipher.qi:57) */
+	vpxor %ymm6, %ymm0, %ymm0                   /* d ^= a  (avx2-cipher.qi:59) */
+	vpxor %ymm11, %ymm10, %ymm10                /* d ^= a  (avx2-cipher.qi:59) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x a += b  (avx2-cipher.qi:57) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x a += b  (avx2-cipher.qi:57) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm10, %ymm10 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %r15d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $16, %r14d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %esi, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %ecx, %ebp                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $16, %ebp                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm1, %ymm14, %ymm14                 /* d ^= a  (avx2-cipher.qi:59) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* d ^= a  (avx2-cipher.qi:59) */
+	vpaddd 160(%rsp), %ymm0, %ymm15             /* 8x c = d + lane_aside[quarter[2]]  (avx2-cipher.qi:63) */
+	vpaddd %ymm10, %ymm7, %ymm7                 /* 8x c += d  (avx2-cipher.qi:65) */
+	vmovdqa %ymm7, 160(%rsp)                    /* lane_aside[quarter[2]] = c  (avx2-cipher.qi:72) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpxor %ymm15, %ymm12, %ymm12                /* b ^= c  (avx2-cipher.qi:67) */
+	add %r14d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %ebp, %r13d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %r13d, %esi                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm7, %ymm4, %ymm4                   /* b ^= c  (avx2-cipher.qi:67) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x c += d  (avx2-cipher.qi:65) */
+	vpaddd %ymm2, %ymm13, %ymm13                /* 8x c += d  (avx2-cipher.qi:65) */
+	vpslld $12, %ymm12, %ymm7                   /* 8x high = x << n  (avx2-cipher.qi:28) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
+	vpor %ymm7, %ymm12, %ymm12                  /* x |= high  (avx2-cipher.qi:30) */
+	vpslld $12, %ymm4, %ymm7                    /* 8x high = x << n  (avx2-cipher.qi:28) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
+	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %r15d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $8, %r14d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %esi, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %ecx, %ebp                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $8, %ebp                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpor %ymm7, %ymm4, %ymm4                    /* x |= high  (avx2-cipher.qi:30) */
+	vpxor %ymm9, %ymm5, %ymm5                   /* b ^= c  (avx2-cipher.qi:67) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* b ^= c  (avx2-cipher.qi:67) */
+	vpslld $12, %ymm5, %ymm7                    /* 8x high = x << n  (avx2-cipher.qi:28) */
+	vpsrld $20, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
+	vpor %ymm7, %ymm5, %ymm5                    /* x |= high  (avx2-cipher.qi:30) */
+	vpslld $12, %ymm8, %ymm7                    /* 8x high = x << n  (avx2-cipher.qi:28) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
+	add %r14d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %ebp, %r13d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %r13d, %esi                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpor %ymm7, %ymm8, %ymm8                    /* x |= high  (avx2-cipher.qi:30) */
+	vpaddd %ymm12, %ymm6, %ymm6                 /* 8x a += b  (avx2-cipher.qi:57) */
+	vpaddd %ymm4, %ymm11, %ymm11                /* 8x a += b  (avx2-cipher.qi:57) */
+	vpxor %ymm6, %ymm0, %ymm0                   /* d ^= a  (avx2-cipher.qi:59) */
+	vpxor %ymm11, %ymm10, %ymm10                /* d ^= a  (avx2-cipher.qi:59) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x a += b  (avx2-cipher.qi:57) */
+	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x a += b  (avx2-cipher.qi:57) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm0, %ymm0 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	movl %edx, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	movl 40(%rsp), %edx                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	add %r12d, %edi                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %edi, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $16, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %ebx, %r11d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm10, %ymm10 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpxor %ymm1, %ymm14, %ymm14                 /* d ^= a  (avx2-cipher.qi:59) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* d ^= a  (avx2-cipher.qi:59) */
+	vpaddd %ymm0, %ymm15, %ymm7                 /* 8x c += d  (avx2-cipher.qi:65) */
+	vpaddd 160(%rsp), %ymm10, %ymm15            /* 8x c = d + lane_aside[quarter[2]]  (avx2-cipher.qi:63) */
+	vmovdqa %ymm15, 192(%rsp)                   /* lane_aside[quarter[2]] = c  (avx2-cipher.qi:72) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	xor %r11d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %eax, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %edx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $12, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpxor %ymm7, %ymm12, %ymm12                 /* b ^= c  (avx2-cipher.qi:67) */
+	vpxor %ymm15, %ymm4, %ymm4                  /* b ^= c  (avx2-cipher.qi:67) */
+	vpaddd %ymm14, %ymm9, %ymm15                /* 8x c += d  (avx2-cipher.qi:65) */
+	vpaddd %ymm2, %ymm13, %ymm13                /* 8x c += d  (avx2-cipher.qi:65) */
+	vpslld $7, %ymm12, %ymm9                    /* 8x high = x << n  (avx2-cipher.qi:28) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
+	vpor %ymm9, %ymm12, %ymm12                  /* x |= high  (avx2-cipher.qi:30) */
+	vpslld $7, %ymm4, %ymm9                     /* 8x high = x << n  (avx2-cipher.qi:28) */
+	xor %r9d, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $12, %ebx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %r12d, %edi                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %edi, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $8, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %ebx, %r11d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
+	vpor %ymm9, %ymm4, %ymm4                    /* x |= high  (avx2-cipher.qi:30) */
+	vpxor %ymm15, %ymm5, %ymm5                  /* b ^= c  (avx2-cipher.qi:67) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* b ^= c  (avx2-cipher.qi:67) */
+	vpslld $7, %ymm5, %ymm9                     /* 8x high = x << n  (avx2-cipher.qi:28) */
+	vpsrld $25, %ymm5, %ymm5                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
+	vpor %ymm9, %ymm5, %ymm5                    /* x |= high  (avx2-cipher.qi:30) */
+	vpslld $7, %ymm8, %ymm9                     /* 8x high = x << n  (avx2-cipher.qi:28) */
+	xor %r11d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %eax, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %edx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $7, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x x unsigned>>= {32 - n}  (avx2-cipher.qi:29) */
+	vpor %ymm9, %ymm8, %ymm8                    /* x |= high  (avx2-cipher.qi:30) */
+	xor %r9d, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $7, %ebx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
+	ja .Lfirst_round                            /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
+	add 256(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 260(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rdi, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 264(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 268(%rsp), %r15d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %r15                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %r15, %r11                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 272(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 276(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rsi, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 280(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 284(%rsp), %ebx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rbx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rbx, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 288(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	movl 44(%rsp), %edi                         /* word[i] = word_aside[i]  (../stream/avx2-block.qi:78) */
+	add 292(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rdi, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 296(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 300(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rdx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rdx, %r13                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 304(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 308(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %r10, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 312(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 316(%rsp), %ebp                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rbp                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rbp, %r14                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	addq $1, 304(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
+	movq 16(%rsp), %rdi                         /* out = parked_out  (../stream/avx2-walk.qi:31) */
+	movq 24(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:32) */
+	movq 32(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:33) */
+	vpbroadcastd 256(%rsp), %ymm9               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm9, %ymm1, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 260(%rsp), %ymm9               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm9, %ymm3, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 264(%rsp), %ymm9               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm9, %ymm6, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 268(%rsp), %ymm9               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm9, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpunpckldq %ymm3, %ymm1, %ymm9              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm3, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpckldq %ymm11, %ymm6, %ymm3             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm11, %ymm6, %ymm6             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm3, %ymm9, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm3, %ymm9, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpunpcklqdq %ymm6, %ymm1, %ymm9             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm6, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpbroadcastd 272(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 276(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm6, %ymm5, %ymm5                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 280(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 284(%rsp), %ymm6               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm6, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpunpckldq %ymm5, %ymm4, %ymm6              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm5, %ymm4, %ymm4              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpckldq %ymm12, %ymm8, %ymm5             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm12, %ymm8, %ymm8             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm5, %ymm6, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm5, %ymm6, %ymm5             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpunpcklqdq %ymm8, %ymm4, %ymm6             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm8, %ymm4, %ymm4             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vperm2i128 $32, %ymm12, %ymm11, %ymm8       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm12, %ymm11, %ymm11      /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm5, %ymm3, %ymm12        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm6, %ymm9, %ymm5         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm6, %ymm9, %ymm6         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm4, %ymm1, %ymm9         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm4, %ymm1, %ymm1         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vpxor 0(%rsi), %ymm8, %ymm8                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm8, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 64(%rsi), %ymm12, %ymm12              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm12, 64(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 128(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm5, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 192(%rsi), %ymm9, %ymm9               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm9, 192(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 256(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm11, 256(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 320(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm3, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 384(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm6, 384(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpbroadcastd 288(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm3, %ymm7, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vmovdqa 192(%rsp), %ymm4                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:57) */
+	vpbroadcastd 292(%rsp), %ymm5               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 296(%rsp), %ymm5               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm5, %ymm15, %ymm9                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 300(%rsp), %ymm5               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm5, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpunpckldq %ymm4, %ymm3, %ymm5              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm4, %ymm3, %ymm3              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpckldq %ymm13, %ymm9, %ymm4             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm13, %ymm9, %ymm6             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm4, %ymm5, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm4, %ymm5, %ymm4             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpunpcklqdq %ymm6, %ymm3, %ymm9             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm6, %ymm3, %ymm13            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpaddd 96(%rsp), %ymm2, %ymm2               /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:60) */
+	vpaddd 128(%rsp), %ymm0, %ymm0              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:60) */
+	vpbroadcastd 312(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm3, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 316(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm3, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpunpckldq %ymm0, %ymm2, %ymm3              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm0, %ymm2, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpckldq %ymm14, %ymm10, %ymm2            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm14, %ymm10, %ymm5            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm2, %ymm3, %ymm6             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm2, %ymm3, %ymm2             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpunpcklqdq %ymm5, %ymm0, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm5, %ymm0, %ymm14            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vperm2i128 $32, %ymm6, %ymm7, %ymm8         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm6, %ymm7, %ymm11        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm2, %ymm4, %ymm12        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm2, %ymm4, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm10, %ymm9, %ymm5        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm10, %ymm9, %ymm6        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm14, %ymm13, %ymm9       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm14, %ymm13, %ymm0       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vpxor 32(%rsi), %ymm8, %ymm8                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm8, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 96(%rsi), %ymm12, %ymm12              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm12, 96(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 160(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm5, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 224(%rsi), %ymm9, %ymm9               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm9, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 288(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm11, 288(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 352(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm3, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 416(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm6, 416(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	add $448, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $448, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
+	sub $448, %rdx                              /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
+	cmp $64, %rdx                               /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:42) */
+	jbe .Lends_in_vectors                       /* goto label if !unsigned>  (../stream/avx2-walk.qi:43) */
+	vpxor 0(%rsi), %ymm1, %ymm1                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 32(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm0, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	sub $64, %rdx                               /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
+	cmp $64, %rdx                               /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:42) */
+	jbe .Lends_in_integers                      /* goto label if !unsigned>  (../stream/avx2-walk.qi:43) */
+	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 8(%rsi), %r11                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r11, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 16(%rsi), %r8                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r8, 16(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 24(%rsi), %r12                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r12, 24(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 32(%rsi), %r9                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r9, 32(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 40(%rsi), %r13                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r13, 40(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 48(%rsi), %rax                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rax, 48(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 56(%rsi), %r14                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r14, 56(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	sub $64, %rdx                               /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
+	movq %rdi, 16(%rsp)                         /* parked_out = out  (../stream/avx2-walk.qi:25) */
+	movq %rsi, 24(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:26) */
+	movq %rdx, 32(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:27) */
+	movq 8(%rsp), %r9                           /* rounds = all_rounds  (../stream/avx2-walk.qi:197) */
+	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:198) */
+	cmp $448, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:47) */
+	ja .Lnext_nine                              /* goto label if unsigned>  (../stream/avx2-walk.qi:48) */
+	lea 272(%rsp), %rcx                         /* key = &start + KEY  (../stream/avx2-walk.qi:200) */
+	lea 304(%rsp), %r8                          /* position = &start + COUNTER  (../stream/avx2-walk.qi:201) */
 .Llast_pass:
-	cmp $192, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:193) */
-	ja .Lmore_blocks                            /* goto more_blocks if unsigned>  (../stream/avx2-walk.qi:194) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:63) */
-	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
-	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
-	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
-	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
-	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:66) */
-	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:67) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* low = 0  (avx2-cipher.qi:78) */
+	cmp $128, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:47) */
+	ja .Llarger                                 /* goto label if unsigned>  (../stream/avx2-walk.qi:48) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:107) */
+	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:99) */
+	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:100) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:101) */
+	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:99) */
+	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:100) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:101) */
+	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:110) */
+	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:111) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:113) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:114) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* low = 0  (avx2-cipher.qi:122) */
 	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm3, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:21) */
-	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:22) */
-	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:23) */
-	addq $2, 304(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	call .Lbegin_odd_block                      /* call begin_odd_block  (../stream/avx2-walk.qi:99) */
 	.p2align 5
-.Ldouble_round.2:
-	add %r8d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %esi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
-	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %eax, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
-	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+.Ldouble_round_2:
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r8d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	add %esi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %eax, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	movl %edx, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
-	movl 40(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	add %ecx, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	xor %r14d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
-	xor %r15d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r9d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	add %r11d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %ecx, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	xor %r14d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	xor %r15d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
 	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r9d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $7, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r11d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
 	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %ecx, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	xor %ebp, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %edi, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
-	xor %r14d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	add %r12d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
-	rol $12, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r13d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %ecx, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	xor %ebp, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	add %edi, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r14d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	add %r12d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	rol $7, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r13d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	movl %edx, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
-	movl 44(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	xor %r15d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %esi, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
-	xor %ebx, %r11d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	add %r11d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r9d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	xor %r15d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %esi, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	xor %ebx, %r11d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r11d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r9d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
 	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
-	ja .Ldouble_round.2                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
-	call .Lfinish_odd_block                     /* call finish_odd_block  (../stream/avx2-walk.qi:114) */
-	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:27) */
-	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:28) */
-	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:29) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
+	ja .Ldouble_round_2                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
 	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 160(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
+	vpaddd %ymm4, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:158) */
 	vperm2i128 $32, %ymm1, %ymm0, %ymm4         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vperm2i128 $32, %ymm3, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm5         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vperm2i128 $32, %ymm3, %ymm2, %ymm0         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm3, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vpxor 0(%rsi), %ymm4, %ymm4                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 64(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $128, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $128, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $128, %rdx                              /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	jmp .Llast_is_packed                        /* goto last_is_packed  (../stream/avx2-walk.qi:123) */
-.Lmore_blocks:
-	cmp $256, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:193) */
-	ja .Lmore_blocks.2                          /* goto more_blocks if unsigned>  (../stream/avx2-walk.qi:194) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:63) */
-	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
-	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
-	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
-	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
-	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:66) */
-	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:67) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
-	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
-	vmovdqa %ymm1, %ymm6                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
-	vmovdqa %ymm2, %ymm7                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* low = 0  (avx2-cipher.qi:78) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* low = 0  (avx2-cipher.qi:78) */
+	vmovdqa %ymm4, %ymm1                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
+	vmovdqa %ymm0, %ymm0                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
+	cmp $64, %rdx                               /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:42) */
+	jbe .Ldone_3                                /* goto label if !unsigned>  (../stream/avx2-walk.qi:43) */
+	vpxor 0(%rsi), %ymm1, %ymm1                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 32(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm0, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	sub $64, %rdx                               /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
+	vmovdqa %ymm5, %ymm1                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
+	vmovdqa %ymm2, %ymm0                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
+.Ldone_3:
+	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:213) */
+.Llarger:
+	cmp $256, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:47) */
+	ja .Llarger_2                               /* goto label if unsigned>  (../stream/avx2-walk.qi:48) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:107) */
+	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:99) */
+	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:100) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:101) */
+	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:99) */
+	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:100) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:101) */
+	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:110) */
+	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:111) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:113) */
+	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:114) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:113) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:114) */
+	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:118) */
+	vmovdqa %ymm1, %ymm6                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:118) */
+	vmovdqa %ymm2, %ymm7                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:118) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* low = 0  (avx2-cipher.qi:122) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* low = 0  (avx2-cipher.qi:122) */
 	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm5, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm3, 192(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	.p2align 5
-.Ldouble_round.3:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:89) */
+.Ldouble_round_3:
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:131) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:133) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:89) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:131) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:133) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
 	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:89) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:131) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:133) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:89) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:131) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:133) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
-	ja .Ldouble_round.3                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
+	ja .Ldouble_round_3                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
 	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:158) */
 	vperm2i128 $32, %ymm1, %ymm0, %ymm8         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm5, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
@@ -607,7 +1043,7 @@ qk_chacha_xor_avx2:
 	vpaddd 96(%rsp), %ymm6, %ymm6               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 128(%rsp), %ymm7, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 192(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm9, %ymm6, %ymm6                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
+	vpaddd %ymm9, %ymm6, %ymm6                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:158) */
 	vperm2i128 $32, %ymm6, %ymm4, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm6, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm3, %ymm7, %ymm6         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
@@ -620,244 +1056,300 @@ qk_chacha_xor_avx2:
 	vmovdqu %ymm0, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 96(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm2, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm6, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $192, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $192, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $192, %rdx                              /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	vmovdqa %ymm4, %ymm0                        /* last[0] = stream[4 * n - 2]  (../stream/avx2-walk.qi:125) */
-	vmovdqa %ymm3, %ymm1                        /* last[1] = stream[4 * n - 1]  (../stream/avx2-walk.qi:126) */
-	jmp .Llast_is_vectors                       /* goto last_is_vectors  (../stream/avx2-walk.qi:127) */
-.Lmore_blocks.2:
-	cmp $320, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:193) */
-	ja .Lmore_blocks.3                          /* goto more_blocks if unsigned>  (../stream/avx2-walk.qi:194) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:63) */
-	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
-	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
-	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
-	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
-	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:66) */
-	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:67) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
-	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
-	vmovdqa %ymm1, %ymm6                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
-	vmovdqa %ymm2, %ymm7                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* low = 0  (avx2-cipher.qi:78) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* low = 0  (avx2-cipher.qi:78) */
+	add $128, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $128, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
+	sub $128, %rdx                              /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
+	vmovdqa %ymm5, %ymm1                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
+	vmovdqa %ymm6, %ymm0                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
+	cmp $64, %rdx                               /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:42) */
+	jbe .Ldone_4                                /* goto label if !unsigned>  (../stream/avx2-walk.qi:43) */
+	vpxor 0(%rsi), %ymm1, %ymm1                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 32(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm0, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	sub $64, %rdx                               /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
+	vmovdqa %ymm4, %ymm1                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
+	vmovdqa %ymm3, %ymm0                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
+.Ldone_4:
+	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:213) */
+.Llarger_2:
+	cmp $320, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:47) */
+	ja .Llarger_3                               /* goto label if unsigned>  (../stream/avx2-walk.qi:48) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:107) */
+	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:99) */
+	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:100) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:101) */
+	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:99) */
+	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:100) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:101) */
+	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:110) */
+	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:111) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:113) */
+	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:114) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:113) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:114) */
+	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:118) */
+	vmovdqa %ymm1, %ymm6                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:118) */
+	vmovdqa %ymm2, %ymm7                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:118) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* low = 0  (avx2-cipher.qi:122) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* low = 0  (avx2-cipher.qi:122) */
 	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm5, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm3, 192(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:21) */
-	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:22) */
-	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:23) */
-	addq $4, 304(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	call .Lbegin_odd_block                      /* call begin_odd_block  (../stream/avx2-walk.qi:99) */
+	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:25) */
+	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:26) */
+	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:27) */
+	addq $4, 304(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
+	movl 292(%rsp), %edi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl %edi, 40(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
+	movl 256(%rsp), %ecx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 260(%rsp), %edi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 264(%rsp), %r11d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 268(%rsp), %r15d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 272(%rsp), %r8d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 276(%rsp), %esi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 280(%rsp), %r12d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 284(%rsp), %ebx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 288(%rsp), %r9d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 296(%rsp), %r13d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 300(%rsp), %edx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 304(%rsp), %eax                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 308(%rsp), %r10d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 312(%rsp), %r14d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 316(%rsp), %ebp                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
 	.p2align 5
-.Ldouble_round.4:
-	add %r8d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
-	rol $16, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
-	add %esi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:87) */
-	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
-	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	xor %eax, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
-	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:89) */
-	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+.Ldouble_round_4:
+	add %r12d, %r11d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	xor %r11d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:130) */
+	rol $16, %r14d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:131) */
+	add %ebx, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:131) */
+	xor %r15d, %ebp                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:132) */
+	rol $16, %ebp                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %r14d, %r13d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	xor %r13d, %r12d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:133) */
+	rol $12, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:133) */
+	add %ebp, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	xor %edx, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	add %r8d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:91) */
-	rol $8, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	add %esi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %eax, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
-	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
-	movl %edx, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	movl 40(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:87) */
-	add %ecx, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
-	xor %r14d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
-	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:89) */
-	xor %r15d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	rol $12, %ebx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	add %r12d, %r11d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %r11d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:135) */
+	rol $8, %r14d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	add %ebx, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	xor %r15d, %ebp                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	rol $8, %ebp                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	add %r14d, %r13d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %r13d, %r12d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	rol $7, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	add %ebp, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	xor %edx, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:130) */
+	rol $7, %ebx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:131) */
+	movl %edx, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	movl 40(%rsp), %edx                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:131) */
+	add %r8d, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:132) */
+	xor %ecx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	rol $16, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:133) */
+	add %esi, %edi                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:133) */
+	xor %edi, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	add %eax, %r9d                              /* (uint32) x += y  (avx2-cipher.qi:15) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %r9d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	rol $12, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:91) */
-	add %r11d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %ecx, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	xor %r14d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	xor %r15d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	xor %r9d, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:135) */
+	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %r8d, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	xor %ecx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	rol $8, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	add %esi, %edi                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	xor %edi, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
 	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %eax, %r9d                              /* (uint32) x += y  (avx2-cipher.qi:15) */
 	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %r9d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	xor %r9d, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
 	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $7, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add %r11d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
 	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
 	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %ecx, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	xor %ebp, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
-	rol $16, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
-	add %edi, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:87) */
-	xor %r14d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
-	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r12d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	xor %edx, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
-	rol $12, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:89) */
-	add %r13d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	xor %r15d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:130) */
+	rol $16, %r14d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:131) */
+	add %esi, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:131) */
+	xor %ecx, %ebp                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:132) */
+	rol $16, %ebp                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %r14d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:133) */
+	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:133) */
+	add %ebp, %r13d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	xor %r13d, %esi                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	add %ecx, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebp, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:91) */
-	rol $8, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	add %edi, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	xor %r14d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	add %r12d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	rol $7, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	add %r13d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
-	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:87) */
-	movl %edx, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	movl 44(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:87) */
-	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
-	xor %r15d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:89) */
-	add %esi, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:89) */
-	xor %ebx, %r11d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %r15d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:135) */
+	rol $8, %r14d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	add %esi, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	xor %ecx, %ebp                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpslld $12, %ymm8, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	rol $8, %ebp                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpslld $12, %ymm9, %ymm6                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	add %r14d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpsrld $20, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpsrld $20, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	add %ebp, %r13d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	xor %r13d, %esi                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:130) */
+	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpaddd %ymm8, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:131) */
+	movl %edx, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	movl 44(%rsp), %edx                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x a += low  (avx2-cipher.qi:131) */
+	add %r12d, %edi                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:132) */
+	xor %edi, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	rol $16, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpor %ymm8, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:133) */
+	add %ebx, %r11d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpor %ymm9, %ymm6, %ymm6                    /* b |= low  (avx2-cipher.qi:133) */
+	xor %r11d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	add %eax, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:91) */
-	add %r11d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	xor %r9d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:92) */
-	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	xor %r15d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	add %esi, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	xor %ebx, %r11d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	xor %edx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	rol $12, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpaddd %ymm3, %ymm7, %ymm7                  /* 8x c += d  (avx2-cipher.qi:135) */
+	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpxor %ymm2, %ymm1, %ymm8                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	xor %r9d, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpxor %ymm7, %ymm6, %ymm9                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	rol $12, %ebx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %r12d, %edi                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpslld $7, %ymm8, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	xor %edi, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpslld $7, %ymm9, %ymm6                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	rol $8, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	add %ebx, %r11d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpsrld $25, %ymm9, %ymm9                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	xor %r11d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	add %eax, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
 	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	xor %edx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
 	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	rol $7, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add %r11d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
 	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %r9d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	xor %r9d, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
 	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
-	ja .Ldouble_round.4                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
-	call .Lfinish_odd_block                     /* call finish_odd_block  (../stream/avx2-walk.qi:114) */
-	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:27) */
-	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:28) */
-	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:29) */
+	rol $7, %ebx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
+	ja .Ldouble_round_4                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
+	add 256(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 260(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rdi, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 264(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 268(%rsp), %r15d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %r15                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %r15, %r11                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 272(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 276(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rsi, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 280(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 284(%rsp), %ebx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rbx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rbx, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 288(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	movl 40(%rsp), %edi                         /* word[i] = word_aside[i]  (../stream/avx2-block.qi:78) */
+	add 292(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rdi, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 296(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 300(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rdx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rdx, %r13                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 304(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 308(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %r10, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 312(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 316(%rsp), %ebp                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rbp                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rbp, %r14                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:31) */
+	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:32) */
+	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:33) */
 	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:158) */
 	vperm2i128 $32, %ymm1, %ymm0, %ymm8         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm5, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
@@ -866,7 +1358,7 @@ qk_chacha_xor_avx2:
 	vpaddd 96(%rsp), %ymm6, %ymm6               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 128(%rsp), %ymm7, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 192(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm9, %ymm6, %ymm6                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
+	vpaddd %ymm9, %ymm6, %ymm6                  /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:158) */
 	vperm2i128 $32, %ymm6, %ymm4, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm6, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm3, %ymm7, %ymm6         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
@@ -889,35 +1381,35 @@ qk_chacha_xor_avx2:
 	vmovdqu %ymm3, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $256, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $256, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $256, %rdx                              /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	jmp .Llast_is_packed                        /* goto last_is_packed  (../stream/avx2-walk.qi:123) */
-.Lmore_blocks.3:
-	cmp $384, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:193) */
-	ja .Lmore_blocks.4                          /* goto more_blocks if unsigned>  (../stream/avx2-walk.qi:194) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:63) */
-	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
-	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
-	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
-	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
-	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:66) */
-	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:67) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm6 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $204, %ymm4, %ymm6, %ymm6          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
-	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
-	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
-	vmovdqa %ymm1, %ymm7                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
-	vmovdqa %ymm2, %ymm8                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
-	vmovdqa %ymm0, %ymm9                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
-	vmovdqa %ymm1, %ymm10                       /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
-	vmovdqa %ymm2, %ymm11                       /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
-	vpxor %xmm12, %xmm12, %xmm12                /* low = 0  (avx2-cipher.qi:78) */
-	vpxor %xmm13, %xmm13, %xmm13                /* low = 0  (avx2-cipher.qi:78) */
-	vpxor %xmm14, %xmm14, %xmm14                /* low = 0  (avx2-cipher.qi:78) */
+	sub $256, %rdx                              /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
+	jmp .Lends_in_integers                      /* goto ends_in_integers  (../stream/avx2-walk.qi:210) */
+.Llarger_3:
+	cmp $384, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:47) */
+	ja .Llarger_4                               /* goto label if unsigned>  (../stream/avx2-walk.qi:48) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:107) */
+	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:99) */
+	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:100) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:101) */
+	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:99) */
+	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:100) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:101) */
+	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:110) */
+	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:111) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:113) */
+	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:114) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm6 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:113) */
+	vpblendd $204, %ymm4, %ymm6, %ymm6          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:114) */
+	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:113) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:114) */
+	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:118) */
+	vmovdqa %ymm1, %ymm7                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:118) */
+	vmovdqa %ymm2, %ymm8                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:118) */
+	vmovdqa %ymm0, %ymm9                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:118) */
+	vmovdqa %ymm1, %ymm10                       /* rows[r] = sets[0][r]  (avx2-cipher.qi:118) */
+	vmovdqa %ymm2, %ymm11                       /* rows[r] = sets[0][r]  (avx2-cipher.qi:118) */
+	vpxor %xmm12, %xmm12, %xmm12                /* low = 0  (avx2-cipher.qi:122) */
+	vpxor %xmm13, %xmm13, %xmm13                /* low = 0  (avx2-cipher.qi:122) */
+	vpxor %xmm14, %xmm14, %xmm14                /* low = 0  (avx2-cipher.qi:122) */
 	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
@@ -925,61 +1417,61 @@ qk_chacha_xor_avx2:
 	vmovdqa %ymm6, 192(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm3, 224(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	.p2align 5
-.Ldouble_round.5:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:87) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:89) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:89) */
+.Ldouble_round_5:
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:131) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:131) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:133) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:133) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:87) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:89) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:89) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:131) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:131) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:133) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:133) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
 	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
@@ -989,60 +1481,60 @@ qk_chacha_xor_avx2:
 	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:87) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:89) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:89) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:131) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:131) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:133) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:133) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:87) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:89) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:89) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:131) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:131) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:133) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:133) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
@@ -1052,13 +1544,13 @@ qk_chacha_xor_avx2:
 	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $147, %ymm11, %ymm11                /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
-	ja .Ldouble_round.5                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
+	ja .Ldouble_round_5                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
 	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm12, %ymm1, %ymm1                 /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
+	vpaddd %ymm12, %ymm1, %ymm1                 /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:158) */
 	vperm2i128 $32, %ymm1, %ymm0, %ymm12        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm5, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
@@ -1067,7 +1559,7 @@ qk_chacha_xor_avx2:
 	vpaddd 96(%rsp), %ymm7, %ymm7               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 128(%rsp), %ymm8, %ymm8              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 192(%rsp), %ymm6, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm13, %ymm7, %ymm7                 /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
+	vpaddd %ymm13, %ymm7, %ymm7                 /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:158) */
 	vperm2i128 $32, %ymm7, %ymm4, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm7, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm6, %ymm8, %ymm7         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
@@ -1076,7 +1568,7 @@ qk_chacha_xor_avx2:
 	vpaddd 96(%rsp), %ymm10, %ymm10             /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 128(%rsp), %ymm11, %ymm11            /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 224(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm14, %ymm10, %ymm10               /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
+	vpaddd %ymm14, %ymm10, %ymm10               /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:158) */
 	vperm2i128 $32, %ymm10, %ymm9, %ymm8        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm10, %ymm9, %ymm9        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm3, %ymm11, %ymm10       /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
@@ -1103,285 +1595,334 @@ qk_chacha_xor_avx2:
 	vmovdqu %ymm10, 288(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $320, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $320, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $320, %rdx                              /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	vmovdqa %ymm9, %ymm0                        /* last[0] = stream[4 * n - 2]  (../stream/avx2-walk.qi:125) */
-	vmovdqa %ymm3, %ymm1                        /* last[1] = stream[4 * n - 1]  (../stream/avx2-walk.qi:126) */
-	jmp .Llast_is_vectors                       /* goto last_is_vectors  (../stream/avx2-walk.qi:127) */
-.Lmore_blocks.4:
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:63) */
-	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
-	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
-	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
-	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
-	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:66) */
-	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:67) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm6 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $204, %ymm4, %ymm6, %ymm6          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
-	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
-	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
-	vmovdqa %ymm1, %ymm7                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
-	vmovdqa %ymm2, %ymm8                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
-	vmovdqa %ymm0, %ymm9                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
-	vmovdqa %ymm1, %ymm10                       /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
-	vmovdqa %ymm2, %ymm11                       /* rows[r] = sets[0][r]  (avx2-cipher.qi:74) */
-	vpxor %xmm12, %xmm12, %xmm12                /* low = 0  (avx2-cipher.qi:78) */
-	vpxor %xmm13, %xmm13, %xmm13                /* low = 0  (avx2-cipher.qi:78) */
-	vpxor %xmm14, %xmm14, %xmm14                /* low = 0  (avx2-cipher.qi:78) */
+	sub $320, %rdx                              /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
+	vmovdqa %ymm9, %ymm1                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
+	vmovdqa %ymm3, %ymm0                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
+.Ldone_5:
+	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:213) */
+.Llarger_4:
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:107) */
+	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:99) */
+	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:100) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:101) */
+	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:99) */
+	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:100) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:101) */
+	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:110) */
+	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:111) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:113) */
+	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:114) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm6 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:113) */
+	vpblendd $204, %ymm4, %ymm6, %ymm6          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:114) */
+	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm3 /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:113) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:114) */
+	vmovdqa %ymm0, %ymm4                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:118) */
+	vmovdqa %ymm1, %ymm7                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:118) */
+	vmovdqa %ymm2, %ymm8                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:118) */
+	vmovdqa %ymm0, %ymm9                        /* rows[r] = sets[0][r]  (avx2-cipher.qi:118) */
+	vmovdqa %ymm1, %ymm10                       /* rows[r] = sets[0][r]  (avx2-cipher.qi:118) */
+	vmovdqa %ymm2, %ymm11                       /* rows[r] = sets[0][r]  (avx2-cipher.qi:118) */
+	vpxor %xmm12, %xmm12, %xmm12                /* low = 0  (avx2-cipher.qi:122) */
+	vpxor %xmm13, %xmm13, %xmm13                /* low = 0  (avx2-cipher.qi:122) */
+	vpxor %xmm14, %xmm14, %xmm14                /* low = 0  (avx2-cipher.qi:122) */
 	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm5, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm6, 192(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm3, 224(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:21) */
-	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:22) */
-	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:23) */
-	addq $6, 304(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	call .Lbegin_odd_block                      /* call begin_odd_block  (../stream/avx2-walk.qi:99) */
+	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:25) */
+	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:26) */
+	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:27) */
+	addq $6, 304(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
+	movl 292(%rsp), %edi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl %edi, 40(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
+	movl 256(%rsp), %ecx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 260(%rsp), %edi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 264(%rsp), %r11d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 268(%rsp), %r15d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 272(%rsp), %r8d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 276(%rsp), %esi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 280(%rsp), %r12d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 284(%rsp), %ebx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 288(%rsp), %r9d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 296(%rsp), %r13d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 300(%rsp), %edx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 304(%rsp), %eax                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 308(%rsp), %r10d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 312(%rsp), %r14d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 316(%rsp), %ebp                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
 	.p2align 5
-.Ldouble_round.6:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	add %r8d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
-	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:86) */
-	rol $16, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
-	add %esi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:87) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:87) */
-	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
-	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:88) */
-	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	xor %eax, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:89) */
-	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:89) */
-	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+.Ldouble_round_6:
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	add %r12d, %r11d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:130) */
+	xor %r11d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:130) */
+	rol $16, %r14d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:131) */
+	add %ebx, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:131) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:131) */
+	xor %r15d, %ebp                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:132) */
+	rol $16, %ebp                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:132) */
+	add %r14d, %r13d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	xor %r13d, %r12d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:133) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:133) */
+	rol $12, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:133) */
+	add %ebp, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	xor %edx, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	rol $12, %ebx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	add %r8d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:91) */
-	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:91) */
-	rol $8, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:92) */
-	add %esi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:92) */
-	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	xor %eax, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:86) */
-	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
-	movl %edx, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:87) */
-	movl 40(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:87) */
-	add %ecx, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:88) */
-	xor %r14d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
-	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:89) */
-	xor %r15d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:89) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	add %r12d, %r11d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:135) */
+	xor %r11d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:135) */
+	rol $8, %r14d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:136) */
+	add %ebx, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:136) */
+	xor %r15d, %ebp                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	rol $8, %ebp                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	add %r14d, %r13d                            /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	xor %r13d, %r12d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	rol $7, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	add %ebp, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	xor %edx, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:130) */
+	rol $7, %ebx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:131) */
+	movl %edx, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:131) */
+	movl 40(%rsp), %edx                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:131) */
+	add %r8d, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:132) */
+	xor %ecx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	rol $16, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:133) */
+	add %esi, %edi                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:133) */
+	xor %edi, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	add %eax, %r9d                              /* (uint32) x += y  (avx2-cipher.qi:15) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %r9d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	rol $12, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:91) */
-	add %r11d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
-	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:92) */
-	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	add %ecx, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	xor %r14d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	xor %r15d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	xor %r9d, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:135) */
+	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:136) */
+	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:136) */
+	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	add %r8d, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	xor %ecx, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	rol $8, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	add %esi, %edi                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	xor %edi, %r10d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
 	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufd $147, %ymm4, %ymm4                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	add %eax, %r9d                              /* (uint32) x += y  (avx2-cipher.qi:15) */
 	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %r9d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	xor %r9d, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
 	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $7, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add %r11d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
 	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
 	vpshufd $57, %ymm8, %ymm8                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	add %ecx, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
-	xor %ebp, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:86) */
-	rol $16, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
-	add %edi, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:87) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:87) */
-	xor %r14d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
-	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:88) */
-	add %r12d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	xor %edx, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:89) */
-	rol $12, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:89) */
-	add %r13d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:130) */
+	xor %r15d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:130) */
+	rol $16, %r14d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:131) */
+	add %esi, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:131) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:131) */
+	xor %ecx, %ebp                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:132) */
+	rol $16, %ebp                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:132) */
+	add %r14d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:133) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:133) */
+	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:133) */
+	add %ebp, %r13d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	xor %r13d, %esi                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	add %ecx, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:91) */
-	xor %ebp, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:91) */
-	rol $8, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:92) */
-	add %edi, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:92) */
-	xor %r14d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	add %r12d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	xor %edx, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	rol $7, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	add %r13d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:86) */
-	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
-	movl %edx, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:87) */
-	movl 44(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:87) */
-	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:88) */
-	xor %r15d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:88) */
-	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
-	add %esi, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:89) */
-	xor %ebx, %r11d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:89) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:135) */
+	xor %r15d, %r14d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:135) */
+	rol $8, %r14d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:136) */
+	add %esi, %ecx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:136) */
+	xor %ecx, %ebp                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	rol $8, %ebp                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpslld $12, %ymm13, %ymm7                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	add %r14d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpslld $12, %ymm14, %ymm10                  /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpsrld $20, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpsrld $20, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	add %ebp, %r13d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	xor %r13d, %esi                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpaddd %ymm7, %ymm4, %ymm4                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm10, %ymm9, %ymm9                 /* 8x a += b  (avx2-cipher.qi:130) */
+	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:131) */
+	movl %edx, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x a += low  (avx2-cipher.qi:131) */
+	movl 44(%rsp), %edx                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	vpaddd %ymm14, %ymm9, %ymm9                 /* 8x a += low  (avx2-cipher.qi:131) */
+	add %r12d, %edi                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* d ^= a  (avx2-cipher.qi:132) */
+	xor %edi, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	rol $16, %eax                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:133) */
+	add %ebx, %r11d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpor %ymm13, %ymm7, %ymm7                   /* b |= low  (avx2-cipher.qi:133) */
+	xor %r11d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpor %ymm14, %ymm10, %ymm10                 /* b |= low  (avx2-cipher.qi:133) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm6, %ymm6 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	add %eax, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
 	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:91) */
-	add %r11d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
-	xor %r9d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:92) */
-	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	xor %r15d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	add %esi, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	xor %ebx, %r11d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	xor %edx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	rol $12, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpaddd %ymm6, %ymm8, %ymm8                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpaddd %ymm3, %ymm11, %ymm11                /* 8x c += d  (avx2-cipher.qi:135) */
+	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:136) */
+	xor %r9d, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpxor %ymm8, %ymm7, %ymm13                  /* low = b ^ c  (avx2-cipher.qi:136) */
+	rol $12, %ebx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm11, %ymm10, %ymm14                /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	add %r12d, %edi                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpslld $7, %ymm13, %ymm7                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	xor %edi, %eax                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
+	vpslld $7, %ymm14, %ymm10                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	rol $8, %eax                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	add %ebx, %r11d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
+	vpsrld $25, %ymm13, %ymm13                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpsrld $25, %ymm14, %ymm14                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	xor %r11d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:16) */
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufd $57, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	add %eax, %edx                              /* (uint32) x += y  (avx2-cipher.qi:15) */
 	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	xor %edx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:16) */
 	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	rol $7, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	add %r11d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
+	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:15) */
 	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %r9d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
+	xor %r9d, %ebx                              /* (uint32) z ^= x  (avx2-cipher.qi:16) */
 	vpshufd $147, %ymm8, %ymm8                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	rol $7, %ebx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufd $147, %ymm11, %ymm11                /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
-	ja .Ldouble_round.6                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
-	call .Lfinish_odd_block                     /* call finish_odd_block  (../stream/avx2-walk.qi:114) */
-	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:27) */
-	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:28) */
-	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:29) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
+	ja .Ldouble_round_6                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
+	add 256(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 260(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rdi, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 264(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 268(%rsp), %r15d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %r15                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %r15, %r11                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 272(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 276(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rsi, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 280(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 284(%rsp), %ebx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rbx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rbx, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 288(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	movl 40(%rsp), %edi                         /* word[i] = word_aside[i]  (../stream/avx2-block.qi:78) */
+	add 292(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rdi, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 296(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 300(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rdx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rdx, %r13                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 304(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 308(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %r10, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 312(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 316(%rsp), %ebp                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rbp                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rbp, %r14                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:31) */
+	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:32) */
+	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:33) */
 	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm12, %ymm1, %ymm1                 /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
+	vpaddd %ymm12, %ymm1, %ymm1                 /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:158) */
 	vperm2i128 $32, %ymm1, %ymm0, %ymm12        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm5, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
@@ -1390,7 +1931,7 @@ qk_chacha_xor_avx2:
 	vpaddd 96(%rsp), %ymm7, %ymm7               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 128(%rsp), %ymm8, %ymm8              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 192(%rsp), %ymm6, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm13, %ymm7, %ymm7                 /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
+	vpaddd %ymm13, %ymm7, %ymm7                 /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:158) */
 	vperm2i128 $32, %ymm7, %ymm4, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm7, %ymm4, %ymm4         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm6, %ymm8, %ymm7         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
@@ -1399,7 +1940,7 @@ qk_chacha_xor_avx2:
 	vpaddd 96(%rsp), %ymm10, %ymm10             /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 128(%rsp), %ymm11, %ymm11            /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 224(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm14, %ymm10, %ymm10               /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
+	vpaddd %ymm14, %ymm10, %ymm10               /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:158) */
 	vperm2i128 $32, %ymm10, %ymm9, %ymm8        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm10, %ymm9, %ymm9        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm3, %ymm11, %ymm10       /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
@@ -1430,1195 +1971,373 @@ qk_chacha_xor_avx2:
 	vmovdqu %ymm3, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $384, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $384, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $384, %rdx                              /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	jmp .Llast_is_packed                        /* goto last_is_packed  (../stream/avx2-walk.qi:123) */
-.Llong:
-	movq %r9, 8(%rsp)                           /* all_rounds = rounds  (../stream/avx2-walk.qi:201) */
-	movq %rdi, 16(%rsp)                         /* parked_out = out  (../stream/avx2-walk.qi:21) */
-	movq %rsi, 24(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:22) */
-	movq %rdx, 32(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:23) */
-	mov $0x79622d32, %ebx                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	movl 8(%rcx), %edi                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 24(%rcx), %eax                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 8(%r8), %r12d                          /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	mov $0x6b206574, %ebp                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	movl 12(%rcx), %esi                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 28(%rcx), %edx                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 12(%r8), %r13d                         /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	add %edi, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %esi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %edi, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %esi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	movl %ebx, 64(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %edi, 68(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %eax, 72(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r12d, 76(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %ebp, 80(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %esi, 84(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %edx, 88(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r13d, 92(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-.Lnext_nine:
-	vpbroadcastq 304(%rsp), %ymm0               /* 4x first = mem64[&start + COUNTER]  (../stream/avx2-lanes.qi:14) */
-	vpaddq .Llane_numbers(%rip), %ymm0, %ymm1   /* 4x near = first + mem256[lane_numbers]  (../stream/avx2-lanes.qi:15) */
-	vpaddq .Llane_numbers+32(%rip), %ymm0, %ymm0 /* 4x far = first + mem256[lane_numbers + 32]  (../stream/avx2-lanes.qi:16) */
-	vshufps $136, %ymm0, %ymm1, %ymm2           /* 2x 4x low = near[0,2]far[0,2]  (../stream/avx2-lanes.qi:17) */
-	vshufps $221, %ymm0, %ymm1, %ymm1           /* 2x 4x high = near[1,3]far[1,3]  (../stream/avx2-lanes.qi:18) */
-	vmovdqa %ymm2, 96(%rsp)                     /* lane_counter[0] = low  (../stream/avx2-lanes.qi:19) */
-	vmovdqa %ymm1, 128(%rsp)                    /* lane_counter[1] = high  (../stream/avx2-lanes.qi:20) */
-	vpbroadcastd 88(%rsp), %ymm0                /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vmovdqa %ymm0, 160(%rsp)                    /* lane_aside[i] = lane[i]  (../stream/avx2-lanes.qi:35) */
-	vpbroadcastd 256(%rsp), %ymm0               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 260(%rsp), %ymm3               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 64(%rsp), %ymm4                /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 80(%rsp), %ymm5                /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 272(%rsp), %ymm6               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 276(%rsp), %ymm7               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 68(%rsp), %ymm8                /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 84(%rsp), %ymm9                /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 288(%rsp), %ymm10              /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 292(%rsp), %ymm11              /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 72(%rsp), %ymm12               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 76(%rsp), %ymm13               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 92(%rsp), %ymm14               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	addq $8, 304(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	movl 88(%rsp), %edx                         /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	movl %edx, 40(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:33) */
-	movl 272(%rsp), %ecx                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 276(%rsp), %edi                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 68(%rsp), %r8d                         /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	movl 84(%rsp), %esi                         /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	movl 288(%rsp), %r9d                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 292(%rsp), %edx                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 72(%rsp), %eax                         /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	movl 304(%rsp), %r10d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 308(%rsp), %r11d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 76(%rsp), %r12d                        /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	movl 92(%rsp), %r13d                        /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	mov $0x61707865, %r14d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	mov $0x3320646e, %r15d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	movl 64(%rsp), %ebx                         /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	movl 80(%rsp), %ebp                         /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	jmp .Lafter_first_pair                      /* goto after_first_pair  (../stream/avx2-walk.qi:147) */
-	.p2align 5
-.Ldouble_round.7:
-	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:31) */
-	add %r8d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm4, %ymm13, %ymm13                 /* z ^= x  (avx2-cipher.qi:32) */
-	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	rol $16, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm9, %ymm5, %ymm5                  /* 8x x += y  (avx2-cipher.qi:31) */
-	vpxor %ymm5, %ymm14, %ymm14                 /* z ^= x  (avx2-cipher.qi:32) */
-	add %esi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm13, %ymm12, %ymm12               /* 8x x += y  (avx2-cipher.qi:31) */
-	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= x  (avx2-cipher.qi:32) */
-	vpslld $12, %ymm8, %ymm11                   /* 8x high = z << n  (avx2-cipher.qi:37) */
-	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
-	xor %eax, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm11, %ymm8, %ymm8                   /* z |= high  (avx2-cipher.qi:39) */
-	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm14, %ymm15, %ymm11               /* 8x x += y  (avx2-cipher.qi:31) */
-	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm11, %ymm9, %ymm9                  /* z ^= x  (avx2-cipher.qi:32) */
-	vpslld $12, %ymm9, %ymm15                   /* 8x high = z << n  (avx2-cipher.qi:37) */
-	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
-	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm15, %ymm9, %ymm9                   /* z |= high  (avx2-cipher.qi:39) */
-	add %r8d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm8, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:31) */
-	vpxor %ymm4, %ymm13, %ymm13                 /* z ^= x  (avx2-cipher.qi:32) */
-	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	rol $8, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm9, %ymm5, %ymm5                  /* 8x x += y  (avx2-cipher.qi:31) */
-	add %esi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm5, %ymm14, %ymm14                 /* z ^= x  (avx2-cipher.qi:32) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm13, %ymm12, %ymm12               /* 8x x += y  (avx2-cipher.qi:31) */
-	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= x  (avx2-cipher.qi:32) */
-	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm8, %ymm15                    /* 8x high = z << n  (avx2-cipher.qi:37) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
-	xor %eax, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm15, %ymm8, %ymm8                   /* z |= high  (avx2-cipher.qi:39) */
-	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm14, %ymm11, %ymm15               /* 8x x += y  (avx2-cipher.qi:31) */
-	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm15, %ymm9, %ymm9                  /* z ^= x  (avx2-cipher.qi:32) */
-	xor %edx, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm9, %ymm11                    /* 8x high = z << n  (avx2-cipher.qi:37) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
-	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm11, %ymm9, %ymm9                   /* z |= high  (avx2-cipher.qi:39) */
-	movl %edx, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vmovdqa %ymm15, 160(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	movl 44(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vmovdqa 192(%rsp), %ymm11                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-.Lafter_first_pair:
-	vpaddd %ymm6, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:31) */
-	add %ecx, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm2, %ymm2                   /* z ^= x  (avx2-cipher.qi:32) */
-	xor %r14d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x x += y  (avx2-cipher.qi:31) */
-	vpxor %ymm3, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:32) */
-	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm1, %ymm1 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %r15d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm2, %ymm10, %ymm10                /* 8x x += y  (avx2-cipher.qi:31) */
-	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm10, %ymm6, %ymm6                  /* z ^= x  (avx2-cipher.qi:32) */
-	vpslld $12, %ymm6, %ymm15                   /* 8x high = z << n  (avx2-cipher.qi:37) */
-	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpsrld $20, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
-	xor %r9d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (avx2-cipher.qi:39) */
-	rol $12, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm1, %ymm11, %ymm11                /* 8x x += y  (avx2-cipher.qi:31) */
-	vpxor %ymm11, %ymm7, %ymm7                  /* z ^= x  (avx2-cipher.qi:32) */
-	add %r11d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $12, %ymm7, %ymm15                   /* 8x high = z << n  (avx2-cipher.qi:37) */
-	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
-	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (avx2-cipher.qi:39) */
-	vpaddd %ymm6, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:31) */
-	add %ecx, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm2, %ymm2                   /* z ^= x  (avx2-cipher.qi:32) */
-	xor %r14d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm7, %ymm3, %ymm3                  /* 8x x += y  (avx2-cipher.qi:31) */
-	vpxor %ymm3, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:32) */
-	add %edi, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm1, %ymm1 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %r15d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm2, %ymm10, %ymm10                /* 8x x += y  (avx2-cipher.qi:31) */
-	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm10, %ymm6, %ymm6                  /* z ^= x  (avx2-cipher.qi:32) */
-	vpslld $7, %ymm6, %ymm15                    /* 8x high = z << n  (avx2-cipher.qi:37) */
-	add %r10d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpsrld $25, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
-	xor %r9d, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (avx2-cipher.qi:39) */
-	rol $7, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm1, %ymm11, %ymm11                /* 8x x += y  (avx2-cipher.qi:31) */
-	vpxor %ymm11, %ymm7, %ymm7                  /* z ^= x  (avx2-cipher.qi:32) */
-	add %r11d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm7, %ymm15                    /* 8x high = z << n  (avx2-cipher.qi:37) */
-	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
-	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (avx2-cipher.qi:39) */
-	vpaddd %ymm6, %ymm5, %ymm5                  /* 8x x += y  (avx2-cipher.qi:31) */
-	add %ecx, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm5, %ymm13, %ymm13                 /* z ^= x  (avx2-cipher.qi:32) */
-	xor %ebp, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	rol $16, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm7, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:31) */
-	vpxor %ymm0, %ymm14, %ymm14                 /* z ^= x  (avx2-cipher.qi:32) */
-	add %edi, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %r14d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm13, %ymm11, %ymm11               /* 8x x += y  (avx2-cipher.qi:31) */
-	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm11, %ymm6, %ymm6                  /* z ^= x  (avx2-cipher.qi:32) */
-	vpslld $12, %ymm6, %ymm15                   /* 8x high = z << n  (avx2-cipher.qi:37) */
-	add %r12d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpsrld $20, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
-	xor %edx, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (avx2-cipher.qi:39) */
-	rol $12, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm14, %ymm12, %ymm12               /* 8x x += y  (avx2-cipher.qi:31) */
-	add %r13d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= x  (avx2-cipher.qi:32) */
-	vpslld $12, %ymm7, %ymm15                   /* 8x high = z << n  (avx2-cipher.qi:37) */
-	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
-	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (avx2-cipher.qi:39) */
-	add %ecx, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpaddd %ymm6, %ymm5, %ymm5                  /* 8x x += y  (avx2-cipher.qi:31) */
-	vpxor %ymm5, %ymm13, %ymm13                 /* z ^= x  (avx2-cipher.qi:32) */
-	xor %ebp, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm13, %ymm13 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	rol $8, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm7, %ymm0, %ymm0                  /* 8x x += y  (avx2-cipher.qi:31) */
-	add %edi, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm0, %ymm14, %ymm14                 /* z ^= x  (avx2-cipher.qi:32) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm14, %ymm14 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %r14d, %r13d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm13, %ymm11, %ymm11               /* 8x x += y  (avx2-cipher.qi:31) */
-	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm11, %ymm6, %ymm6                  /* z ^= x  (avx2-cipher.qi:32) */
-	add %r12d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm6, %ymm15                    /* 8x high = z << n  (avx2-cipher.qi:37) */
-	vpsrld $25, %ymm6, %ymm6                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
-	xor %edx, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm15, %ymm6, %ymm6                   /* z |= high  (avx2-cipher.qi:39) */
-	rol $7, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm14, %ymm12, %ymm12               /* 8x x += y  (avx2-cipher.qi:31) */
-	add %r13d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= x  (avx2-cipher.qi:32) */
-	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm7, %ymm15                    /* 8x high = z << n  (avx2-cipher.qi:37) */
-	vpsrld $25, %ymm7, %ymm7                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
-	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm15, %ymm7, %ymm7                   /* z |= high  (avx2-cipher.qi:39) */
-	movl %edx, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vmovdqa %ymm11, 192(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	movl 40(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vmovdqa 160(%rsp), %ymm15                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x x += y  (avx2-cipher.qi:31) */
-	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm3, %ymm2, %ymm2                   /* z ^= x  (avx2-cipher.qi:32) */
-	xor %r15d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	rol $16, %r10d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:31) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:32) */
-	add %esi, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm1, %ymm1 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %ebx, %r11d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm2, %ymm15, %ymm15                /* 8x x += y  (avx2-cipher.qi:31) */
-	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm15, %ymm8, %ymm8                  /* z ^= x  (avx2-cipher.qi:32) */
-	vpslld $12, %ymm8, %ymm11                   /* 8x high = z << n  (avx2-cipher.qi:37) */
-	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpsrld $20, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
-	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm11, %ymm8, %ymm8                   /* z |= high  (avx2-cipher.qi:39) */
-	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm1, %ymm10, %ymm10                /* 8x x += y  (avx2-cipher.qi:31) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* z ^= x  (avx2-cipher.qi:32) */
-	add %r11d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $12, %ymm9, %ymm11                   /* 8x high = z << n  (avx2-cipher.qi:37) */
-	xor %r9d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $20, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
-	rol $12, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm11, %ymm9, %ymm9                   /* z |= high  (avx2-cipher.qi:39) */
-	vpaddd %ymm8, %ymm3, %ymm3                  /* 8x x += y  (avx2-cipher.qi:31) */
-	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpxor %ymm3, %ymm2, %ymm2                   /* z ^= x  (avx2-cipher.qi:32) */
-	xor %r15d, %r10d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm2, %ymm2 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	rol $8, %r10d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm9, %ymm4, %ymm4                  /* 8x x += y  (avx2-cipher.qi:31) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= x  (avx2-cipher.qi:32) */
-	add %esi, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm1, %ymm1 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	xor %ebx, %r11d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpaddd %ymm2, %ymm15, %ymm15                /* 8x x += y  (avx2-cipher.qi:31) */
-	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm15, %ymm8, %ymm8                  /* z ^= x  (avx2-cipher.qi:32) */
-	vpslld $7, %ymm8, %ymm11                    /* 8x high = z << n  (avx2-cipher.qi:37) */
-	add %r10d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
-	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpor %ymm11, %ymm8, %ymm8                   /* z |= high  (avx2-cipher.qi:39) */
-	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm1, %ymm10, %ymm10                /* 8x x += y  (avx2-cipher.qi:31) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* z ^= x  (avx2-cipher.qi:32) */
-	add %r11d, %r9d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	vpslld $7, %ymm9, %ymm11                    /* 8x high = z << n  (avx2-cipher.qi:37) */
-	xor %r9d, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	vpsrld $25, %ymm9, %ymm9                    /* 8x z unsigned>>= {32 - n}  (avx2-cipher.qi:38) */
-	rol $7, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpor %ymm11, %ymm9, %ymm9                   /* z |= high  (avx2-cipher.qi:39) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
-	ja .Ldouble_round.7                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
-	add 256(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 260(%rsp), %r15d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %r15                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r15, %r14                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 264(%rsp), %ebx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 268(%rsp), %ebp                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rbp                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rbp, %rbx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 272(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 276(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rdi, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 280(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 284(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rsi, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 288(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	movl 44(%rsp), %edi                         /* word[i] = word_aside[i]  (../stream/avx2-block.qi:68) */
-	add 292(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rdi, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 296(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 300(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rdx                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rdx, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 304(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 308(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %r11                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r11, %r10                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 312(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 316(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %r13                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r13, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	addq $1, 304(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	movq 16(%rsp), %rdi                         /* out = parked_out  (../stream/avx2-walk.qi:27) */
-	movq 24(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:28) */
-	movq 32(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:29) */
-	vpbroadcastd 256(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm11, %ymm0, %ymm0                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 260(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm11, %ymm3, %ymm3                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 264(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm11, %ymm4, %ymm4                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 268(%rsp), %ymm11              /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm11, %ymm5, %ymm5                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm3, %ymm0, %ymm11             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm3, %ymm0, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm5, %ymm4, %ymm3              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm5, %ymm4, %ymm4              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm3, %ymm11, %ymm5            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm11, %ymm3            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm4, %ymm0, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm4, %ymm0, %ymm0             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpbroadcastd 272(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm4, %ymm6, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 276(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm4, %ymm7, %ymm7                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 280(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm4, %ymm8, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 284(%rsp), %ymm4               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm4, %ymm9, %ymm9                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm7, %ymm6, %ymm4              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm7, %ymm6, %ymm6              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm9, %ymm8, %ymm7              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm9, %ymm8, %ymm8              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm7, %ymm4, %ymm9             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm7, %ymm4, %ymm7             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm8, %ymm6, %ymm4             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm8, %ymm6, %ymm6             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm9, %ymm5, %ymm8         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm9, %ymm5, %ymm5         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm7, %ymm3, %ymm9         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm7, %ymm3, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm4, %ymm11, %ymm7        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm4, %ymm11, %ymm4        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm6, %ymm0, %ymm11        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm6, %ymm0, %ymm0         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vpxor 0(%rsi), %ymm8, %ymm8                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm8, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 64(%rsi), %ymm9, %ymm9                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm9, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 192(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm11, 192(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 256(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 320(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 384(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 384(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpbroadcastd 288(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vmovdqa 192(%rsp), %ymm11                   /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
-	vpbroadcastd 292(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 296(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 300(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm15, %ymm15                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm11, %ymm10, %ymm3            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm11, %ymm10, %ymm4            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm15, %ymm12, %ymm5            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm15, %ymm12, %ymm6            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm5, %ymm3, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm5, %ymm3, %ymm11            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm6, %ymm4, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm6, %ymm4, %ymm15            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpaddd 96(%rsp), %ymm2, %ymm2               /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpaddd 128(%rsp), %ymm1, %ymm1              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpbroadcastd 312(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 316(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm1, %ymm2, %ymm3              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm1, %ymm2, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm14, %ymm13, %ymm2            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm14, %ymm13, %ymm4            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm2, %ymm3, %ymm5             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm2, %ymm3, %ymm2             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm4, %ymm1, %ymm13            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm4, %ymm1, %ymm14            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm5, %ymm10, %ymm8        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm5, %ymm10, %ymm5        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm2, %ymm11, %ymm9        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm2, %ymm11, %ymm3        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm13, %ymm12, %ymm7       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm13, %ymm12, %ymm4       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm14, %ymm15, %ymm11      /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm14, %ymm15, %ymm1       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vpxor 32(%rsi), %ymm8, %ymm8                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm8, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm9, %ymm9                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm9, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 224(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm11, 224(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 288(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 288(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 352(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 416(%rsi), %ymm4, %ymm4               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 416(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $448, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $448, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $448, %rdx                              /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:165) */
-	jbe .Llast_is_vectors                       /* goto last_is_vectors if !unsigned>  (../stream/avx2-walk.qi:166) */
-	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $64, %rdx                               /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:170) */
-	jbe .Llast_is_packed                        /* goto last_is_packed if !unsigned>  (../stream/avx2-walk.qi:171) */
-	xor 0(%rsi), %r14                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r14, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 8(%rsi), %rbx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rbx, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 16(%rsi), %rcx                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 16(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 24(%rsi), %r8                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r8, 24(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	sub $384, %rdx                              /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
+	jmp .Lends_in_integers                      /* goto ends_in_integers  (../stream/avx2-walk.qi:210) */
+.Lends_in_integers:
+	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:70) */
+	jne .Lpartial_2                             /* goto partial if !=  (../stream/avx2-walk.qi:71) */
+	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 8(%rsi), %r11                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r11, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 16(%rsi), %r8                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r8, 16(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 24(%rsi), %r12                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r12, 24(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
 	xor 32(%rsi), %r9                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
 	movq %r9, 32(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 40(%rsi), %rax                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rax, 40(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 48(%rsi), %r10                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r10, 48(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 56(%rsi), %r12                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r12, 56(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $64, %rdx                               /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	movq %rdi, 16(%rsp)                         /* parked_out = out  (../stream/avx2-walk.qi:21) */
-	movq %rsi, 24(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:22) */
-	movq %rdx, 32(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:23) */
-	movq 8(%rsp), %r9                           /* rounds = all_rounds  (../stream/avx2-walk.qi:207) */
-	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:208) */
-	cmp $448, %rdx                              /* unsigned>? len - {7 * 64}  (../stream/avx2-walk.qi:209) */
-	ja .Lnext_nine                              /* goto next_nine if unsigned>  (../stream/avx2-walk.qi:210) */
-	lea 272(%rsp), %rcx                         /* key = &start + KEY  (../stream/avx2-walk.qi:212) */
-	lea 304(%rsp), %r8                          /* position = &start + COUNTER  (../stream/avx2-walk.qi:213) */
-	cmp $128, %rdx                              /* unsigned>? len - 128  (../stream/avx2-walk.qi:214) */
-	ja .Llast_pass                              /* goto last_pass if unsigned>  (../stream/avx2-walk.qi:215) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:63) */
-	vpbroadcastq 0(%rcx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
-	vpbroadcastq 8(%rcx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
-	vpbroadcastq 16(%rcx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:55) */
-	vpbroadcastq 24(%rcx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:56) */
-	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:57) */
-	vpbroadcastq (%r8), %ymm3                   /* 4x counter = mem64[position]  (avx2-cipher.qi:66) */
-	vpbroadcastq 8(%r8), %ymm4                  /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:67) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $204, %ymm4, %ymm5, %ymm5          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:70) */
-	vpxor %xmm12, %xmm12, %xmm12                /* low = 0  (avx2-cipher.qi:78) */
-	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm5, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	.p2align 5
-.Ldouble_round.8:
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
-	vpshufb .Lbyte_rotations+32(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpslld $12, %ymm12, %ymm1                   /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpsrld $20, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:86) */
-	vpaddd %ymm12, %ymm0, %ymm0                 /* 8x a += low  (avx2-cipher.qi:87) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* d ^= a  (avx2-cipher.qi:88) */
-	vpor %ymm12, %ymm1, %ymm1                   /* b |= low  (avx2-cipher.qi:89) */
-	vpshufb .Lbyte_rotations+0(%rip), %ymm5, %ymm5 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:91) */
-	vpxor %ymm2, %ymm1, %ymm12                  /* low = b ^ c  (avx2-cipher.qi:92) */
-	vpslld $7, %ymm12, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:93) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:94) */
-	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	sub $2, %r9                                 /* unsigned>? rounds -= 2  (../stream/avx2-walk.qi:78) */
-	ja .Ldouble_round.8                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:79) */
-	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm1, %ymm1               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd %ymm12, %ymm1, %ymm1                 /* 8x rows[1] += low_bits[i]  (avx2-cipher.qi:114) */
-	vperm2i128 $32, %ymm1, %ymm0, %ymm12        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vperm2i128 $32, %ymm5, %ymm2, %ymm1         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:81) */
-	jbe .Llast_block.2                          /* goto last_block if !unsigned>  (../stream/avx2-walk.qi:82) */
-	vpxor 0(%rsi), %ymm12, %ymm12               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm12, 0(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vmovdqa %ymm0, %ymm12                       /* stream[i] = stream[i + 2]  (../stream/avx2-walk.qi:85) */
-	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vmovdqa %ymm2, %ymm1                        /* stream[i] = stream[i + 2]  (../stream/avx2-walk.qi:85) */
-	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $64, %rdx                               /* len -= bytes  (../stream/avx2-walk.qi:39) */
-.Llast_block.2:
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:62) */
-	jne .Lpartial.2                             /* goto partial if !=  (../stream/avx2-walk.qi:63) */
-	vpxor 0(%rsi), %ymm12, %ymm12               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm12, 0(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	xor 40(%rsi), %r13                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r13, 40(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 48(%rsi), %rax                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rax, 48(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 56(%rsi), %r14                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r14, 56(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:66) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:66) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:66) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:66) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:73) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:73) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:73) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:73) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:73) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:73) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:73) */
+	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:73) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:73) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:73) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
+	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
+	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:73) */
 	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:66) */
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:73) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:66) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:73) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:66) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:73) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:66) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:73) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:66) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:73) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:66) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:73) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:66) */
-	ret                                         /* return  (../stream/avx2-walk.qi:66) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:73) */
+	ret                                         /* return  (../stream/avx2-walk.qi:73) */
 	.cfi_restore_state
-.Lpartial.2:
-	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:72) */
-	je .Lbelow32.2                              /* goto below32 if =  (../stream/avx2-tail.qi:73) */
-	vpxor 0(%rsi), %ymm12, %ymm12               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm12, 0(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+.Lpartial_2:
+	test $32, %rdx                              /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
+	je .Lskip_5                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
+	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 8(%rsi), %r11                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r11, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 16(%rsi), %r8                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r8, 16(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 24(%rsi), %r12                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r12, 24(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
 	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vmovdqa %ymm1, %ymm12                       /* first = second  (../stream/avx2-tail.qi:76) */
-.Lbelow32.2:
-	vmovdqa %xmm12, %xmm0                       /* rest = first[0]  (../stream/avx2-tail.qi:78) */
+	mov %r9, %rcx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	mov %r13, %r11                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	mov %rax, %r8                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	mov %r14, %r12                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+.Lskip_5:
+	test $16, %rdx                              /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
+	je .Lskip_6                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
+	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 8(%rsi), %r11                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r11, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	mov %r8, %rcx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	mov %r12, %r11                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+.Lskip_6:
+	test $8, %rdx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
+	je .Lskip_7                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
+	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
+	mov %r11, %rcx                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+.Lskip_7:
+	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
+	je .Ldone_6                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
+	test $4, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
+	je .Lskip_8                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
+	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:33) */
+	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
+	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
+	shr $32, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+.Lskip_8:
+	test $2, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
+	je .Lskip_9                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
+	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:37) */
+	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
+	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
+	shr $16, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+.Lskip_9:
+	test $1, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
+	je .Lskip_10                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
+	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:41) */
+	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
+.Lskip_10:
+.Ldone_6:
+	.cfi_remember_state
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:76) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:76) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:76) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:76) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:76) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:76) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:76) */
+	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:76) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:76) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:76) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
+	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
+	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:76) */
+	.cfi_def_cfa %rsp, 56
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:76) */
+	.cfi_def_cfa_offset 48
+	.cfi_restore %rbp
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:76) */
+	.cfi_def_cfa_offset 40
+	.cfi_restore %rbx
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:76) */
+	.cfi_def_cfa_offset 32
+	.cfi_restore %r15
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:76) */
+	.cfi_def_cfa_offset 24
+	.cfi_restore %r14
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:76) */
+	.cfi_def_cfa_offset 16
+	.cfi_restore %r13
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:76) */
+	.cfi_def_cfa_offset 8
+	.cfi_restore %r12
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:76) */
+	ret                                         /* return  (../stream/avx2-walk.qi:76) */
+	.cfi_restore_state
+.Lends_in_vectors:
+	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:80) */
+	jne .Lpartial_3                             /* goto partial if !=  (../stream/avx2-walk.qi:81) */
+	vpxor 0(%rsi), %ymm1, %ymm1                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 32(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm0, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	.cfi_remember_state
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:84) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:84) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:84) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:84) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:84) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:84) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:84) */
+	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
+	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:84) */
+	.cfi_def_cfa %rsp, 56
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:84) */
+	.cfi_def_cfa_offset 48
+	.cfi_restore %rbp
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:84) */
+	.cfi_def_cfa_offset 40
+	.cfi_restore %rbx
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:84) */
+	.cfi_def_cfa_offset 32
+	.cfi_restore %r15
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:84) */
+	.cfi_def_cfa_offset 24
+	.cfi_restore %r14
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:84) */
+	.cfi_def_cfa_offset 16
+	.cfi_restore %r13
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:84) */
+	.cfi_def_cfa_offset 8
+	.cfi_restore %r12
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:84) */
+	ret                                         /* return  (../stream/avx2-walk.qi:84) */
+	.cfi_restore_state
+.Lpartial_3:
+	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:72) */
+	je .Lbelow32_2                              /* goto below32 if =  (../stream/avx2-tail.qi:73) */
+	vpxor 0(%rsi), %ymm1, %ymm1                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	vmovdqa %ymm0, %ymm1                        /* first = second  (../stream/avx2-tail.qi:76) */
+.Lbelow32_2:
+	vmovdqa %xmm1, %xmm0                        /* rest = first[0]  (../stream/avx2-tail.qi:78) */
 	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:79) */
-	je .Lbelow16.2                              /* goto below16 if =  (../stream/avx2-tail.qi:80) */
+	je .Lbelow16_2                              /* goto below16 if =  (../stream/avx2-tail.qi:80) */
 	vpxor (%rsi), %xmm0, %xmm0                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:81) */
 	vmovdqu %xmm0, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:82) */
 	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vextracti128 $1, %ymm12, %xmm0              /* rest = first[1]  (../stream/avx2-tail.qi:84) */
-.Lbelow16.2:
+	vextracti128 $1, %ymm1, %xmm0               /* rest = first[1]  (../stream/avx2-tail.qi:84) */
+.Lbelow16_2:
 	vmovq %xmm0, %rcx                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:86) */
 	vpextrq $1, %xmm0, %r8                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:87) */
 	test $8, %rdx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip.5                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
+	je .Lskip_11                                /* goto skip if =  (../stream/avx2-tail.qi:57) */
 	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
 	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
 	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
 	mov %r8, %rcx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-.Lskip.5:
+.Lskip_11:
 	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone.2                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
+	je .Ldone_7                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
 	test $4, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.6                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	je .Lskip_12                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
 	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:33) */
 	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
 	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
 	shr $32, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.6:
+.Lskip_12:
 	test $2, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.7                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	je .Lskip_13                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
 	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:37) */
 	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
 	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
 	shr $16, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.7:
+.Lskip_13:
 	test $1, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.8                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	je .Lskip_14                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
 	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:41) */
 	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
-.Lskip.8:
-.Ldone.2:
+.Lskip_14:
+.Ldone_7:
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:69) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:69) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:69) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:69) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:69) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:69) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:87) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:87) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:87) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:87) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:87) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:87) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:87) */
+	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
+	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:87) */
 	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:69) */
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:87) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:69) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:87) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:69) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:87) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:69) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:87) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:69) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:87) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:69) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:87) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:69) */
-	ret                                         /* return  (../stream/avx2-walk.qi:69) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:87) */
+	ret                                         /* return  (../stream/avx2-walk.qi:87) */
 	.cfi_restore_state
-.Llast_is_packed:
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:52) */
-	jne .Lpartial.3                             /* goto partial if !=  (../stream/avx2-walk.qi:53) */
-	xor 0(%rsi), %r14                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r14, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 8(%rsi), %rbx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rbx, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 16(%rsi), %rcx                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 16(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 24(%rsi), %r8                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r8, 24(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 32(%rsi), %r9                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r9, 32(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 40(%rsi), %rax                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rax, 40(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 48(%rsi), %r10                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r10, 48(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 56(%rsi), %r12                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r12, 56(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:55) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:55) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:55) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:55) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:55) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:55) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:55) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:55) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:55) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:55) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:55) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:55) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:55) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:55) */
-	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:55) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:55) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:55) */
-	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:55) */
-	.cfi_def_cfa_offset 48
-	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:55) */
-	.cfi_def_cfa_offset 40
-	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:55) */
-	.cfi_def_cfa_offset 32
-	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:55) */
-	.cfi_def_cfa_offset 24
-	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:55) */
-	.cfi_def_cfa_offset 16
-	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:55) */
-	.cfi_def_cfa_offset 8
-	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:55) */
-	ret                                         /* return  (../stream/avx2-walk.qi:55) */
-	.cfi_restore_state
-.Lpartial.3:
-	test $32, %rdx                              /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip.9                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %r14                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r14, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 8(%rsi), %rbx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rbx, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 16(%rsi), %rcx                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 16(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 24(%rsi), %r8                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r8, 24(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %r9, %r14                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %rax, %rbx                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %r10, %rcx                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %r12, %r8                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-.Lskip.9:
-	test $16, %rdx                              /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip.10                                /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %r14                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r14, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 8(%rsi), %rbx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rbx, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %rcx, %r14                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %r8, %rbx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-.Lskip.10:
-	test $8, %rdx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip.11                                /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %r14                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r14, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %rbx, %r14                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-.Lskip.11:
-	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone.3                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
-	test $4, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.12                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movl (%rsi), %ecx                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
-	xor %r14, %rcx                              /* text ^= w  (../stream/avx2-tail.qi:33) */
-	movl %ecx, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
-	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $32, %r14                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.12:
-	test $2, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.13                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzwl (%rsi), %ecx                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
-	xor %r14, %rcx                              /* text ^= w  (../stream/avx2-tail.qi:37) */
-	movw %cx, (%rdi)                            /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
-	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $16, %r14                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.13:
-	test $1, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.14                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzbl (%rsi), %ecx                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
-	xor %r14, %rcx                              /* text ^= w  (../stream/avx2-tail.qi:41) */
-	movb %cl, (%rdi)                            /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
-.Lskip.14:
-.Ldone.3:
-	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:58) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:58) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:58) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:58) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:58) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:58) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:58) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:58) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:58) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:58) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:58) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:58) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:58) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:58) */
-	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:58) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:58) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:58) */
-	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:58) */
-	.cfi_def_cfa_offset 48
-	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:58) */
-	.cfi_def_cfa_offset 40
-	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:58) */
-	.cfi_def_cfa_offset 32
-	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:58) */
-	.cfi_def_cfa_offset 24
-	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:58) */
-	.cfi_def_cfa_offset 16
-	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:58) */
-	.cfi_def_cfa_offset 8
-	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:58) */
-	ret                                         /* return  (../stream/avx2-walk.qi:58) */
-	.cfi_restore_state
-.Llast_is_vectors:
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:62) */
-	jne .Lpartial.4                             /* goto partial if !=  (../stream/avx2-walk.qi:63) */
-	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm1, %ymm1                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:66) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:66) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:66) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:66) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:66) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:66) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:66) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 48
-	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 40
-	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 32
-	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 24
-	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 16
-	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 8
-	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:66) */
-	ret                                         /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_restore_state
-.Lpartial.4:
-	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:72) */
-	je .Lbelow32.3                              /* goto below32 if =  (../stream/avx2-tail.qi:73) */
-	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vmovdqa %ymm1, %ymm0                        /* first = second  (../stream/avx2-tail.qi:76) */
-.Lbelow32.3:
-	vmovdqa %xmm0, %xmm1                        /* rest = first[0]  (../stream/avx2-tail.qi:78) */
-	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:79) */
-	je .Lbelow16.3                              /* goto below16 if =  (../stream/avx2-tail.qi:80) */
-	vpxor (%rsi), %xmm1, %xmm1                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:81) */
-	vmovdqu %xmm1, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:82) */
-	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vextracti128 $1, %ymm0, %xmm1               /* rest = first[1]  (../stream/avx2-tail.qi:84) */
-.Lbelow16.3:
-	vmovq %xmm1, %rcx                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:86) */
-	vpextrq $1, %xmm1, %r8                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:87) */
-	test $8, %rdx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip.15                                /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %r8, %rcx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-.Lskip.15:
-	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone.4                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
-	test $4, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.16                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:33) */
-	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
-	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $32, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.16:
-	test $2, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.17                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:37) */
-	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
-	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $16, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.17:
-	test $1, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.18                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:41) */
-	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
-.Lskip.18:
-.Ldone.4:
-	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:69) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:69) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:69) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:69) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:69) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:69) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:69) */
-	vmovq %xmm0, 40(%rsp)                       /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 272(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	movq 320(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 48
-	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 40
-	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 32
-	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 24
-	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 16
-	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 8
-	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:69) */
-	ret                                         /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_restore_state
-	.cfi_endproc
-
-	.p2align 4
-.Lbegin_odd_block:
-	.cfi_startproc
-	movl 300(%rsp), %edi                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl %edi, 48(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:33) */
-	movl 280(%rsp), %ecx                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 284(%rsp), %edi                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 288(%rsp), %r8d                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 292(%rsp), %esi                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 296(%rsp), %r9d                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 304(%rsp), %eax                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 308(%rsp), %edx                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 312(%rsp), %r10d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 316(%rsp), %r11d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 320(%rsp), %r12d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 324(%rsp), %r13d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	mov $0x61707865, %r14d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	mov $0x3320646e, %r15d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	mov $0x79622d32, %ebx                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	mov $0x6b206574, %ebp                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	ret                                         /* return  (../stream/avx2-walk.qi:42) */
-	.cfi_endproc
-
-	.p2align 4
-.Lfinish_odd_block:
-	.cfi_startproc
-	add 264(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 268(%rsp), %r15d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %r15                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r15, %r14                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 272(%rsp), %ebx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 276(%rsp), %ebp                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rbp                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rbp, %rbx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 280(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 284(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rdi, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 288(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 292(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rsi, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 296(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	movl 48(%rsp), %edi                         /* word[i] = word_aside[i]  (../stream/avx2-block.qi:68) */
-	add 300(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rdi, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 304(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 308(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rdx                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rdx, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 312(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 316(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %r11                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r11, %r10                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 320(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 324(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %r13                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r13, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	ret                                         /* return  (../stream/avx2-walk.qi:46) */
 	.cfi_endproc
 	.size qk_chacha_xor_avx2, . - qk_chacha_xor_avx2
 
@@ -2627,195 +2346,80 @@ qk_chacha_xor_avx2:
 	.type qk_chacha_subkey_avx2, %function
 qk_chacha_subkey_avx2:
 	.cfi_startproc
-	endbr64                                     /* entry  (avx2.q:38) */
-	pushq %r12                                  /* entry  (avx2.q:38) */
+	endbr64
+	subq $8, %rsp                               /* entry  (avx2.q:40) */
 	.cfi_def_cfa_offset 16
-	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:38) */
-	.cfi_def_cfa_offset 24
-	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:38) */
-	.cfi_def_cfa_offset 32
-	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:38) */
-	.cfi_def_cfa_offset 40
-	.cfi_offset %r15, -40
-	pushq %rbx                                  /* entry  (avx2.q:38) */
-	.cfi_def_cfa_offset 48
-	.cfi_offset %rbx, -48
-	pushq %rbp                                  /* entry  (avx2.q:38) */
-	.cfi_def_cfa_offset 56
-	.cfi_offset %rbp, -56
-	subq $24, %rsp                              /* entry  (avx2.q:38) */
-	.cfi_def_cfa_offset 80
-	movq %rdi, 0(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:226) */
-	movq $20, 8(%rsp)                           /* rounds_left = 20  (../stream/avx2-walk.qi:227) */
-	movl 20(%rdx), %edi                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl %edi, 16(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:33) */
-	movl 0(%rdx), %edi                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 4(%rdx), %ecx                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 8(%rdx), %r8d                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 12(%rdx), %r9d                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 16(%rdx), %eax                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 24(%rdx), %r10d                        /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 28(%rdx), %edx                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 0(%rsi), %r11d                         /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	movl 4(%rsi), %r12d                         /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	movl 8(%rsi), %r13d                         /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	movl 12(%rsi), %esi                         /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	mov $0x61707865, %r14d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	mov $0x3320646e, %r15d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	mov $0x79622d32, %ebx                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	mov $0x6b206574, %ebp                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
+	movq $20, 0(%rsp)                           /* rounds_left = 20  (avx2.q:43) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:107) */
+	vpbroadcastq 0(%rdx), %ymm1                 /* 4x row = mem64[key + at]  (avx2-cipher.qi:99) */
+	vpbroadcastq 8(%rdx), %ymm2                 /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:100) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:101) */
+	vpbroadcastq 16(%rdx), %ymm2                /* 4x row = mem64[key + at]  (avx2-cipher.qi:99) */
+	vpbroadcastq 24(%rdx), %ymm3                /* 4x upper = mem64[key + {at + 8}]  (avx2-cipher.qi:100) */
+	vpblendd $204, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row upper by 0b11001100  (avx2-cipher.qi:101) */
+	vpbroadcastq (%rsi), %ymm3                  /* 4x counter = mem64[position]  (avx2-cipher.qi:110) */
+	vpbroadcastq 8(%rsi), %ymm4                 /* 4x nonce = mem64[position + 8]  (avx2-cipher.qi:111) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x rows[3] = counter + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:113) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[3] = blend dwords of rows[3] nonce by 0b11001100  (avx2-cipher.qi:114) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* low = 0  (avx2-cipher.qi:122) */
 	.p2align 5
-.Ldouble_round.9:
-	add %r8d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebx, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r9d, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebp, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r13d, %r10d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r10d, %r8d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %esi, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r8d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebx, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r9d, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebp, %esi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r13d, %r10d                            /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r10d, %r8d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %esi, %edx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $7, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	movl %edx, 20(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	movl 16(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	add %edi, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r14d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %ecx, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r15d, %r12d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r11d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r12d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %edi, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r14d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %ecx, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r15d, %r12d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r11d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %eax, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r12d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %ecx                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $7, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %edi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r13d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %ecx, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r14d, %esi                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %esi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %edi                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %esi, %r10d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r10d, %ecx                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %ecx                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %edi, %ebp                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebp, %r13d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %r13d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %ecx, %r14d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r14d, %esi                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %esi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r13d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %edi                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $7, %edi                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %esi, %r10d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r10d, %ecx                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $7, %ecx                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	movl %edx, 16(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	movl 20(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r15d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r11d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r9d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $16, %r12d                              /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r11d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %r8d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %eax, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $12, %r9d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r8d, %r15d                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %r15d, %r11d                            /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %r11d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r9d, %ebx                              /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %ebx, %r12d                             /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $8, %r12d                               /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r11d, %edx                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %edx, %r8d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $7, %r8d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	add %r12d, %eax                             /* (uint32) x += y  (avx2-cipher.qi:16) */
-	xor %eax, %r9d                              /* (uint32) z ^= x  (avx2-cipher.qi:17) */
-	rol $7, %r9d                                /* (uint32) z <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	subq $2, 8(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
-	ja .Ldouble_round.9                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
-	shl $32, %r15                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r15, %r14                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	shl $32, %rbp                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rbp, %rbx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	shl $32, %r12                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r12, %r11                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rsi, %r13                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	movq 0(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:241) */
-	movq %r14, 0(%rdi)                          /* mem64[out + {8 * i}] = word[SUBKEY[2 * i]]  (../stream/avx2-walk.qi:243) */
-	movq %rbx, 8(%rdi)                          /* mem64[out + {8 * i}] = word[SUBKEY[2 * i]]  (../stream/avx2-walk.qi:243) */
-	movq %r11, 16(%rdi)                         /* mem64[out + {8 * i}] = word[SUBKEY[2 * i]]  (../stream/avx2-walk.qi:243) */
-	movq %r13, 24(%rdi)                         /* mem64[out + {8 * i}] = word[SUBKEY[2 * i]]  (../stream/avx2-walk.qi:243) */
+.Ldouble_round_7:
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:133) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:133) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:133) */
+	vpshufb .Lbyte_rotations+32(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpslld $12, %ymm4, %ymm1                    /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpsrld $20, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpaddd %ymm1, %ymm0, %ymm0                  /* 8x a += b  (avx2-cipher.qi:130) */
+	vpaddd %ymm4, %ymm0, %ymm0                  /* 8x a += low  (avx2-cipher.qi:131) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* d ^= a  (avx2-cipher.qi:132) */
+	vpor %ymm4, %ymm1, %ymm1                    /* b |= low  (avx2-cipher.qi:133) */
+	vpshufb .Lbyte_rotations+0(%rip), %ymm3, %ymm3 /* shuffle bytes of x by mem256[byte_rotations + {32 * (n / 8 - 1)}]  (avx2-cipher.qi:25) */
+	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x c += d  (avx2-cipher.qi:135) */
+	vpxor %ymm2, %ymm1, %ymm4                   /* low = b ^ c  (avx2-cipher.qi:136) */
+	vpslld $7, %ymm4, %ymm1                     /* 8x b = low << ROTATIONS[i + 1]  (avx2-cipher.qi:137) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x low unsigned>>= {32 - ROTATIONS[i + 1]}  (avx2-cipher.qi:138) */
+	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
+	ja .Ldouble_round_7                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
+	vmovdqu %xmm0, (%rdi)                       /* mem128[out] = row[0][0]  (avx2.q:49) */
+	vmovdqu %xmm3, 16(%rdi)                     /* mem128[out + 16] = row[0][3]  (avx2.q:50) */
 	.cfi_remember_state
-	pxor %xmm0, %xmm0                           /* return  (../stream/avx2-walk.qi:245) */
-	xorl %esi, %esi                             /* return  (../stream/avx2-walk.qi:245) */
-	xorl %edx, %edx                             /* return  (../stream/avx2-walk.qi:245) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:245) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:245) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:245) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:245) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:245) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:245) */
-	movq %xmm0, 16(%rsp)                        /* return  (../stream/avx2-walk.qi:245) */
-	addq $24, %rsp                              /* return  (../stream/avx2-walk.qi:245) */
-	.cfi_def_cfa_offset 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:245) */
-	.cfi_def_cfa_offset 48
-	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:245) */
-	.cfi_def_cfa_offset 40
-	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:245) */
-	.cfi_def_cfa_offset 32
-	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:245) */
-	.cfi_def_cfa_offset 24
-	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:245) */
-	.cfi_def_cfa_offset 16
-	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:245) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:51) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:51) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:51) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:51) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:51) */
+	addq $8, %rsp                               /* return  (avx2.q:51) */
 	.cfi_def_cfa_offset 8
-	.cfi_restore %r12
-	ret                                         /* return  (../stream/avx2-walk.qi:245) */
+	vzeroupper                                  /* return  (avx2.q:51) */
+	ret                                         /* return  (avx2.q:51) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_chacha_subkey_avx2, . - qk_chacha_subkey_avx2

@@ -7,8 +7,8 @@
  *     out = in XOR the Salsa stream of this key. The position is a 64-bit little-endian block counter, which wraps, and then
  *     8 bytes of nonce.
  *     CPU features: avx2 bmi2
- *     Stack:        480 bytes
- *     Saves:        r12 r13 r14 r15 rbx rbp
+ *     Stack:        472 bytes
+ *     Saves:        r12 r13 r14 r15 rbp rbx
  *     Reads:        in[len], key[32], position[16]
  *     Writes:       out[len]
  *     In place:     out may equal in; no other overlap
@@ -17,7 +17,7 @@
  *     Public:       len, rounds
  *
  * void qk_salsa_subkey_avx2(uint8_t out[32], const uint8_t in[16], const uint8_t key[32]);
- *     HSalsa20
+ *     HSalsa20: 20 rounds with `in` as words 6 to 9, and then words 0, 5, 10, 15 and 6 to 9 with no feed-forward.
  *     CPU features: avx2 bmi2
  *     Stack:        96 bytes
  *     Saves:        r12 r13 r14 r15 rbx rbp
@@ -33,176 +33,143 @@
 	.type qk_salsa_xor_avx2, %function
 qk_salsa_xor_avx2:
 	.cfi_startproc
-	endbr64                                     /* entry  (avx2.q:26) */
-	pushq %r12                                  /* entry  (avx2.q:26) */
-	.cfi_def_cfa_offset 16
-	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:26) */
-	.cfi_def_cfa_offset 24
-	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:26) */
-	.cfi_def_cfa_offset 32
-	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:26) */
-	.cfi_def_cfa_offset 40
-	.cfi_offset %r15, -40
-	pushq %rbx                                  /* entry  (avx2.q:26) */
-	.cfi_def_cfa_offset 48
-	.cfi_offset %rbx, -48
-	pushq %rbp                                  /* entry  (avx2.q:26) */
-	.cfi_def_cfa_offset 56
-	.cfi_offset %rbp, -56
+	endbr64
+	cmpq $128, %rdx                             /* when len > 128  (avx2.q:35) */
+	ja .Lqk_salsa_xor_avx2_when                 /* when len > 128  (avx2.q:35) */
 	movq %rsp, %r11                             /* entry  (avx2.q:26) */
 	.cfi_def_cfa_register %r11
-	subq $392, %rsp                             /* entry  (avx2.q:26) */
+	subq $168, %rsp                             /* entry  (avx2.q:26) */
 	andq $-32, %rsp                             /* entry  (avx2.q:26) */
-	movq %r11, 384(%rsp)                        /* entry  (avx2.q:26) */
-	.cfi_escape 0x0f, 0x06, 0x77, 0x80, 0x03, 0x06, 0x23, 0x38
+	movq %r11, 160(%rsp)                        /* entry  (avx2.q:26) */
+	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x01, 0x06, 0x23, 0x08
 	movl %r9d, %r9d                             /* entry  (avx2.q:26) */
-	cmp $128, %rdx                              /* unsigned>? len - 128  (../stream/avx2-walk.qi:181) */
-	ja .Llonger                                 /* goto longer if unsigned>  (../stream/avx2-walk.qi:182) */
-	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:63) */
-	vpbroadcastd 20(%rcx), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpbroadcastd 0(%rcx), %ymm2                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $34, %ymm2, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 8(%r8), %ymm2                  /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:52) */
-	vpblendd $68, %ymm2, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 16(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $136, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 12(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpbroadcastd 28(%rcx), %ymm3                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $68, %ymm3, %ymm2, %ymm2           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 8(%rcx), %ymm3                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $136, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 24(%rcx), %ymm3                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpbroadcastd 4(%rcx), %ymm4                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $68, %ymm4, %ymm3, %ymm3           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 12(%r8), %ymm4                 /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:52) */
-	vpblendd $136, %ymm4, %ymm3, %ymm3          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastq (%r8), %ymm4                   /* 4x first = mem64[position]  (avx2-cipher.qi:67) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm4, %ymm4  /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $34, %ymm4, %ymm2, %ymm2           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:70) */
-	vpblendd $17, %ymm4, %ymm3, %ymm3           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:71) */
-	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm2, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm3, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:181) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:72) */
+	vpbroadcastd 20(%rcx), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpbroadcastd 0(%rcx), %ymm2                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $34, %ymm2, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 8(%r8), %ymm2                  /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
+	vpblendd $68, %ymm2, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 16(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $136, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 12(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpbroadcastd 28(%rcx), %ymm3                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $68, %ymm3, %ymm2, %ymm2           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 8(%rcx), %ymm3                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $136, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 24(%rcx), %ymm3                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpbroadcastd 4(%rcx), %ymm4                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $68, %ymm4, %ymm3, %ymm3           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 12(%r8), %ymm4                 /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
+	vpblendd $136, %ymm4, %ymm3, %ymm3          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastq (%r8), %ymm4                   /* 4x first = mem64[position]  (avx2-cipher.qi:76) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm4, %ymm4  /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
+	vpblendd $34, %ymm4, %ymm2, %ymm2           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
+	vpblendd $17, %ymm4, %ymm3, %ymm3           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
+	vmovdqa %ymm0, 32(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm2, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm3, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm1, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	.p2align 5
 .Ldouble_round:
-	vpaddd %ymm0, %ymm1, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $7, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm5, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm2, %ymm0, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $9, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm5, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm3, %ymm2, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $13, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm5, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm1, %ymm3, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $18, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm5, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:29) */
+	vpaddd %ymm0, %ymm1, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm5, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm2, %ymm0, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm5, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm3, %ymm2, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm5, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm1, %ymm3, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $18, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm5, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:28) */
 	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm0, %ymm2, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $7, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm5, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm1, %ymm0, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $9, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm5, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm3, %ymm1, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $13, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm5, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm2, %ymm3, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $18, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm5, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:29) */
+	vpaddd %ymm0, %ymm2, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm5, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm1, %ymm0, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm5, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm3, %ymm1, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm5, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm2, %ymm3, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $18, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm5, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:28) */
 	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	sub $2, %r9                                 /* unsigned>? rounds -= 2  (../stream/avx2-walk.qi:78) */
-	ja .Ldouble_round                           /* goto double_round if unsigned>  (../stream/avx2-walk.qi:79) */
-	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm2, %ymm2               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm1, %ymm0, %ymm4          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm2, %ymm3, %ymm2          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm3, %ymm1, %ymm1          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $204, %ymm2, %ymm4, %ymm3          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm1, %ymm0, %ymm5          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm4, %ymm2, %ymm2          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm0, %ymm1, %ymm1          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
+	ja .Ldouble_round                           /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
+	vpaddd 32(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 64(%rsp), %ymm2, %ymm2               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 96(%rsp), %ymm3, %ymm3               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 128(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpblendd $170, %ymm1, %ymm0, %ymm4          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm2, %ymm3, %ymm2          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm3, %ymm1, %ymm1          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $204, %ymm2, %ymm4, %ymm3          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm1, %ymm0, %ymm5          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm4, %ymm2, %ymm2          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm0, %ymm1, %ymm1          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
 	vperm2i128 $32, %ymm5, %ymm3, %ymm0         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm1, %ymm2, %ymm4         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm1, %ymm2, %ymm1         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:81) */
-	jbe .Llast_block                            /* goto last_block if !unsigned>  (../stream/avx2-walk.qi:82) */
+	vmovdqa %ymm0, %ymm0                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
+	vmovdqa %ymm4, %ymm2                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
+	cmp $64, %rdx                               /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:42) */
+	jbe .Ldone                                  /* goto label if !unsigned>  (../stream/avx2-walk.qi:43) */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vmovdqa %ymm3, %ymm0                        /* stream[i] = stream[i + 2]  (../stream/avx2-walk.qi:85) */
-	vpxor 32(%rsi), %ymm4, %ymm4                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vmovdqa %ymm1, %ymm4                        /* stream[i] = stream[i + 2]  (../stream/avx2-walk.qi:85) */
+	vpxor 32(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm2, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $64, %rdx                               /* len -= bytes  (../stream/avx2-walk.qi:39) */
-.Llast_block:
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:62) */
-	jne .Lpartial                               /* goto partial if !=  (../stream/avx2-walk.qi:63) */
+	sub $64, %rdx                               /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
+	vmovdqa %ymm3, %ymm0                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
+	vmovdqa %ymm1, %ymm2                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
+.Ldone:
+	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:80) */
+	jne .Lpartial                               /* goto partial if !=  (../stream/avx2-walk.qi:81) */
 	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm4, %ymm4                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 32(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm2, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 48
-	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 40
-	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 32
-	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 24
-	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 16
-	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 8
-	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:66) */
-	ret                                         /* return  (../stream/avx2-walk.qi:66) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
+	movq 160(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:84) */
+	.cfi_def_cfa %rsp, 8
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:84) */
+	ret                                         /* return  (../stream/avx2-walk.qi:84) */
 	.cfi_restore_state
 .Lpartial:
 	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:72) */
@@ -211,7 +178,7 @@ qk_salsa_xor_avx2:
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vmovdqa %ymm4, %ymm0                        /* first = second  (../stream/avx2-tail.qi:76) */
+	vmovdqa %ymm2, %ymm0                        /* first = second  (../stream/avx2-tail.qi:76) */
 .Lbelow32:
 	vmovdqa %xmm0, %xmm1                        /* rest = first[0]  (../stream/avx2-tail.qi:78) */
 	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:79) */
@@ -233,285 +200,1073 @@ qk_salsa_xor_avx2:
 	mov %r8, %rcx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
 .Lskip:
 	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone                                   /* goto done if =  (../stream/avx2-tail.qi:27) */
+	je .Ldone_2                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
 	test $4, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.2                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	je .Lskip_2                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
 	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:33) */
 	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
 	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
 	shr $32, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.2:
+.Lskip_2:
 	test $2, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.3                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	je .Lskip_3                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
 	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:37) */
 	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
 	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
 	shr $16, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.3:
+.Lskip_3:
 	test $1, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.4                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	je .Lskip_4                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
 	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:41) */
 	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
-.Lskip.4:
-.Ldone:
+.Lskip_4:
+.Ldone_2:
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:69) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:69) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 48
-	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 40
-	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 32
-	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 24
-	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 16
-	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 8
-	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:69) */
-	ret                                         /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:87) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:87) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
+	movq 160(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:87) */
+	.cfi_def_cfa %rsp, 8
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:87) */
+	ret                                         /* return  (../stream/avx2-walk.qi:87) */
 	.cfi_restore_state
-.Llonger:
-	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:22) */
-	vmovdqu %xmm0, 320(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:23) */
-	vmovdqu 0(%rcx), %xmm0                      /* row = mem128[key + i]  (../stream/avx2-state.qi:25) */
-	vmovdqu %xmm0, 336(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:26) */
-	vmovdqu 16(%rcx), %xmm0                     /* row = mem128[key + i]  (../stream/avx2-state.qi:25) */
-	vmovdqu %xmm0, 352(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:26) */
-	movq 0(%r8), %rax                           /* half = mem64[position + i]  (../stream/avx2-state.qi:29) */
-	movq %rax, 368(%rsp)                        /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:30) */
-	movq 8(%r8), %rax                           /* half = mem64[position + i]  (../stream/avx2-state.qi:29) */
-	movq %rax, 376(%rsp)                        /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:30) */
-	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:187) */
-	cmp $448, %rdx                              /* unsigned>? len - {7 * 64}  (../stream/avx2-walk.qi:188) */
-	ja .Llong                                   /* goto long if unsigned>  (../stream/avx2-walk.qi:189) */
+	.cfi_endproc
+
+	.p2align 4
+.Lqk_salsa_xor_avx2_when:
+	.cfi_startproc
+	pushq %r12                                  /* entry  (avx2.q:35) */
+	.cfi_def_cfa_offset 16
+	.cfi_offset %r12, -16
+	pushq %r13                                  /* entry  (avx2.q:35) */
+	.cfi_def_cfa_offset 24
+	.cfi_offset %r13, -24
+	pushq %r14                                  /* entry  (avx2.q:35) */
+	.cfi_def_cfa_offset 32
+	.cfi_offset %r14, -32
+	pushq %r15                                  /* entry  (avx2.q:35) */
+	.cfi_def_cfa_offset 40
+	.cfi_offset %r15, -40
+	pushq %rbx                                  /* entry  (avx2.q:35) */
+	.cfi_def_cfa_offset 48
+	.cfi_offset %rbx, -48
+	pushq %rbp                                  /* entry  (avx2.q:35) */
+	.cfi_def_cfa_offset 56
+	.cfi_offset %rbp, -56
+	movq %rsp, %r11                             /* entry  (avx2.q:35) */
+	.cfi_def_cfa_register %r11
+	subq $392, %rsp                             /* entry  (avx2.q:35) */
+	andq $-32, %rsp                             /* entry  (avx2.q:35) */
+	movq %r11, 384(%rsp)                        /* entry  (avx2.q:35) */
+	.cfi_escape 0x0f, 0x06, 0x77, 0x80, 0x03, 0x06, 0x23, 0x38
+	movl %r9d, %r9d                             /* entry  (avx2.q:35) */
+	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:188) */
+	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:21) */
+	vmovdqu %xmm0, 320(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:22) */
+	vmovdqu 0(%rcx), %xmm0                      /* row = mem128[key + i]  (../stream/avx2-state.qi:24) */
+	vmovdqu %xmm0, 336(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:25) */
+	vmovdqu 16(%rcx), %xmm0                     /* row = mem128[key + i]  (../stream/avx2-state.qi:24) */
+	vmovdqu %xmm0, 352(%rsp)                    /* mem128[&start + {KEY + i}] = row  (../stream/avx2-state.qi:25) */
+	movq 0(%r8), %rax                           /* half = mem64[position + i]  (../stream/avx2-state.qi:28) */
+	movq %rax, 368(%rsp)                        /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:29) */
+	movq 8(%r8), %rax                           /* half = mem64[position + i]  (../stream/avx2-state.qi:28) */
+	movq %rax, 376(%rsp)                        /* mem64[&start + {COUNTER + i}] = half  (../stream/avx2-state.qi:29) */
+	cmp $448, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:42) */
+	jbe .Llast_pass                             /* goto label if !unsigned>  (../stream/avx2-walk.qi:43) */
+	movq %r9, 8(%rsp)                           /* all_rounds = rounds  (../stream/avx2-walk.qi:191) */
+	movq %rdi, 16(%rsp)                         /* parked_out = out  (../stream/avx2-walk.qi:25) */
+	movq %rsi, 24(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:26) */
+	movq %rdx, 32(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:27) */
+	mov $0x79622d32, %edi                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
+	movl 28(%rcx), %esi                         /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	movl 4(%rcx), %edx                          /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	movl 8(%r8), %r9d                           /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
+	mov $0x6b206574, %eax                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
+	movl 8(%rcx), %r10d                         /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	movl 12(%r8), %r8d                          /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
+	movl 16(%rcx), %ecx                         /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	lea (%r9,%rdi), %r11d                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %r11d                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %r11d, %esi                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rcx,%rax), %r11d                      /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %r11d                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %r11d, %r10d                            /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rdi,%rsi), %r11d                      /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $9, %r11d                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %r11d, %edx                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rax,%r10), %r11d                      /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $9, %r11d                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %r11d, %r8d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rsi,%rdx), %r11d                      /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $13, %r11d                              /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %r11d, %r9d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r10,%r8), %r11d                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $13, %r11d                              /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %r11d, %ecx                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rdx,%r9), %r11d                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $18, %r11d                              /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %r11d, %edi                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r8,%rcx), %r11d                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $18, %r11d                              /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %r11d, %eax                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	movl %edi, 64(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %esi, 68(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %edx, 72(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %r9d, 76(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %eax, 80(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %r10d, 84(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %r8d, 88(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+	movl %ecx, 92(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:43) */
+.Lnext_nine:
+	vpbroadcastq 368(%rsp), %ymm0               /* 4x first = mem64[&start + COUNTER]  (../stream/avx2-lanes.qi:18) */
+	vpaddq .Llane_numbers(%rip), %ymm0, %ymm1   /* 4x near = first + mem256[lane_numbers]  (../stream/avx2-lanes.qi:19) */
+	vpaddq .Llane_numbers+32(%rip), %ymm0, %ymm0 /* 4x far = first + mem256[lane_numbers + 32]  (../stream/avx2-lanes.qi:20) */
+	vshufps $136, %ymm0, %ymm1, %ymm2           /* 2x 4x low = near[0,2]far[0,2]  (../stream/avx2-lanes.qi:21) */
+	vshufps $221, %ymm0, %ymm1, %ymm0           /* 2x 4x high = near[1,3]far[1,3]  (../stream/avx2-lanes.qi:22) */
+	vmovdqa %ymm2, 96(%rsp)                     /* lane_counter[0] = low  (../stream/avx2-lanes.qi:23) */
+	vmovdqa %ymm0, 128(%rsp)                    /* lane_counter[1] = high  (../stream/avx2-lanes.qi:24) */
+	vpbroadcastd 320(%rsp), %ymm1               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
+	vpbroadcastd 336(%rsp), %ymm3               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
+	vpbroadcastd 348(%rsp), %ymm4               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
+	vpbroadcastd 324(%rsp), %ymm5               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
+	vpbroadcastd 356(%rsp), %ymm6               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
+	vpbroadcastd 360(%rsp), %ymm7               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:39) */
+	vpaddd %ymm1, %ymm6, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm4, %ymm4                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm4, %ymm4                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm5, %ymm3, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm4, %ymm1, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm0, %ymm5, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm7, %ymm7                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm7, %ymm15                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm2, %ymm4, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm6, %ymm6                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm6, %ymm6                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm15, %ymm0, %ymm8                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm6, %ymm2, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm3, %ymm15, %ymm8                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpbroadcastd 64(%rsp), %ymm8                /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	vpbroadcastd 68(%rsp), %ymm9                /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	vpbroadcastd 72(%rsp), %ymm10               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	vmovdqa %ymm10, 160(%rsp)                   /* lane_aside[i] = lane[i]  (../stream/avx2-lanes.qi:29) */
+	vpbroadcastd 76(%rsp), %ymm10               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	vpbroadcastd 80(%rsp), %ymm11               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	vpbroadcastd 84(%rsp), %ymm12               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	vpbroadcastd 88(%rsp), %ymm13               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	vmovdqa %ymm13, 192(%rsp)                   /* lane_aside[i] = lane[i]  (../stream/avx2-lanes.qi:29) */
+	vpbroadcastd 92(%rsp), %ymm13               /* 8x lane[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-lanes.qi:49) */
+	addq $8, 368(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
+	movl 320(%rsp), %ecx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 348(%rsp), %r8d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 368(%rsp), %edi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 356(%rsp), %r9d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 324(%rsp), %esi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 372(%rsp), %edx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 360(%rsp), %eax                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 336(%rsp), %r10d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	lea (%r9,%rcx), %r11d                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %r11d                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %r11d, %r8d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r10,%rsi), %r11d                      /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %r11d                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %r11d, %edx                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rcx,%r8), %r11d                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $9, %r11d                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %r11d, %edi                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rsi,%rdx), %r11d                      /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $9, %r11d                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %r11d, %eax                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r8,%rdi), %r11d                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $13, %r11d                              /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %r11d, %r9d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rdx,%rax), %r11d                      /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $13, %r11d                              /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %r11d, %r10d                            /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rdi,%r9), %r11d                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $18, %r11d                              /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %r11d, %ecx                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rax,%r10), %r11d                      /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $18, %r11d                              /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %r11d, %esi                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	movl 64(%rsp), %r11d                        /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
+	movl 68(%rsp), %r12d                        /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
+	movl 72(%rsp), %r13d                        /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
+	movl %r13d, 40(%rsp)                        /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
+	movl 76(%rsp), %r13d                        /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
+	movl 80(%rsp), %r14d                        /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
+	movl 84(%rsp), %r15d                        /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
+	movl 88(%rsp), %ebx                         /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
+	movl %ebx, 44(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
+	movl 92(%rsp), %ebx                         /* word[i] = mem32[&ahead + {4 * k}]  (../stream/avx2-block.qi:54) */
+	jmp .Lsecond_round                          /* goto second_round  (../stream/avx2-walk.qi:152) */
+	.p2align 5
+.Lfirst_round:
+	vpaddd %ymm8, %ymm10, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm0, %ymm1                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm1, %ymm9, %ymm9                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm0, %ymm9, %ymm9                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm11, %ymm13, %ymm0                /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm0, %ymm1                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%r13,%r11), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rbx,%r14), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm1, %ymm12, %ymm12                 /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm0, %ymm12, %ymm12                 /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm9, %ymm8, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm0, %ymm1                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $23, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm1, %ymm2, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm0, %ymm1, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm12, %ymm11, %ymm0                /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	xor %edi, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r11,%r12), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r14,%r15), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpslld $9, %ymm0, %ymm1                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $23, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm1, %ymm3, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm0, %ymm1, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vmovdqa %ymm2, 160(%rsp)                    /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	vmovdqa %ymm3, 192(%rsp)                    /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	vpaddd %ymm2, %ymm9, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm0, %ymm1                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %ebp                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	movl %eax, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	movl %ebp, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	lea (%r12,%rax), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm1, %ymm10, %ymm10                 /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm0, %ymm10, %ymm10                 /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm3, %ymm12, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm0, %ymm1                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm1, %ymm13, %ymm13                 /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm0, %ymm13, %ymm13                 /* z ^= sum  (avx2-cipher.qi:28) */
+	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r15,%rbp), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm10, %ymm2, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $18, %ymm0, %ymm1                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm1, %ymm8, %ymm8                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm0, %ymm8, %ymm8                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm13, %ymm3, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $18, %ymm0, %ymm1                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%rax,%r13), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rbp,%rbx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm1, %ymm11, %ymm11                 /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm0, %ymm11, %ymm11                 /* z ^= sum  (avx2-cipher.qi:28) */
+	vmovdqa 224(%rsp), %ymm2                    /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	vmovdqa 256(%rsp), %ymm3                    /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	vpaddd %ymm7, %ymm6, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm0, %ymm1                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm1, %ymm4, %ymm4                   /* z ^= high  (avx2-cipher.qi:27) */
+	xor %edi, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	movl 48(%rsp), %edi                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	movl 52(%rsp), %eax                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	lea (%r9,%rcx), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm0, %ymm4, %ymm4                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm5, %ymm14, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm0, %ymm1                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm1, %ymm15, %ymm1                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm0, %ymm1, %ymm0                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm4, %ymm7, %ymm1                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm1, %ymm15                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	xor %ebp, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r10,%rsi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rcx,%r8), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpsrld $23, %ymm1, %ymm1                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm15, %ymm2, %ymm2                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm1, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm0, %ymm5, %ymm1                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm1, %ymm15                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $23, %ymm1, %ymm1                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm15, %ymm3, %ymm3                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm1, %ymm3, %ymm15                  /* z ^= sum  (avx2-cipher.qi:28) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rsi,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm2, %ymm4, %ymm1                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm1, %ymm3                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm1, %ymm1                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm3, %ymm6, %ymm6                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm1, %ymm6, %ymm6                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm15, %ymm0, %ymm1                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm1, %ymm3                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm1, %ymm1                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%r8,%rdi), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rdx,%rax), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm3, %ymm14, %ymm3                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm1, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm6, %ymm2, %ymm1                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $18, %ymm1, %ymm14                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm1, %ymm1                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm14, %ymm7, %ymm14                 /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm1, %ymm14, %ymm1                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm3, %ymm15, %ymm7                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rdi,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rax,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpslld $18, %ymm7, %ymm14                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm7, %ymm7                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm14, %ymm5, %ymm5                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm7, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:28) */
+	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+.Lsecond_round:
+	vpaddd %ymm8, %ymm0, %ymm7                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm7, %ymm14                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm7, %ymm7                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm14, %ymm13, %ymm13                /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm7, %ymm13, %ymm13                 /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm11, %ymm9, %ymm7                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm7, %ymm14                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm7, %ymm7                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%rdx,%r11), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r12,%r14), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm14, %ymm6, %ymm6                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm7, %ymm6, %ymm6                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm13, %ymm8, %ymm7                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm7, %ymm14                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $23, %ymm7, %ymm7                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm14, %ymm2, %ymm2                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm7, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm6, %ymm11, %ymm7                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r11,%rbx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r14,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpslld $9, %ymm7, %ymm14                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $23, %ymm7, %ymm7                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm14, %ymm15, %ymm14                /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm7, %ymm14, %ymm14                 /* z ^= sum  (avx2-cipher.qi:28) */
+	vmovdqa %ymm2, 224(%rsp)                    /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	vmovdqa %ymm14, 256(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	vpaddd %ymm2, %ymm13, %ymm7                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm7, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	movl %edi, 48(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	movl %eax, 52(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	lea (%rbx,%rdi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpsrld $19, %ymm7, %ymm7                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm15, %ymm0, %ymm0                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm7, %ymm0, %ymm15                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm14, %ymm6, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm0, %ymm7                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm7, %ymm9, %ymm9                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm0, %ymm9, %ymm9                   /* z ^= sum  (avx2-cipher.qi:28) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r9,%rax), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm15, %ymm2, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $18, %ymm0, %ymm2                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm2, %ymm8, %ymm8                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm0, %ymm8, %ymm8                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm9, %ymm14, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $18, %ymm0, %ymm2                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%rdi,%rdx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rax,%r12), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm2, %ymm11, %ymm11                 /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm0, %ymm11, %ymm11                 /* z ^= sum  (avx2-cipher.qi:28) */
+	vmovdqa 160(%rsp), %ymm2                    /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	vmovdqa 192(%rsp), %ymm0                    /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	vpaddd %ymm1, %ymm12, %ymm7                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm7, %ymm14                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm7, %ymm7                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm14, %ymm3, %ymm3                  /* z ^= high  (avx2-cipher.qi:27) */
+	xor %edi, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	movl 40(%rsp), %eax                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	movl 44(%rsp), %ebp                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	lea (%r15,%rcx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm7, %ymm3, %ymm14                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm5, %ymm4, %ymm3                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm3, %ymm7                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm3, %ymm3                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm7, %ymm10, %ymm10                 /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm3, %ymm10, %ymm10                 /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm14, %ymm1, %ymm3                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm3, %ymm7                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	xor %edi, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r8,%rsi), %edi                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rcx,%r10), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpsrld $23, %ymm3, %ymm3                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm7, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm3, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm10, %ymm5, %ymm3                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm3, %ymm7                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $23, %ymm3, %ymm3                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm7, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm3, %ymm0, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
+	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rsi,%r13), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %ebp                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm2, %ymm14, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm0, %ymm7                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm7, %ymm12, %ymm12                 /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm0, %ymm12, %ymm12                 /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm3, %ymm10, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm0, %ymm7                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%r10,%rax), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r13,%rbp), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm7, %ymm4, %ymm4                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm0, %ymm4, %ymm4                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm12, %ymm2, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $18, %ymm0, %ymm7                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm7, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm0, %ymm1, %ymm7                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm4, %ymm3, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	xor %edi, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rax,%r15), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rbp,%r8), %edi                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpslld $18, %ymm0, %ymm1                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm1, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:28) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
+	ja .Lfirst_round                            /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
+	add 320(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 336(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %r10, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 340(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 344(%rsp), %r15d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %r15                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %r15, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 348(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 324(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rsi, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 376(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 380(%rsp), %ebp                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rbp                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rbp, %r13                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	movl 48(%rsp), %r10d                        /* word[i] = word_aside[i]  (../stream/avx2-block.qi:78) */
+	add 368(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 372(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rdx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rdx, %r10                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 328(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 352(%rsp), %ebx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rbx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rbx, %r11                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 356(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	movl 52(%rsp), %edi                         /* word[i] = word_aside[i]  (../stream/avx2-block.qi:78) */
+	add 360(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rdi, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 364(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 332(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %r14                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %r14, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	addq $1, 368(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
+	movq 16(%rsp), %rdi                         /* out = parked_out  (../stream/avx2-walk.qi:31) */
+	movq 24(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:32) */
+	movq 32(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:33) */
+	vpbroadcastd 320(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm0, %ymm7, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 336(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm0, %ymm14, %ymm0                 /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 340(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm7, %ymm2, %ymm2                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 344(%rsp), %ymm7               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm7, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpunpckldq %ymm0, %ymm1, %ymm7              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm0, %ymm1, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpckldq %ymm12, %ymm2, %ymm1             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm12, %ymm2, %ymm2             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm1, %ymm7, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm1, %ymm7, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpunpcklqdq %ymm2, %ymm0, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm2, %ymm0, %ymm0             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpbroadcastd 348(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm2, %ymm4, %ymm4                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 324(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm2, %ymm5, %ymm5                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 376(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm2, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 380(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm2, %ymm3, %ymm2                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpunpckldq %ymm5, %ymm4, %ymm3              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm5, %ymm4, %ymm4              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpckldq %ymm2, %ymm10, %ymm5             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm2, %ymm10, %ymm2             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm5, %ymm3, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm5, %ymm3, %ymm5             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpunpcklqdq %ymm2, %ymm4, %ymm3             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm2, %ymm4, %ymm2             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vperm2i128 $32, %ymm10, %ymm12, %ymm4       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm10, %ymm12, %ymm10      /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm5, %ymm1, %ymm12        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm5, %ymm1, %ymm1         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm3, %ymm7, %ymm5         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm3, %ymm7, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm2, %ymm0, %ymm7         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm2, %ymm0, %ymm0         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vpxor 0(%rsi), %ymm4, %ymm4                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 64(%rsi), %ymm12, %ymm12              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm12, 64(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 128(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm5, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 192(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm7, 192(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 256(%rsi), %ymm10, %ymm10             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm10, 256(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 320(%rsi), %ymm1, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm1, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 384(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm3, 384(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vmovdqa 224(%rsp), %ymm2                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:57) */
+	vpaddd 96(%rsp), %ymm2, %ymm2               /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:60) */
+	vpaddd 128(%rsp), %ymm15, %ymm1             /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:60) */
+	vpbroadcastd 328(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm3, %ymm8, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 352(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm3, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpunpckldq %ymm1, %ymm2, %ymm3              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm1, %ymm2, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpckldq %ymm13, %ymm8, %ymm2             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm13, %ymm8, %ymm4             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm2, %ymm3, %ymm5             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm2, %ymm3, %ymm2             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpunpcklqdq %ymm4, %ymm1, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm4, %ymm1, %ymm13            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpbroadcastd 356(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm1, %ymm6, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vmovdqa 256(%rsp), %ymm14                   /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:57) */
+	vpbroadcastd 360(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm1, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 364(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm1, %ymm9, %ymm9                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpbroadcastd 332(%rsp), %ymm1               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:62) */
+	vpaddd %ymm1, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:63) */
+	vpunpckldq %ymm14, %ymm6, %ymm1             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm14, %ymm6, %ymm3             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpckldq %ymm11, %ymm9, %ymm4             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:71) */
+	vpunpckhdq %ymm11, %ymm9, %ymm6             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:72) */
+	vpunpcklqdq %ymm4, %ymm1, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm4, %ymm1, %ymm14            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vpunpcklqdq %ymm6, %ymm3, %ymm9             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:75) */
+	vpunpckhqdq %ymm6, %ymm3, %ymm11            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:76) */
+	vperm2i128 $32, %ymm7, %ymm5, %ymm4         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm7, %ymm5, %ymm10        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm14, %ymm2, %ymm12       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm14, %ymm2, %ymm1        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm9, %ymm8, %ymm5         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm9, %ymm8, %ymm3         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vperm2i128 $32, %ymm11, %ymm13, %ymm7       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:91) */
+	vperm2i128 $49, %ymm11, %ymm13, %ymm2       /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:92) */
+	vpxor 32(%rsi), %ymm4, %ymm4                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm4, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 96(%rsi), %ymm12, %ymm12              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm12, 96(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 160(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm5, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 224(%rsi), %ymm7, %ymm7               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm7, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 288(%rsi), %ymm10, %ymm10             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm10, 288(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 352(%rsi), %ymm1, %ymm1               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm1, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 416(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm3, 416(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	add $448, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $448, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
+	sub $448, %rdx                              /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
+	cmp $64, %rdx                               /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:42) */
+	jbe .Lends_in_vectors                       /* goto label if !unsigned>  (../stream/avx2-walk.qi:43) */
+	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 32(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm2, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	sub $64, %rdx                               /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
+	cmp $64, %rdx                               /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:42) */
+	jbe .Lends_in_integers                      /* goto label if !unsigned>  (../stream/avx2-walk.qi:43) */
+	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 8(%rsi), %rax                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rax, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 16(%rsi), %r8                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r8, 16(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 24(%rsi), %r13                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r13, 24(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 32(%rsi), %r10                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r10, 32(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 40(%rsi), %r11                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r11, 40(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 48(%rsi), %r9                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r9, 48(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 56(%rsi), %r12                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r12, 56(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	sub $64, %rdx                               /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
+	movq %rdi, 16(%rsp)                         /* parked_out = out  (../stream/avx2-walk.qi:25) */
+	movq %rsi, 24(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:26) */
+	movq %rdx, 32(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:27) */
+	movq 8(%rsp), %r9                           /* rounds = all_rounds  (../stream/avx2-walk.qi:197) */
+	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:198) */
+	cmp $448, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:47) */
+	ja .Lnext_nine                              /* goto label if unsigned>  (../stream/avx2-walk.qi:48) */
+	lea 336(%rsp), %rcx                         /* key = &start + KEY  (../stream/avx2-walk.qi:200) */
+	lea 368(%rsp), %r8                          /* position = &start + COUNTER  (../stream/avx2-walk.qi:201) */
 .Llast_pass:
-	cmp $192, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:193) */
-	ja .Lmore_blocks                            /* goto more_blocks if unsigned>  (../stream/avx2-walk.qi:194) */
-	vbroadcasti128 .Lsigma(%rip), %ymm3         /* 2x a = mem128[sigma]  (avx2-cipher.qi:63) */
-	vpbroadcastd 20(%rcx), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpbroadcastd 0(%rcx), %ymm0                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $34, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 8(%r8), %ymm0                  /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:52) */
-	vpblendd $68, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 16(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $136, %ymm0, %ymm1, %ymm1          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 12(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpbroadcastd 28(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $68, %ymm2, %ymm0, %ymm0           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 8(%rcx), %ymm2                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $136, %ymm2, %ymm0, %ymm0          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 24(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpbroadcastd 4(%rcx), %ymm4                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $68, %ymm4, %ymm2, %ymm2           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 12(%r8), %ymm4                 /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:52) */
-	vpblendd $136, %ymm4, %ymm2, %ymm2          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastq (%r8), %ymm4                   /* 4x first = mem64[position]  (avx2-cipher.qi:67) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm4, %ymm4  /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $34, %ymm4, %ymm0, %ymm5           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:70) */
-	vpblendd $17, %ymm4, %ymm2, %ymm2           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:71) */
+	cmp $128, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:47) */
+	ja .Llarger                                 /* goto label if unsigned>  (../stream/avx2-walk.qi:48) */
+	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:72) */
+	vpbroadcastd 20(%rcx), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpbroadcastd 0(%rcx), %ymm2                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $34, %ymm2, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 8(%r8), %ymm2                  /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
+	vpblendd $68, %ymm2, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 16(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $136, %ymm2, %ymm1, %ymm1          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 12(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpbroadcastd 28(%rcx), %ymm3                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $68, %ymm3, %ymm2, %ymm2           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 8(%rcx), %ymm3                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $136, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 24(%rcx), %ymm3                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpbroadcastd 4(%rcx), %ymm4                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $68, %ymm4, %ymm3, %ymm3           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 12(%r8), %ymm4                 /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
+	vpblendd $136, %ymm4, %ymm3, %ymm3          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastq (%r8), %ymm4                   /* 4x first = mem64[position]  (avx2-cipher.qi:76) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm4, %ymm4  /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
+	vpblendd $34, %ymm4, %ymm2, %ymm2           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
+	vpblendd $17, %ymm4, %ymm3, %ymm3           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
+	vmovdqa %ymm0, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm2, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm3, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	vmovdqa %ymm1, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
+	.p2align 5
+.Ldouble_round_2:
+	vpaddd %ymm0, %ymm1, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm5, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm2, %ymm0, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm5, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm3, %ymm2, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm5, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm1, %ymm3, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $18, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm5, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpshufd $147, %ymm2, %ymm2                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpaddd %ymm0, %ymm2, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm5, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm1, %ymm0, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm4, %ymm5                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm5, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm3, %ymm1, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm5, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm2, %ymm3, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $18, %ymm4, %ymm5                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm5, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	vpshufd $57, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
+	ja .Ldouble_round_2                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
+	vpaddd 64(%rsp), %ymm0, %ymm0               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 96(%rsp), %ymm2, %ymm2               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 128(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
+	vpblendd $170, %ymm1, %ymm0, %ymm4          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm2, %ymm3, %ymm2          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm3, %ymm1, %ymm1          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $204, %ymm2, %ymm4, %ymm3          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm1, %ymm0, %ymm5          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm4, %ymm2, %ymm2          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm0, %ymm1, %ymm1          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vperm2i128 $32, %ymm5, %ymm3, %ymm0         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm5, %ymm3, %ymm3         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vperm2i128 $32, %ymm1, %ymm2, %ymm4         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
+	vperm2i128 $49, %ymm1, %ymm2, %ymm1         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vmovdqa %ymm0, %ymm0                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
+	vmovdqa %ymm4, %ymm2                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
+	cmp $64, %rdx                               /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:42) */
+	jbe .Ldone_3                                /* goto label if !unsigned>  (../stream/avx2-walk.qi:43) */
+	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 32(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm2, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	sub $64, %rdx                               /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
+	vmovdqa %ymm3, %ymm0                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
+	vmovdqa %ymm1, %ymm2                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
+.Ldone_3:
+	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:213) */
+.Llarger:
+	cmp $192, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:47) */
+	ja .Llarger_2                               /* goto label if unsigned>  (../stream/avx2-walk.qi:48) */
+	vbroadcasti128 .Lsigma(%rip), %ymm3         /* 2x a = mem128[sigma]  (avx2-cipher.qi:72) */
+	vpbroadcastd 20(%rcx), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpbroadcastd 0(%rcx), %ymm0                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $34, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 8(%r8), %ymm0                  /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
+	vpblendd $68, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 16(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $136, %ymm0, %ymm1, %ymm1          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 12(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpbroadcastd 28(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $68, %ymm2, %ymm0, %ymm0           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 8(%rcx), %ymm2                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $136, %ymm2, %ymm0, %ymm0          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 24(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpbroadcastd 4(%rcx), %ymm4                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $68, %ymm4, %ymm2, %ymm2           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 12(%r8), %ymm4                 /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
+	vpblendd $136, %ymm4, %ymm2, %ymm2          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastq (%r8), %ymm4                   /* 4x first = mem64[position]  (avx2-cipher.qi:76) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm4, %ymm4  /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
+	vpblendd $34, %ymm4, %ymm0, %ymm5           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
+	vpblendd $17, %ymm4, %ymm2, %ymm2           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
 	vmovdqa %ymm3, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm5, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm2, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm1, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:21) */
-	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:22) */
-	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:23) */
-	addq $2, 368(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	call .Lbegin_odd_block                      /* call begin_odd_block  (../stream/avx2-walk.qi:99) */
+	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:25) */
+	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:26) */
+	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:27) */
+	addq $2, 368(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
+	movl 368(%rsp), %r10d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl %r10d, 40(%rsp)                        /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
+	movl 360(%rsp), %edi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl %edi, 44(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
+	movl 320(%rsp), %ecx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 336(%rsp), %r10d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 340(%rsp), %eax                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 344(%rsp), %r15d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 348(%rsp), %r8d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 324(%rsp), %esi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 376(%rsp), %r13d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 380(%rsp), %ebp                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 372(%rsp), %edx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 328(%rsp), %r11d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 352(%rsp), %ebx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 356(%rsp), %r9d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 364(%rsp), %r12d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 332(%rsp), %r14d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
 	.p2align 5
-.Ldouble_round.2:
-	lea (%r9,%r15), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpaddd %ymm3, %ymm1, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpslld $7, %ymm0, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	lea (%r10,%rbx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	lea (%r15,%r12), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:28) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rbx,%rsi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:29) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpaddd %ymm5, %ymm3, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r12,%rcx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpslld $9, %ymm0, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	lea (%rsi,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $23, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rcx,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:28) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm0, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:29) */
-	lea (%rdx,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpaddd %ymm2, %ymm5, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	movl %ecx, 48(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	movl 40(%rsp), %ecx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpslld $13, %ymm0, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	movl %edx, 52(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	movl 44(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	lea (%r11,%r13), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:28) */
-	lea (%rdi,%r14), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm0, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:29) */
-	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r13,%r8), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpaddd %ymm1, %ymm2, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpslld $18, %ymm0, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	lea (%r14,%rax), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	lea (%r8,%rcx), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:28) */
-	xor %ebp, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rax,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:29) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
+.Ldouble_round_3:
+	lea (%r13,%r11), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpaddd %ymm3, %ymm1, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpslld $7, %ymm0, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	lea (%rbx,%r14), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%r11,%r12), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:27) */
+	xor %edi, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r14,%r15), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:28) */
+	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %ebp                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm5, %ymm3, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	movl %eax, 48(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	movl %ebp, 52(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	lea (%r12,%rax), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpslld $9, %ymm0, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpsrld $23, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%r15,%rbp), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
+	xor %edi, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rax,%r13), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm0, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rbp,%rbx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpaddd %ymm2, %ymm5, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpslld $13, %ymm0, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	movl 40(%rsp), %edi                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	movl 44(%rsp), %eax                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%r9,%rcx), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
+	lea (%r10,%rsi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm0, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rcx,%r8), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpaddd %ymm1, %ymm2, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpslld $18, %ymm0, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	lea (%rsi,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%r8,%rdi), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:27) */
+	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rdx,%rax), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
 	vpshufd $147, %ymm5, %ymm5                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rcx,%r11), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
+	lea (%rdi,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
 	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rdx,%rdi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	lea (%rax,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %ebp, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rax,%r15), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpaddd %ymm3, %ymm5, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpslld $7, %ymm0, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	lea (%r12,%rbx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	lea (%r15,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:28) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rbx,%r11), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm0, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:29) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpaddd %ymm1, %ymm3, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r10,%rcx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpslld $9, %ymm0, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	lea (%r11,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $23, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %ebp, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rcx,%rax), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:28) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm0, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:29) */
-	lea (%rdx,%r12), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpaddd %ymm2, %ymm1, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	movl %ecx, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	movl 48(%rsp), %ecx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpslld $13, %ymm0, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	movl %edx, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	movl 52(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	lea (%rsi,%r13), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm4, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:28) */
-	lea (%r8,%r14), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:29) */
-	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r13,%rdi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpaddd %ymm5, %ymm2, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpslld $18, %ymm0, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	lea (%r14,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	lea (%rdi,%rcx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:28) */
-	xor %ebp, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r9,%rdx), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm0, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:29) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
+	xor %ebp, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rdx,%r11), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpaddd %ymm3, %ymm5, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpslld $7, %ymm0, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	lea (%r12,%r14), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%r11,%rbx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
+	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r14,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm0, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:28) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm1, %ymm3, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	movl %edi, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	movl %eax, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	lea (%rbx,%rdi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpslld $9, %ymm0, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpsrld $23, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%r9,%rax), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
+	xor %ebp, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rdi,%rdx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm0, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rax,%r12), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpaddd %ymm2, %ymm1, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpslld $13, %ymm0, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	movl 48(%rsp), %eax                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	movl 52(%rsp), %ebp                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%r15,%rcx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpxor %ymm4, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:27) */
+	lea (%r8,%rsi), %edi                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm0, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %edi, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rcx,%r10), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpaddd %ymm5, %ymm2, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpslld $18, %ymm0, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	lea (%rsi,%r13), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %ebp                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%r10,%rax), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:27) */
+	xor %edi, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r13,%rbp), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm0, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
+	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
 	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rcx,%rsi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
+	lea (%rax,%r15), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %edi, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
 	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rdx,%r8), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	lea (%rbp,%r8), %edi                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufd $57, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %ebp, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
-	ja .Ldouble_round.2                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
-	call .Lfinish_odd_block                     /* call finish_odd_block  (../stream/avx2-walk.qi:114) */
-	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:27) */
-	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:28) */
-	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:29) */
+	xor %edi, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
+	ja .Ldouble_round_3                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
+	add 320(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 336(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %r10, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 340(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 344(%rsp), %r15d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %r15                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %r15, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 348(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 324(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rsi, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 376(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 380(%rsp), %ebp                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rbp                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rbp, %r13                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	movl 40(%rsp), %r10d                        /* word[i] = word_aside[i]  (../stream/avx2-block.qi:78) */
+	add 368(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 372(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rdx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rdx, %r10                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 328(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 352(%rsp), %ebx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rbx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rbx, %r11                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 356(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	movl 44(%rsp), %edi                         /* word[i] = word_aside[i]  (../stream/avx2-block.qi:78) */
+	add 360(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rdi, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 364(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 332(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %r14                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %r14, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:31) */
+	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:32) */
+	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:33) */
 	vpaddd 64(%rsp), %ymm3, %ymm3               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 96(%rsp), %ymm5, %ymm5               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 128(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm1, %ymm3, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm3, %ymm5, %ymm3          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm5, %ymm2, %ymm4          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm2, %ymm1, %ymm1          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $204, %ymm4, %ymm0, %ymm2          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm1, %ymm3, %ymm5          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm0, %ymm4, %ymm0          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm3, %ymm1, %ymm1          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
+	vpblendd $170, %ymm1, %ymm3, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm3, %ymm5, %ymm3          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm5, %ymm2, %ymm4          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm2, %ymm1, %ymm1          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $204, %ymm4, %ymm0, %ymm2          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm1, %ymm3, %ymm5          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm0, %ymm4, %ymm0          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm3, %ymm1, %ymm1          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
 	vperm2i128 $32, %ymm5, %ymm2, %ymm3         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm5, %ymm2, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm1, %ymm0, %ymm4         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
@@ -526,38 +1281,38 @@ qk_salsa_xor_avx2:
 	vmovdqu %ymm1, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $128, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $128, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $128, %rdx                              /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	jmp .Llast_is_packed                        /* goto last_is_packed  (../stream/avx2-walk.qi:123) */
-.Lmore_blocks:
-	cmp $256, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:193) */
-	ja .Lmore_blocks.2                          /* goto more_blocks if unsigned>  (../stream/avx2-walk.qi:194) */
-	vbroadcasti128 .Lsigma(%rip), %ymm2         /* 2x a = mem128[sigma]  (avx2-cipher.qi:63) */
-	vpbroadcastd 20(%rcx), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpbroadcastd 0(%rcx), %ymm0                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $34, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 8(%r8), %ymm0                  /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:52) */
-	vpblendd $68, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 16(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $136, %ymm0, %ymm1, %ymm1          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 12(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpbroadcastd 28(%rcx), %ymm3                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $68, %ymm3, %ymm0, %ymm0           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 8(%rcx), %ymm3                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $136, %ymm3, %ymm0, %ymm0          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 24(%rcx), %ymm3                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpbroadcastd 4(%rcx), %ymm4                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $68, %ymm4, %ymm3, %ymm3           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 12(%r8), %ymm4                 /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:52) */
-	vpblendd $136, %ymm4, %ymm3, %ymm3          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastq (%r8), %ymm4                   /* 4x first = mem64[position]  (avx2-cipher.qi:67) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm4, %ymm5  /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $34, %ymm5, %ymm0, %ymm6           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:70) */
-	vpblendd $17, %ymm5, %ymm3, %ymm5           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:71) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm4, %ymm4 /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $34, %ymm4, %ymm0, %ymm0           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:70) */
-	vpblendd $17, %ymm4, %ymm3, %ymm3           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:71) */
-	vmovdqa %ymm2, %ymm4                        /* rows[0] = a  (avx2-cipher.qi:74) */
-	vmovdqa %ymm1, %ymm7                        /* rows[3] = d  (avx2-cipher.qi:75) */
+	sub $128, %rdx                              /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
+	jmp .Lends_in_integers                      /* goto ends_in_integers  (../stream/avx2-walk.qi:210) */
+.Llarger_2:
+	cmp $256, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:47) */
+	ja .Llarger_3                               /* goto label if unsigned>  (../stream/avx2-walk.qi:48) */
+	vbroadcasti128 .Lsigma(%rip), %ymm2         /* 2x a = mem128[sigma]  (avx2-cipher.qi:72) */
+	vpbroadcastd 20(%rcx), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpbroadcastd 0(%rcx), %ymm0                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $34, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 8(%r8), %ymm0                  /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
+	vpblendd $68, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 16(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $136, %ymm0, %ymm1, %ymm1          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 12(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpbroadcastd 28(%rcx), %ymm3                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $68, %ymm3, %ymm0, %ymm0           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 8(%rcx), %ymm3                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $136, %ymm3, %ymm0, %ymm0          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 24(%rcx), %ymm3                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpbroadcastd 4(%rcx), %ymm4                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $68, %ymm4, %ymm3, %ymm3           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 12(%r8), %ymm4                 /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
+	vpblendd $136, %ymm4, %ymm3, %ymm3          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastq (%r8), %ymm4                   /* 4x first = mem64[position]  (avx2-cipher.qi:76) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm4, %ymm5  /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
+	vpblendd $34, %ymm5, %ymm0, %ymm6           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
+	vpblendd $17, %ymm5, %ymm3, %ymm5           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm4, %ymm4 /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
+	vpblendd $34, %ymm4, %ymm0, %ymm0           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
+	vpblendd $17, %ymm4, %ymm3, %ymm3           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
+	vmovdqa %ymm2, %ymm4                        /* rows[0] = a  (avx2-cipher.qi:83) */
+	vmovdqa %ymm1, %ymm7                        /* rows[3] = d  (avx2-cipher.qi:84) */
 	vmovdqa %ymm2, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm6, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm5, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
@@ -565,113 +1320,113 @@ qk_salsa_xor_avx2:
 	vmovdqa %ymm0, 192(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm3, 224(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	.p2align 5
-.Ldouble_round.3:
-	vpaddd %ymm2, %ymm1, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm6, %ymm6                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm8, %ymm6, %ymm6                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm4, %ymm7, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm8, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm6, %ymm2, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm8, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm0, %ymm4, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm8, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm5, %ymm6, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm8, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm3, %ymm0, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm7, %ymm7                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm1, %ymm5, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm8, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm7, %ymm3, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm4, %ymm4                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm8, %ymm4, %ymm4                   /* z ^= sum  (avx2-cipher.qi:29) */
+.Ldouble_round_4:
+	vpaddd %ymm2, %ymm1, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm6, %ymm6                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm6, %ymm6                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm4, %ymm7, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm6, %ymm2, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm0, %ymm4, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm5, %ymm6, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm3, %ymm0, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm7, %ymm7                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm1, %ymm5, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm7, %ymm3, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm4, %ymm4                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm4, %ymm4                   /* z ^= sum  (avx2-cipher.qi:28) */
 	vpshufd $147, %ymm6, %ymm6                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm7, %ymm7                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm2, %ymm6, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm8, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm4, %ymm0, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm7, %ymm7                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm1, %ymm2, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm8, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm7, %ymm4, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm8, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm5, %ymm1, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm6, %ymm6                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm8, %ymm6, %ymm6                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm3, %ymm7, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm8, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm6, %ymm5, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm8, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm0, %ymm3, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm9, %ymm4, %ymm4                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm8, %ymm4, %ymm4                   /* z ^= sum  (avx2-cipher.qi:29) */
+	vpaddd %ymm2, %ymm6, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm4, %ymm0, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm7, %ymm7                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm1, %ymm2, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm7, %ymm4, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm8, %ymm9                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $23, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm5, %ymm1, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm6, %ymm6                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm6, %ymm6                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm3, %ymm7, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm6, %ymm5, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm0, %ymm3, %ymm8                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $18, %ymm8, %ymm9                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm8, %ymm8                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm9, %ymm4, %ymm4                   /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm8, %ymm4, %ymm4                   /* z ^= sum  (avx2-cipher.qi:28) */
 	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $147, %ymm7, %ymm7                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
-	ja .Ldouble_round.3                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
+	ja .Ldouble_round_4                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
 	vpaddd 64(%rsp), %ymm2, %ymm2               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 96(%rsp), %ymm6, %ymm6               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 128(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm1, %ymm2, %ymm8          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm2, %ymm6, %ymm2          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm6, %ymm5, %ymm6          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm5, %ymm1, %ymm1          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $204, %ymm6, %ymm8, %ymm5          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm1, %ymm2, %ymm9          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm8, %ymm6, %ymm6          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
+	vpblendd $170, %ymm1, %ymm2, %ymm8          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm2, %ymm6, %ymm2          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm6, %ymm5, %ymm6          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm5, %ymm1, %ymm1          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $204, %ymm6, %ymm8, %ymm5          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm1, %ymm2, %ymm9          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm8, %ymm6, %ymm6          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm2, %ymm1, %ymm1          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
 	vperm2i128 $32, %ymm9, %ymm5, %ymm2         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm9, %ymm5, %ymm5         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm1, %ymm6, %ymm8         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
@@ -680,18 +1435,18 @@ qk_salsa_xor_avx2:
 	vpaddd 192(%rsp), %ymm0, %ymm0              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 224(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 160(%rsp), %ymm7, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm7, %ymm4, %ymm6          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm4, %ymm0, %ymm4          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm0, %ymm3, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm3, %ymm7, %ymm3          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $204, %ymm0, %ymm6, %ymm7          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm3, %ymm4, %ymm9          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm6, %ymm0, %ymm0          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
+	vpblendd $170, %ymm7, %ymm4, %ymm6          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm4, %ymm0, %ymm4          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm0, %ymm3, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm3, %ymm7, %ymm3          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $204, %ymm0, %ymm6, %ymm7          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm3, %ymm4, %ymm9          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm6, %ymm0, %ymm0          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm4, %ymm3, %ymm3          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
 	vperm2i128 $32, %ymm9, %ymm7, %ymm4         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm9, %ymm7, %ymm6         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm3, %ymm0, %ymm7         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm3, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vperm2i128 $49, %ymm3, %ymm0, %ymm3         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vpxor 0(%rsi), %ymm2, %ymm2                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm2, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 32(%rsi), %ymm8, %ymm8                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
@@ -706,267 +1461,318 @@ qk_salsa_xor_avx2:
 	vmovdqu %ymm7, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $192, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $192, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $192, %rdx                              /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	vmovdqa %ymm6, %ymm1                        /* last[0] = stream[4 * n - 2]  (../stream/avx2-walk.qi:125) */
-	vmovdqa %ymm0, %ymm0                        /* last[1] = stream[4 * n - 1]  (../stream/avx2-walk.qi:126) */
-	jmp .Llast_is_vectors                       /* goto last_is_vectors  (../stream/avx2-walk.qi:127) */
-.Lmore_blocks.2:
-	cmp $320, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:193) */
-	ja .Lmore_blocks.3                          /* goto more_blocks if unsigned>  (../stream/avx2-walk.qi:194) */
-	vbroadcasti128 .Lsigma(%rip), %ymm5         /* 2x a = mem128[sigma]  (avx2-cipher.qi:63) */
-	vpbroadcastd 20(%rcx), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpbroadcastd 0(%rcx), %ymm0                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $34, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 8(%r8), %ymm0                  /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:52) */
-	vpblendd $68, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 16(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $136, %ymm0, %ymm1, %ymm1          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 12(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpbroadcastd 28(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $68, %ymm2, %ymm0, %ymm0           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 8(%rcx), %ymm2                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $136, %ymm2, %ymm0, %ymm0          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 24(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpbroadcastd 4(%rcx), %ymm3                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $68, %ymm3, %ymm2, %ymm2           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 12(%r8), %ymm3                 /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:52) */
-	vpblendd $136, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastq (%r8), %ymm3                   /* 4x first = mem64[position]  (avx2-cipher.qi:67) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm4  /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $34, %ymm4, %ymm0, %ymm9           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:70) */
-	vpblendd $17, %ymm4, %ymm2, %ymm6           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:71) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm4 /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $34, %ymm4, %ymm0, %ymm0           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:70) */
-	vpblendd $17, %ymm4, %ymm2, %ymm2           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:71) */
-	vmovdqa %ymm5, %ymm7                        /* rows[0] = a  (avx2-cipher.qi:74) */
-	vmovdqa %ymm1, %ymm3                        /* rows[3] = d  (avx2-cipher.qi:75) */
+	sub $192, %rdx                              /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
+	vmovdqa %ymm6, %ymm0                        /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
+	vmovdqa %ymm3, %ymm2                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
+.Ldone_4:
+	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:213) */
+.Llarger_3:
+	cmp $320, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:47) */
+	ja .Llarger_4                               /* goto label if unsigned>  (../stream/avx2-walk.qi:48) */
+	vbroadcasti128 .Lsigma(%rip), %ymm5         /* 2x a = mem128[sigma]  (avx2-cipher.qi:72) */
+	vpbroadcastd 20(%rcx), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpbroadcastd 0(%rcx), %ymm0                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $34, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 8(%r8), %ymm0                  /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
+	vpblendd $68, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 16(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $136, %ymm0, %ymm1, %ymm1          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 12(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpbroadcastd 28(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $68, %ymm2, %ymm0, %ymm0           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 8(%rcx), %ymm2                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $136, %ymm2, %ymm0, %ymm0          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 24(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpbroadcastd 4(%rcx), %ymm3                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $68, %ymm3, %ymm2, %ymm2           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 12(%r8), %ymm3                 /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
+	vpblendd $136, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastq (%r8), %ymm3                   /* 4x first = mem64[position]  (avx2-cipher.qi:76) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm4  /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
+	vpblendd $34, %ymm4, %ymm0, %ymm9           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
+	vpblendd $17, %ymm4, %ymm2, %ymm6           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm4 /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
+	vpblendd $34, %ymm4, %ymm0, %ymm0           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
+	vpblendd $17, %ymm4, %ymm2, %ymm2           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
+	vmovdqa %ymm5, %ymm7                        /* rows[0] = a  (avx2-cipher.qi:83) */
+	vmovdqa %ymm1, %ymm3                        /* rows[3] = d  (avx2-cipher.qi:84) */
 	vmovdqa %ymm5, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm9, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm6, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm1, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm0, 192(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm2, 224(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:21) */
-	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:22) */
-	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:23) */
-	addq $4, 368(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	call .Lbegin_odd_block                      /* call begin_odd_block  (../stream/avx2-walk.qi:99) */
+	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:25) */
+	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:26) */
+	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:27) */
+	addq $4, 368(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
+	movl 368(%rsp), %edi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl %edi, 40(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
+	movl 360(%rsp), %edi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl %edi, 44(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
+	movl 320(%rsp), %ecx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 336(%rsp), %r10d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 340(%rsp), %eax                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 344(%rsp), %r15d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 348(%rsp), %r8d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 324(%rsp), %esi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 376(%rsp), %r13d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 380(%rsp), %ebp                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 372(%rsp), %edx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 328(%rsp), %r11d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 352(%rsp), %ebx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 356(%rsp), %r9d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 364(%rsp), %r12d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 332(%rsp), %r14d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
 	.p2align 5
-.Ldouble_round.4:
-	lea (%r9,%r15), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpaddd %ymm5, %ymm1, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $7, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	xor %ebp, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	lea (%r10,%rbx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm8, %ymm9, %ymm9                   /* z ^= high  (avx2-cipher.qi:28) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm9, %ymm9                   /* z ^= sum  (avx2-cipher.qi:29) */
-	xor %ebp, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpaddd %ymm7, %ymm3, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r15,%r12), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rbx,%rsi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm8, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:28) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:29) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpaddd %ymm9, %ymm5, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r12,%rcx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $9, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm8, %ymm6, %ymm6                   /* z ^= high  (avx2-cipher.qi:28) */
-	lea (%rsi,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= sum  (avx2-cipher.qi:29) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpaddd %ymm0, %ymm7, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%rcx,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $9, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %ebp, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm8, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:28) */
-	lea (%rdx,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:29) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm6, %ymm9, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	xor %ebp, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpslld $13, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	movl %ecx, 48(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	movl 40(%rsp), %ecx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	movl %edx, 52(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vpxor %ymm8, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:28) */
-	movl 44(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:29) */
-	lea (%r11,%r13), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpaddd %ymm2, %ymm0, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $13, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	xor %ebp, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	lea (%rdi,%r14), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm8, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:28) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:29) */
-	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpaddd %ymm1, %ymm6, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r13,%r8), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $18, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	lea (%r14,%rax), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm8, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:28) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:29) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpaddd %ymm3, %ymm2, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r8,%rcx), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $18, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %ebp, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rax,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= high  (avx2-cipher.qi:28) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm7, %ymm7                   /* z ^= sum  (avx2-cipher.qi:29) */
-	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
+.Ldouble_round_5:
+	lea (%r13,%r11), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpaddd %ymm5, %ymm1, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpslld $7, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	xor %edi, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%rbx,%r14), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm8, %ymm9, %ymm9                   /* z ^= high  (avx2-cipher.qi:27) */
+	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm9, %ymm9                   /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %edi, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm7, %ymm3, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	lea (%r11,%r12), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpslld $7, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	xor %edi, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r14,%r15), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm8, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:27) */
+	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %edi, %ebp                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm9, %ymm5, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	movl %eax, 48(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	vpslld $9, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	movl %ebp, 52(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%r12,%rax), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm8, %ymm6, %ymm6                   /* z ^= high  (avx2-cipher.qi:27) */
+	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %edi, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r15,%rbp), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpaddd %ymm0, %ymm7, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpslld $9, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	xor %edi, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%rax,%r13), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm8, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %edi, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm6, %ymm9, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	lea (%rbp,%rbx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpslld $13, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	xor %edi, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	movl 40(%rsp), %edi                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	vpxor %ymm8, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
+	movl 44(%rsp), %eax                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:28) */
+	lea (%r9,%rcx), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpaddd %ymm2, %ymm0, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpslld $13, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	xor %ebp, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%r10,%rsi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm8, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:27) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm1, %ymm6, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	lea (%rcx,%r8), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpslld $18, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%rsi,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm8, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:27) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm3, %ymm2, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	lea (%r8,%rdi), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpslld $18, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rdx,%rax), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= high  (avx2-cipher.qi:27) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm7, %ymm7                   /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
 	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rcx,%r11), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
+	lea (%rdi,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
 	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %ebp, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
+	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
 	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rdx,%rdi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
+	lea (%rax,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
 	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufd $57, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %ebp, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rax,%r15), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpaddd %ymm5, %ymm9, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $7, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	lea (%r12,%rbx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm8, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:28) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:29) */
-	xor %ebp, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpaddd %ymm7, %ymm0, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r15,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rbx,%r11), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm8, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:28) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:29) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpaddd %ymm1, %ymm5, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r10,%rcx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $9, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm8, %ymm6, %ymm6                   /* z ^= high  (avx2-cipher.qi:28) */
-	lea (%r11,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= sum  (avx2-cipher.qi:29) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpaddd %ymm3, %ymm7, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%rcx,%rax), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $9, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %ebp, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm8, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:28) */
-	lea (%rdx,%r12), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:29) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm6, %ymm1, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	xor %ebp, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpslld $13, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	movl %ecx, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	movl 48(%rsp), %ecx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	movl %edx, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vpxor %ymm8, %ymm9, %ymm9                   /* z ^= high  (avx2-cipher.qi:28) */
-	movl 52(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpxor %ymm4, %ymm9, %ymm9                   /* z ^= sum  (avx2-cipher.qi:29) */
-	lea (%rsi,%r13), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpaddd %ymm2, %ymm3, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $13, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	lea (%r8,%r14), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm8, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:28) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:29) */
-	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpaddd %ymm9, %ymm6, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r13,%rdi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $18, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	lea (%r14,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm8, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:28) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:29) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpaddd %ymm0, %ymm2, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%rdi,%rcx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $18, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %ebp, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r9,%rdx), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= high  (avx2-cipher.qi:28) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm7, %ymm7                   /* z ^= sum  (avx2-cipher.qi:29) */
-	xor %ebp, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
+	xor %ebp, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rdx,%r11), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpaddd %ymm5, %ymm9, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpslld $7, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	xor %ebp, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%r12,%r14), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm8, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:27) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm7, %ymm0, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	lea (%r11,%rbx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpslld $7, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpsrld $25, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r14,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm8, %ymm3, %ymm3                   /* z ^= high  (avx2-cipher.qi:27) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm1, %ymm5, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	movl %edi, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	vpslld $9, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	movl %eax, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%rbx,%rdi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm8, %ymm6, %ymm6                   /* z ^= high  (avx2-cipher.qi:27) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r9,%rax), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpaddd %ymm3, %ymm7, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpslld $9, %ymm4, %ymm8                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	xor %ebp, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpsrld $23, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%rdi,%rdx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm8, %ymm2, %ymm2                   /* z ^= high  (avx2-cipher.qi:27) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm2, %ymm2                   /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %edi, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm6, %ymm1, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	lea (%rax,%r12), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpslld $13, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	xor %edi, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	movl 48(%rsp), %eax                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	vpxor %ymm8, %ymm9, %ymm9                   /* z ^= high  (avx2-cipher.qi:27) */
+	movl 52(%rsp), %ebp                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	vpxor %ymm4, %ymm9, %ymm9                   /* z ^= sum  (avx2-cipher.qi:28) */
+	lea (%r15,%rcx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpaddd %ymm2, %ymm3, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpslld $13, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	xor %edi, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpsrld $19, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%r8,%rsi), %edi                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm8, %ymm0, %ymm0                   /* z ^= high  (avx2-cipher.qi:27) */
+	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm0, %ymm0                   /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %edi, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm9, %ymm6, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	lea (%rcx,%r10), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpslld $18, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	xor %edi, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%rsi,%r13), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm8, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:27) */
+	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %edi, %ebp                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm0, %ymm2, %ymm4                  /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	lea (%r10,%rax), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpslld $18, %ymm4, %ymm8                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpsrld $14, %ymm4, %ymm4                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	xor %edi, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r13,%rbp), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm8, %ymm7, %ymm7                   /* z ^= high  (avx2-cipher.qi:27) */
+	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm4, %ymm7, %ymm7                   /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %edi, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
 	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rcx,%rsi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
+	lea (%rax,%r15), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
 	vpshufd $78, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %ebp, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
+	xor %edi, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
 	vpshufd $147, %ymm3, %ymm3                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rdx,%r8), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
+	lea (%rbp,%r8), %edi                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
 	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %ebp, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
-	ja .Ldouble_round.4                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
-	call .Lfinish_odd_block                     /* call finish_odd_block  (../stream/avx2-walk.qi:114) */
-	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:27) */
-	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:28) */
-	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:29) */
+	xor %edi, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
+	ja .Ldouble_round_5                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
+	add 320(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 336(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %r10, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 340(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 344(%rsp), %r15d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %r15                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %r15, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 348(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 324(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rsi, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 376(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 380(%rsp), %ebp                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rbp                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rbp, %r13                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	movl 40(%rsp), %r10d                        /* word[i] = word_aside[i]  (../stream/avx2-block.qi:78) */
+	add 368(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 372(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rdx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rdx, %r10                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 328(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 352(%rsp), %ebx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rbx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rbx, %r11                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 356(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	movl 44(%rsp), %edi                         /* word[i] = word_aside[i]  (../stream/avx2-block.qi:78) */
+	add 360(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rdi, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 364(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 332(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %r14                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %r14, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:31) */
+	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:32) */
+	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:33) */
 	vpaddd 64(%rsp), %ymm5, %ymm5               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 96(%rsp), %ymm9, %ymm9               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 128(%rsp), %ymm6, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm1, %ymm5, %ymm4          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm5, %ymm9, %ymm5          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm9, %ymm6, %ymm8          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm6, %ymm1, %ymm1          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $204, %ymm8, %ymm4, %ymm6          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm1, %ymm5, %ymm9          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm4, %ymm8, %ymm4          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm5, %ymm1, %ymm1          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
+	vpblendd $170, %ymm1, %ymm5, %ymm4          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm5, %ymm9, %ymm5          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm9, %ymm6, %ymm8          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm6, %ymm1, %ymm1          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $204, %ymm8, %ymm4, %ymm6          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm1, %ymm5, %ymm9          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm4, %ymm8, %ymm4          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm5, %ymm1, %ymm1          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
 	vperm2i128 $32, %ymm9, %ymm6, %ymm5         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm9, %ymm6, %ymm6         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm1, %ymm4, %ymm8         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
@@ -975,14 +1781,14 @@ qk_salsa_xor_avx2:
 	vpaddd 192(%rsp), %ymm0, %ymm0              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 224(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 160(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm3, %ymm7, %ymm4          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm7, %ymm0, %ymm7          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm2, %ymm3, %ymm2          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $204, %ymm0, %ymm4, %ymm3          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm2, %ymm7, %ymm9          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm4, %ymm0, %ymm0          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm7, %ymm2, %ymm2          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
+	vpblendd $170, %ymm3, %ymm7, %ymm4          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm7, %ymm0, %ymm7          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm2, %ymm3, %ymm2          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $204, %ymm0, %ymm4, %ymm3          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm2, %ymm7, %ymm9          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm4, %ymm0, %ymm0          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm7, %ymm2, %ymm2          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
 	vperm2i128 $32, %ymm9, %ymm3, %ymm4         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm9, %ymm3, %ymm3         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm2, %ymm0, %ymm7         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
@@ -1005,43 +1811,43 @@ qk_salsa_xor_avx2:
 	vmovdqu %ymm0, 224(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $256, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $256, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $256, %rdx                              /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	jmp .Llast_is_packed                        /* goto last_is_packed  (../stream/avx2-walk.qi:123) */
-.Lmore_blocks.3:
-	cmp $384, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:193) */
-	ja .Lmore_blocks.4                          /* goto more_blocks if unsigned>  (../stream/avx2-walk.qi:194) */
-	vbroadcasti128 .Lsigma(%rip), %ymm6         /* 2x a = mem128[sigma]  (avx2-cipher.qi:63) */
-	vpbroadcastd 20(%rcx), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpbroadcastd 0(%rcx), %ymm0                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $34, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 8(%r8), %ymm0                  /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:52) */
-	vpblendd $68, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 16(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $136, %ymm0, %ymm1, %ymm1          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 12(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpbroadcastd 28(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $68, %ymm2, %ymm0, %ymm0           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 8(%rcx), %ymm2                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $136, %ymm2, %ymm0, %ymm0          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 24(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpbroadcastd 4(%rcx), %ymm3                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $68, %ymm3, %ymm2, %ymm2           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 12(%r8), %ymm3                 /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:52) */
-	vpblendd $136, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastq (%r8), %ymm3                   /* 4x first = mem64[position]  (avx2-cipher.qi:67) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm4  /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $34, %ymm4, %ymm0, %ymm9           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:70) */
-	vpblendd $17, %ymm4, %ymm2, %ymm4           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:71) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm5 /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $34, %ymm5, %ymm0, %ymm7           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:70) */
-	vpblendd $17, %ymm5, %ymm2, %ymm5           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:71) */
-	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm3 /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $34, %ymm3, %ymm0, %ymm0           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:70) */
-	vpblendd $17, %ymm3, %ymm2, %ymm2           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:71) */
-	vmovdqa %ymm6, %ymm3                        /* rows[0] = a  (avx2-cipher.qi:74) */
-	vmovdqa %ymm1, %ymm8                        /* rows[3] = d  (avx2-cipher.qi:75) */
-	vmovdqa %ymm6, %ymm10                       /* rows[0] = a  (avx2-cipher.qi:74) */
-	vmovdqa %ymm1, %ymm11                       /* rows[3] = d  (avx2-cipher.qi:75) */
+	sub $256, %rdx                              /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
+	jmp .Lends_in_integers                      /* goto ends_in_integers  (../stream/avx2-walk.qi:210) */
+.Llarger_4:
+	cmp $384, %rdx                              /* unsigned>? len - {64 * blocks}  (../stream/avx2-walk.qi:47) */
+	ja .Llarger_5                               /* goto label if unsigned>  (../stream/avx2-walk.qi:48) */
+	vbroadcasti128 .Lsigma(%rip), %ymm6         /* 2x a = mem128[sigma]  (avx2-cipher.qi:72) */
+	vpbroadcastd 20(%rcx), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpbroadcastd 0(%rcx), %ymm0                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $34, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 8(%r8), %ymm0                  /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
+	vpblendd $68, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 16(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $136, %ymm0, %ymm1, %ymm1          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 12(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpbroadcastd 28(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $68, %ymm2, %ymm0, %ymm0           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 8(%rcx), %ymm2                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $136, %ymm2, %ymm0, %ymm0          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 24(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpbroadcastd 4(%rcx), %ymm3                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $68, %ymm3, %ymm2, %ymm2           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 12(%r8), %ymm3                 /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
+	vpblendd $136, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastq (%r8), %ymm3                   /* 4x first = mem64[position]  (avx2-cipher.qi:76) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm4  /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
+	vpblendd $34, %ymm4, %ymm0, %ymm9           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
+	vpblendd $17, %ymm4, %ymm2, %ymm4           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm5 /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
+	vpblendd $34, %ymm5, %ymm0, %ymm7           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
+	vpblendd $17, %ymm5, %ymm2, %ymm5           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
+	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm3 /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
+	vpblendd $34, %ymm3, %ymm0, %ymm0           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
+	vpblendd $17, %ymm3, %ymm2, %ymm2           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
+	vmovdqa %ymm6, %ymm3                        /* rows[0] = a  (avx2-cipher.qi:83) */
+	vmovdqa %ymm1, %ymm8                        /* rows[3] = d  (avx2-cipher.qi:84) */
+	vmovdqa %ymm6, %ymm10                       /* rows[0] = a  (avx2-cipher.qi:83) */
+	vmovdqa %ymm1, %ymm11                       /* rows[3] = d  (avx2-cipher.qi:84) */
 	vmovdqa %ymm6, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm9, 96(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm4, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
@@ -1051,67 +1857,67 @@ qk_salsa_xor_avx2:
 	vmovdqa %ymm0, 256(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm2, 288(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	.p2align 5
-.Ldouble_round.5:
-	vpaddd %ymm6, %ymm1, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm9, %ymm9                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm9, %ymm9                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm3, %ymm8, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm7, %ymm7                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm10, %ymm11, %ymm12               /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm0, %ymm0                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm0, %ymm0                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm9, %ymm6, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm4, %ymm4                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm4, %ymm4                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm7, %ymm3, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm5, %ymm5                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm5, %ymm5                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm0, %ymm10, %ymm12                /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm2, %ymm2                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm2, %ymm2                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm4, %ymm9, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm1, %ymm1                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm1, %ymm1                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm5, %ymm7, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm2, %ymm0, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm11, %ymm11                /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm11, %ymm11                /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm1, %ymm4, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm6, %ymm6                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm6, %ymm6                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm8, %ymm5, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm3, %ymm3                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm3, %ymm3                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm11, %ymm2, %ymm12                /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm10, %ymm10                /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm10, %ymm10                /* z ^= sum  (avx2-cipher.qi:29) */
+.Ldouble_round_6:
+	vpaddd %ymm6, %ymm1, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm9, %ymm9                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm9, %ymm9                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm3, %ymm8, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm7, %ymm7                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm10, %ymm11, %ymm12               /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm0, %ymm0                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm0, %ymm0                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm9, %ymm6, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm4, %ymm4                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm4, %ymm4                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm7, %ymm3, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm5, %ymm5                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm5, %ymm5                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm0, %ymm10, %ymm12                /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm2, %ymm2                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm2, %ymm2                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm4, %ymm9, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm1, %ymm1                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm1, %ymm1                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm5, %ymm7, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm2, %ymm0, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm11, %ymm11                /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm11, %ymm11                /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm1, %ymm4, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm6, %ymm6                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm6, %ymm6                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm8, %ymm5, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm3, %ymm3                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm3, %ymm3                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm11, %ymm2, %ymm12                /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm10, %ymm10                /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm10, %ymm10                /* z ^= sum  (avx2-cipher.qi:28) */
 	vpshufd $147, %ymm9, %ymm9                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
@@ -1121,66 +1927,66 @@ qk_salsa_xor_avx2:
 	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm11, %ymm11                 /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm6, %ymm9, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm1, %ymm1                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm1, %ymm1                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm3, %ymm7, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm8, %ymm8                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm10, %ymm0, %ymm12                /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm11, %ymm11                /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm11, %ymm11                /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm1, %ymm6, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm4, %ymm4                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm4, %ymm4                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm8, %ymm3, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm5, %ymm5                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm5, %ymm5                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm11, %ymm10, %ymm12               /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm2, %ymm2                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm2, %ymm2                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm4, %ymm1, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm9, %ymm9                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm9, %ymm9                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm5, %ymm8, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm7, %ymm7                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm2, %ymm11, %ymm12                /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm0, %ymm0                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm0, %ymm0                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm9, %ymm4, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm6, %ymm6                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm6, %ymm6                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm7, %ymm5, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm3, %ymm3                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm3, %ymm3                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm0, %ymm2, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm13, %ymm10, %ymm10                /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm12, %ymm10, %ymm10                /* z ^= sum  (avx2-cipher.qi:29) */
+	vpaddd %ymm6, %ymm9, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm1, %ymm1                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm1, %ymm1                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm3, %ymm7, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm8, %ymm8                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm10, %ymm0, %ymm12                /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $7, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm11, %ymm11                /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm11, %ymm11                /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm1, %ymm6, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm4, %ymm4                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm4, %ymm4                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm8, %ymm3, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm5, %ymm5                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm5, %ymm5                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm11, %ymm10, %ymm12               /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm12, %ymm13                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $23, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm2, %ymm2                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm2, %ymm2                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm4, %ymm1, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm9, %ymm9                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm9, %ymm9                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm5, %ymm8, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm7, %ymm7                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm2, %ymm11, %ymm12                /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm0, %ymm0                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm0, %ymm0                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm9, %ymm4, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm6, %ymm6                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm6, %ymm6                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm7, %ymm5, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm3, %ymm3                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm3, %ymm3                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm0, %ymm2, %ymm12                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $18, %ymm12, %ymm13                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm12, %ymm12                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm13, %ymm10, %ymm10                /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm12, %ymm10, %ymm10                /* z ^= sum  (avx2-cipher.qi:28) */
 	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm4, %ymm4                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm9, %ymm9                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
@@ -1190,20 +1996,20 @@ qk_salsa_xor_avx2:
 	vpshufd $147, %ymm11, %ymm11                /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
-	ja .Ldouble_round.5                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
+	ja .Ldouble_round_6                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
 	vpaddd 64(%rsp), %ymm6, %ymm6               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 96(%rsp), %ymm9, %ymm9               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 128(%rsp), %ymm4, %ymm4              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm1, %ymm6, %ymm12         /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm6, %ymm9, %ymm6          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm9, %ymm4, %ymm9          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm4, %ymm1, %ymm1          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $204, %ymm9, %ymm12, %ymm4         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm1, %ymm6, %ymm13         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm12, %ymm9, %ymm9         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm6, %ymm1, %ymm1          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
+	vpblendd $170, %ymm1, %ymm6, %ymm12         /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm6, %ymm9, %ymm6          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm9, %ymm4, %ymm9          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm4, %ymm1, %ymm1          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $204, %ymm9, %ymm12, %ymm4         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm1, %ymm6, %ymm13         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm12, %ymm9, %ymm9         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm6, %ymm1, %ymm1          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
 	vperm2i128 $32, %ymm13, %ymm4, %ymm6        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm13, %ymm4, %ymm4        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm1, %ymm9, %ymm12        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
@@ -1212,14 +2018,14 @@ qk_salsa_xor_avx2:
 	vpaddd 192(%rsp), %ymm7, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 224(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 160(%rsp), %ymm8, %ymm8              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm8, %ymm3, %ymm9          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm3, %ymm7, %ymm3          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm7, %ymm5, %ymm7          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm5, %ymm8, %ymm5          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $204, %ymm7, %ymm9, %ymm8          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm5, %ymm3, %ymm13         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm9, %ymm7, %ymm7          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm3, %ymm5, %ymm3          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
+	vpblendd $170, %ymm8, %ymm3, %ymm9          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm3, %ymm7, %ymm3          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm7, %ymm5, %ymm7          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm5, %ymm8, %ymm5          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $204, %ymm7, %ymm9, %ymm8          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm5, %ymm3, %ymm13         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm9, %ymm7, %ymm7          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm3, %ymm5, %ymm3          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
 	vperm2i128 $32, %ymm13, %ymm8, %ymm5        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm13, %ymm8, %ymm8        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm3, %ymm7, %ymm9         /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
@@ -1228,18 +2034,18 @@ qk_salsa_xor_avx2:
 	vpaddd 256(%rsp), %ymm0, %ymm0              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 288(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 160(%rsp), %ymm11, %ymm11            /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm11, %ymm10, %ymm7        /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm10, %ymm0, %ymm10        /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm2, %ymm11, %ymm2         /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $204, %ymm0, %ymm7, %ymm11         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm2, %ymm10, %ymm13        /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm7, %ymm0, %ymm0          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm10, %ymm2, %ymm2         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
+	vpblendd $170, %ymm11, %ymm10, %ymm7        /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm10, %ymm0, %ymm10        /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm2, %ymm11, %ymm2         /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $204, %ymm0, %ymm7, %ymm11         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm2, %ymm10, %ymm13        /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm7, %ymm0, %ymm0          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm10, %ymm2, %ymm2         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
 	vperm2i128 $32, %ymm13, %ymm11, %ymm7       /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm13, %ymm11, %ymm10      /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm2, %ymm0, %ymm11        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm2, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vperm2i128 $49, %ymm2, %ymm0, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vpxor 0(%rsi), %ymm6, %ymm6                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm6, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 32(%rsi), %ymm12, %ymm12              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
@@ -1262,43 +2068,44 @@ qk_salsa_xor_avx2:
 	vmovdqu %ymm11, 288(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	add $320, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $320, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $320, %rdx                              /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	vmovdqa %ymm10, %ymm1                       /* last[0] = stream[4 * n - 2]  (../stream/avx2-walk.qi:125) */
-	vmovdqa %ymm0, %ymm0                        /* last[1] = stream[4 * n - 1]  (../stream/avx2-walk.qi:126) */
-	jmp .Llast_is_vectors                       /* goto last_is_vectors  (../stream/avx2-walk.qi:127) */
-.Lmore_blocks.4:
-	vbroadcasti128 .Lsigma(%rip), %ymm4         /* 2x a = mem128[sigma]  (avx2-cipher.qi:63) */
-	vpbroadcastd 20(%rcx), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpbroadcastd 0(%rcx), %ymm0                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $34, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 8(%r8), %ymm0                  /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:52) */
-	vpblendd $68, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 16(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $136, %ymm0, %ymm1, %ymm1          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 12(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpbroadcastd 28(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $68, %ymm2, %ymm0, %ymm0           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 8(%rcx), %ymm2                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $136, %ymm2, %ymm0, %ymm0          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 24(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpbroadcastd 4(%rcx), %ymm3                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $68, %ymm3, %ymm2, %ymm2           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 12(%r8), %ymm3                 /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:52) */
-	vpblendd $136, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastq (%r8), %ymm3                   /* 4x first = mem64[position]  (avx2-cipher.qi:67) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $34, %ymm5, %ymm0, %ymm13          /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:70) */
-	vpblendd $17, %ymm5, %ymm2, %ymm9           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:71) */
-	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm5 /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $34, %ymm5, %ymm0, %ymm6           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:70) */
-	vpblendd $17, %ymm5, %ymm2, %ymm7           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:71) */
-	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm5 /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $34, %ymm5, %ymm0, %ymm0           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:70) */
-	vpblendd $17, %ymm5, %ymm2, %ymm2           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:71) */
-	vmovdqa %ymm4, %ymm8                        /* rows[0] = a  (avx2-cipher.qi:74) */
-	vmovdqa %ymm1, %ymm3                        /* rows[3] = d  (avx2-cipher.qi:75) */
-	vmovdqa %ymm4, %ymm11                       /* rows[0] = a  (avx2-cipher.qi:74) */
-	vmovdqa %ymm1, %ymm5                        /* rows[3] = d  (avx2-cipher.qi:75) */
+	sub $320, %rdx                              /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
+	vmovdqa %ymm10, %ymm0                       /* last[0] = pieces[0]  (../stream/avx2-walk.qi:93) */
+	vmovdqa %ymm2, %ymm2                        /* last[1] = pieces[1]  (../stream/avx2-walk.qi:94) */
+.Ldone_5:
+	jmp .Lends_in_vectors                       /* goto ends_in_vectors  (../stream/avx2-walk.qi:213) */
+.Llarger_5:
+	vbroadcasti128 .Lsigma(%rip), %ymm4         /* 2x a = mem128[sigma]  (avx2-cipher.qi:72) */
+	vpbroadcastd 20(%rcx), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpbroadcastd 0(%rcx), %ymm0                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $34, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 8(%r8), %ymm0                  /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
+	vpblendd $68, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 16(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $136, %ymm0, %ymm1, %ymm1          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 12(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpbroadcastd 28(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $68, %ymm2, %ymm0, %ymm0           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 8(%rcx), %ymm2                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $136, %ymm2, %ymm0, %ymm0          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 24(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpbroadcastd 4(%rcx), %ymm3                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
+	vpblendd $68, %ymm3, %ymm2, %ymm2           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastd 12(%r8), %ymm3                 /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:61) */
+	vpblendd $136, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:64) */
+	vpbroadcastq (%r8), %ymm3                   /* 4x first = mem64[position]  (avx2-cipher.qi:76) */
+	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm5  /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
+	vpblendd $34, %ymm5, %ymm0, %ymm13          /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
+	vpblendd $17, %ymm5, %ymm2, %ymm9           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
+	vpaddq .Lrow_numbers+32(%rip), %ymm3, %ymm5 /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
+	vpblendd $34, %ymm5, %ymm0, %ymm6           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
+	vpblendd $17, %ymm5, %ymm2, %ymm7           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
+	vpaddq .Lrow_numbers+64(%rip), %ymm3, %ymm5 /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:78) */
+	vpblendd $34, %ymm5, %ymm0, %ymm0           /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:79) */
+	vpblendd $17, %ymm5, %ymm2, %ymm2           /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:80) */
+	vmovdqa %ymm4, %ymm8                        /* rows[0] = a  (avx2-cipher.qi:83) */
+	vmovdqa %ymm1, %ymm3                        /* rows[3] = d  (avx2-cipher.qi:84) */
+	vmovdqa %ymm4, %ymm11                       /* rows[0] = a  (avx2-cipher.qi:83) */
+	vmovdqa %ymm1, %ymm5                        /* rows[3] = d  (avx2-cipher.qi:84) */
 	vmovdqa %ymm4, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm13, 96(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm9, 128(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
@@ -1307,273 +2114,323 @@ qk_salsa_xor_avx2:
 	vmovdqa %ymm7, 224(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm0, 256(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
 	vmovdqa %ymm2, 288(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:21) */
-	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:22) */
-	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:23) */
-	addq $6, 368(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	call .Lbegin_odd_block                      /* call begin_odd_block  (../stream/avx2-walk.qi:99) */
+	movq %rdi, 8(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:25) */
+	movq %rsi, 16(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:26) */
+	movq %rdx, 24(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:27) */
+	addq $6, 368(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:34) */
+	movl 368(%rsp), %edi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl %edi, 40(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
+	movl 360(%rsp), %edi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl %edi, 44(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
+	movl 320(%rsp), %ecx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 336(%rsp), %r10d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 340(%rsp), %eax                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 344(%rsp), %r15d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 348(%rsp), %r8d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 324(%rsp), %esi                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 376(%rsp), %r13d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 380(%rsp), %ebp                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 372(%rsp), %edx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 328(%rsp), %r11d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 352(%rsp), %ebx                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 356(%rsp), %r9d                        /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 364(%rsp), %r12d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
+	movl 332(%rsp), %r14d                       /* word[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:19) */
 	.p2align 5
-.Ldouble_round.6:
-	vpaddd %ymm4, %ymm1, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r9,%r15), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %ebp, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm12, %ymm13, %ymm13                /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm10, %ymm13, %ymm13                /* z ^= sum  (avx2-cipher.qi:29) */
-	lea (%r10,%rbx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpaddd %ymm8, %ymm3, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	xor %ebp, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm6, %ymm6                  /* z ^= high  (avx2-cipher.qi:28) */
-	lea (%r15,%r12), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm10, %ymm6, %ymm6                  /* z ^= sum  (avx2-cipher.qi:29) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm11, %ymm5, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	lea (%rbx,%rsi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm12, %ymm0, %ymm0                  /* z ^= high  (avx2-cipher.qi:28) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm10, %ymm0, %ymm0                  /* z ^= sum  (avx2-cipher.qi:29) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpaddd %ymm13, %ymm4, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	lea (%r12,%rcx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm12, %ymm9, %ymm9                  /* z ^= high  (avx2-cipher.qi:28) */
-	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm6, %ymm8, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%rsi,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm10, %ymm7, %ymm7                  /* z ^= sum  (avx2-cipher.qi:29) */
-	lea (%rcx,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpaddd %ymm0, %ymm11, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	xor %ebp, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm2, %ymm2                  /* z ^= high  (avx2-cipher.qi:28) */
-	lea (%rdx,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm10, %ymm2, %ymm2                  /* z ^= sum  (avx2-cipher.qi:29) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm9, %ymm13, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	xor %ebp, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	movl %ecx, 48(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vpxor %ymm12, %ymm1, %ymm1                  /* z ^= high  (avx2-cipher.qi:28) */
-	movl 40(%rsp), %ecx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpxor %ymm10, %ymm1, %ymm1                  /* z ^= sum  (avx2-cipher.qi:29) */
-	movl %edx, 52(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vpaddd %ymm7, %ymm6, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	movl 44(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	lea (%r11,%r13), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm12, %ymm3, %ymm3                  /* z ^= high  (avx2-cipher.qi:28) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm10, %ymm3, %ymm3                  /* z ^= sum  (avx2-cipher.qi:29) */
-	xor %ebp, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpaddd %ymm2, %ymm0, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	lea (%rdi,%r14), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm12, %ymm5, %ymm5                  /* z ^= high  (avx2-cipher.qi:28) */
-	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm10, %ymm5, %ymm5                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm1, %ymm9, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r13,%r8), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm12, %ymm4, %ymm4                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm10, %ymm4, %ymm4                  /* z ^= sum  (avx2-cipher.qi:29) */
-	lea (%r14,%rax), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpaddd %ymm3, %ymm7, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= high  (avx2-cipher.qi:28) */
-	lea (%r8,%rcx), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm10, %ymm8, %ymm8                  /* z ^= sum  (avx2-cipher.qi:29) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm5, %ymm2, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	xor %ebp, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	lea (%rax,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm12, %ymm11, %ymm11                /* z ^= high  (avx2-cipher.qi:28) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm10, %ymm11, %ymm11                /* z ^= sum  (avx2-cipher.qi:29) */
-	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
+.Ldouble_round_7:
+	vpaddd %ymm4, %ymm1, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	lea (%r13,%r11), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	xor %edi, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpxor %ymm12, %ymm13, %ymm13                /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm10, %ymm13, %ymm13                /* z ^= sum  (avx2-cipher.qi:28) */
+	lea (%rbx,%r14), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpaddd %ymm8, %ymm3, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	xor %edi, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm12, %ymm6, %ymm6                  /* z ^= high  (avx2-cipher.qi:27) */
+	lea (%r11,%r12), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm10, %ymm6, %ymm6                  /* z ^= sum  (avx2-cipher.qi:28) */
+	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpaddd %ymm11, %ymm5, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	xor %edi, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%r14,%r15), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm12, %ymm0, %ymm0                  /* z ^= high  (avx2-cipher.qi:27) */
+	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm10, %ymm0, %ymm0                  /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %edi, %ebp                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm13, %ymm4, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	movl %eax, 48(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	movl %ebp, 52(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	vpxor %ymm12, %ymm9, %ymm9                  /* z ^= high  (avx2-cipher.qi:27) */
+	lea (%r12,%rax), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm6, %ymm8, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	xor %edi, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%r15,%rbp), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm10, %ymm7, %ymm7                  /* z ^= sum  (avx2-cipher.qi:28) */
+	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpaddd %ymm0, %ymm11, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	xor %edi, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	lea (%rax,%r13), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm12, %ymm2, %ymm2                  /* z ^= high  (avx2-cipher.qi:27) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm10, %ymm2, %ymm2                  /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %edi, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm9, %ymm13, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	lea (%rbp,%rbx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm12, %ymm1, %ymm1                  /* z ^= high  (avx2-cipher.qi:27) */
+	xor %edi, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpxor %ymm10, %ymm1, %ymm1                  /* z ^= sum  (avx2-cipher.qi:28) */
+	movl 40(%rsp), %edi                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	vpaddd %ymm7, %ymm6, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	movl 44(%rsp), %eax                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%r9,%rcx), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm12, %ymm3, %ymm3                  /* z ^= high  (avx2-cipher.qi:27) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm10, %ymm3, %ymm3                  /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %ebp, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm2, %ymm0, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	lea (%r10,%rsi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm12, %ymm5, %ymm5                  /* z ^= high  (avx2-cipher.qi:27) */
+	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpxor %ymm10, %ymm5, %ymm5                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm1, %ymm9, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	lea (%rcx,%r8), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpxor %ymm12, %ymm4, %ymm4                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm10, %ymm4, %ymm4                  /* z ^= sum  (avx2-cipher.qi:28) */
+	lea (%rsi,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpaddd %ymm3, %ymm7, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= high  (avx2-cipher.qi:27) */
+	lea (%r8,%rdi), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm10, %ymm8, %ymm8                  /* z ^= sum  (avx2-cipher.qi:28) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpaddd %ymm5, %ymm2, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%rdx,%rax), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm12, %ymm11, %ymm11                /* z ^= high  (avx2-cipher.qi:27) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm10, %ymm11, %ymm11                /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
 	vpshufd $147, %ymm13, %ymm13                /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm9, %ymm9                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rcx,%r11), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
+	lea (%rdi,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
 	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufd $147, %ymm6, %ymm6                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %ebp, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
+	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
 	vpshufd $78, %ymm7, %ymm7                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm3, %ymm3                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rdx,%rdi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
+	lea (%rax,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
 	vpshufd $147, %ymm0, %ymm0                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %ebp, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
+	xor %ebp, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
 	vpshufd $57, %ymm5, %ymm5                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm4, %ymm13, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%rax,%r15), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm12, %ymm1, %ymm1                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm10, %ymm1, %ymm1                  /* z ^= sum  (avx2-cipher.qi:29) */
-	lea (%r12,%rbx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpaddd %ymm8, %ymm6, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	xor %ebp, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm3, %ymm3                  /* z ^= high  (avx2-cipher.qi:28) */
-	lea (%r15,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm10, %ymm3, %ymm3                  /* z ^= sum  (avx2-cipher.qi:29) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm11, %ymm0, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	lea (%rbx,%r11), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm12, %ymm5, %ymm5                  /* z ^= high  (avx2-cipher.qi:28) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm10, %ymm5, %ymm5                  /* z ^= sum  (avx2-cipher.qi:29) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpaddd %ymm1, %ymm4, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	lea (%r10,%rcx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm12, %ymm9, %ymm9                  /* z ^= high  (avx2-cipher.qi:28) */
-	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm10, %ymm9, %ymm9                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm3, %ymm8, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r11,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %ebp, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm10, %ymm7, %ymm7                  /* z ^= sum  (avx2-cipher.qi:29) */
-	lea (%rcx,%rax), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpaddd %ymm5, %ymm11, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	xor %ebp, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm2, %ymm2                  /* z ^= high  (avx2-cipher.qi:28) */
-	lea (%rdx,%r12), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm10, %ymm2, %ymm2                  /* z ^= sum  (avx2-cipher.qi:29) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm9, %ymm1, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	xor %ebp, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	movl %ecx, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vpxor %ymm12, %ymm13, %ymm13                /* z ^= high  (avx2-cipher.qi:28) */
-	movl 48(%rsp), %ecx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpxor %ymm10, %ymm13, %ymm13                /* z ^= sum  (avx2-cipher.qi:29) */
-	movl %edx, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vpaddd %ymm7, %ymm3, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	movl 52(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	lea (%rsi,%r13), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm12, %ymm6, %ymm6                  /* z ^= high  (avx2-cipher.qi:28) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm10, %ymm6, %ymm6                  /* z ^= sum  (avx2-cipher.qi:29) */
-	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpaddd %ymm2, %ymm5, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	lea (%r8,%r14), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm12, %ymm0, %ymm0                  /* z ^= high  (avx2-cipher.qi:28) */
-	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm10, %ymm0, %ymm0                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm13, %ymm9, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r13,%rdi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm12, %ymm4, %ymm4                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm10, %ymm4, %ymm4                  /* z ^= sum  (avx2-cipher.qi:29) */
-	lea (%r14,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpaddd %ymm6, %ymm7, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= high  (avx2-cipher.qi:28) */
-	lea (%rdi,%rcx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm10, %ymm8, %ymm8                  /* z ^= sum  (avx2-cipher.qi:29) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm0, %ymm2, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	xor %ebp, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	lea (%r9,%rdx), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm12, %ymm11, %ymm11                /* z ^= high  (avx2-cipher.qi:28) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm10, %ymm11, %ymm11                /* z ^= sum  (avx2-cipher.qi:29) */
-	xor %ebp, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
+	vpaddd %ymm4, %ymm13, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	lea (%rdx,%r11), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	xor %ebp, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpxor %ymm12, %ymm1, %ymm1                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm10, %ymm1, %ymm1                  /* z ^= sum  (avx2-cipher.qi:28) */
+	lea (%r12,%r14), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpaddd %ymm8, %ymm6, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm12, %ymm3, %ymm3                  /* z ^= high  (avx2-cipher.qi:27) */
+	lea (%r11,%rbx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm10, %ymm3, %ymm3                  /* z ^= sum  (avx2-cipher.qi:28) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpaddd %ymm11, %ymm0, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpslld $7, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $25, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%r14,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm12, %ymm5, %ymm5                  /* z ^= high  (avx2-cipher.qi:27) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm10, %ymm5, %ymm5                  /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm1, %ymm4, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	movl %edi, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	movl %eax, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	vpxor %ymm12, %ymm9, %ymm9                  /* z ^= high  (avx2-cipher.qi:27) */
+	lea (%rbx,%rdi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm10, %ymm9, %ymm9                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm3, %ymm8, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%r9,%rax), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm12, %ymm7, %ymm7                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm10, %ymm7, %ymm7                  /* z ^= sum  (avx2-cipher.qi:28) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpaddd %ymm5, %ymm11, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	xor %ebp, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpslld $9, %ymm10, %ymm12                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	lea (%rdi,%rdx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpsrld $23, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm12, %ymm2, %ymm2                  /* z ^= high  (avx2-cipher.qi:27) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm10, %ymm2, %ymm2                  /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %edi, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm9, %ymm1, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	lea (%rax,%r12), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm12, %ymm13, %ymm13                /* z ^= high  (avx2-cipher.qi:27) */
+	xor %edi, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpxor %ymm10, %ymm13, %ymm13                /* z ^= sum  (avx2-cipher.qi:28) */
+	movl 48(%rsp), %eax                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	vpaddd %ymm7, %ymm3, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	movl 52(%rsp), %ebp                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%r15,%rcx), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm12, %ymm6, %ymm6                  /* z ^= high  (avx2-cipher.qi:27) */
+	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm10, %ymm6, %ymm6                  /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %edi, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpaddd %ymm2, %ymm5, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	vpslld $13, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	lea (%r8,%rsi), %edi                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpsrld $19, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	rol $7, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm12, %ymm0, %ymm0                  /* z ^= high  (avx2-cipher.qi:27) */
+	xor %edi, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpxor %ymm10, %ymm0, %ymm0                  /* z ^= sum  (avx2-cipher.qi:28) */
+	vpaddd %ymm13, %ymm9, %ymm10                /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	lea (%rcx,%r10), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	xor %edi, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpxor %ymm12, %ymm4, %ymm4                  /* z ^= high  (avx2-cipher.qi:27) */
+	vpxor %ymm10, %ymm4, %ymm4                  /* z ^= sum  (avx2-cipher.qi:28) */
+	lea (%rsi,%r13), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpaddd %ymm6, %ymm7, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	rol $9, %edi                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	xor %edi, %ebp                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	vpxor %ymm12, %ymm8, %ymm8                  /* z ^= high  (avx2-cipher.qi:27) */
+	lea (%r10,%rax), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm10, %ymm8, %ymm8                  /* z ^= sum  (avx2-cipher.qi:28) */
+	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpaddd %ymm0, %ymm2, %ymm10                 /* 8x sum = x + y  (avx2-cipher.qi:24) */
+	xor %edi, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	vpslld $18, %ymm10, %ymm12                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:25) */
+	vpsrld $14, %ymm10, %ymm10                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:26) */
+	lea (%r13,%rbp), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	vpxor %ymm12, %ymm11, %ymm11                /* z ^= high  (avx2-cipher.qi:27) */
+	rol $13, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	vpxor %ymm10, %ymm11, %ymm11                /* z ^= sum  (avx2-cipher.qi:28) */
+	xor %edi, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
 	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $78, %ymm9, %ymm9                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rcx,%rsi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
+	lea (%rax,%r15), %edi                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
 	vpshufd $57, %ymm13, %ymm13                 /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufd $147, %ymm3, %ymm3                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %ebp, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
+	xor %edi, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
 	vpshufd $78, %ymm7, %ymm7                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
 	vpshufd $57, %ymm6, %ymm6                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	lea (%rdx,%r8), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
+	lea (%rbp,%r8), %edi                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
 	vpshufd $147, %ymm5, %ymm5                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
+	rol $18, %edi                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
 	vpshufd $78, %ymm2, %ymm2                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	xor %ebp, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
+	xor %edi, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
 	vpshufd $57, %ymm0, %ymm0                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
-	ja .Ldouble_round.6                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
-	call .Lfinish_odd_block                     /* call finish_odd_block  (../stream/avx2-walk.qi:114) */
-	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:27) */
-	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:28) */
-	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:29) */
+	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
+	ja .Ldouble_round_7                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
+	add 320(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 336(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %r10, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 340(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 344(%rsp), %r15d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %r15                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %r15, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 348(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 324(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rsi, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 376(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 380(%rsp), %ebp                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rbp                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rbp, %r13                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	movl 40(%rsp), %r10d                        /* word[i] = word_aside[i]  (../stream/avx2-block.qi:78) */
+	add 368(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 372(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rdx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rdx, %r10                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 328(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 352(%rsp), %ebx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rbx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rbx, %r11                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 356(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	movl 44(%rsp), %edi                         /* word[i] = word_aside[i]  (../stream/avx2-block.qi:78) */
+	add 360(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rdi, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	add 364(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	add 332(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:80) */
+	shl $32, %r14                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %r14, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	movq 8(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:31) */
+	movq 16(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:32) */
+	movq 24(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:33) */
 	vpaddd 64(%rsp), %ymm4, %ymm4               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 96(%rsp), %ymm13, %ymm13             /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 128(%rsp), %ymm9, %ymm9              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm1, %ymm4, %ymm10         /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm4, %ymm13, %ymm4         /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm13, %ymm9, %ymm12        /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm9, %ymm1, %ymm1          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $204, %ymm12, %ymm10, %ymm9        /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm1, %ymm4, %ymm13         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm10, %ymm12, %ymm10       /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm4, %ymm1, %ymm1          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
+	vpblendd $170, %ymm1, %ymm4, %ymm10         /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm4, %ymm13, %ymm4         /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm13, %ymm9, %ymm12        /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm9, %ymm1, %ymm1          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $204, %ymm12, %ymm10, %ymm9        /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm1, %ymm4, %ymm13         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm10, %ymm12, %ymm10       /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm4, %ymm1, %ymm1          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
 	vperm2i128 $32, %ymm13, %ymm9, %ymm4        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm13, %ymm9, %ymm9        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm1, %ymm10, %ymm12       /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
@@ -1582,14 +2439,14 @@ qk_salsa_xor_avx2:
 	vpaddd 192(%rsp), %ymm6, %ymm6              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 224(%rsp), %ymm7, %ymm7              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 160(%rsp), %ymm3, %ymm3              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm3, %ymm8, %ymm10         /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm8, %ymm6, %ymm8          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm6, %ymm7, %ymm6          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm7, %ymm3, %ymm3          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $204, %ymm6, %ymm10, %ymm7         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm3, %ymm8, %ymm13         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm10, %ymm6, %ymm6         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm8, %ymm3, %ymm3          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
+	vpblendd $170, %ymm3, %ymm8, %ymm10         /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm8, %ymm6, %ymm8          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm6, %ymm7, %ymm6          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm7, %ymm3, %ymm3          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $204, %ymm6, %ymm10, %ymm7         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm3, %ymm8, %ymm13         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm10, %ymm6, %ymm6         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm8, %ymm3, %ymm3          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
 	vperm2i128 $32, %ymm13, %ymm7, %ymm8        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm13, %ymm7, %ymm7        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm3, %ymm6, %ymm10        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
@@ -1598,18 +2455,18 @@ qk_salsa_xor_avx2:
 	vpaddd 256(%rsp), %ymm0, %ymm0              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 288(%rsp), %ymm2, %ymm2              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
 	vpaddd 160(%rsp), %ymm5, %ymm5              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm5, %ymm11, %ymm6         /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm11, %ymm0, %ymm11        /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm2, %ymm5, %ymm2          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $204, %ymm0, %ymm6, %ymm5          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm2, %ymm11, %ymm13        /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm6, %ymm0, %ymm0          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm11, %ymm2, %ymm2         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
+	vpblendd $170, %ymm5, %ymm11, %ymm6         /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm11, %ymm0, %ymm11        /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm0, %ymm2, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $170, %ymm2, %ymm5, %ymm2          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:104) */
+	vpblendd $204, %ymm0, %ymm6, %ymm5          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm2, %ymm11, %ymm13        /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm6, %ymm0, %ymm0          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
+	vpblendd $204, %ymm11, %ymm2, %ymm2         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:107) */
 	vperm2i128 $32, %ymm13, %ymm5, %ymm6        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
 	vperm2i128 $49, %ymm13, %ymm5, %ymm5        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vperm2i128 $32, %ymm2, %ymm0, %ymm11        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm2, %ymm0, %ymm0         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
+	vperm2i128 $49, %ymm2, %ymm0, %ymm2         /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
 	vpxor 0(%rsi), %ymm4, %ymm4                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 32(%rsi), %ymm12, %ymm12              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
@@ -1632,1278 +2489,385 @@ qk_salsa_xor_avx2:
 	vmovdqu %ymm11, 288(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 320(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm5, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 352(%rsi), %ymm0, %ymm0               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $384, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $384, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $384, %rdx                              /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	jmp .Llast_is_packed                        /* goto last_is_packed  (../stream/avx2-walk.qi:123) */
-.Llong:
-	movq %r9, 8(%rsp)                           /* all_rounds = rounds  (../stream/avx2-walk.qi:201) */
-	movq %rdi, 16(%rsp)                         /* parked_out = out  (../stream/avx2-walk.qi:21) */
-	movq %rsi, 24(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:22) */
-	movq %rdx, 32(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:23) */
-	mov $0x79622d32, %r15d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	movl 28(%rcx), %r12d                        /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 4(%rcx), %edi                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 8(%r8), %r9d                           /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	mov $0x6b206574, %ebx                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	movl 8(%rcx), %esi                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 12(%r8), %edx                          /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	movl 16(%rcx), %r10d                        /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	lea (%r9,%r15), %ecx                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $7, %ecx                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ecx, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r10,%rbx), %ecx                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $7, %ecx                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ecx, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r15,%r12), %ecx                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $9, %ecx                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ecx, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rbx,%rsi), %ecx                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $9, %ecx                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ecx, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r12,%rdi), %ecx                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $13, %ecx                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ecx, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rsi,%rdx), %ecx                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $13, %ecx                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ecx, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rdi,%r9), %ecx                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $18, %ecx                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ecx, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rdx,%r10), %ecx                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $18, %ecx                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ecx, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	movl %r15d, 64(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r12d, 68(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %edi, 72(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r9d, 76(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %ebx, 80(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %esi, 84(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %edx, 88(%rsp)                         /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-	movl %r10d, 92(%rsp)                        /* mem32[&ahead + {4 * k}] = word[i]  (../stream/avx2-block.qi:44) */
-.Lnext_nine:
-	vpbroadcastq 368(%rsp), %ymm0               /* 4x first = mem64[&start + COUNTER]  (../stream/avx2-lanes.qi:14) */
-	vpaddq .Llane_numbers(%rip), %ymm0, %ymm1   /* 4x near = first + mem256[lane_numbers]  (../stream/avx2-lanes.qi:15) */
-	vpaddq .Llane_numbers+32(%rip), %ymm0, %ymm0 /* 4x far = first + mem256[lane_numbers + 32]  (../stream/avx2-lanes.qi:16) */
-	vshufps $136, %ymm0, %ymm1, %ymm2           /* 2x 4x low = near[0,2]far[0,2]  (../stream/avx2-lanes.qi:17) */
-	vshufps $221, %ymm0, %ymm1, %ymm0           /* 2x 4x high = near[1,3]far[1,3]  (../stream/avx2-lanes.qi:18) */
-	vmovdqa %ymm2, 96(%rsp)                     /* lane_counter[0] = low  (../stream/avx2-lanes.qi:19) */
-	vmovdqa %ymm0, 128(%rsp)                    /* lane_counter[1] = high  (../stream/avx2-lanes.qi:20) */
-	vpbroadcastd 72(%rsp), %ymm1                /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vmovdqa %ymm1, 160(%rsp)                    /* lane_aside[i] = lane[i]  (../stream/avx2-lanes.qi:35) */
-	vpbroadcastd 88(%rsp), %ymm1                /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vmovdqa %ymm1, 192(%rsp)                    /* lane_aside[i] = lane[i]  (../stream/avx2-lanes.qi:35) */
-	vpbroadcastd 320(%rsp), %ymm1               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 336(%rsp), %ymm3               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 84(%rsp), %ymm4                /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 348(%rsp), %ymm5               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 324(%rsp), %ymm6               /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 76(%rsp), %ymm7                /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 64(%rsp), %ymm8                /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 92(%rsp), %ymm9                /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 356(%rsp), %ymm10              /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 360(%rsp), %ymm11              /* 8x lane[i] = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:32) */
-	vpbroadcastd 68(%rsp), %ymm12               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	vpbroadcastd 80(%rsp), %ymm13               /* 8x lane[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-lanes.qi:30) */
-	addq $8, 368(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	movl 72(%rsp), %edi                         /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	movl %edi, 40(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:33) */
-	movl 88(%rsp), %edx                         /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	movl %edx, 44(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:33) */
-	movl 336(%rsp), %edi                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 84(%rsp), %esi                         /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	movl 348(%rsp), %r8d                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 76(%rsp), %r9d                         /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	movl 368(%rsp), %ecx                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 372(%rsp), %eax                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 92(%rsp), %r10d                        /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	movl 356(%rsp), %r11d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 360(%rsp), %edx                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 68(%rsp), %r12d                        /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	mov $0x61707865, %r13d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	mov $0x3320646e, %r14d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	movl 64(%rsp), %r15d                        /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	movl 80(%rsp), %ebx                         /* word[i] = mem32[&ahead + {[4 * k for k, j in enumerate(AHEAD) if j == i][0]}]  (../stream/avx2-block.qi:28) */
-	jmp .Lafter_first_pair                      /* goto after_first_pair  (../stream/avx2-walk.qi:147) */
-	.p2align 5
-.Ldouble_round.7:
-	vpaddd %ymm8, %ymm7, %ymm2                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r9,%r15), %edx                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm2, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	rol $7, %edx                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm12, %ymm12                 /* z ^= high  (avx2-cipher.qi:28) */
-	xor %edx, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm2, %ymm12, %ymm12                 /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm13, %ymm9, %ymm2                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r10,%rbx), %edx                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm2, %ymm4                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	rol $7, %edx                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm4, %ymm11, %ymm4                  /* z ^= high  (avx2-cipher.qi:28) */
-	xor %edx, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm2, %ymm4, %ymm4                   /* z ^= sum  (avx2-cipher.qi:29) */
-	lea (%r15,%r12), %edx                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpaddd %ymm12, %ymm8, %ymm2                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $9, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	rol $9, %edx                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $23, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %edx, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm11, %ymm14, %ymm11                /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm2, %ymm11, %ymm14                 /* z ^= sum  (avx2-cipher.qi:29) */
-	lea (%rbx,%rsi), %edx                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpaddd %ymm4, %ymm13, %ymm2                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $9, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	rol $9, %edx                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $23, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %edx, %ebp                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm11, %ymm15, %ymm11                /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm2, %ymm11, %ymm15                 /* z ^= sum  (avx2-cipher.qi:29) */
-	lea (%r12,%rcx), %edx                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpaddd %ymm14, %ymm12, %ymm2                /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	rol $13, %edx                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $13, %ymm2, %ymm11                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %edx, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm11, %ymm7, %ymm7                  /* z ^= high  (avx2-cipher.qi:28) */
-	lea (%rsi,%rbp), %edx                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm2, %ymm7, %ymm7                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm15, %ymm4, %ymm2                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	rol $13, %edx                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $13, %ymm2, %ymm11                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %edx, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm11, %ymm9, %ymm9                  /* z ^= high  (avx2-cipher.qi:28) */
-	lea (%rcx,%r9), %edx                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm2, %ymm9, %ymm9                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm7, %ymm14, %ymm2                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	rol $18, %edx                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $18, %ymm2, %ymm11                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	xor %edx, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpsrld $14, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm11, %ymm8, %ymm8                  /* z ^= high  (avx2-cipher.qi:28) */
-	lea (%rbp,%r10), %edx                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm2, %ymm8, %ymm8                   /* z ^= sum  (avx2-cipher.qi:29) */
-	rol $18, %edx                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm9, %ymm15, %ymm2                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $18, %ymm2, %ymm11                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	xor %edx, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpsrld $14, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm11, %ymm13, %ymm13                /* z ^= high  (avx2-cipher.qi:28) */
-	movl %ecx, 40(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vpxor %ymm2, %ymm13, %ymm13                 /* z ^= sum  (avx2-cipher.qi:29) */
-	movl 48(%rsp), %ecx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vmovdqa %ymm14, 160(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vmovdqa 224(%rsp), %ymm2                    /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	movl %ebp, 44(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vmovdqa %ymm15, 192(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	movl 52(%rsp), %edx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vmovdqa 256(%rsp), %ymm11                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-.Lafter_first_pair:
-	vpaddd %ymm1, %ymm10, %ymm14                /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r11,%r13), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm15, %ymm5, %ymm5                  /* z ^= high  (avx2-cipher.qi:28) */
-	xor %ebp, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm14, %ymm5, %ymm5                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm6, %ymm3, %ymm14                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%rdi,%r14), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm15, %ymm0, %ymm0                  /* z ^= high  (avx2-cipher.qi:28) */
-	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm14, %ymm0, %ymm0                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm5, %ymm1, %ymm14                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r13,%r8), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $9, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $23, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm15, %ymm2, %ymm2                  /* z ^= high  (avx2-cipher.qi:28) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm14, %ymm2, %ymm2                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm0, %ymm6, %ymm14                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r14,%rax), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $9, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $23, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm15, %ymm11, %ymm11                /* z ^= high  (avx2-cipher.qi:28) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm14, %ymm11, %ymm11                /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm2, %ymm5, %ymm14                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r8,%rcx), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $13, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm15, %ymm10, %ymm10                /* z ^= high  (avx2-cipher.qi:28) */
-	xor %ebp, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm14, %ymm10, %ymm10                /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm11, %ymm0, %ymm14                /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%rax,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $13, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm15, %ymm3, %ymm3                  /* z ^= high  (avx2-cipher.qi:28) */
-	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm14, %ymm3, %ymm3                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm10, %ymm2, %ymm14                /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%rcx,%r11), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $18, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $14, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm15, %ymm1, %ymm1                  /* z ^= high  (avx2-cipher.qi:28) */
-	xor %ebp, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm14, %ymm1, %ymm1                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm3, %ymm11, %ymm14                /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%rdx,%rdi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $18, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $14, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm15, %ymm6, %ymm6                  /* z ^= high  (avx2-cipher.qi:28) */
-	xor %ebp, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm14, %ymm6, %ymm6                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm8, %ymm0, %ymm14                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%rax,%r15), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm9, %ymm9                  /* z ^= high  (avx2-cipher.qi:28) */
-	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm14, %ymm9, %ymm9                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm13, %ymm12, %ymm14               /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r12,%rbx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $25, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm10, %ymm10                /* z ^= high  (avx2-cipher.qi:28) */
-	xor %ebp, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm14, %ymm10, %ymm10                /* z ^= sum  (avx2-cipher.qi:29) */
-	lea (%r15,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpaddd %ymm9, %ymm8, %ymm14                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $9, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $23, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm15, %ymm2, %ymm2                  /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm14, %ymm2, %ymm2                  /* z ^= sum  (avx2-cipher.qi:29) */
-	lea (%rbx,%r11), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpaddd %ymm10, %ymm13, %ymm14               /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $9, %ymm14, %ymm15                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpsrld $23, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm15, %ymm11, %ymm11                /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm14, %ymm11, %ymm11                /* z ^= sum  (avx2-cipher.qi:29) */
-	lea (%r10,%rcx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpaddd %ymm2, %ymm9, %ymm14                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $13, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm15, %ymm0, %ymm0                  /* z ^= high  (avx2-cipher.qi:28) */
-	lea (%r11,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm14, %ymm0, %ymm0                  /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm11, %ymm10, %ymm14               /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $13, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	xor %ebp, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm15, %ymm12, %ymm12                /* z ^= high  (avx2-cipher.qi:28) */
-	lea (%rcx,%rax), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm14, %ymm12, %ymm12                /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm0, %ymm2, %ymm14                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpslld $18, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	xor %ebp, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpsrld $14, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm8, %ymm8                  /* z ^= high  (avx2-cipher.qi:28) */
-	lea (%rdx,%r12), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpxor %ymm14, %ymm8, %ymm8                  /* z ^= sum  (avx2-cipher.qi:29) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpaddd %ymm12, %ymm11, %ymm14               /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $18, %ymm14, %ymm15                  /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	xor %ebp, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpsrld $14, %ymm14, %ymm14                  /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm15, %ymm13, %ymm13                /* z ^= high  (avx2-cipher.qi:28) */
-	movl %ecx, 48(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vpxor %ymm14, %ymm13, %ymm13                /* z ^= sum  (avx2-cipher.qi:29) */
-	movl 40(%rsp), %ecx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vmovdqa %ymm2, 224(%rsp)                    /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vmovdqa 160(%rsp), %ymm14                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	movl %edx, 52(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	vmovdqa %ymm11, 256(%rsp)                   /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	movl 44(%rsp), %ebp                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vmovdqa 192(%rsp), %ymm15                   /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	vpaddd %ymm1, %ymm4, %ymm2                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%rsi,%r13), %edx                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $25, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	rol $7, %edx                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm11, %ymm3, %ymm3                  /* z ^= high  (avx2-cipher.qi:28) */
-	xor %edx, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm2, %ymm3, %ymm3                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm6, %ymm5, %ymm2                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r8,%r14), %edx                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $7, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $25, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	rol $7, %edx                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm11, %ymm7, %ymm7                  /* z ^= high  (avx2-cipher.qi:28) */
-	xor %edx, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm2, %ymm7, %ymm7                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm3, %ymm1, %ymm2                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r13,%rdi), %edx                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $9, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $23, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	rol $9, %edx                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm11, %ymm14, %ymm14                /* z ^= high  (avx2-cipher.qi:28) */
-	xor %edx, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm2, %ymm14, %ymm14                 /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm7, %ymm6, %ymm2                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r14,%r9), %edx                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $9, %ymm2, %ymm11                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $23, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	rol $9, %edx                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm11, %ymm15, %ymm15                /* z ^= high  (avx2-cipher.qi:28) */
-	xor %edx, %ebp                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm2, %ymm15, %ymm15                 /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm14, %ymm3, %ymm2                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%rdi,%rcx), %edx                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $13, %ymm2, %ymm11                   /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	rol $13, %edx                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm11, %ymm4, %ymm11                 /* z ^= high  (avx2-cipher.qi:28) */
-	xor %edx, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm2, %ymm11, %ymm11                 /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm15, %ymm7, %ymm2                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%r9,%rbp), %edx                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $13, %ymm2, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	rol $13, %edx                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm5, %ymm5                   /* z ^= high  (avx2-cipher.qi:28) */
-	xor %edx, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm2, %ymm5, %ymm5                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm11, %ymm14, %ymm2                /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%rcx,%rsi), %edx                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $18, %ymm2, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $14, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	rol $18, %edx                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:28) */
-	xor %edx, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm5, %ymm15, %ymm2                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	lea (%rbp,%r8), %edx                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	vpslld $18, %ymm2, %ymm4                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $14, %ymm2, %ymm2                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	rol $18, %edx                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	vpxor %ymm4, %ymm6, %ymm6                   /* z ^= high  (avx2-cipher.qi:28) */
-	xor %edx, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	vpxor %ymm2, %ymm6, %ymm6                   /* z ^= sum  (avx2-cipher.qi:29) */
-	subq $2, 0(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
-	ja .Ldouble_round.7                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
-	add 320(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 336(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rdi, %r13                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 340(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 344(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rsi, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 348(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 324(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %r14                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r14, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 376(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 380(%rsp), %ebp                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rbp                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rbp, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	movl 48(%rsp), %r14d                        /* word[i] = word_aside[i]  (../stream/avx2-block.qi:68) */
-	add 368(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 372(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rax                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rax, %r14                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 328(%rsp), %r15d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 352(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r10, %r15                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 356(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	movl 52(%rsp), %edx                         /* word[i] = word_aside[i]  (../stream/avx2-block.qi:68) */
-	add 360(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rdx                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rdx, %r11                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 364(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 332(%rsp), %ebx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rbx                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rbx, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	addq $1, 368(%rsp)                          /* mem64[&start + COUNTER] += blocks  (../stream/avx2-state.qi:35) */
-	movq 16(%rsp), %rdi                         /* out = parked_out  (../stream/avx2-walk.qi:27) */
-	movq 24(%rsp), %rsi                         /* in = parked_in  (../stream/avx2-walk.qi:28) */
-	movq 32(%rsp), %rdx                         /* len = parked_len  (../stream/avx2-walk.qi:29) */
-	vpbroadcastd 320(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm2, %ymm1, %ymm1                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 336(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm2, %ymm3, %ymm3                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 340(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm2, %ymm14, %ymm14                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 344(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm2, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm3, %ymm1, %ymm2              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm3, %ymm1, %ymm1              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm11, %ymm14, %ymm3            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm11, %ymm14, %ymm4            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm3, %ymm2, %ymm11            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm3, %ymm2, %ymm3             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm4, %ymm1, %ymm14            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm4, %ymm1, %ymm1             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpbroadcastd 348(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm2, %ymm5, %ymm5                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 324(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm2, %ymm6, %ymm6                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 376(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm2, %ymm7, %ymm7                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 380(%rsp), %ymm2               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm2, %ymm15, %ymm15                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm6, %ymm5, %ymm2              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm6, %ymm5, %ymm4              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm15, %ymm7, %ymm5             /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm15, %ymm7, %ymm6             /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm5, %ymm2, %ymm7             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm5, %ymm2, %ymm2             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm6, %ymm4, %ymm5             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm6, %ymm4, %ymm15            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm7, %ymm11, %ymm4        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm7, %ymm11, %ymm6        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm2, %ymm3, %ymm7         /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm2, %ymm3, %ymm2         /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm5, %ymm14, %ymm3        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm5, %ymm14, %ymm5        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm15, %ymm1, %ymm11       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm15, %ymm1, %ymm1        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vpxor 0(%rsi), %ymm4, %ymm4                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 64(%rsi), %ymm7, %ymm7                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 64(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 128(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 128(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 192(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm11, 192(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 256(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm6, 256(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 320(%rsi), %ymm2, %ymm2               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm2, 320(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 384(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 384(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vmovdqa 224(%rsp), %ymm2                    /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
-	vpaddd 96(%rsp), %ymm2, %ymm2               /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpaddd 128(%rsp), %ymm0, %ymm0              /* 8x lane[i] += lane_counter[i - COUNTER_WORDS[0]]  (../stream/avx2-lanes.qi:56) */
-	vpbroadcastd 328(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm8, %ymm8                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 352(%rsp), %ymm3               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm3, %ymm9, %ymm9                  /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm0, %ymm2, %ymm3              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm0, %ymm2, %ymm0              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm9, %ymm8, %ymm2              /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm9, %ymm8, %ymm4              /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm2, %ymm3, %ymm5             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm2, %ymm3, %ymm2             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm4, %ymm0, %ymm8             /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm4, %ymm0, %ymm9             /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpbroadcastd 356(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm10, %ymm10                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vmovdqa 256(%rsp), %ymm11                   /* lane[i] = lane_aside[i]  (../stream/avx2-lanes.qi:53) */
-	vpbroadcastd 360(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm11, %ymm11                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 364(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm12, %ymm12                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpbroadcastd 332(%rsp), %ymm0               /* 8x first = mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-lanes.qi:58) */
-	vpaddd %ymm0, %ymm13, %ymm13                /* 8x lane[i] += first  (../stream/avx2-lanes.qi:59) */
-	vpunpckldq %ymm11, %ymm10, %ymm0            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm11, %ymm10, %ymm3            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpckldq %ymm13, %ymm12, %ymm4            /* t[i] = unpack low dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:67) */
-	vpunpckhdq %ymm13, %ymm12, %ymm6            /* t[i + 1] = unpack high dwords of x[i] and x[i + 1]  (../stream/avx2-lanes.qi:68) */
-	vpunpcklqdq %ymm4, %ymm0, %ymm10            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm4, %ymm0, %ymm11            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vpunpcklqdq %ymm6, %ymm3, %ymm12            /* x[2 * i] = unpack low qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:71) */
-	vpunpckhqdq %ymm6, %ymm3, %ymm13            /* x[2 * i + 1] = unpack high qwords of t[i] and t[i + 2]  (../stream/avx2-lanes.qi:72) */
-	vperm2i128 $32, %ymm10, %ymm5, %ymm4        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm10, %ymm5, %ymm6        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm11, %ymm2, %ymm7        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm11, %ymm2, %ymm2        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm12, %ymm8, %ymm3        /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm12, %ymm8, %ymm5        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vperm2i128 $32, %ymm13, %ymm9, %ymm11       /* piece[j] = x[j][0,1],x[j + 4][0,1]  (../stream/avx2-lanes.qi:87) */
-	vperm2i128 $49, %ymm13, %ymm9, %ymm0        /* piece[j + 4] = x[j][2,3],x[j + 4][2,3]  (../stream/avx2-lanes.qi:88) */
-	vpxor 32(%rsi), %ymm4, %ymm4                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 96(%rsi), %ymm7, %ymm7                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm7, 96(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 160(%rsi), %ymm3, %ymm3               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm3, 160(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 224(%rsi), %ymm11, %ymm11             /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm11, 224(%rdi)                   /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 288(%rsi), %ymm6, %ymm6               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm6, 288(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
 	vpxor 352(%rsi), %ymm2, %ymm2               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
 	vmovdqu %ymm2, 352(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 416(%rsi), %ymm5, %ymm5               /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm5, 416(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $448, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $448, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $448, %rdx                              /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:165) */
-	jbe .Llast_is_vectors                       /* goto last_is_vectors if !unsigned>  (../stream/avx2-walk.qi:166) */
-	vpxor 0(%rsi), %ymm1, %ymm1                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $64, %rdx                               /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:170) */
-	jbe .Llast_is_packed                        /* goto last_is_packed if !unsigned>  (../stream/avx2-walk.qi:171) */
-	xor 0(%rsi), %r13                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r13, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 8(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 16(%rsi), %r8                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r8, 16(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 24(%rsi), %r9                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r9, 24(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 32(%rsi), %r14                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r14, 32(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 40(%rsi), %r15                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r15, 40(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 48(%rsi), %r11                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r11, 48(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 56(%rsi), %r12                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r12, 56(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $64, %rdx                               /* len -= bytes  (../stream/avx2-walk.qi:39) */
-	movq %rdi, 16(%rsp)                         /* parked_out = out  (../stream/avx2-walk.qi:21) */
-	movq %rsi, 24(%rsp)                         /* parked_in = in  (../stream/avx2-walk.qi:22) */
-	movq %rdx, 32(%rsp)                         /* parked_len = len  (../stream/avx2-walk.qi:23) */
-	movq 8(%rsp), %r9                           /* rounds = all_rounds  (../stream/avx2-walk.qi:207) */
-	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:208) */
-	cmp $448, %rdx                              /* unsigned>? len - {7 * 64}  (../stream/avx2-walk.qi:209) */
-	ja .Lnext_nine                              /* goto next_nine if unsigned>  (../stream/avx2-walk.qi:210) */
-	lea 336(%rsp), %rcx                         /* key = &start + KEY  (../stream/avx2-walk.qi:212) */
-	lea 368(%rsp), %r8                          /* position = &start + COUNTER  (../stream/avx2-walk.qi:213) */
-	cmp $128, %rdx                              /* unsigned>? len - 128  (../stream/avx2-walk.qi:214) */
-	ja .Llast_pass                              /* goto last_pass if unsigned>  (../stream/avx2-walk.qi:215) */
-	vbroadcasti128 .Lsigma(%rip), %ymm9         /* 2x a = mem128[sigma]  (avx2-cipher.qi:63) */
-	vpbroadcastd 20(%rcx), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpbroadcastd 0(%rcx), %ymm0                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $34, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 8(%r8), %ymm0                  /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:52) */
-	vpblendd $68, %ymm0, %ymm1, %ymm1           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 16(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $136, %ymm0, %ymm1, %ymm1          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 12(%rcx), %ymm0                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpbroadcastd 28(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $68, %ymm2, %ymm0, %ymm0           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 8(%rcx), %ymm2                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $136, %ymm2, %ymm0, %ymm0          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 24(%rcx), %ymm2                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpbroadcastd 4(%rcx), %ymm3                 /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:50) */
-	vpblendd $68, %ymm3, %ymm2, %ymm2           /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastd 12(%r8), %ymm3                 /* 8x loaded = mem32[position + {at - COUNTER}]  (avx2-cipher.qi:52) */
-	vpblendd $136, %ymm3, %ymm2, %ymm2          /* row = blend dwords of row next by {0x11 << lane}  (avx2-cipher.qi:55) */
-	vpbroadcastq (%r8), %ymm3                   /* 4x first = mem64[position]  (avx2-cipher.qi:67) */
-	vpaddq .Lrow_numbers+0(%rip), %ymm3, %ymm3  /* 4x counter = first + mem256[row_numbers + {32 * i}]  (avx2-cipher.qi:69) */
-	vpblendd $34, %ymm3, %ymm0, %ymm13          /* rows[1] = blend dwords of b counter by 0b00100010  (avx2-cipher.qi:70) */
-	vpblendd $17, %ymm3, %ymm2, %ymm10          /* rows[2] = blend dwords of c counter by 0b00010001  (avx2-cipher.qi:71) */
-	vmovdqa %ymm9, 64(%rsp)                     /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm13, 96(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm10, 128(%rsp)                   /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	vmovdqa %ymm1, 160(%rsp)                    /* first_row[i][r] = row[i][r]  (../stream/avx2-rows.qi:23) */
-	.p2align 5
-.Ldouble_round.8:
-	vpaddd %ymm9, %ymm1, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $7, %ymm0, %ymm2                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm13, %ymm13                 /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm0, %ymm13, %ymm13                 /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm13, %ymm9, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $9, %ymm0, %ymm2                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $23, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm10, %ymm10                 /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm0, %ymm10, %ymm10                 /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm10, %ymm13, %ymm0                /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $13, %ymm0, %ymm2                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm0, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm1, %ymm10, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $18, %ymm0, %ymm2                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm9, %ymm9                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm0, %ymm9, %ymm9                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpshufd $147, %ymm13, %ymm13                /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm10, %ymm10                 /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm1, %ymm1                   /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpaddd %ymm9, %ymm13, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $7, %ymm0, %ymm2                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $25, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm1, %ymm1                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm0, %ymm1, %ymm1                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm1, %ymm9, %ymm0                  /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $9, %ymm0, %ymm2                     /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $23, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm10, %ymm10                 /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm0, %ymm10, %ymm10                 /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm10, %ymm1, %ymm0                 /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $13, %ymm0, %ymm2                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $19, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm13, %ymm13                 /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm0, %ymm13, %ymm13                 /* z ^= sum  (avx2-cipher.qi:29) */
-	vpaddd %ymm13, %ymm10, %ymm0                /* 8x sum = x + y  (avx2-cipher.qi:25) */
-	vpslld $18, %ymm0, %ymm2                    /* 8x high = sum << ROTATIONS[i]  (avx2-cipher.qi:26) */
-	vpsrld $14, %ymm0, %ymm0                    /* 8x sum unsigned>>= {32 - ROTATIONS[i]}  (avx2-cipher.qi:27) */
-	vpxor %ymm2, %ymm9, %ymm9                   /* z ^= high  (avx2-cipher.qi:28) */
-	vpxor %ymm0, %ymm9, %ymm9                   /* z ^= sum  (avx2-cipher.qi:29) */
-	vpshufd $147, %ymm1, %ymm1                  /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $78, %ymm10, %ymm10                 /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	vpshufd $57, %ymm13, %ymm13                 /* 2x 4x x = x[{[(j + by) % 4 for j in range(4)]}]  (../stream/avx2-rows.qi:30) */
-	sub $2, %r9                                 /* unsigned>? rounds -= 2  (../stream/avx2-walk.qi:78) */
-	ja .Ldouble_round.8                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:79) */
-	vpaddd 64(%rsp), %ymm9, %ymm9               /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 96(%rsp), %ymm13, %ymm13             /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 128(%rsp), %ymm10, %ymm10            /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpaddd 160(%rsp), %ymm1, %ymm1              /* 8x row[i][r] += first_row[i if r in COUNTED_ROWS else 0][r]  (../stream/avx2-rows.qi:42) */
-	vpblendd $170, %ymm1, %ymm9, %ymm0          /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm9, %ymm13, %ymm2         /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm13, %ymm10, %ymm3        /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $170, %ymm10, %ymm1, %ymm1         /* mixed[r] = blend dwords of rows[r] rows[r - 1] by 0b10101010  (avx2-cipher.qi:95) */
-	vpblendd $204, %ymm3, %ymm0, %ymm9          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm1, %ymm2, %ymm13         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm0, %ymm3, %ymm10         /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vpblendd $204, %ymm2, %ymm1, %ymm1          /* rows[r] = blend dwords of mixed[r] mixed[r - 2] by 0b11001100  (avx2-cipher.qi:98) */
-	vperm2i128 $32, %ymm13, %ymm9, %ymm4        /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm13, %ymm9, %ymm9        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	vperm2i128 $32, %ymm1, %ymm10, %ymm12       /* stream[4 * i + r / 2] = row[i][r][0,1],row[i][r + 1][0,1]  (../stream/avx2-rows.qi:46) */
-	vperm2i128 $49, %ymm1, %ymm10, %ymm1        /* stream[4 * i + r / 2 + 2] = row[i][r][2,3],row[i][r + 1][2,3]  (../stream/avx2-rows.qi:47) */
-	cmp $64, %rdx                               /* unsigned>? len - 64  (../stream/avx2-walk.qi:81) */
-	jbe .Llast_block.2                          /* goto last_block if !unsigned>  (../stream/avx2-walk.qi:82) */
-	vpxor 0(%rsi), %ymm4, %ymm4                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vmovdqa %ymm9, %ymm4                        /* stream[i] = stream[i + 2]  (../stream/avx2-walk.qi:85) */
-	vpxor 32(%rsi), %ymm12, %ymm12              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm12, 32(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vmovdqa %ymm1, %ymm12                       /* stream[i] = stream[i + 2]  (../stream/avx2-walk.qi:85) */
-	add $64, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $64, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	sub $64, %rdx                               /* len -= bytes  (../stream/avx2-walk.qi:39) */
-.Llast_block.2:
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:62) */
-	jne .Lpartial.2                             /* goto partial if !=  (../stream/avx2-walk.qi:63) */
-	vpxor 0(%rsi), %ymm4, %ymm4                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm12, %ymm12              /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm12, 32(%rdi)                    /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:66) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:66) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:66) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 48
-	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 40
-	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 32
-	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 24
-	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 16
-	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 8
-	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:66) */
-	ret                                         /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_restore_state
-.Lpartial.2:
-	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:72) */
-	je .Lbelow32.2                              /* goto below32 if =  (../stream/avx2-tail.qi:73) */
-	vpxor 0(%rsi), %ymm4, %ymm4                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm4, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vmovdqa %ymm12, %ymm4                       /* first = second  (../stream/avx2-tail.qi:76) */
-.Lbelow32.2:
-	vmovdqa %xmm4, %xmm0                        /* rest = first[0]  (../stream/avx2-tail.qi:78) */
-	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:79) */
-	je .Lbelow16.2                              /* goto below16 if =  (../stream/avx2-tail.qi:80) */
-	vpxor (%rsi), %xmm0, %xmm0                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:81) */
-	vmovdqu %xmm0, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:82) */
-	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vextracti128 $1, %ymm4, %xmm0               /* rest = first[1]  (../stream/avx2-tail.qi:84) */
-.Lbelow16.2:
-	vmovq %xmm0, %rcx                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:86) */
-	vpextrq $1, %xmm0, %r8                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:87) */
-	test $8, %rdx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip.5                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
+	add $384, %rdi                              /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $384, %rsi                              /* in += bytes  (../stream/avx2-tail.qi:20) */
+	sub $384, %rdx                              /* len -= {64 * blocks}  (../stream/avx2-walk.qi:53) */
+	jmp .Lends_in_integers                      /* goto ends_in_integers  (../stream/avx2-walk.qi:210) */
+.Lends_in_integers:
+	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:70) */
+	jne .Lpartial_2                             /* goto partial if !=  (../stream/avx2-walk.qi:71) */
 	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
 	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %r8, %rcx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-.Lskip.5:
-	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone.2                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
-	test $4, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.6                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:33) */
-	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
-	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $32, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.6:
-	test $2, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.7                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:37) */
-	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
-	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $16, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.7:
-	test $1, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.8                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
-	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:41) */
-	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
-.Lskip.8:
-.Ldone.2:
-	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:69) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:69) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:69) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:69) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:69) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 48
-	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 40
-	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 32
-	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 24
-	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 16
-	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_def_cfa_offset 8
-	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:69) */
-	ret                                         /* return  (../stream/avx2-walk.qi:69) */
-	.cfi_restore_state
-.Llast_is_packed:
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:52) */
-	jne .Lpartial.3                             /* goto partial if !=  (../stream/avx2-walk.qi:53) */
-	xor 0(%rsi), %r13                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r13, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 8(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 8(%rsi), %rax                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rax, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
 	xor 16(%rsi), %r8                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
 	movq %r8, 16(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 24(%rsi), %r9                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r9, 24(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 32(%rsi), %r14                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r14, 32(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 40(%rsi), %r15                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r15, 40(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 48(%rsi), %r11                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r11, 48(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 24(%rsi), %r13                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r13, 24(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 32(%rsi), %r10                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r10, 32(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 40(%rsi), %r11                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r11, 40(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 48(%rsi), %r9                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r9, 48(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
 	xor 56(%rsi), %r12                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
 	movq %r12, 56(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:55) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:55) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:55) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:55) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:55) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:55) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:55) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:55) */
-	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:55) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:55) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:55) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:55) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:55) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:55) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:55) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:55) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:55) */
-	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:55) */
-	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:55) */
-	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:55) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:73) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:73) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:73) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:73) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:73) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:73) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:73) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:73) */
+	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:73) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:73) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:73) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
+	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
+	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:73) */
+	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:73) */
 	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:55) */
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:73) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:55) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:73) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:55) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:73) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:55) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:73) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:55) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:73) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:55) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:73) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:55) */
-	ret                                         /* return  (../stream/avx2-walk.qi:55) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:73) */
+	ret                                         /* return  (../stream/avx2-walk.qi:73) */
 	.cfi_restore_state
-.Lpartial.3:
+.Lpartial_2:
 	test $32, %rdx                              /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip.9                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %r13                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r13, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 8(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	je .Lskip_5                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
+	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 8(%rsi), %rax                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rax, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
 	xor 16(%rsi), %r8                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
 	movq %r8, 16(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 24(%rsi), %r9                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r9, 24(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 24(%rsi), %r13                          /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %r13, 24(%rdi)                         /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
 	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %r14, %r13                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %r15, %rcx                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %r11, %r8                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %r12, %r9                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-.Lskip.9:
+	mov %r10, %rcx                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	mov %r11, %rax                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	mov %r9, %r8                                /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	mov %r12, %r13                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+.Lskip_5:
 	test $16, %rdx                              /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip.10                                /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %r13                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r13, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	xor 8(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %rcx, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	je .Lskip_6                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
+	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	xor 8(%rsi), %rax                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rax, 8(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
 	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %r8, %r13                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-	mov %r9, %rcx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-.Lskip.10:
+	mov %r8, %rcx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+	mov %r13, %rax                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+.Lskip_6:
 	test $8, %rdx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip.11                                /* goto skip if =  (../stream/avx2-tail.qi:57) */
-	xor 0(%rsi), %r13                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
-	movq %r13, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
-	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %rcx, %r13                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-.Lskip.11:
-	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone.3                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
-	test $4, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.12                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movl (%rsi), %ecx                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
-	xor %r13, %rcx                              /* text ^= w  (../stream/avx2-tail.qi:33) */
-	movl %ecx, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
-	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $32, %r13                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.12:
-	test $2, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.13                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzwl (%rsi), %ecx                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
-	xor %r13, %rcx                              /* text ^= w  (../stream/avx2-tail.qi:37) */
-	movw %cx, (%rdi)                            /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
-	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	shr $16, %r13                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.13:
-	test $1, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.14                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
-	movzbl (%rsi), %ecx                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
-	xor %r13, %rcx                              /* text ^= w  (../stream/avx2-tail.qi:41) */
-	movb %cl, (%rdi)                            /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
-.Lskip.14:
-.Ldone.3:
-	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:58) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:58) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:58) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:58) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:58) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:58) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:58) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:58) */
-	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:58) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:58) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:58) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:58) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:58) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:58) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:58) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:58) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:58) */
-	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:58) */
-	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:58) */
-	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:58) */
-	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:58) */
-	.cfi_def_cfa_offset 48
-	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:58) */
-	.cfi_def_cfa_offset 40
-	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:58) */
-	.cfi_def_cfa_offset 32
-	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:58) */
-	.cfi_def_cfa_offset 24
-	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:58) */
-	.cfi_def_cfa_offset 16
-	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:58) */
-	.cfi_def_cfa_offset 8
-	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:58) */
-	ret                                         /* return  (../stream/avx2-walk.qi:58) */
-	.cfi_restore_state
-.Llast_is_vectors:
-	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:62) */
-	jne .Lpartial.4                             /* goto partial if !=  (../stream/avx2-walk.qi:63) */
-	vpxor 0(%rsi), %ymm1, %ymm1                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	vpxor 32(%rsi), %ymm0, %ymm0                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:66) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:66) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:66) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:66) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:66) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:66) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:66) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:66) */
-	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 48
-	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 40
-	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 32
-	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 24
-	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 16
-	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_def_cfa_offset 8
-	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:66) */
-	ret                                         /* return  (../stream/avx2-walk.qi:66) */
-	.cfi_restore_state
-.Lpartial.4:
-	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:72) */
-	je .Lbelow32.3                              /* goto below32 if =  (../stream/avx2-tail.qi:73) */
-	vpxor 0(%rsi), %ymm1, %ymm1                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm1, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vmovdqa %ymm0, %ymm1                        /* first = second  (../stream/avx2-tail.qi:76) */
-.Lbelow32.3:
-	vmovdqa %xmm1, %xmm0                        /* rest = first[0]  (../stream/avx2-tail.qi:78) */
-	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:79) */
-	je .Lbelow16.3                              /* goto below16 if =  (../stream/avx2-tail.qi:80) */
-	vpxor (%rsi), %xmm0, %xmm0                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:81) */
-	vmovdqu %xmm0, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:82) */
-	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vextracti128 $1, %ymm1, %xmm0               /* rest = first[1]  (../stream/avx2-tail.qi:84) */
-.Lbelow16.3:
-	vmovq %xmm0, %rcx                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:86) */
-	vpextrq $1, %xmm0, %r8                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:87) */
-	test $8, %rdx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
-	je .Lskip.15                                /* goto skip if =  (../stream/avx2-tail.qi:57) */
+	je .Lskip_7                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
 	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
 	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
 	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
-	mov %r8, %rcx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
-.Lskip.15:
+	mov %rax, %rcx                              /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+.Lskip_7:
 	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
-	je .Ldone.4                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
+	je .Ldone_6                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
 	test $4, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.16                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	je .Lskip_8                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
 	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:33) */
 	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
 	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
 	shr $32, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.16:
+.Lskip_8:
 	test $2, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.17                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	je .Lskip_9                                 /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
 	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:37) */
 	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
 	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
 	shr $16, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
-.Lskip.17:
+.Lskip_9:
 	test $1, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
-	je .Lskip.18                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	je .Lskip_10                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
 	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
 	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:41) */
 	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
-.Lskip.18:
-.Ldone.4:
+.Lskip_10:
+.Ldone_6:
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:69) */
-	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:69) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:69) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:69) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:69) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:69) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:69) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:69) */
-	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:69) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:76) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:76) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:76) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:76) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:76) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:76) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:76) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:76) */
+	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:76) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:76) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:76) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
+	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
+	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:76) */
+	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:76) */
 	.cfi_def_cfa %rsp, 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:69) */
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:76) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:69) */
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:76) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:69) */
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:76) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:69) */
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:76) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:69) */
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:76) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:69) */
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:76) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (../stream/avx2-walk.qi:69) */
-	ret                                         /* return  (../stream/avx2-walk.qi:69) */
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:76) */
+	ret                                         /* return  (../stream/avx2-walk.qi:76) */
 	.cfi_restore_state
-	.cfi_endproc
-
-	.p2align 4
-.Lbegin_odd_block:
-	.cfi_startproc
-	movl 376(%rsp), %edi                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl %edi, 48(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:33) */
-	movl 368(%rsp), %edi                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl %edi, 52(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:33) */
-	movl 344(%rsp), %edi                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 348(%rsp), %ecx                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 352(%rsp), %esi                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 356(%rsp), %r8d                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 384(%rsp), %r9d                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 388(%rsp), %edx                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 380(%rsp), %eax                        /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 360(%rsp), %r10d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 364(%rsp), %r11d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	movl 372(%rsp), %r12d                       /* word[i] = mem32[&start + at]  (../stream/avx2-block.qi:14) */
-	mov $0x61707865, %r13d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	mov $0x3320646e, %r14d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	mov $0x79622d32, %r15d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	mov $0x6b206574, %ebx                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	ret                                         /* return  (../stream/avx2-walk.qi:42) */
-	.cfi_endproc
-
-	.p2align 4
-.Lfinish_odd_block:
-	.cfi_startproc
-	add 328(%rsp), %r13d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 344(%rsp), %edi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rdi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rdi, %r13                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 348(%rsp), %ecx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 352(%rsp), %esi                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rsi, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 356(%rsp), %r8d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 332(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %r14                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r14, %r8                                /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 384(%rsp), %r9d                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 388(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rdx                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rdx, %r9                                /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	movl 48(%rsp), %r14d                        /* word[i] = word_aside[i]  (../stream/avx2-block.qi:68) */
-	add 376(%rsp), %r14d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 380(%rsp), %eax                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rax                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rax, %r14                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 336(%rsp), %r15d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 360(%rsp), %r10d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r10, %r15                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 364(%rsp), %r11d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	movl 52(%rsp), %edx                         /* word[i] = word_aside[i]  (../stream/avx2-block.qi:68) */
-	add 368(%rsp), %edx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rdx                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rdx, %r11                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	add 372(%rsp), %r12d                        /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	add 340(%rsp), %ebx                         /* (uint32) word[i] += mem32[&start + {4 * SOURCE[i]}]  (../stream/avx2-block.qi:70) */
-	shl $32, %rbx                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rbx, %r12                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	ret                                         /* return  (../stream/avx2-walk.qi:46) */
+.Lends_in_vectors:
+	cmp $64, %rdx                               /* =? len - 64  (../stream/avx2-walk.qi:80) */
+	jne .Lpartial_3                             /* goto partial if !=  (../stream/avx2-walk.qi:81) */
+	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	vpxor 32(%rsi), %ymm2, %ymm2                /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm2, 32(%rdi)                     /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	.cfi_remember_state
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:84) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:84) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:84) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:84) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:84) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:84) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:84) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
+	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:84) */
+	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:84) */
+	.cfi_def_cfa %rsp, 56
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:84) */
+	.cfi_def_cfa_offset 48
+	.cfi_restore %rbp
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:84) */
+	.cfi_def_cfa_offset 40
+	.cfi_restore %rbx
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:84) */
+	.cfi_def_cfa_offset 32
+	.cfi_restore %r15
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:84) */
+	.cfi_def_cfa_offset 24
+	.cfi_restore %r14
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:84) */
+	.cfi_def_cfa_offset 16
+	.cfi_restore %r13
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:84) */
+	.cfi_def_cfa_offset 8
+	.cfi_restore %r12
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:84) */
+	ret                                         /* return  (../stream/avx2-walk.qi:84) */
+	.cfi_restore_state
+.Lpartial_3:
+	test $32, %rdx                              /* =? len & 32  (../stream/avx2-tail.qi:72) */
+	je .Lbelow32_2                              /* goto below32 if =  (../stream/avx2-tail.qi:73) */
+	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
+	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
+	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	vmovdqa %ymm2, %ymm0                        /* first = second  (../stream/avx2-tail.qi:76) */
+.Lbelow32_2:
+	vmovdqa %xmm0, %xmm1                        /* rest = first[0]  (../stream/avx2-tail.qi:78) */
+	test $16, %rdx                              /* =? len & 16  (../stream/avx2-tail.qi:79) */
+	je .Lbelow16_2                              /* goto below16 if =  (../stream/avx2-tail.qi:80) */
+	vpxor (%rsi), %xmm1, %xmm1                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:81) */
+	vmovdqu %xmm1, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:82) */
+	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
+	vextracti128 $1, %ymm0, %xmm1               /* rest = first[1]  (../stream/avx2-tail.qi:84) */
+.Lbelow16_2:
+	vmovq %xmm1, %rcx                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:86) */
+	vpextrq $1, %xmm1, %r8                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:87) */
+	test $8, %rdx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
+	je .Lskip_11                                /* goto skip if =  (../stream/avx2-tail.qi:57) */
+	xor 0(%rsi), %rcx                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
+	movq %rcx, 0(%rdi)                          /* mem64[out + {8 * i}] = w  (../stream/avx2-tail.qi:14) */
+	add $8, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $8, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
+	mov %r8, %rcx                               /* words[i] = words[half + i]  (../stream/avx2-tail.qi:61) */
+.Lskip_11:
+	test $7, %rdx                               /* =? len & 7  (../stream/avx2-tail.qi:26) */
+	je .Ldone_7                                 /* goto done if =  (../stream/avx2-tail.qi:27) */
+	test $4, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
+	je .Lskip_12                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	movl (%rsi), %r8d                           /* text = mem32[in]  (../stream/avx2-tail.qi:32) */
+	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:33) */
+	movl %r8d, (%rdi)                           /* mem32[out] = text  (../stream/avx2-tail.qi:34) */
+	add $4, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $4, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
+	shr $32, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+.Lskip_12:
+	test $2, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
+	je .Lskip_13                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	movzwl (%rsi), %r8d                         /* text = mem16[in]  (../stream/avx2-tail.qi:36) */
+	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:37) */
+	movw %r8w, (%rdi)                           /* mem16[out] = text  (../stream/avx2-tail.qi:38) */
+	add $2, %rdi                                /* out += bytes  (../stream/avx2-tail.qi:19) */
+	add $2, %rsi                                /* in += bytes  (../stream/avx2-tail.qi:20) */
+	shr $16, %rcx                               /* w unsigned>>= {8 * bytes}  (../stream/avx2-tail.qi:46) */
+.Lskip_13:
+	test $1, %rdx                               /* =? len & bytes  (../stream/avx2-tail.qi:29) */
+	je .Lskip_14                                /* goto skip if =  (../stream/avx2-tail.qi:30) */
+	movzbl (%rsi), %r8d                         /* text = mem8[in]  (../stream/avx2-tail.qi:40) */
+	xor %rcx, %r8                               /* text ^= w  (../stream/avx2-tail.qi:41) */
+	movb %r8b, (%rdi)                           /* mem8[out] = text  (../stream/avx2-tail.qi:42) */
+.Lskip_14:
+.Ldone_7:
+	.cfi_remember_state
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (../stream/avx2-walk.qi:87) */
+	vpxor %xmm15, %xmm15, %xmm15                /* return  (../stream/avx2-walk.qi:87) */
+	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:87) */
+	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:87) */
+	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:87) */
+	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:87) */
+	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:87) */
+	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %xmm0, 40(%rsp)                     /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %ymm0, 64(%rsp)                     /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %ymm0, 96(%rsp)                     /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %ymm0, 128(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %ymm0, 160(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %ymm0, 192(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %ymm0, 224(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %ymm0, 256(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %ymm0, 288(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %ymm0, 336(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
+	vmovups %xmm0, 368(%rsp)                    /* return  (../stream/avx2-walk.qi:87) */
+	movq 384(%rsp), %rsp                        /* return  (../stream/avx2-walk.qi:87) */
+	.cfi_def_cfa %rsp, 56
+	popq %rbp                                   /* return  (../stream/avx2-walk.qi:87) */
+	.cfi_def_cfa_offset 48
+	.cfi_restore %rbp
+	popq %rbx                                   /* return  (../stream/avx2-walk.qi:87) */
+	.cfi_def_cfa_offset 40
+	.cfi_restore %rbx
+	popq %r15                                   /* return  (../stream/avx2-walk.qi:87) */
+	.cfi_def_cfa_offset 32
+	.cfi_restore %r15
+	popq %r14                                   /* return  (../stream/avx2-walk.qi:87) */
+	.cfi_def_cfa_offset 24
+	.cfi_restore %r14
+	popq %r13                                   /* return  (../stream/avx2-walk.qi:87) */
+	.cfi_def_cfa_offset 16
+	.cfi_restore %r13
+	popq %r12                                   /* return  (../stream/avx2-walk.qi:87) */
+	.cfi_def_cfa_offset 8
+	.cfi_restore %r12
+	vzeroupper                                  /* return  (../stream/avx2-walk.qi:87) */
+	ret                                         /* return  (../stream/avx2-walk.qi:87) */
+	.cfi_restore_state
 	.cfi_endproc
 	.size qk_salsa_xor_avx2, . - qk_salsa_xor_avx2
 
@@ -2912,201 +2876,201 @@ qk_salsa_xor_avx2:
 	.type qk_salsa_subkey_avx2, %function
 qk_salsa_subkey_avx2:
 	.cfi_startproc
-	endbr64                                     /* entry  (avx2.q:38) */
-	pushq %r12                                  /* entry  (avx2.q:38) */
+	endbr64
+	pushq %r12                                  /* entry  (avx2.q:40) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:38) */
+	pushq %r13                                  /* entry  (avx2.q:40) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:38) */
+	pushq %r14                                  /* entry  (avx2.q:40) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:38) */
+	pushq %r15                                  /* entry  (avx2.q:40) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	pushq %rbx                                  /* entry  (avx2.q:38) */
+	pushq %rbx                                  /* entry  (avx2.q:40) */
 	.cfi_def_cfa_offset 48
 	.cfi_offset %rbx, -48
-	pushq %rbp                                  /* entry  (avx2.q:38) */
+	pushq %rbp                                  /* entry  (avx2.q:40) */
 	.cfi_def_cfa_offset 56
 	.cfi_offset %rbp, -56
-	subq $40, %rsp                              /* entry  (avx2.q:38) */
+	subq $40, %rsp                              /* entry  (avx2.q:40) */
 	.cfi_def_cfa_offset 96
-	movq %rdi, 0(%rsp)                          /* parked_out = out  (../stream/avx2-walk.qi:226) */
-	movq $20, 8(%rsp)                           /* rounds_left = 20  (../stream/avx2-walk.qi:227) */
-	movl 8(%rsi), %edi                          /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	movl %edi, 16(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:33) */
-	movl 24(%rdx), %edi                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl %edi, 20(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:33) */
-	movl 0(%rdx), %edi                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 4(%rdx), %ecx                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 8(%rdx), %r8d                          /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 12(%rdx), %r9d                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 0(%rsi), %eax                          /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	movl 4(%rsi), %r10d                         /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	movl 12(%rsi), %esi                         /* word[i] = mem32[pointers[1] + {at - COUNTER}]  (../stream/avx2-block.qi:18) */
-	movl 16(%rdx), %r11d                        /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 20(%rdx), %r12d                        /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	movl 28(%rdx), %edx                         /* word[i] = mem32[pointers[0] + {at - KEY}]  (../stream/avx2-block.qi:16) */
-	mov $0x61707865, %r13d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	mov $0x3320646e, %r14d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	mov $0x79622d32, %r15d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
-	mov $0x6b206574, %ebx                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:12) */
+	movq %rdi, 0(%rsp)                          /* parked_out = out  (avx2.q:45) */
+	movq $20, 8(%rsp)                           /* rounds_left = 20  (avx2.q:46) */
+	movl 8(%rsi), %edi                          /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
+	movl %edi, 16(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
+	movl 24(%rdx), %edi                         /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	movl %edi, 20(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
+	movl 0(%rdx), %edi                          /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	movl 4(%rdx), %ecx                          /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	movl 8(%rdx), %r8d                          /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	movl 12(%rdx), %r9d                         /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	movl 0(%rsi), %eax                          /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
+	movl 4(%rsi), %r10d                         /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
+	movl 12(%rsi), %esi                         /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
+	movl 16(%rdx), %r11d                        /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	movl 20(%rdx), %r12d                        /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	movl 28(%rdx), %edx                         /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
+	mov $0x61707865, %r13d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
+	mov $0x3320646e, %r14d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
+	mov $0x79622d32, %r15d                      /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
+	mov $0x6b206574, %ebx                       /* word[i] = SIGMA[at / 4]  (../stream/avx2-block.qi:10) */
 	.p2align 5
-.Ldouble_round.9:
-	lea (%rax,%r15), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r11,%rbx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r15,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rbx,%r8), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rdx,%rcx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r8,%r10), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rcx,%rax), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r10,%r11), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	movl %ecx, 24(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	movl 16(%rsp), %ecx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	movl %r10d, 28(%rsp)                        /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	movl 20(%rsp), %r10d                        /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	lea (%r12,%r13), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rdi,%r14), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r13,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r14,%rsi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r9,%rcx), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rsi,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rcx,%r12), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r10,%rdi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rsi,%r15), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rdx,%rbx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r15,%r11), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rbx,%r12), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r11,%rcx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r12,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rcx,%rsi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r10,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	movl %ecx, 16(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	movl 24(%rsp), %ecx                         /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	movl %r10d, 20(%rsp)                        /* aside[i] = x[i]  (../stream/avx2-state.qi:58) */
-	movl 28(%rsp), %r10d                        /* x[j] = aside[j]  (../stream/avx2-state.qi:59) */
-	lea (%r8,%r13), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r9,%r14), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r13,%rdi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r14,%rax), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rdi,%rcx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rax,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%rcx,%r8), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	lea (%r10,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:17) */
-	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:18) */
-	xor %ebp, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:19) */
-	subq $2, 8(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:33) */
-	ja .Ldouble_round.9                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:34) */
-	shl $32, %r14                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r14, %r13                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	shl $32, %rbx                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rbx, %r15                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %r10, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	movl 16(%rsp), %ecx                         /* word[j] = word_aside[j]  (../stream/avx2-walk.qi:236) */
-	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:60) */
-	or %rsi, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:61) */
-	movq 0(%rsp), %rdi                          /* out = parked_out  (../stream/avx2-walk.qi:241) */
-	movq %r13, 0(%rdi)                          /* mem64[out + {8 * i}] = word[SUBKEY[2 * i]]  (../stream/avx2-walk.qi:243) */
-	movq %r15, 8(%rdi)                          /* mem64[out + {8 * i}] = word[SUBKEY[2 * i]]  (../stream/avx2-walk.qi:243) */
-	movq %rax, 16(%rdi)                         /* mem64[out + {8 * i}] = word[SUBKEY[2 * i]]  (../stream/avx2-walk.qi:243) */
-	movq %rcx, 24(%rdi)                         /* mem64[out + {8 * i}] = word[SUBKEY[2 * i]]  (../stream/avx2-walk.qi:243) */
+.Ldouble_round_8:
+	lea (%rax,%r15), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r11,%rbx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r15,%rdx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rbx,%r8), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	movl %ecx, 24(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	movl %r10d, 28(%rsp)                        /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	lea (%rdx,%rcx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r8,%r10), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rcx,%rax), %ecx                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $18, %ecx                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ecx, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r10,%r11), %ecx                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $18, %ecx                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ecx, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	movl 16(%rsp), %ecx                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	movl 20(%rsp), %r10d                        /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	lea (%r12,%r13), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rdi,%r14), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r13,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r14,%rsi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r9,%rcx), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rsi,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rcx,%r12), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r10,%rdi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rsi,%r15), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %r11d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rdx,%rbx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %r12d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r15,%r11), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rbx,%r12), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	movl %ecx, 16(%rsp)                         /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	movl %r10d, 20(%rsp)                        /* aside[i] = x[i]  (../stream/avx2-state.qi:60) */
+	lea (%r11,%rcx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %esi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r12,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %edx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rcx,%rsi), %ecx                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $18, %ecx                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ecx, %r15d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r10,%rdx), %ecx                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $18, %ecx                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ecx, %ebx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	movl 24(%rsp), %ecx                         /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	movl 28(%rsp), %r10d                        /* x[i] = aside[i]  (../stream/avx2-state.qi:64) */
+	lea (%r8,%r13), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %edi                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r9,%r14), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $7, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %eax                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r13,%rdi), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %ecx                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r14,%rax), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $9, %ebp                                /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %r10d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rdi,%rcx), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %r8d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rax,%r10), %ebp                       /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $13, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %r9d                              /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%rcx,%r8), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %r13d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	lea (%r10,%r9), %ebp                        /* (uint32) sum = x + y  (avx2-cipher.qi:16) */
+	rol $18, %ebp                               /* (uint32) sum <<<= ROTATIONS[i]  (avx2-cipher.qi:17) */
+	xor %ebp, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
+	subq $2, 8(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
+	ja .Ldouble_round_8                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
+	movl 16(%rsp), %ecx                         /* word[8] = word_aside[8]  (avx2.q:55) */
+	movq 0(%rsp), %rdi                          /* out = parked_out  (avx2.q:56) */
+	shl $32, %r14                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %r14, %r13                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	movq %r13, 0(%rdi)                          /* mem64[out + {8 * i}] = word[words[0]]  (avx2.q:59) */
+	shl $32, %rbx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rbx, %r15                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	movq %r15, 8(%rdi)                          /* mem64[out + {8 * i}] = word[words[0]]  (avx2.q:59) */
+	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %r10, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	movq %rax, 16(%rdi)                         /* mem64[out + {8 * i}] = word[words[0]]  (avx2.q:59) */
+	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
+	or %rsi, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
+	movq %rcx, 24(%rdi)                         /* mem64[out + {8 * i}] = word[words[0]]  (avx2.q:59) */
 	.cfi_remember_state
-	pxor %xmm0, %xmm0                           /* return  (../stream/avx2-walk.qi:245) */
-	xorl %esi, %esi                             /* return  (../stream/avx2-walk.qi:245) */
-	xorl %edx, %edx                             /* return  (../stream/avx2-walk.qi:245) */
-	xorl %ecx, %ecx                             /* return  (../stream/avx2-walk.qi:245) */
-	xorl %r8d, %r8d                             /* return  (../stream/avx2-walk.qi:245) */
-	xorl %r9d, %r9d                             /* return  (../stream/avx2-walk.qi:245) */
-	xorl %eax, %eax                             /* return  (../stream/avx2-walk.qi:245) */
-	xorl %r10d, %r10d                           /* return  (../stream/avx2-walk.qi:245) */
-	xorl %r11d, %r11d                           /* return  (../stream/avx2-walk.qi:245) */
-	movups %xmm0, 16(%rsp)                      /* return  (../stream/avx2-walk.qi:245) */
-	addq $40, %rsp                              /* return  (../stream/avx2-walk.qi:245) */
+	pxor %xmm0, %xmm0                           /* return  (avx2.q:61) */
+	xorl %esi, %esi                             /* return  (avx2.q:61) */
+	xorl %edx, %edx                             /* return  (avx2.q:61) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:61) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:61) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:61) */
+	xorl %eax, %eax                             /* return  (avx2.q:61) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:61) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:61) */
+	movups %xmm0, 16(%rsp)                      /* return  (avx2.q:61) */
+	addq $40, %rsp                              /* return  (avx2.q:61) */
 	.cfi_def_cfa_offset 56
-	popq %rbp                                   /* return  (../stream/avx2-walk.qi:245) */
+	popq %rbp                                   /* return  (avx2.q:61) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (../stream/avx2-walk.qi:245) */
+	popq %rbx                                   /* return  (avx2.q:61) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (../stream/avx2-walk.qi:245) */
+	popq %r15                                   /* return  (avx2.q:61) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (../stream/avx2-walk.qi:245) */
+	popq %r14                                   /* return  (avx2.q:61) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (../stream/avx2-walk.qi:245) */
+	popq %r13                                   /* return  (avx2.q:61) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (../stream/avx2-walk.qi:245) */
+	popq %r12                                   /* return  (avx2.q:61) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	ret                                         /* return  (../stream/avx2-walk.qi:245) */
+	ret                                         /* return  (avx2.q:61) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_salsa_subkey_avx2, . - qk_salsa_subkey_avx2

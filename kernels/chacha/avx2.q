@@ -31,12 +31,22 @@ function void qk_chacha_xor_avx2(uint8_t *out, const uint8_t *in, size_t len, co
   inplace out in
   requires rounds % 2 == 0 && rounds >= 2 && rounds <= 20
 
+  short_walk()
+when len > 128
   walk()
 end
 
-# HChaCha20
+# HChaCha20: 20 rounds with `in` as the position, and then the first and the last row with no feed-forward.
 function void qk_chacha_subkey_avx2(uint8_t out[32], const uint8_t in[16], const uint8_t key[32])
   needs avx2 bmi2
 
-  subkey(in)
+  rounds_left = 20
+  load_rows(row[:1], key, in)
+  align 32
+double_round:
+  rows_double_round(1)
+  repeat_from(double_round)
+  mem128[out] = row[0][0]
+  mem128[out + 16] = row[0][3]
+  return
 end

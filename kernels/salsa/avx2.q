@@ -31,12 +31,32 @@ function void qk_salsa_xor_avx2(uint8_t *out, const uint8_t *in, size_t len, con
   inplace out in
   requires rounds % 2 == 0 && rounds >= 2 && rounds <= 20
 
+  short_walk()
+when len > 128
   walk()
 end
 
-# HSalsa20
+# HSalsa20: 20 rounds with `in` as words 6 to 9, and then words 0, 5, 10, 15 and 6 to 9 with no feed-forward.
 function void qk_salsa_subkey_avx2(uint8_t out[32], const uint8_t in[16], const uint8_t key[32])
   needs avx2 bmi2
 
-  subkey(in)
+  const source = SOURCE[:6] + [12, 13, 14, 15] + SOURCE[10:]
+  const constants = [0, 5, 10, 15]      # come last, into the pointers' registers
+  parked_out = out
+  rounds_left = 20
+  for i in LATE + [i for i in range(16) if i not in LATE + constants] + constants
+    load_word(i, 4 * source[i], key, in)
+    set_word_aside(i, LATE)
+  end
+  align 32
+double_round:
+  block_double_round()
+  repeat_from(double_round)
+  word[8] = word_aside[8]
+  out = parked_out
+  for i, words in enumerate([[0, 5], [10, 15], [6, 7], [8, 9]])
+    pack(words[0], words[1])
+    mem64[out + {8 * i}] = word[words[0]]
+  end
+  return
 end
