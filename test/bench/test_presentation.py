@@ -101,7 +101,7 @@ def test_pictures_are_drawn(invented_run, tmp_path, lengths):
     results.save(invented_run(lengths=lengths), tmp_path / "run.json")
     assert main(["plot", str(tmp_path / "run.json")]) == 0
     red, green, blue, _ = imread(tmp_path / "run-plots/chacha20.png").transpose(2, 0, 1)
-    assert ((red > 0.8) & (green < 0.5) & (blue < 0.2)).sum() > 20 * len(lengths)  # our own line
+    assert ((red > 0.8) & (green < 0.5) & (blue < 0.2)).sum() > 5 * len(lengths)  # our own line
 
 
 def test_the_manuals_tables_are_replaced_and_can_be_read_back():

@@ -26,6 +26,13 @@ BENCH_OBJECTS := $(patsubst tools/bench/%,$(BENCH_OUT)/%.o,$(basename $(BENCH_SO
 BENCH_HEADERS := $(wildcard tools/bench/*.h include/*.h) glue/backend.h
 bench_replace_if_changed = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
+ifeq ($(ARCH)$(ON_BOARD),arm)
+bench-program: MODELLED = none
+ifneq ($(filter bench bench-full bench-manual,$(MAKECMDGOALS)),)
+$(error this machine cannot time ARM code: leave out ARCH=arm for the model, or `make board-kit` for a board)
+endif
+endif
+
 .PHONY: bench bench-full bench-manual board-kit
 ifneq ($(ON_BOARD),)
 bench: $(OUT)/qkern-bench
@@ -47,13 +54,8 @@ board-kit:
 
 # What tools/benchmark asks of make.
 .PHONY: bench-program bench-for-arm bench-arm-obstacle
-ifeq ($(ARCH)$(ON_BOARD),arm)
-bench-program:
-	$(error this machine cannot time ARM code: leave out ARCH=arm for the model, or `make board-kit` for a board)
-else
 bench-program: $(OUT)/qkern-bench
 	@echo $<
-endif
 bench-for-arm:
 	+@$(MAKE_ARM) $(BENCH_GOALS)
 bench-arm-obstacle:
@@ -81,7 +83,8 @@ $(BENCH_OUT)/facts.inc: FORCE
 		"$$(test -e .git && git describe --always --dirty --exclude '*' 2>/dev/null || echo unknown)" >$@.new
 	@$(bench_replace_if_changed)
 
-$(OUT)/qkern-bench: tools/bench/implementation.c $(BENCH_OBJECTS) $(BENCH_OUT)/peers $(wildcard tools/bench/peer_*.c) $(LIB)
+$(OUT)/qkern-bench: tools/bench/implementation.c $(BENCH_OBJECTS) $(BENCH_OUT)/peers $(LIB) \
+		$(wildcard tools/bench/peer_*.c)
 	$(COMPILE) $(BENCH_FLAGS) $< $(BENCH_OBJECTS) $$(cat $(BENCH_OUT)/peers) $(LIB) $(BENCH_LINK) $(LDFLAGS) -o $@
 
 ifeq ($(ARCH),arm)

@@ -30,9 +30,9 @@ def _time(arguments: argparse.Namespace) -> bool:
         results.check_writable(arguments.json)
     say("building")
     program = native.build_program(arguments.build)
-    words = [*_native_options(arguments), "--", *arguments.primitives]
-    primitives = native.primitives(program, words)
     seconds = arguments.seconds if arguments.seconds is not None else 3 if arguments.primitives else 20
+    words = [f"--seconds={seconds}", *_native_options(arguments), "--", *arguments.primitives]
+    primitives = native.primitives(program, words)
     shown = []
     outcome = modelled.Outcome()
     if not arguments.native:
@@ -46,17 +46,18 @@ def _time(arguments: argparse.Namespace) -> bool:
     if arguments.model:
         run = native.run(program, ["--test", "--only=ref", *words])
     else:
-        run = native.run(program, [f"--seconds={seconds}", *words])
+        run = native.run(program, words)
         shown.append(f"This machine\n{tables.native_table(run).text()}")
     run.modelled = outcome.figures or run.modelled
     run.rejected += outcome.rejected
     if arguments.json:
         results.save(run, arguments.json)
-    print("\n\n".join(shown))
+    print("\n\n".join(shown), flush=True)
     return not run.rejected
 
 
 def _draw(run: Results, folder: Path) -> None:
+    os.environ.setdefault("MPLCONFIGDIR", str(PROJECT / "build/cache/matplotlib"))
     try:
         from .plots import plot
     except ModuleNotFoundError as missing:
@@ -106,6 +107,7 @@ def _manual(arguments: argparse.Namespace) -> bool:
         manual.PROBES: tables.probe_table(outcome.figures),
         manual.NATIVE: tables.native_table(run),
     }
+    made[manual.MODEL].notes.append(f"Commit {run.commit}.")
     results.write_whole(arguments.page, manual.rewrite(arguments.page.read_text(), made))
     print(f"Rewrote the tables of {arguments.page}")
     return True

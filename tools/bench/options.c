@@ -95,7 +95,11 @@ static void check_pattern(const char *pattern)
     for (size_t i = 0; i < primitive_count; i++)
         if (fnmatch(pattern, primitives[i].name, 0) == 0)
             return;
-    options_refuse("no primitive is called '%s'; --list names them", pattern);
+    (void)fprintf(stderr, "qkern-bench: no primitive is called '%s'; there are", pattern);
+    for (size_t i = 0; i < primitive_count; i++)
+        (void)fprintf(stderr, " %s", primitives[i].name);
+    (void)fputc('\n', stderr);
+    exit(2);
 }
 
 struct options options_read(int argc, char **argv)
