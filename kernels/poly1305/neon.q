@@ -63,14 +63,12 @@ end
 # The tag is h + the second half of the key, mod 2^128.
 macro write_tag()
   int32 from, to
-  schedule cortex-a8
-    from = key_address
-    load_words(block, from, 16)
-    add_words(h[:4], block)
-    take_back_five(h[:4])
-    to = tag_address
-    store_words(to, h[:4])
-  end
+  from = key_address
+  load_words(block, from, 16)
+  add_words(h[:4], block)
+  take_back_five(h[:4])
+  to = tag_address
+  store_words(to, h[:4])
 end
 
 macro start_mac()
@@ -84,8 +82,10 @@ subroutine mac_in_passes
   call make_table
   clear(h)
   absorb_in_passes(1)
-  write_tag()
-  return_address = way_back
+  schedule cortex-a8
+    write_tag()
+    return_address = way_back
+  end
 end
 
 # The Poly1305 tag of m.
@@ -99,8 +99,10 @@ function void qk_poly1305_mac_neon(uint8_t tag[16], const uint8_t *m, size_t len
     clear(h + carries)
   end
   absorb_bytes(blocks, 1)
-  end_blocks()
-  write_tag()
+  schedule cortex-a8
+    end_blocks()
+    write_tag()
+  end
   return
 when len >= LONG
   start_mac()
@@ -128,7 +130,6 @@ macro absorb_c_and_lengths(blocks)
   no_further_blocks()
   copy(block, [length[0], 0, length[1], 0])
   call blocks
-  end_blocks()
 end
 
 # Either of ad and c may be short.
@@ -170,9 +171,12 @@ ad_done:
 short_c:
   clear(carries)
   absorb_c_and_lengths(blocks_beside_table)
+  end_blocks()
 c_done:
-  write_tag()
-  return_address = way_back
+  schedule cortex-a8
+    write_tag()
+    return_address = way_back
+  end
 end
 
 macro aead_with_table(space, count)
@@ -195,7 +199,10 @@ function void qk_poly1305_aead_neon(uint8_t tag[16], const uint8_t *ad, size_t a
   end
   absorb_bytes(blocks, 0)
   absorb_c_and_lengths(blocks)
-  write_tag()
+  schedule cortex-a8
+    end_blocks()
+    write_tag()
+  end
   return
 when len >= LONG
   aead_with_table(large_table, MANY_ROWS)
