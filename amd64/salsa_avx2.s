@@ -4,8 +4,8 @@
  * Checked at translation: no secret decides a branch or an address.
  *
  * void qk_salsa_xor_avx2(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32], const uint8_t position[16], unsigned rounds);
- *     out = in XOR the Salsa stream of this key. The position is a 64-bit little-endian block counter, which wraps, and then
- *     8 bytes of nonce.
+ *     out = in XOR the Salsa stream of this key. The position is a 64-bit little-endian block counter, and then 8 bytes of
+ *     nonce. The counter wraps modulo 2^64.
  *     CPU features: avx2 bmi2
  *     Stack:        472 bytes
  *     Saves:        r12 r13 r14 r15 rbp rbx
@@ -34,15 +34,15 @@
 qk_salsa_xor_avx2:
 	.cfi_startproc
 	endbr64
-	cmpq $128, %rdx                             /* when len > 128  (avx2.q:35) */
-	ja .Lqk_salsa_xor_avx2_when                 /* when len > 128  (avx2.q:35) */
-	movq %rsp, %r11                             /* entry  (avx2.q:26) */
+	cmpq $128, %rdx                             /* when len > 128  (avx2.q:36) */
+	ja .Lqk_salsa_xor_avx2_when                 /* when len > 128  (avx2.q:36) */
+	movq %rsp, %r11                             /* entry  (avx2.q:27) */
 	.cfi_def_cfa_register %r11
-	subq $168, %rsp                             /* entry  (avx2.q:26) */
-	andq $-32, %rsp                             /* entry  (avx2.q:26) */
-	movq %r11, 160(%rsp)                        /* entry  (avx2.q:26) */
+	subq $168, %rsp                             /* entry  (avx2.q:27) */
+	andq $-32, %rsp                             /* entry  (avx2.q:27) */
+	movq %r11, 160(%rsp)                        /* entry  (avx2.q:27) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x01, 0x06, 0x23, 0x08
-	movl %r9d, %r9d                             /* entry  (avx2.q:26) */
+	movl %r9d, %r9d                             /* entry  (avx2.q:27) */
 	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:181) */
 	vbroadcasti128 .Lsigma(%rip), %ymm0         /* 2x a = mem128[sigma]  (avx2-cipher.qi:72) */
 	vpbroadcastd 20(%rcx), %ymm1                /* 8x loaded = mem32[key + {at - KEY}]  (avx2-cipher.qi:59) */
@@ -248,31 +248,31 @@ qk_salsa_xor_avx2:
 	.p2align 4
 .Lqk_salsa_xor_avx2_when:
 	.cfi_startproc
-	pushq %r12                                  /* entry  (avx2.q:35) */
+	pushq %r12                                  /* entry  (avx2.q:36) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:35) */
+	pushq %r13                                  /* entry  (avx2.q:36) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:35) */
+	pushq %r14                                  /* entry  (avx2.q:36) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:35) */
+	pushq %r15                                  /* entry  (avx2.q:36) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	pushq %rbx                                  /* entry  (avx2.q:35) */
+	pushq %rbx                                  /* entry  (avx2.q:36) */
 	.cfi_def_cfa_offset 48
 	.cfi_offset %rbx, -48
-	pushq %rbp                                  /* entry  (avx2.q:35) */
+	pushq %rbp                                  /* entry  (avx2.q:36) */
 	.cfi_def_cfa_offset 56
 	.cfi_offset %rbp, -56
-	movq %rsp, %r11                             /* entry  (avx2.q:35) */
+	movq %rsp, %r11                             /* entry  (avx2.q:36) */
 	.cfi_def_cfa_register %r11
-	subq $392, %rsp                             /* entry  (avx2.q:35) */
-	andq $-32, %rsp                             /* entry  (avx2.q:35) */
-	movq %r11, 384(%rsp)                        /* entry  (avx2.q:35) */
+	subq $392, %rsp                             /* entry  (avx2.q:36) */
+	andq $-32, %rsp                             /* entry  (avx2.q:36) */
+	movq %r11, 384(%rsp)                        /* entry  (avx2.q:36) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0x80, 0x03, 0x06, 0x23, 0x38
-	movl %r9d, %r9d                             /* entry  (avx2.q:35) */
+	movl %r9d, %r9d                             /* entry  (avx2.q:36) */
 	movq %r9, 0(%rsp)                           /* rounds_left = rounds  (../stream/avx2-walk.qi:188) */
 	vmovdqu .Lsigma(%rip), %xmm0                /* row = mem128[sigma]  (../stream/avx2-state.qi:21) */
 	vmovdqu %xmm0, 320(%rsp)                    /* mem128[&start] = row  (../stream/avx2-state.qi:22) */
@@ -2877,28 +2877,28 @@ qk_salsa_xor_avx2:
 qk_salsa_subkey_avx2:
 	.cfi_startproc
 	endbr64
-	pushq %r12                                  /* entry  (avx2.q:40) */
+	pushq %r12                                  /* entry  (avx2.q:41) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:40) */
+	pushq %r13                                  /* entry  (avx2.q:41) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:40) */
+	pushq %r14                                  /* entry  (avx2.q:41) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:40) */
+	pushq %r15                                  /* entry  (avx2.q:41) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	pushq %rbx                                  /* entry  (avx2.q:40) */
+	pushq %rbx                                  /* entry  (avx2.q:41) */
 	.cfi_def_cfa_offset 48
 	.cfi_offset %rbx, -48
-	pushq %rbp                                  /* entry  (avx2.q:40) */
+	pushq %rbp                                  /* entry  (avx2.q:41) */
 	.cfi_def_cfa_offset 56
 	.cfi_offset %rbp, -56
-	subq $40, %rsp                              /* entry  (avx2.q:40) */
+	subq $40, %rsp                              /* entry  (avx2.q:41) */
 	.cfi_def_cfa_offset 96
-	movq %rdi, 0(%rsp)                          /* parked_out = out  (avx2.q:45) */
-	movq $20, 8(%rsp)                           /* rounds_left = 20  (avx2.q:46) */
+	movq %rdi, 0(%rsp)                          /* parked_out = out  (avx2.q:46) */
+	movq $20, 8(%rsp)                           /* rounds_left = 20  (avx2.q:47) */
 	movl 8(%rsi), %edi                          /* word[i] = mem32[position + {at - COUNTER}]  (../stream/avx2-block.qi:14) */
 	movl %edi, 16(%rsp)                         /* word_aside[i] = word[i]  (../stream/avx2-block.qi:24) */
 	movl 24(%rdx), %edi                         /* word[i] = mem32[key + {at - KEY}]  (../stream/avx2-block.qi:12) */
@@ -3025,52 +3025,52 @@ qk_salsa_subkey_avx2:
 	xor %ebp, %r14d                             /* (uint32) z ^= sum  (avx2-cipher.qi:18) */
 	subq $2, 8(%rsp)                            /* unsigned>? rounds_left -= 2  (../stream/avx2-walk.qi:37) */
 	ja .Ldouble_round_8                         /* goto double_round if unsigned>  (../stream/avx2-walk.qi:38) */
-	movl 16(%rsp), %ecx                         /* word[8] = word_aside[8]  (avx2.q:55) */
-	movq 0(%rsp), %rdi                          /* out = parked_out  (avx2.q:56) */
+	movl 16(%rsp), %ecx                         /* word[8] = word_aside[8]  (avx2.q:56) */
+	movq 0(%rsp), %rdi                          /* out = parked_out  (avx2.q:57) */
 	shl $32, %r14                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
 	or %r14, %r13                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	movq %r13, 0(%rdi)                          /* mem64[out + {8 * i}] = word[words[0]]  (avx2.q:59) */
+	movq %r13, 0(%rdi)                          /* mem64[out + {8 * i}] = word[words[0]]  (avx2.q:60) */
 	shl $32, %rbx                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
 	or %rbx, %r15                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	movq %r15, 8(%rdi)                          /* mem64[out + {8 * i}] = word[words[0]]  (avx2.q:59) */
+	movq %r15, 8(%rdi)                          /* mem64[out + {8 * i}] = word[words[0]]  (avx2.q:60) */
 	shl $32, %r10                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
 	or %r10, %rax                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	movq %rax, 16(%rdi)                         /* mem64[out + {8 * i}] = word[words[0]]  (avx2.q:59) */
+	movq %rax, 16(%rdi)                         /* mem64[out + {8 * i}] = word[words[0]]  (avx2.q:60) */
 	shl $32, %rsi                               /* word[high] <<= 32  (../stream/avx2-block.qi:70) */
 	or %rsi, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
-	movq %rcx, 24(%rdi)                         /* mem64[out + {8 * i}] = word[words[0]]  (avx2.q:59) */
+	movq %rcx, 24(%rdi)                         /* mem64[out + {8 * i}] = word[words[0]]  (avx2.q:60) */
 	.cfi_remember_state
-	pxor %xmm0, %xmm0                           /* return  (avx2.q:61) */
-	xorl %esi, %esi                             /* return  (avx2.q:61) */
-	xorl %edx, %edx                             /* return  (avx2.q:61) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:61) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:61) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:61) */
-	xorl %eax, %eax                             /* return  (avx2.q:61) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:61) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:61) */
-	movups %xmm0, 16(%rsp)                      /* return  (avx2.q:61) */
-	addq $40, %rsp                              /* return  (avx2.q:61) */
+	pxor %xmm0, %xmm0                           /* return  (avx2.q:62) */
+	xorl %esi, %esi                             /* return  (avx2.q:62) */
+	xorl %edx, %edx                             /* return  (avx2.q:62) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:62) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:62) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:62) */
+	xorl %eax, %eax                             /* return  (avx2.q:62) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:62) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:62) */
+	movups %xmm0, 16(%rsp)                      /* return  (avx2.q:62) */
+	addq $40, %rsp                              /* return  (avx2.q:62) */
 	.cfi_def_cfa_offset 56
-	popq %rbp                                   /* return  (avx2.q:61) */
+	popq %rbp                                   /* return  (avx2.q:62) */
 	.cfi_def_cfa_offset 48
 	.cfi_restore %rbp
-	popq %rbx                                   /* return  (avx2.q:61) */
+	popq %rbx                                   /* return  (avx2.q:62) */
 	.cfi_def_cfa_offset 40
 	.cfi_restore %rbx
-	popq %r15                                   /* return  (avx2.q:61) */
+	popq %r15                                   /* return  (avx2.q:62) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:61) */
+	popq %r14                                   /* return  (avx2.q:62) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:61) */
+	popq %r13                                   /* return  (avx2.q:62) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:61) */
+	popq %r12                                   /* return  (avx2.q:62) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	ret                                         /* return  (avx2.q:61) */
+	ret                                         /* return  (avx2.q:62) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_salsa_subkey_avx2, . - qk_salsa_subkey_avx2

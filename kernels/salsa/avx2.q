@@ -3,28 +3,29 @@
 # Layout. Three forms of the same rounds, shared with ChaCha (../stream/avx2-*.qi):
 #   lanes   8 blocks, a register for each word. No shuffles in the rounds, a transposition at the end.
 #   rows    2, 4 or 6 blocks, a register for each diagonal of two blocks. For short messages and tails.
-#   block   1 block in integer registers, alone or beside either of the others.
-# avx2-walk.qi chooses among them, and avx2-cipher.qi has the quarter round.
+#   block   1 block in integer registers, beside either of the others, and alone for a subkey.
+# avx2-walk.qi chooses among them, and avx2-cipher.qi has the rounds.
 #
 # Registers. Lanes: 14 words and the two halves of a rotated sum. Block: 14 words and a sum, with the pointers and the
 # count of rounds on the stack. In both, words 2 and 7 take turns with 8 and 13, for four stores and four loads a double
 # round.
 #
-# Schedule. Two quarter rounds go side by side, a step of each in turn, and the integer block is spread evenly through
-# them. Columns 2 and 3 do not see the counter, so a long message runs their first round once and enters the loop after.
+# Schedule. Two quarter rounds go side by side, a step of each in turn, and the block goes between them. Columns 2 and 3
+# do not see the counter, so a long message takes them through the first round only once.
 #
 # Bound, on a core with four vector pipes that issues six instructions a cycle (Zen 3). A double round of nine blocks is
 # 160 vector operations, 40 cycles, among 274 instructions, 46 cycles; with the output that makes 0.85 cycles a byte.
-# Four chains of 32 steps leave little slack for an operation that finds its pipe taken, so the vectors set the pace and
-# the ninth block is free. One block alone is a chain of 240 cycles in integer registers, against 320 in vectors.
+# Vectors alone do not reach their 40, because operations find their pipe taken, so the ninth block is free unless
+# another thread shares the core's issue slots. One or two blocks are a chain of 20 x 16 steps, 320 cycles; in integer
+# registers a rotation is one step, and the chain has 240.
 
 include "avx2-cipher.qi"
 include "../stream/avx2-walk.qi"
 
-# out = in XOR the Salsa stream of this key. The position is a 64-bit little-endian block counter, which wraps, and then
-# 8 bytes of nonce.
+# out = in XOR the Salsa stream of this key. The position is a 64-bit little-endian block counter, and then 8 bytes of
+# nonce. The counter wraps modulo 2^64.
 function void qk_salsa_xor_avx2(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32],
-                               const uint8_t position[16], unsigned rounds)
+                                const uint8_t position[16], unsigned rounds)
   needs avx2 bmi2
   writes out[len]
   reads in[len]
