@@ -8,7 +8,7 @@ from bench import manual, results, tables
 from bench.command import main
 from bench.compare import compare
 from bench.native import Primitive
-from bench.results import BenchError, Modelled, Rejection
+from bench.results import BenchError, Modelled, Probe, Rejection
 
 SALSA = Primitive("salsa20", "", 3.79, 5.6, 5.75, {64: 0, 1536: 0, 16384: 0})
 FIGURES = [
@@ -89,6 +89,9 @@ def test_a_comparison_stars_real_changes_only(invented_run):
         ["chacha20", "neon, modelled", "-10.0%*", "", "", "", ""],
     ]
     assert table.notes[1:] == ["cpu: A $CPU$ -> Another", "Only in the old run: chacha20 by libsodium."]
+    calm, shared = (invented_run(probes=[Probe("nop", 1024, 175, median)]) for median in (176, 300))
+    assert "shared more in the new run" in compare(calm, shared).text()
+    assert "shared" not in compare(calm, calm).text()
     with pytest.raises(BenchError, match="no figure in common"):
         compare(invented_run(), invented_run(lengths=(7,), modelled=[]))
 

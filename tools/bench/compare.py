@@ -9,6 +9,7 @@ from .tables import Table
 
 BANDS = (64, 256, 1536, 8192)  # the last length of each; longer messages form one more
 LEAST_CHANGE = 0.03
+SHARED = 1.1  # no-ops that much slower mean that another thread had a part of the core
 
 
 def _change(pairs: Sequence[tuple[Figure, Figure]]) -> str:
@@ -47,6 +48,11 @@ def compare(old: Results, new: Results) -> Table:
     for what in ("commit", "cpu", "compiler", "counter", "avx512"):
         if getattr(old, what) != getattr(new, what):
             notes.append(f"{what}: {getattr(old, what)} -> {getattr(new, what)}")
+    nops = [probe.median for run in (old, new) for probe in run.probes if probe.name == "nop"]
+    if len(nops) == 2 and max(nops) > SHARED * min(nops):
+        notes.append(
+            f"The core was shared more in the {'old' if nops[0] > nops[1] else 'new'} run: judge by the peers."
+        )
     for which, keys in (("old", before), ("new", after)):
         if alone := [f"{primitive} by {code}" for primitive, code in keys if (primitive, code) not in compared]:
             more = f" and {len(alone) - 4} more" if len(alone) > 4 else ""
