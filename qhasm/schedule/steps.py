@@ -115,7 +115,7 @@ class Pointers:
         """What each machine instruction accesses."""
         found = self.sketched[instruction]
         accesses = [self._access(sketch) for sketch in found]
-        moved = self._result(found[0]) if len(found) == 1 and not instruction.condition else {}
+        moved = self._result(found[0]) if len(found) == 1 else {}
         for port in instruction.writes:
             for unit in port.units:
                 self.known[unit] = moved.get(unit, (object(), 0))
@@ -127,7 +127,7 @@ class Pointers:
         if register not in sketch.units:
             return object(), 0
         unit, writer = sketch.units[register], self.values.only_writer.get(sketch.values[register])
-        if unit not in self.known and writer and writer.addressed and not writer.condition:
+        if unit not in self.known and writer and writer.addressed:
             self.known |= self._result(self.sketched[writer][0])
         return self.known.setdefault(unit, (unit, 0))
 
@@ -149,21 +149,11 @@ class Pointers:
 
     def _result(self, sketch: Sketch) -> dict[int, Pointer]:
         """The unit, if any, that the instruction sets at a constant distance from another pointer."""
-        syntax, address = sketch.timing.syntax, sketch.timing.syntax.address
-        if address and address.writeback and address.step is None and address.index is None:
-            result = source = address.base
-            distance = sketch.timing.size if address.increment is None else address.increment
-        else:
-            match syntax.mnemonic, syntax.operands:
-                case "mov", [to, origin] if origin.kind == "r" and not syntax.shifted:
-                    distance = 0
-                case "add" | "sub", [to, origin, amount] if amount.constant is not None:
-                    distance = amount.constant if syntax.mnemonic == "add" else -amount.constant
-                case _:
-                    return {}
-            result, source = to.registers[0], origin.registers[0]
+        if not (step := sketch.timing.pointer_step):
+            return {}
+        result, source, distance = step
         base, start = self._pointer(sketch, source)
-        return {sketch.units[result]: (base, (start + distance + 2**31) % 2**32 - 2**31)}
+        return {sketch.units[result]: (base, start + distance)}
 
 
 def marked(instruction: Instruction) -> list[Access]:

@@ -29,6 +29,22 @@ class Timing:
     call: bool
     to_arm: bool
 
+    @property
+    def pointer_step(self) -> tuple[int, int, int] | None:
+        """(result, source, distance), if it always sets one register at a constant distance from another."""
+        syntax, address = self.syntax, self.syntax.address
+        if syntax.condition:
+            return None
+        if address and address.writeback and address.step is None and address.index is None:
+            return address.base, address.base, self.size if address.increment is None else address.increment
+        match syntax.mnemonic, syntax.operands:
+            case "mov", [result, source] if source.kind == "r" and not syntax.shifted:
+                return result.registers[0], source.registers[0], 0
+            case "add" | "sub", [result, source, Operand(constant=int(amount))]:
+                distance = amount if syntax.mnemonic == "add" else -amount
+                return result.registers[0], source.registers[0], (distance + 2**31) % 2**32 - 2**31
+        return None
+
 
 class Core:
     """A timing table, with some of its open assumptions changed if `assume` says so."""

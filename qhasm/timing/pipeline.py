@@ -4,11 +4,11 @@ NEON cycles are counted without the fixed distance between the two pipelines, so
 nothing has the same cycle in both.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from qhasm.timing.core import LOAD, STORE, Core, Timing
-from qhasm.timing.syntax import REGISTER_COUNT
+from qhasm.timing.syntax import REGISTER_COUNT, register_name
 
 LONG_AGO = -1000
 Reason = int | str  # the register that was not ready, or a phrase
@@ -34,6 +34,12 @@ class Issue(NamedTuple):
     neon_wait: int
     neon_reason: Reason
     elapsed: int  # `Pipeline.elapsed` after this instruction
+
+    def waits(self) -> Iterator[tuple[str, int]]:
+        """Each reason in words, with its cycles."""
+        for side, cycles, reason in ("ARM", self.arm_wait, self.arm_reason), ("NEON", self.neon_wait, self.neon_reason):
+            if cycles:
+                yield f"{side}: {reason if isinstance(reason, str) else 'needs ' + register_name(reason)}", cycles
 
 
 def floors(timings: Sequence[Timing]) -> dict[str, float]:

@@ -3,8 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
-from qhasm.timing.pipeline import Issue, Reason
-from qhasm.timing.syntax import register_name
+from qhasm.timing.pipeline import Issue
 
 from .image import Image
 from .measurement import Measurement
@@ -14,16 +13,6 @@ from .trace import Instruction, Trace
 def function_name(image: Image, instruction: Instruction) -> str:
     function = image.function_at(instruction.address)
     return function.name if function else "?"
-
-
-def _waits(issue: Issue) -> Iterator[tuple[str, int]]:
-    def phrase(reason: Reason) -> str:
-        return reason if isinstance(reason, str) else f"needs {register_name(reason)}"
-
-    if issue.arm_wait:
-        yield f"ARM: {phrase(issue.arm_reason)}", issue.arm_wait
-    if issue.neon_wait:
-        yield f"NEON: {phrase(issue.neon_reason)}", issue.neon_wait
 
 
 def _costs(trace: Trace, log: list[Issue]) -> Iterator[tuple[Instruction, Issue, int]]:
@@ -40,7 +29,7 @@ def listing(image: Image, trace: Trace, log: list[Issue], sources: Mapping[int, 
     for (instruction, _), issue in zip(trace, log, strict=True):
         if issue.arm in cycles:
             neon = "" if issue.neon is None else issue.neon
-            waited = ", ".join(f"+{count} {reason}" for reason, count in _waits(issue))
+            waited = ", ".join(f"+{count} {reason}" for reason, count in issue.waits())
             source = sources.get(instruction.address) or image.place(instruction.address)
             yield f"{issue.arm:7} {neon:>7} {instruction.timing.pipe:1}  {instruction.text:40} {waited:46} {source}"
 
@@ -53,7 +42,7 @@ def stalls(image: Image, trace: Trace, log: list[Issue], sources: Mapping[int, s
     for instruction, issue, cost in _costs(trace, log):
         runs[instruction] += 1
         cycles[instruction] += cost
-        for reason, count in _waits(issue):
+        for reason, count in issue.waits():
             waits[instruction][reason] += count
     yield f"{'runs':>7} {'cycles':>7}    {'instruction':40} {'waited':46} source"
     for instruction in sorted(runs, key=lambda instruction: instruction.address):
