@@ -97,7 +97,8 @@ asm: $(TRANSLATIONS)
 	$(if $^,,$(error there is no kernels/$(PRIMITIVE)/*.q))
 $(TRANSLATIONS): translate/kernels/%.q:
 	@mkdir -p $(call target_of,$*)
-	python3 -B -m qhasm --target $(call target_of,$*) --constant-time kernels/$*.q -o $(call target_of,$*)/$(subst /,_,$*).s
+	python3 -B -m qhasm --target $(call target_of,$*) --constant-time kernels/$*.q \
+		-o $(call target_of,$*)/$(subst /,_,$*).s
 
 setup:
 	@tools/setup

@@ -14,10 +14,30 @@ INLINE void cipher(uint8_t *out, const uint8_t *in, size_t len, uint32_t block, 
 #ifdef QK_AMD64
 /* One kernel does both jobs, so opening decrypts before it knows the tag, and takes that back after a forgery. */
 
+/* But that kernel hashes associated data in scalar code. Where it far outweighs the message, the vector MAC wins. */
+INLINE int mostly_ad(size_t len, size_t adlen)
+{
+    return RARELY(adlen > 1536) && adlen - 1536 > len / 4;
+}
+
+static void authenticate(uint8_t tag[16], const uint8_t *c, size_t len, const uint8_t *ad, size_t adlen,
+                         const uint8_t nonce[12], const uint8_t key[32])
+{
+    uint8_t mac_key[32] = {0};
+    cipher(mac_key, mac_key, 32, 0, nonce, key);
+    KERNEL(qk_poly1305_aead, tag, ad, adlen, c, len, mac_key);
+    wipe(mac_key, sizeof mac_key);
+}
+
 INLINE void seal(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t *ad, size_t adlen,
                  const uint8_t nonce[12], const uint8_t key[32])
 {
-    KERNEL(qk_chacha20poly1305_seal, c, tag, m, len, ad, adlen, nonce, key);
+    if (mostly_ad(len, adlen)) {
+        cipher(c, m, len, 1, nonce, key);
+        authenticate(tag, c, len, ad, adlen, nonce, key);
+    } else {
+        KERNEL(qk_chacha20poly1305_seal, c, tag, m, len, ad, adlen, nonce, key);
+    }
 }
 
 INLINE int unseal(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16], const uint8_t *ad, size_t adlen,
@@ -25,7 +45,12 @@ INLINE int unseal(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16
 {
     uint8_t received[16], right[16];
     memcpy(received, tag, 16);
-    KERNEL(qk_chacha20poly1305_open, m, right, c, len, ad, adlen, nonce, key);
+    if (mostly_ad(len, adlen)) {
+        authenticate(right, c, len, ad, adlen, nonce, key);
+        cipher(m, c, len, 1, nonce, key);
+    } else {
+        KERNEL(qk_chacha20poly1305_open, m, right, c, len, ad, adlen, nonce, key);
+    }
     if (check_tag(right, received) == 0)
         return 0;
     if (m == c)

@@ -28,7 +28,7 @@ endif
 .PHONY: check soak test-programs checker-programs arm-test-programs soak-program arm-soak-program
 test-programs: all $(TESTS)/api $(TESTS)/vectors $(EXAMPLES) $(TEST_PROGRAMS)
 	@echo $(TEST_PROGRAMS) >$(OUT)/test/programs
-checker-programs: $(addprefix $(TESTS)/,secrets threads residue soak)
+checker-programs: $(addprefix $(TESTS)/,threads residue soak $(if $(filter amd64,$(ARCH)),secrets))
 soak-program: $(TESTS)/soak
 arm-test-programs arm-soak-program: arm-%:
 	+@$(if $(CAN_BUILD_ARM),$(MAKE_ARM) $*,:)

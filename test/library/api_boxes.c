@@ -59,6 +59,20 @@ TEST(secretbox_and_the_aead_equal_the_reference_code)
     }
 }
 
+TEST(the_aead_takes_long_associated_data)
+{
+    for (size_t adlen = 100; adlen < 6000; adlen += 311) {
+        for (size_t len = 0; len < 1500; len = 9 * len + 1) {
+            packet p = sealed(&boxes[CHACHA20POLY1305], len, adlen);
+            uint8_t *c = zero_bytes(len), tag[16];
+            qk_chacha20poly1305_seal_ref(c, tag, p.m, len, p.ad, adlen, p.nonce, p.key);
+            EXPECT(equal(c, p.c, len) && equal(tag, p.tag, 16));
+            EXPECT(open_into(c, c, &p) == 0 && equal(c, p.m, len));
+            expect_rejection_with_flip(&p, p.ad, 8 * adlen - 1);
+        }
+    }
+}
+
 TEST(a_box_opens_in_place_and_apart)
 {
     EACH(box, b, boxes) {

@@ -10,7 +10,7 @@
 #include "qkern.h"
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
-#define EACH(type, item, array) for (const type *item = (array); item < (array) + COUNT(array); item++)
+#define EACH(type, item, array) for (const type *(item) = (array); (item) < (array) + COUNT(array); (item)++)
 
 /* TEST(name) { ... } defines a test and enters it in the list that main.c runs. */
 #define TEST(name)                                                                                                     \

@@ -75,6 +75,7 @@ int main(void)
             call_hashstream(len);
             free_buffers();
         }
+        call_boxes(70, 2100);
         printf("%s %s\n", wrong ? "FAIL" : "ok", backend);
     }
     return wrong != 0;

@@ -138,7 +138,7 @@ static void try_hashstream(void)
 
 static void try_box(void)
 {
-    size_t which = below(BOXES), len = some_length(), adlen = below(3) ? some_length() / 8 : 0;
+    size_t which = below(BOXES), len = some_length(), adlen = below(3) ? some_length() >> below(6) : 0;
     const box *b = &boxes[which];
     uint8_t *key = some_bytes(32), *nonce = some_bytes(b->nonce_bytes), *ad = some_bytes(adlen), *m = some_bytes(len);
     uint8_t *c = some_bytes(len), *tag = some_bytes(16), *expected = zero_bytes(len), expected_tag[16];

@@ -1,4 +1,4 @@
-"""No branch or address in the compiled library depends on a secret, as valgrind sees it; and the C wipes its buffers."""
+"""No branch or address in the compiled library depends on a secret, and the C code wipes its buffers."""
 
 import re
 
