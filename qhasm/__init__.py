@@ -3,4 +3,6 @@
 from qhasm.mistakes import Mistake
 from qhasm.pipeline import contracts, translate
 
-__all__ = ["Mistake", "contracts", "translate"]
+VERSION = "0.1.0"
+
+__all__ = ["VERSION", "Mistake", "contracts", "translate"]

@@ -1,7 +1,9 @@
 """The fifth stage: values get registers. This module states the constraints, and `colour` solves them."""
 
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from itertools import combinations, pairwise, product
 
 from qhasm.colour import BIAS, Bundle, Search
@@ -77,15 +79,17 @@ def allocate(
     graph: Graph, values: list[Value], interference: Interference, target: Target, steps: int | None = None
 ) -> None:
     """`steps` cuts the search short, for a caller that only asks whether the registers are easy to find."""
-    by_value = _Allocator(graph, values, interference, target, by_name=False)
+    by_value = _Allocator(graph, values, interference, target)
     for pool in target.pools:
         if by_value.solve_quickly(pool):
             continue
         # Tying the values of each name together leaves a small problem: often the one that the author solved.
-        with suppress(Mistake):
-            if _Allocator(graph, values, interference, target, by_name=True).solve_quickly(pool):
-                continue
-        by_value.solve(pool, steps)
+        for tie in (_Allocator.tie_names, _Allocator.tie_updates):
+            with suppress(Mistake):
+                if _Allocator(graph, values, interference, target, partial(tie, pool=pool)).solve_quickly(pool):
+                    break
+        else:
+            by_value.solve(pool, steps)
 
 
 def _register_ports(instruction: Instruction) -> list[Port]:
@@ -94,7 +98,12 @@ def _register_ports(instruction: Instruction) -> list[Port]:
 
 class _Allocator:
     def __init__(
-        self, graph: Graph, values: list[Value], interference: Interference, target: Target, by_name: bool
+        self,
+        graph: Graph,
+        values: list[Value],
+        interference: Interference,
+        target: Target,
+        tie: Callable[["_Allocator"], None] | None = None,
     ) -> None:
         self.graph = graph
         self.values = values
@@ -108,8 +117,8 @@ class _Allocator:
         self.pinned_at: dict[int, Instruction] = {}
         for instruction in self.instructions:
             self.restrict(instruction)
-        if by_name:
-            self.tie_names()
+        if tie:
+            tie(self)
         self.bundles = [b for b in dict.fromkeys(self.bundle_of) if not values[b.members[0][0]].variable.size]
         for bundle in self.bundles:
             self.settle(bundle)
@@ -157,11 +166,30 @@ class _Allocator:
                 room = registers[at : len(registers) - len(slots) + at + 1]
                 self.narrow(_port(ports, slot).values[0], sum(1 << n for n in room), instruction)
 
-    def tie_names(self) -> None:
+    def tie_names(self, pool: str) -> None:
         first: dict[int, int] = {}
         for number, value in enumerate(self.values):
-            if not value.variable.size and self.allowed[number].bit_count() > 1:
+            if value.variable.pool == pool and self.allowed[number].bit_count() > 1:
                 self.adjoin(first.setdefault(value.unit, number), number, value.born, distance=0)
+
+    def tie_updates(self, pool: str) -> None:
+        """Weaker, and it survives `schedule`: `x += y` is in place wherever the old x dies there."""
+        values, neighbours = self.values, self.interference.neighbours
+        for instruction in self.instructions:
+            read, written = (
+                [
+                    v
+                    for port in ports
+                    if port.variable.pool == pool
+                    for v in port.values
+                    if self.allowed[v].bit_count() > 1
+                ]
+                for ports in (instruction.reads, instruction.writes)
+            )
+            for old, new in product(read, written):
+                if values[old].written_unit == values[new].written_unit:
+                    if old not in neighbours[new] and new not in neighbours[old]:
+                        self.adjoin(old, new, instruction, distance=0)
 
     def adjoin(self, low: int, high: int, instruction: Instruction, distance: int = 1) -> None:
         kept, absorbed = self.bundle_of[low], self.bundle_of[high]
@@ -184,7 +212,7 @@ class _Allocator:
     def settle(self, bundle: Bundle) -> None:
         least = min(self.offset[value] for value, _ in bundle.members)
         bundle.members = sorted((value, self.offset[value] - least) for value, _ in bundle.members)
-        bundle.units = [(self.values[value].unit, offset) for value, offset in bundle.members]
+        bundle.units = [(self.values[value].written_unit, offset) for value, offset in bundle.members]
         bundle.domain = -1
         for value, offset in bundle.members:
             self.offset[value] = offset

@@ -18,11 +18,13 @@ class Plan:
 
     frames: dict[Instruction, Frame] = field(default_factory=dict)  # of every instruction that can run
     wipes: dict[Instruction, Wipe] = field(default_factory=dict)
+    code: dict[Instruction, list[str]] = field(default_factory=dict)  # the machine instructions, filled in by `emit`
 
 
 def emit(program: Program, plan: Plan, target: Target) -> list[str]:
     emitter = _Emitter(plan, target)
     emitter.indented(*target.preamble)
+    emitter.indented(*(f".hidden {name}" for name in _foreign_symbols(program)))
     for routine in program.routines:
         if routine.kind != "subroutine":
             emitter.body(routine)
@@ -38,6 +40,13 @@ def emit(program: Program, plan: Plan, target: Target) -> list[str]:
     return emitter.lines
 
 
+def _foreign_symbols(program: Program) -> list[str]:
+    """A shared library can reach a symbol relative to the program counter only if nothing can interpose it."""
+    instructions = (each for routine in program.routines for each in routine.instructions if each.depths)
+    symbols = (operand for each in instructions for operand in each.operands.values() if isinstance(operand, Symbol))
+    return list(dict.fromkeys(symbol.text for symbol in symbols if not symbol.text.startswith(".L")))
+
+
 class _Emitter:
     def __init__(self, plan: Plan, target: Target) -> None:
         self.plan = plan
@@ -50,14 +59,15 @@ class _Emitter:
     def indented(self, *texts: str) -> None:
         self.lines += [text if text.endswith(":") else f"\t{text}" for text in texts]
 
-    def annotated(self, origin: Origin, texts: list[str], remark: str = "") -> None:
-        line = origin.line
+    def annotated(self, owner: Instruction, texts: list[str], remark: str = "", origin: Origin | None = None) -> None:
+        line = (origin or owner.origin).line
         comment = comment_text(f"{remark or line.text}  ({line.file.name}:{line.number})")
         for text in texts:
             if text[0] == "." or text[-1] == ":":
                 self.indented(text)
             else:
                 self.lines.append(f"\t{text:{_COMMENT_COLUMN - 1}} /* {comment} */")
+                self.plan.code.setdefault(owner, []).append(text)
 
     def body(self, routine: Routine) -> None:
         for instruction in routine.instructions:
@@ -72,7 +82,7 @@ class _Emitter:
     def instruction(self, instruction: Instruction) -> None:
         kind, callee = instruction.kind, instruction.statement.callee
         if instruction.form:
-            self.annotated(instruction.origin, self.render(instruction, instruction.form))
+            self.annotated(instruction, self.render(instruction, instruction.form))
         elif kind == "label" and instruction.label:
             self.lines.append(f"{instruction.label.text}:")
         elif kind == "align":
@@ -87,11 +97,11 @@ class _Emitter:
             )
             if any(text.startswith(".cfi") for text in code):
                 code = [".cfi_remember_state", *code, ".cfi_restore_state"]
-            self.annotated(instruction.origin, code)
+            self.annotated(instruction, code)
         elif kind == "return":
-            self.annotated(instruction.origin, [self.target.subroutine_return()], "return")
+            self.annotated(instruction, [self.target.subroutine_return()], "return")
         elif callee and callee.label:
-            self.annotated(instruction.origin, [self.target.call(callee.label.text)])
+            self.annotated(instruction, [self.target.call(callee.label.text)])
             if callee not in self.subroutines:
                 self.subroutines.append(callee)
 
@@ -109,10 +119,10 @@ class _Emitter:
             self.indented(f".p2align {self.target.function_alignment}", f".globl {name}", f".type {name}, %function")
             self.indented(f"{name}:", ".cfi_startproc", *self.target.landing)
         for guard in entry.guards:
-            self.annotated(guard.origin, self.target.guard(guard))
+            self.annotated(instruction, self.target.guard(guard), origin=guard.origin)
         ports = {port.variable: port for port in instruction.writes}
         arguments = [(each, ports[each.variable]) for each in entry.arguments if each.variable in ports]
-        self.annotated(instruction.origin, self.target.entry(self.plan.frames[instruction], arguments), "entry")
+        self.annotated(instruction, self.target.entry(self.plan.frames[instruction], arguments), "entry")
 
     def close_function(self) -> None:
         if not self.function:

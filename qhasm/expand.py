@@ -3,22 +3,22 @@
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from qhasm import interleave, limits
-from qhasm.expression import Value, integer, number, sequence, truth, unpack
+from qhasm.arguments import apply_marks, entry_of, guard_of
+from qhasm.expression import Value, integer, sequence, truth, unpack
 from qhasm.mistakes import File, Line, Mistake, Origin
-from qhasm.program import Argument, Entry, Guard, Label, Program, Ref, Region, Routine, Statement, Symbol, Table
-from qhasm.prototype import INTEGER_BITS, add_clause, is_signed, parse_prototype
-from qhasm.read import Node, is_word, load, read, tokenize
-from qhasm.scope import LABEL, SUBROUTINE, Scopes, Text, UnknownName, closing, split, suggestion
+from qhasm.program import Entry, Label, Program, Region, Routine, Statement, Symbol
+from qhasm.prototype import add_clause, parse_prototype
+from qhasm.read import Node, is_word, read, tokenize
+from qhasm.scope import LABEL, SUBROUTINE, Scopes, Text, UnknownName, closing, names_before, split, suggestion
+from qhasm.sources import Options, Sources
+from qhasm.tables import Tables
 from qhasm.targets.base import Target
 
 _INCLUDE = re.compile(r'include ?"([^"]+)"')
 _LICENCE = re.compile(r"^# *(SPDX-License-Identifier: [\w .+()-]+)", re.MULTILINE)
-_WHEN = re.compile(r"when (\w+) ?([=!<>]=|[<>])(.+)")
-_COMPARISONS = {"==": "=", "!=": "!=", "<": "{}<", ">": "{}>", ">=": "!{}<", "<=": "!{}>"}
-_ELEMENT_BYTES = {"uint8": 1, "uint16": 2, "uint32": 4, "uint64": 8}
 _UNSUPPORTED_TYPES = {"int3232": "MMX", "float80": "x87"}
 
 
@@ -32,48 +32,42 @@ class Macro:
         return self.name
 
 
-def expand(path: str, target: Target) -> Program:
-    file = File(path, os.path.basename(path))
-    text = load(file)
-    expander = _Expander(path, target)
+def expand(path: str, target: Target, options: Options | None = None) -> Program:
+    options = options or Options()
+    sources = Sources(options.include_directories)
+    file, text = sources.main(path)
+    expander = _Expander(file, target, sources)
+    expander.define(options.definitions)
     if licence := _LICENCE.search(text):
         expander.program.licence = licence[1].strip()
-    expander.run(read(file, text), None)
+    expander.run(read(file, text, sources), None)
+    expander.program.sources = list(sources.paths)
     return expander.program
 
 
-def _names(tokens: tuple[str, ...], usage: str) -> list[str]:
-    pieces = split(tokens, ",")
-    if not pieces or any(len(piece) != 1 or not is_word(piece[0]) for piece in pieces):
-        raise Mistake(f"expected `{usage}`")
-    return [piece[0] for piece in pieces]
-
-
-def _around(tokens: tuple[str, ...], separator: str, usage: str) -> tuple[list[str], tuple[str, ...]]:
-    """The names before the separator, and the tokens after it."""
-    at = tokens.index(separator) if separator in tokens else 0
-    return _names(tokens[:at], usage), tokens[at + 1 :]
-
-
 class _Expander:
-    def __init__(self, path: str, target: Target) -> None:
+    def __init__(self, file: File, target: Target, sources: Sources) -> None:
         self.target = target
         self.routine = Routine("classic")
-        self.program = Program(path, routines=[self.routine])
+        self.program = Program(file.path, routines=[self.routine])
         self.output = self.routine.statements
         self.scopes = Scopes(target)
+        self.tables = Tables(self.program, self.scopes)
+        self.sources = sources
+        self.defined: set[str] = set()  # on the command line
+        self.prefixes: dict[str, str] = {}
         self.region: Region | None = None
         self.streams: tuple[tuple[Origin, int], ...] = ()
         self.in_clauses = False
         self.count = 0
         self.depth = -1
-        self.including = [os.path.realpath(path)]
+        self.including = [os.path.realpath(file.path)]
         self.files: dict[str, list[Node]] = {}
         self.places: dict[int, list[str]] = {}
         self.loose_labels: dict[tuple[Routine, str], Label] = {}
         self.file_subroutines: dict[str, Routine] = {}
         self.directives: dict[str, Callable[[Node, Origin], None]] = {
-            "": self.statement, "const": self.const, "table": self.table, "extern": self.extern,
+            "": self.statement, "const": self.const, "table": self.data, "extern": self.data,
             "include": self.include, "assert": self.assertion, "macro": self.macro, "for": self.loop,
             "if": self.choice, "function": self.function, "subroutine": self.subroutine,
             "interleave": self.interleave, "schedule": self.schedule,
@@ -81,6 +75,26 @@ class _Expander:
         for name, type in target.predeclared.items():
             ref = self.scopes.visible[name] = self.scopes.new_variable(name, type)
             self.program.predeclared[name] = ref.variable
+
+    def define(self, definitions: dict[str, str]) -> None:
+        for name, text in definitions.items():
+            try:
+                value = self.scopes.argument(tuple(tokenize(text))) if text.strip() else Text(())
+                self.scopes.bind(name, value)
+            except Mistake as mistake:
+                raise Mistake(f"-D {name}: {mistake.cause}") from None
+            self.defined.add(name)
+            if isinstance(value, Text) and (not text or text.isidentifier()):
+                self.prefixes[name] = text
+
+    def with_prefixes(self, tokens: tuple[str, ...]) -> tuple[str, ...]:
+        """After `-D CRYPTO_NAMESPACE=my_`, CRYPTO_NAMESPACE(name) is the symbol my_name."""
+        for at, token in enumerate(tokens):
+            if token in self.prefixes and tokens[at + 1 : at + 4 : 2] == ("(", ")") and is_word(tokens[at + 2]):
+                symbol = Symbol(self.prefixes[token] + tokens[at + 2])
+                symbol.text = str(symbol)
+                return self.with_prefixes((*tokens[:at], symbol, *tokens[at + 4 :]))
+        return tokens
 
     def run(self, body: list[Node], caller: Origin | None) -> None:
         self.depth += 1
@@ -126,6 +140,8 @@ class _Expander:
         self.output.append(Statement(tokens, origin, self.region, self.streams, callee))
 
     def statement(self, node: Node, origin: Origin) -> None:
+        if self.prefixes:
+            node = Node("", replace(node.line, tokens=self.with_prefixes(node.line.tokens)))
         tokens = node.line.tokens
         first, second = tokens[0], tokens[1] if len(tokens) > 1 else ""
         if not second and origin.caller and isinstance(self.scopes.visible.get(first), Text):
@@ -159,7 +175,7 @@ class _Expander:
         elif first in self.target.classic_entries and "=" not in tokens:
             self.emit(tuple(self.word(token) for token in tokens), origin)
         elif first in ("constant", "const32", "const64", "const128") and first not in self.scopes.visible:
-            self.classic_data(tokens)
+            self.tables.classic_data(tokens)
         elif "=" in tokens and "[" not in tokens:
             return False
         else:
@@ -175,11 +191,11 @@ class _Expander:
         return value.tokens[0] if isinstance(value, Text) and len(value.tokens) == 1 else name
 
     def with_constants(self, text: str) -> str:
-        def replace(found: re.Match[str]) -> str:
+        def spelt(found: re.Match[str]) -> str:
             value = self.scopes.visible.get(found[0])
             return str(value) if isinstance(value, int | Text) else found[0]
 
-        return re.sub(r"\w+", replace, text)
+        return re.sub(r"\w+", spelt, text)
 
     def label(self, name: str) -> Label:
         passed = self.scopes.visible.get(name)
@@ -215,69 +231,16 @@ class _Expander:
                 if shape or self.scopes.new_variable(name, type).type != self.program.predeclared[name].type:
                     raise Mistake(f"`{name}` is predeclared as {self.program.predeclared[name].type}")
             else:
-                self.scopes.bind(name, self.array(name, type, shape))
-
-    def array(self, name: str, type: str, shape: list[int], copies: int = 1) -> Value:
-        if not shape:
-            return self.scopes.new_variable(name, type)
-        if not 0 <= shape[0] * copies <= limits.LIST_ELEMENTS:
-            raise Mistake(f"an array has from 0 to {limits.LIST_ELEMENTS:,} elements")
-        self.scopes.spend(20 * shape[0])
-        return tuple(self.array(f"{name}[{i}]", type, shape[1:], copies * shape[0]) for i in range(shape[0]))
+                self.scopes.bind(name, self.scopes.array(name, type, shape))
 
     def const(self, node: Node, origin: Origin) -> None:
-        names, expression = _around(node.line.tokens[1:], "=", "const NAME = EXPRESSION")
+        names, expression = names_before(node.line.tokens[1:], "=", "const NAME = EXPRESSION")
         for name, value in unpack(names, self.scopes.evaluate(expression)).items():
-            self.scopes.bind(name, value)
+            if name not in self.defined or len(self.scopes.hidden) > 1:  # -D overrides a constant at file level
+                self.scopes.bind(name, value)
 
-    def new_symbol(self, name: str, text: str, whole_file: bool) -> Symbol:
-        symbol = Symbol(name)
-        symbol.text = text
-        self.scopes.bind(name, symbol)
-        if whole_file:
-            self.program.symbols[name] = symbol
-        return symbol
-
-    def new_table(self, name: str, element_bytes: int, classic: bool) -> Table:
-        symbol = self.new_symbol(name, self.scopes.output_label(name), len(self.scopes.hidden) == 1)
-        self.program.tables.append(Table(symbol, element_bytes, [], classic))
-        return self.program.tables[-1]
-
-    def fill(self, table: Table, values: tuple[Value, ...]) -> None:
-        bits = 8 * table.element_bytes
-        self.scopes.spend(len(values))
-        for value in map(integer, values):
-            if not -(1 << bits - 1) <= value < 1 << bits:
-                raise Mistake(f"{value:#x} does not fit in {bits} bits")
-            table.elements.append(value % (1 << bits))
-
-    def table(self, node: Node, origin: Origin) -> None:
-        tokens, usage = node.line.tokens, "table uint32 NAME = [NUMBERS]"
-        names, expression = _around(tokens[2:], "=", usage)
-        if len(names) != 1 or tokens[1] not in _ELEMENT_BYTES:
-            raise Mistake(f"expected `{usage}`, with one of {', '.join(_ELEMENT_BYTES)}")
-        values = sequence(self.scopes.evaluate(expression))
-        self.fill(self.new_table(names[0], _ELEMENT_BYTES[tokens[1]], classic=False), values)
-
-    def classic_data(self, tokens: tuple[str, ...]) -> None:
-        keyword, rest = tokens[0], tokens[1:]
-        if keyword == "constant" and rest[1:] == (":",):
-            self.new_table(rest[0], 4, classic=True)
-            return
-        if keyword == "const64" and rest[1:2] == ("=",):
-            self.fill(self.new_table(rest[0], 8, classic=True), (self.scopes.evaluate(rest[2:]),))
-            return
-        values = tuple(number(word) for word in self.scopes.substitute(rest))
-        if None in values or (keyword, len(values)) not in (("const32", 1), ("const128", 4)):
-            raise Mistake("expected `constant NAME:`, `const32 N`, `const128 N N N N` or `const64 NAME = N`")
-        table = self.program.tables[-1] if self.program.tables else None
-        if not table or not table.classic or table.element_bytes != 4:
-            raise Mistake(f"`{keyword}` needs a `constant NAME:` above it")
-        self.fill(table, values)
-
-    def extern(self, node: Node, origin: Origin) -> None:
-        for name in _names(node.line.tokens[1:], "extern NAME"):
-            self.new_symbol(name, name, whole_file=True)
+    def data(self, node: Node, origin: Origin) -> None:
+        (self.tables.table if node.kind == "table" else self.tables.extern)(node.line.tokens)
 
     def assertion(self, node: Node, origin: Origin) -> None:
         if not truth(self.scopes.evaluate(node.line.tokens[1:])):
@@ -294,16 +257,12 @@ class _Expander:
         if not (found := _INCLUDE.fullmatch(node.line.text)):
             raise Mistake('expected `include "FILE"`')
         self.check_chain(origin)
-        here = node.line.file
-        path, name = (os.path.normpath(os.path.join(os.path.dirname(p), found[1])) for p in (here.path, here.name))
-        real = os.path.realpath(path)
+        file = self.sources.find(found[1], node.line.file)
+        real = os.path.realpath(file.path)
         if real in self.including:
-            raise Mistake(f"include cycle: {path} includes itself")
+            raise Mistake(f"include cycle: {file.path} includes itself")
         if real not in self.files:
-            if os.path.exists(path) and not os.path.isfile(path):
-                raise Mistake(f"cannot include {path}: it is not a regular file")
-            file = File(path, os.path.basename(name) if os.path.isabs(name) else name)
-            self.files[real] = read(file, load(file), origin)
+            self.files[real] = read(file, self.sources.load(file), self.sources, origin)
         self.including.append(real)
         if len(self.scopes.hidden) > 1:
             self.announce_places(self.files[real])
@@ -336,7 +295,7 @@ class _Expander:
         self.run_in_scope(macro.body, origin, names)
 
     def loop(self, node: Node, origin: Origin) -> None:
-        names, expression = _around(node.line.tokens[1:], "in", "for NAME in LIST")
+        names, expression = names_before(node.line.tokens[1:], "in", "for NAME in LIST")
         values, body = sequence(self.scopes.evaluate(expression)), node.arms[0][1]
         if not body:
             self.tick(len(values))
@@ -371,46 +330,14 @@ class _Expander:
         if self.routine.kind != "classic":
             raise Mistake(f"a function cannot stand inside a {self.routine.kind}")
         contract = parse_prototype(self.with_constants(node.line.text).removeprefix("function "), node.comment)
-        word = self.target.word_bits
-        if INTEGER_BITS.get(contract.result, 0) > word:
-            raise Mistake(f"a result must fit in one register, and `{contract.result}` does not")
-        names: dict[str, Value] = {}
-        arguments, position = [], 0
-        for parameter in contract.parameters:
-            if parameter.name in names:
-                raise Mistake(f"two parameters are called `{parameter.name}`")
-            double = not parameter.pointer and INTEGER_BITS[parameter.type] > word
-            value = names[parameter.name] = self.array(parameter.name, f"int{word}", [2] * double)
-            position += position % 2 * double  # a pair starts at an even register or stack word
-            refs: tuple[Ref, ...] = value if double else (value,)
-            for ref in refs:
-                c_type = "" if parameter.pointer else parameter.type
-                arguments.append((parameter, Argument(ref.variable, position, c_type, parameter.pointer)))
-                position += 1
-        entry = Entry(contract.name, [argument for _, argument in arguments], contract=contract)
+        entry, names = entry_of(contract, self.scopes)
         self.run_routine(Routine("function", entry=entry), node.arms[0][1], origin, names)
-        for parameter, argument in arguments:
-            argument.secret = parameter.secret
+        apply_marks(entry, contract)
         for line, body in node.arms[1:]:
-            guard = self.guard(entry, Origin(line, origin.caller))
+            guard = guard_of(entry, Origin(line, origin.caller), self.scopes)
             entry.guards.append(guard)
             other = Entry(entry.name, entry.arguments, contract=contract, reached_by=guard)
             self.run_routine(Routine("function", entry=other), body, guard.origin, names)
-
-    def guard(self, entry: Entry, origin: Origin) -> Guard:
-        found = _WHEN.fullmatch(origin.line.text)
-        argument = next((each for each in entry.arguments if found and each.variable.name == found[1]), None)
-        if not found or not argument or argument.pointer:
-            raise Mistake("expected `when PARAMETER > NUMBER`, with an integer parameter of one register", origin)
-        if argument.secret:
-            raise Mistake(f"this branch depends on a secret: `{found[1]}` is marked secret", origin)
-        try:
-            bound = integer(self.scopes.evaluate(tuple(tokenize(found[3]))))
-        except Mistake as mistake:
-            mistake.origin = origin
-            raise
-        condition = _COMPARISONS[found[2]].format("signed" if is_signed(argument.c_type) else "unsigned")
-        return Guard(argument, condition, bound, self.scopes.new_label(f"{entry.name}_when"), origin)
 
     def subroutine(self, node: Node, origin: Origin) -> None:
         if len(node.line.tokens) != 2:

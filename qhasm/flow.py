@@ -20,6 +20,12 @@ class Value:
         units = self.variable.units
         return self.variable.name + ((".lo", ".hi")[units.index(self.unit)] if len(units) > 1 else "")
 
+    @property
+    def written_unit(self) -> int:
+        """The unit by which the author knows it."""
+        variable = self.variable
+        return variable.original.units[variable.units.index(self.unit)] if variable.original else self.unit
+
 
 def find_values(graph: Graph) -> list[Value]:
     """Gives every port its values, as positions in the list returned."""

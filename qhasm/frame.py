@@ -32,6 +32,9 @@ def lay_out(graph: Graph, values: list[Value], interference: Interference, targe
             frame.wide_vectors |= "reg256" in types or ".y" in form.template
     frame.features = target.with_implied(frame.features)
     _check_features(graph, frame, target)
+    stated = [target.with_implied(entry.contract.needs) for _, entry in entries if entry.contract]
+    if len(stated) == len(entries):  # the wipe may use what all callers have, even where the code itself does not
+        frame.features |= set.intersection(*stated)
     return frame
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 
 from qhasm import lanes
 from qhasm.expression import number
@@ -37,6 +38,7 @@ class Lookup:
         self.program = program
         self.target = target
         self.machine = load_machine(target.name)
+        self.foreign: dict[str, bool] = {}
 
     def fits(self, tokens: Tokens, features: set[str] | None) -> list[Fit]:
         """The forms that can encode the statement, best first. Classic code has no `features`: it may use any."""
@@ -129,13 +131,24 @@ class Lookup:
             if token in self.machine.keywords:
                 return None, 0
             text, length = f"{token}({after[1]})", 4
-        elif tokens[at - 1] == "&" or (tokens[at - 1] == "[" and after[:1] == ("]",)):
+        elif self.is_foreign(token) or tokens[at - 1] == "&" or (tokens[at - 1] == "[" and after[:1] == ("]",)):
             text, length = token, 1
         else:
             return None, 0
         symbol = Symbol(text)
         symbol.text = text
         return symbol, length
+
+    def is_foreign(self, word: str) -> bool:
+        """Classic files name the constants of other files without declaring them, but so does a misspelt variable."""
+        if word not in self.foreign:
+            plausible = len(word) > 2 and (word.isupper() or word.startswith(("crypto_", "_")))
+            self.foreign[word] = plausible and not get_close_matches(word.lower(), self.lowercase_names, 1, 0.9)
+        return self.foreign[word]
+
+    @cached_property
+    def lowercase_names(self) -> list[str]:
+        return [name.lower() for name in self.names()[:5000]]
 
     def no_form(self, tokens: Tokens, classic: bool) -> Mistake:
         for at, token in enumerate(tokens):

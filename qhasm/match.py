@@ -101,7 +101,7 @@ class _Matcher:
         instruction = Instruction("form", statement, form, operands, announced=fit.announced, condition=fit.condition)
         instruction.sets, instruction.kills = fit.sets, fit.kills
         for shape in form.reads:
-            port = self.port(shape, fit)
+            port = self.port(shape, fit, reading=True)
             port.optional = shape.in_place and "partial" in form.traits
             instruction.reads.append(port)
         for shape in form.writes:
@@ -112,6 +112,8 @@ class _Matcher:
             if any(set(port.units) & set(other.units) for other in instruction.writes):
                 raise Mistake(f"this instruction would write `{port.variable.name}` twice")
             ref = operands[shape.slot]
+            if isinstance(ref, Ref) and ref.before and port.in_place:
+                raise Mistake(f"this instruction changes `{ref.before}` in place, so it cannot become `{ref}`")
             if isinstance(ref, Ref) and ref.type != ref.variable.type and len(ref.variable.units) == 1:
                 raise Mistake(f"`{ref}` can only be read: a write would change the upper half too")
             instruction.writes.append(port)
@@ -129,9 +131,10 @@ class _Matcher:
             self.program.warn("this comparison announces no flag", statement.origin)
         return instruction
 
-    def port(self, shape: Shape, fit: Fit) -> Port:
+    def port(self, shape: Shape, fit: Fit, reading: bool = False) -> Port:
         ref = fit.operands[shape.slot]
         assert isinstance(ref, Ref)
+        ref = ref.before if reading and ref.before else ref
         port = Port(shape.slot, ref.variable, ref.units if shape.half is None else (ref.units[shape.half],))
         if pins := fit.form.pins.get(shape.slot):
             port.allowed = _mask(self.target, tuple(str(fit.operands.get(name, name)) for name in pins))

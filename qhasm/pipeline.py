@@ -1,6 +1,7 @@
 """The stages, in order."""
 
 import os
+from dataclasses import dataclass
 
 from qhasm.allocate import Interference, allocate
 from qhasm.contract import Contract
@@ -15,9 +16,19 @@ from qhasm.match import match
 from qhasm.program import Program
 from qhasm.schedule import reorder
 from qhasm.secrets import follow_secrets
+from qhasm.sources import Options
 from qhasm.targets import TARGETS
 from qhasm.targets.base import Frame, Target
 from qhasm.wipe import find_wipes
+
+
+@dataclass(slots=True)
+class Translation:
+    program: Program
+    graphs: list[Graph]
+    plan: Plan
+    target: Target
+    text: str
 
 
 def contracts(path: str | os.PathLike[str], target: str) -> list[Contract]:
@@ -31,17 +42,20 @@ def translate(
     path: str | os.PathLike[str], target: str, constant_time: bool = False, warnings: list[str] | None = None
 ) -> str:
     """The assembler text for a `.q` file. Raises Mistake, and adds any warnings to the list given."""
-    machine = TARGETS[target]
-    program = expand(os.fspath(path), machine)
+    translation = run_stages(os.fspath(path), TARGETS[target], Options(constant_time))
     if warnings is not None:
-        program.warnings = warnings
-    match(program, machine)
-    reorder(program, machine)
-    plan = Plan()
-    summaries = [
-        each for graph in build_graphs(program) for each in _analyse(graph, program, plan, machine, constant_time)
-    ]
-    return "\n".join([*header(program, machine, summaries, constant_time), "", *emit(program, plan, machine), ""])
+        warnings += translation.program.warnings
+    return translation.text
+
+
+def run_stages(path: str, target: Target, options: Options) -> Translation:
+    program = expand(path, target, options)
+    match(program, target)
+    reorder(program, target)
+    graphs, plan = build_graphs(program), Plan()
+    summaries = [each for graph in graphs for each in _analyse(graph, program, plan, target, options.constant_time)]
+    lines = [*header(program, target, summaries, options.constant_time), "", *emit(program, plan, target), ""]
+    return Translation(program, graphs, plan, target, "\n".join(lines))
 
 
 def _analyse(graph: Graph, program: Program, plan: Plan, target: Target, constant_time: bool) -> list[Summary]:

@@ -20,6 +20,7 @@ class Variable:
     units: tuple[int, ...]  # a number for each part that lives and dies alone: two for an ARM reg128, else one
     size: int = 0  # bytes of frame; 0 for a register variable
     address_taken: bool = False
+    original: Variable | None = None  # the one that the author wrote, if `schedule` has renamed it
 
 
 class Ref(str):
@@ -28,6 +29,7 @@ class Ref(str):
     variable: Variable
     type: str
     units: tuple[int, ...]
+    before: Ref | None = None  # the `old` of `old->new`
 
     @staticmethod
     def to(word: str, variable: Variable, type: str = "", units: tuple[int, ...] = ()) -> Ref:
@@ -176,6 +178,7 @@ class Routine:
 class Program:
     path: str
     licence: str = ""
+    sources: list[str] = field(default_factory=list)  # every file that was read
     routines: list[Routine] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     symbols: dict[str, Symbol] = field(default_factory=dict)  # those that the whole file sees

@@ -1,13 +1,13 @@
 """The first stage: bytes become lines of tokens, nested in blocks."""
 
-import os
 import re
-import stat
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from qhasm import limits
 from qhasm.mistakes import File, Line, Mistake, Origin
+from qhasm.preprocess import RawLine, physical_lines
+from qhasm.sources import Sources
 
 tokenize = re.compile(r"[A-Za-z0-9_]+|\S").findall
 is_word = re.compile(r"[A-Za-z0-9_]+").fullmatch
@@ -15,11 +15,11 @@ is_word = re.compile(r"[A-Za-z0-9_]+").fullmatch
 _OPENERS = {"function", "subroutine", "macro", "for", "if", "interleave", "schedule"}
 _DIVIDERS = {"elif": "if", "else": "if", "with": "interleave", "when": "function"}
 _ALONE = {"else", "with", "end"}
-_DIRECTIVES = {*_OPENERS, *_DIVIDERS, "end", "const", "table", "include", "assert", "extern"}
+DIRECTIVES = {*_OPENERS, *_DIVIDERS, "end", "const", "table", "include", "assert", "extern"}
 _TAKES_EXPRESSION = {"if", "elif", "assert", "interleave"}
 _ASSIGNMENT = re.compile(r"(?<![=!<>])=(?!=)|<<=|>>=")
 _OPERATOR_WORD = re.compile(r"\w+\s+((un)?signed\s*[<>*]|(aligned|insert)\s*=|approx\s*[-+*])")
-_CPP_INCLUDE = re.compile(r'\s*#(include\s*".*)')
+_DIVIDING = {*_TAKES_EXPRESSION, "const", "table", "for", "when", "requires"}
 _STRANGE = re.compile(r"[^\t\r\f\v -~]")
 
 
@@ -33,29 +33,11 @@ class Node:
     comment: list[str] = field(default_factory=list)  # the comment right above a function
 
 
-def load(file: File) -> str:
-    try:
-        mode = os.stat(file.path).st_mode
-        if stat.S_ISDIR(mode):
-            raise Mistake(f"cannot read {file.path}: it is a directory")
-        with open(file.path, "rb") as stream:
-            data = stream.read(limits.FILE_BYTES + 1)
-    except (OSError, ValueError) as error:
-        raise Mistake(f"cannot read {file.path}: {getattr(error, 'strerror', error)}") from None
-    if len(data) > limits.FILE_BYTES:
-        raise Mistake(f"{file.path} is larger than {limits.FILE_BYTES >> 20} MiB")
-    data = data.removeprefix(b"\xef\xbb\xbf")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("latin-1")
-
-
-def read(file: File, text: str, includer: Origin | None = None) -> list[Node]:
+def read(file: File, text: str, sources: Sources, includer: Origin | None = None) -> list[Node]:
     top: list[Node] = []
     body = top
     open_blocks: list[Node] = []
-    for kind, line, comment in _lines(file, text, includer):
+    for kind, line, comment in _lines(physical_lines(file, text, sources, includer), includer):
         if kind == "end":
             if not open_blocks:
                 raise Mistake("this `end` closes nothing", Origin(line, includer))
@@ -81,15 +63,14 @@ def read(file: File, text: str, includer: Origin | None = None) -> list[Node]:
     return top
 
 
-def _lines(file: File, text: str, includer: Origin | None) -> Iterator[tuple[str, Line, list[str]]]:
+def _lines(physical: Iterator[RawLine], includer: Origin | None) -> Iterator[tuple[str, Line, list[str]]]:
     """Each logical line with its kind and the comment right above it."""
-    physical = enumerate(text.split("\n"), 1)
     comment: list[str] = []
     count = 0
-    for number, raw in physical:
-        if cpp_include := _CPP_INCLUDE.match(raw):
-            raw = cpp_include[1]  # taken for a comment, it would make code vanish
+    for file, number, raw in physical:
         code, mark, remark = raw.partition("#")
+        if "//" in code:
+            code = _without_cpp_comment(code)
         if not code.strip(" \t\r\f\v"):
             if mark:
                 comment.append(remark.removeprefix(" ").rstrip())
@@ -100,19 +81,34 @@ def _lines(file: File, text: str, includer: Origin | None) -> Iterator[tuple[str
         if (count := count + 1) > limits.STATEMENTS:
             raise Mistake(f"more than {limits.STATEMENTS:,} statements", Origin(line, includer))
         kind = _kind(line)
+        if line.tokens == ("startcode",):  # the original echoes this line of its own
+            continue
+        if line.tokens[0] == ":":
+            raise Mistake(
+                "a file with a machine description of its own is not assembly, and is not supported",
+                Origin(line, includer),
+            )
         if kind or line.tokens[1:2] == ("(",):
             parts, unclosed = [line], _unclosed(line)
             while unclosed > 0:
                 following = next(physical, None)
                 if following is None:
                     raise Mistake("a bracket on this line is never closed", Origin(line, includer))
-                parts.append(_line(file, following[0], following[1].partition("#")[0], includer))
+                parts.append(_line(following[0], following[1], following[2].partition("#")[0], includer))
                 unclosed += _unclosed(parts[-1])
             if len(parts) > 1:
                 tokens = tuple(token for part in parts for token in part.tokens)
                 line = Line(file, number, " ".join(part.text for part in parts), tokens)
         yield kind, line, comment
         comment = []
+
+
+def _without_cpp_comment(code: str) -> str:
+    """`//` divides in a directive or between brackets, and elsewhere starts a comment."""
+    before = code.partition("//")[0]
+    words = before.split()
+    bracketed = sum(map(before.count, "([{")) > sum(map(before.count, ")]}"))
+    return code if bracketed or (words[1:] and words[0] in _DIVIDING) else before
 
 
 def _line(file: File, number: int, code: str, includer: Origin | None) -> Line:
@@ -132,7 +128,7 @@ def _unclosed(line: Line) -> int:
 def _kind(line: Line) -> str:
     """No word is reserved, so a directive is known by its shape: `table += 4` is about a variable."""
     first = line.tokens[0]
-    if first not in _DIRECTIVES:
+    if first not in DIRECTIVES:
         return ""
     if len(line.tokens) == 1:
         return first

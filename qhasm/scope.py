@@ -66,8 +66,7 @@ class Scopes:
         self.visible[name] = value
 
     def output_label(self, name: str) -> str:
-        self.label_uses[name] += 1
-        return f".L{name}" + (f".{self.label_uses[name]}" if self.label_uses[name] > 1 else "")
+        return ".L" + unique(name, self.label_uses)
 
     def new_label(self, name: str) -> Label:
         label = Label(name)
@@ -84,6 +83,14 @@ class Scopes:
             return Ref.to(name, Variable(name, type, type, (next(self.unit_numbers),), int(stack[1]) // 8))
         type, pool, width = self.target.types[type]
         return Ref.to(name, Variable(name, type, pool, tuple(next(self.unit_numbers) for _ in range(width))))
+
+    def array(self, name: str, type: str, shape: list[int], copies: int = 1) -> Value:
+        if not shape:
+            return self.new_variable(name, type)
+        if not 0 <= shape[0] * copies <= limits.LIST_ELEMENTS:
+            raise Mistake(f"an array has from 0 to {limits.LIST_ELEMENTS:,} elements")
+        self.spend(20 * shape[0])
+        return tuple(self.array(f"{name}[{i}]", type, shape[1:], copies * shape[0]) for i in range(shape[0]))
 
     def look_up(self, name: str) -> Value:
         value = self.visible.get(name)
@@ -143,6 +150,8 @@ class Scopes:
             else:
                 result += self._spell(value)
         self.spend(len(result))
+        if "-" in tokens and ">" in tokens:
+            result = _join_renamings(result)
         if len(result) > limits.LINE_CHARACTERS:
             raise Mistake(f"the statement grows past {limits.LINE_CHARACTERS:,} tokens")
         return tuple(result)
@@ -161,6 +170,21 @@ class Scopes:
         raise Mistake("only a number, a variable or a flat list of either can stand in a statement")
 
 
+def _join_renamings(tokens: list[str]) -> list[str]:
+    """`old->new` is one operand, read under the first name and written under the second."""
+    joined: list[str] = []
+    for token in tokens:
+        if isinstance(token, Ref) and len(joined) > 2 and joined[-2:] == ["-", ">"] and isinstance(joined[-3], Ref):
+            if joined[-3].type != token.type:
+                raise Mistake(f"`{joined[-3]}` and `{token}` are of different types")
+            renamed = Ref.to(token, token.variable, token.type, token.units)
+            renamed.before = joined[-3]
+            joined[-3:] = [renamed]
+        else:
+            joined.append(token)
+    return joined
+
+
 class UnknownName(NotAnExpression):
     def __init__(self, name: str, scopes: Scopes) -> None:
         super().__init__(f"`{name}` is not declared")
@@ -169,6 +193,16 @@ class UnknownName(NotAnExpression):
 
     def with_suggestion(self) -> Mistake:
         return Mistake(self.cause + suggestion(self.name, list(self.scopes.visible)), self.origin)
+
+
+def unique(name: str, uses: Counter[str]) -> str:
+    """The name itself the first time, and then name_2, name_3 and so on."""
+    result = name
+    while uses[result]:
+        uses[name] += 1
+        result = f"{name}_{uses[name]}"
+    uses[result] += 1
+    return result
 
 
 def suggestion(word: str, names: list[str]) -> str:
@@ -203,3 +237,16 @@ def split(tokens: tuple[str, ...], separator: str) -> list[tuple[str, ...]]:
             start = at + 1
         at += 1
     return [*pieces, tokens[start:]] if start < len(tokens) else pieces
+
+
+def name_list(tokens: tuple[str, ...], usage: str) -> list[str]:
+    pieces = split(tokens, ",")
+    if not pieces or any(len(piece) != 1 or not is_word(piece[0]) for piece in pieces):
+        raise Mistake(f"expected `{usage}`")
+    return [piece[0] for piece in pieces]
+
+
+def names_before(tokens: tuple[str, ...], separator: str, usage: str) -> tuple[list[str], tuple[str, ...]]:
+    """The names before the separator, and the tokens after it."""
+    at = tokens.index(separator) if separator in tokens else 0
+    return name_list(tokens[:at], usage), tokens[at + 1 :]
