@@ -4,7 +4,7 @@ import argparse
 import signal
 import sys
 
-from qhasm.__main__ import _write
+from qhasm.output import replace_file
 from qhasm.expand import expand
 from qhasm.match import match
 from qhasm.mistakes import Mistake
@@ -28,7 +28,7 @@ def _save(scheduler: Scheduler) -> None:
         (key, stretch.region.origin.line.file.name, stretch.order) for key, stretch in scheduler.stretches.items()
     ]
     try:
-        _write(str(scheduler.path), format_orders(scheduler.program.path, regions).encode())
+        replace_file(str(scheduler.path), format_orders(scheduler.program.path, regions).encode())
     except OSError as error:
         raise Mistake(f"cannot write {scheduler.path}: {error.strerror}") from None
 
