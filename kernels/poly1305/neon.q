@@ -34,7 +34,7 @@ include "neon-powers.qi"
 include "neon-passes.qi"
 
 # From these lengths on, a table of few rows, and one of many, repays its making.
-const MIDDLING = 144
+const MIDDLING = 145
 const LONG = 2304
 
 stack2816 small_table
@@ -43,21 +43,16 @@ stack32 tag_address, key_address
 
 # The same loop for each kind of frame: the small one of short messages, and the one with a table.
 subroutine blocks
-  absorb_blocks(from_stack)
+  absorb_blocks()
 end
 
 subroutine blocks_beside_table
-  absorb_blocks(from_stack)
+  absorb_blocks()
 end
 
 macro choose_table(space, count)
   table = &space
   top_row = {count - 1}
-end
-
-macro end_blocks()
-  carries[0] += 5
-  settle(h)
 end
 
 # The tag is h + the second half of the key, mod 2^128.
@@ -100,7 +95,7 @@ function void qk_poly1305_mac_neon(uint8_t tag[16], const uint8_t *m, size_t len
   end
   absorb_bytes(blocks, 1)
   schedule cortex-a8
-    end_blocks()
+    settle_plus_five()
     write_tag()
   end
   return
@@ -171,7 +166,7 @@ ad_done:
 short_c:
   clear(carries)
   absorb_c_and_lengths(blocks_beside_table)
-  end_blocks()
+  settle_plus_five()
 c_done:
   schedule cortex-a8
     write_tag()
@@ -200,7 +195,7 @@ function void qk_poly1305_aead_neon(uint8_t tag[16], const uint8_t *ad, size_t a
   absorb_bytes(blocks, 0)
   absorb_c_and_lengths(blocks)
   schedule cortex-a8
-    end_blocks()
+    settle_plus_five()
     write_tag()
   end
   return
