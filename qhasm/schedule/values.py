@@ -114,9 +114,8 @@ class Values:
         for instruction, port in touched:
             key, old = families[port.values[0]], port.variable
             if instruction.statement.region and key not in fixed and key not in renamed:
-                renamed[key] = Variable(
-                    old.name, old.type, old.pool, tuple(next(self._unused_units) for _ in old.units)
-                )
+                units = tuple(next(self._unused_units) for _ in old.units)
+                renamed[key] = Variable(old.name, old.type, old.pool, units, original=old)
         for key, value in zip(families, self.values, strict=True):
             if new := renamed.get(key):
                 value.variable, value.unit = new, new.units[value.variable.units.index(value.unit)]
