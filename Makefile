@@ -84,8 +84,9 @@ $(OUT)/exports.map: $(wildcard include/*.h)
 	@mkdir -p $(@D)
 	@{ echo '{ global:'; sed -n 's/^[a-z][a-z0-9_ ]*[ *]\([a-z0-9_]*\)(.*/\1;/p' $^; echo 'local: *; };'; } >$@
 
+# -z now, because binding a symbol at its first call would save registers with secrets on the stack.
 $(OUT)/libqkern.so: $(OBJECTS) $(OUT)/exports.map
-	$(CC) $(CFLAGS) -shared -Wl,-soname,$(SONAME),--version-script,$(OUT)/exports.map $(LDFLAGS) $(OBJECTS) -o $@
+	$(CC) $(CFLAGS) -shared -Wl,-z,now,-soname,$(SONAME),--version-script,$(@D)/exports.map $(LDFLAGS) $(OBJECTS) -o $@
 	@ln -sf libqkern.so $(OUT)/$(SONAME)
 
 # kernels/P/X.q gives arm/P_X.s if X begins with "neon", and otherwise amd64/P_X.s.

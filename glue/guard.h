@@ -8,12 +8,10 @@
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 #define INLINE static inline __attribute__((always_inline))
 #define OPAQUE(variable) __asm__ __volatile__("" : "+r"(variable)) /* the compiler forgets what it knew of it */
-#define UNROLLED _Pragma("GCC unroll 4")
 #else
 #define RARELY(condition) (condition)
 #define INLINE static inline
 #define OPAQUE(variable) ((void)0)
-#define UNROLLED
 #endif
 
 /* Marks a value that comes from secrets and is meant to be public. The constant-time test defines it. */
@@ -62,7 +60,7 @@ INLINE uint32_t difference(const uint8_t *a, const uint8_t *b, size_t len)
 {
     uint32_t bits = 0;
     size_t i = 0;
-    UNROLLED
+#pragma GCC unroll 4
     for (; i + 4 <= len; i += 4) {
         bits |= load32(a + i) ^ load32(b + i);
         OPAQUE(bits);

@@ -1,7 +1,7 @@
 /* Hashstream/PC: the hash is Poly1305 without its pad, and it goes into the second half of a ChaCha20 key. */
-#include "guard.h"
 #include "hashstream.h"
 #include "kernels.h"
+#include "position.h"
 
 #define HS(name) hs_##name
 #define STREAM_BYTES (UINT64_C(1) << 38)
@@ -55,16 +55,9 @@ INLINE void set_nonce(const hs_ctx *ctx, scratch *s, const uint8_t nonce[12])
 INLINE void stream(const hs_ctx *ctx, scratch *s, const uint8_t hash[16], uint32_t block, uint8_t *out,
                    const uint8_t *in, size_t len)
 {
-    UNROLLED
-    for (size_t i = 0; i < 16; i += sizeof(size_t)) {
-        size_t word, key_word;
-        memcpy(&word, hash + i, sizeof word);
-        memcpy(&key_word, ctx->stream_key + 16 + i, sizeof word);
-        OPAQUE(word); /* one vector load would have to wait for the hash kernel's narrower stores */
-        word ^= key_word;
-        memcpy(s->key + 16 + i, &word, sizeof word);
-    }
-    store32(s->position, block);
+    const uint8_t *half = ctx->stream_key + 16;
+    store_pair(s->key + 16, load64(half) ^ load64(hash), load64(half + 8) ^ load64(hash + 8));
+    set_ietf_position(s->position, block, s->position + 4);
     KERNEL(qk_chacha_xor, out, in, len, s->key, s->position, 20);
 }
 
