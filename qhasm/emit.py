@@ -184,7 +184,7 @@ class _Emitter:
     def table(self, table: Table) -> None:
         name, size = str(table.symbol), table.element_bytes
         self.indented(".p2align 3" if table.classic and size == 8 else ".p2align 5")
-        if not table.used:  # classic data that this file does not use is there for other files
+        if not table.used and name.isidentifier():  # classic data that this file does not use is there for other files
             self.indented(f".globl {name}", f".hidden {name}", f"{name}:")
         self.lines.append(f"{table.symbol.text}:")
         per_line = min(16, 32 // size)

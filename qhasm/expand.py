@@ -9,7 +9,7 @@ from qhasm import interleave, limits
 from qhasm.arguments import apply_marks, entry_of, guard_of
 from qhasm.expression import Value, integer, sequence, truth, unpack
 from qhasm.mistakes import File, Line, Mistake, Origin
-from qhasm.program import Entry, Label, Program, Region, Routine, Statement, Symbol
+from qhasm.program import Entry, Label, Program, Ref, Region, Routine, Statement, Symbol
 from qhasm.prototype import add_clause, parse_prototype
 from qhasm.read import Node, is_word, read, tokenize
 from qhasm.scope import LABEL, SUBROUTINE, Scopes, Text, UnknownName, closing, names_before, split, suggestion
@@ -59,6 +59,7 @@ class _Expander:
         self.region: Region | None = None
         self.streams: tuple[tuple[Origin, int], ...] = ()
         self.in_clauses = False
+        self.pushed = False
         self.count = 0
         self.depth = -1
         self.including = [os.path.realpath(file.path)]
@@ -172,6 +173,8 @@ class _Expander:
             self.emit((first, self.label(second), *self.scopes.substitute(tokens[2:])), origin)
         elif first == "call" and len(tokens) == 2:
             self.emit(tokens, origin, self.subroutine_named(second))
+        elif first in ("push", "pop") and "pushed_vectors" in self.program.predeclared and "=" not in tokens:
+            self.push_or_pop(tokens, origin)
         elif first in self.target.classic_entries and "=" not in tokens:
             self.emit(tuple(self.word(token) for token in tokens), origin)
         elif first in ("constant", "const32", "const64", "const128") and first not in self.scopes.visible:
@@ -184,6 +187,15 @@ class _Expander:
                 return False
             self.declare(type, tokens[1:])
         return True
+
+    def push_or_pop(self, tokens: tuple[str, ...], origin: Origin) -> None:
+        """These use a slot of the frame: moving sp would shift the other slots, and hide the values from the wipe."""
+        if self.pushed and tokens[0] == "push":
+            raise Mistake("the last `push` has had no `pop`, and there is room for only one")
+        self.pushed = tokens[0] == "push"
+        slot = (Ref.to("pushed_vectors", self.program.predeclared["pushed_vectors"]),)
+        registers = self.scopes.substitute(tokens[1:])
+        self.emit((*slot, "=", *registers) if self.pushed else (*registers, "=", *slot), origin)
 
     def word(self, name: str) -> str:
         """The word that a macro was given for this name, or else the name."""

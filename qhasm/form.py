@@ -98,7 +98,7 @@ class Form:
     store: list[str] = field(init=False)
     needs: list[str] = field(init=False)
     size: int = field(init=False)
-    traits: set[str] = field(init=False)  # partial, conditional, jump, vartime, legacy
+    traits: set[str] = field(init=False)  # partial, conditional, jump, vartime, legacy, classic
     parsed: bool = False
 
     @property
@@ -128,7 +128,7 @@ class Form:
             elif ":" in attribute:
                 check = _check(*attribute.rsplit(":", 1))
                 (self.offset_checks if any(map(self._takes_variable, check.names)) else self.checks).append(check)
-            elif attribute in ("partial", "conditional", "jump", "vartime", "legacy"):
+            elif attribute in ("partial", "conditional", "jump", "vartime", "legacy", "classic"):
                 self.traits.add(attribute)
             else:
                 raise Mistake(f"unknown attribute `{attribute}`")

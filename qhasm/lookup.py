@@ -241,6 +241,8 @@ def _objection(
         return 0, "this statement must end in `if CONDITION`"
     if condition and "~c" not in form.template:
         return 1, "this instruction cannot be conditional"
+    if features is not None and "classic" in form.traits:
+        return 2, "this spelling misstates its result, and is kept only for classic files"
     if features and "legacy" in form.traits and "avx" in features:
         return 2, "this is a legacy SSE instruction, which is slow among AVX ones; use the three-operand form"
     for flag in announced:

@@ -40,6 +40,7 @@ class _Matcher:
         self.lookup = Lookup(program, target)
         self.dialect = Dialect(program.routines[0].statements, program, target)
         self.tables = {id(table.symbol): table for table in program.tables}
+        self.classic_data = {str(table.symbol) for table in program.tables if table.classic}
         self.classic_features: set[str] = set()
         self.modest: list[tuple[Routine, int, list[Fit]]] = []
         self.names: set[str] = set()
@@ -195,6 +196,8 @@ class _Matcher:
     def enter(self, statement: Statement, entry: Entry) -> Instruction:
         if entry.name in self.names and not entry.reached_by:
             raise Mistake(f"there is already a function `{entry.name}`", statement.origin)
+        if entry.name in self.classic_data:
+            raise Mistake(f"there is already a constant `{entry.name}`", statement.origin)
         self.names.add(entry.name)
         self.entry = entry
         registers = self.target.argument_registers

@@ -24,7 +24,10 @@ class Tables:
         return symbol
 
     def new_table(self, name: str, element_bytes: int, classic: bool) -> Table:
-        symbol = self.new_symbol(name, self.scopes.output_label(name), len(self.scopes.hidden) == 1)
+        # Classic data may be exported under its own name, so that is file-wide wherever it stands.
+        if classic and name in self.program.symbols:
+            raise Mistake(f"`{name}` is already declared")
+        symbol = self.new_symbol(name, self.scopes.output_label(name), classic or len(self.scopes.hidden) == 1)
         self.program.tables.append(Table(symbol, element_bytes, [], classic))
         return self.program.tables[-1]
 

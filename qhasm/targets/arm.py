@@ -41,6 +41,7 @@ class Arm(Target):
         **{f"caller_{name}": "int32" for name in (*_HELD_CORE, "r12")},
         **{f"caller_{name}": "reg128" for name in _HELD_VECTORS},
         "return_address": "int32",
+        "pushed_vectors": "stack512",
     })  # fmt: skip
     classic_entries = MappingProxyType({
         "enter": _HELD_CORE + _HELD_VECTORS, "enternostack": _HELD_CORE + _HELD_VECTORS, "qpushenter": _HELD_CORE
@@ -71,10 +72,11 @@ class Arm(Target):
 
     def guard(self, guard: Guard) -> list[str]:
         position = guard.argument.position
-        if not alu(guard.bound):
+        operation, bound = ("cmp", guard.bound) if alu(guard.bound) else ("cmn", -guard.bound)
+        if not alu(bound):
             raise Mistake(f"the constant cannot be encoded ({guard.bound})", guard.origin)
         load = [f"ldr r12, [sp, #{4 * (position - 4)}]"] if position >= 4 else []
-        compare = f"cmp r{12 if load else position}, #{guard.bound & 0xFFFFFFFF}"
+        compare = f"{operation} r{12 if load else position}, #{bound & 0xFFFFFFFF}"
         return [*load, compare, f"b{self.suffix(guard.condition)} {guard.label.text}"]
 
     def entry(self, frame: Frame, arguments: list[tuple[Argument, Port]]) -> list[str]:

@@ -3,6 +3,7 @@
 import random
 import re
 from functools import cache
+from itertools import pairwise
 
 from qhasm.emit import Plan, _Emitter
 from qhasm.flags import BITS
@@ -15,11 +16,11 @@ from qhasm.scope import Scopes
 
 STACK_OFFSET = 64
 EDGES = [1 << bits for bits in (7, 8, 10, 12, 15, 16, 24, 31, 32, 63, 64)]
+PATTERNS = [0xAB00, 0xABFF, 0xABFFFF, 0xAB000000, 0xF000000F, 0x3FFFFFF, 0x12345678, 0xFF0000FF00FF]
 CONSTANTS = sorted({
     sign * n
     for sign in (1, -1)
-    for n in [*range(66), 96, 120, 248, 0xAB00, 0xABFF, 0xABFFFF, 0xAB000000, 0xF000000F, 0x3FFFFFF, 0x12345678, 0xFF0000FF00FF]
-    + [edge - less for edge in EDGES for less in (0, 1, 4)]
+    for n in [*range(66), 96, 120, 248, *PATTERNS, *(edge - less for edge in EDGES for less in (0, 1, 4))]
 })  # fmt: skip
 
 _passing = {}
@@ -110,7 +111,8 @@ class Instance:
             operand = self.operands.get(word, word)
             tokens += tokenize(str(operand)) if isinstance(operand, int) else [operand]
         tokens += tokenize(f"if {instruction.condition}") if instruction.condition else []
-        fit = _stages(self.target)[2].fits(tuple(tokens), self.target.with_implied(self.form.needs))[0]
+        features = None if "classic" in self.form.traits else self.target.with_implied(self.form.needs)
+        fit = _stages(self.target)[2].fits(tuple(tokens), features)[0]
         return (fit.form.template, fit.operands.keys()) == (self.form.template, self.operands.keys())
 
     def place(self, share):
@@ -140,7 +142,7 @@ class Instance:
         """A register for each slot, all different."""
         for _ in range(10_000):
             homes, taken = {}, set()
-            before = {b: a for group in self.form.consecutive for a, b in zip(group, group[1:], strict=False)}
+            before = {b: a for group in self.form.consecutive for a, b in pairwise(group)}
             rising = [slot for group in self.form.ascending for slot in group]
             lined_up = dict(
                 zip(rising, sorted(self.chance.sample(self.target.pools["core"].order, len(rising))), strict=True)

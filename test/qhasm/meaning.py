@@ -257,6 +257,7 @@ RESPELLINGS = [
     (r"\(\(uint(\d+) \*\) &(\w+)\)\[(\d+)\]", lambda m: f"mem{m[1]}[&{m[2]} + {int(m[1]) // 8 * int(m[3])}]"),
     (r"(bottom|top) (S64)|(S64) (bottom|top)", lambda m: f"mem32[&S64 + {4 * ('top' in m[0])}]"),
     (r"\bS\[(\d+)\]", lambda m: f"mem64[&S + {8 * int(m[1])}]"),
+    (r"\bS512\b", "mem512[&S512]"),
     (r"^(\w) top = (\d+)$", r"bits 16 to 31 of \1 = \2"),
     (r"(\w+) (bot|top)\b(?! bits)", lambda m: f"{m[1]}[{int(m[2] == 'top')}]"),
     (r"(\w)(\+|-)\2$", r"\1 \2= 1"),

@@ -55,6 +55,8 @@ again:
   =? n -= 1
   goto again if !=
   return c
+when n >= 64
+  return d
 end
 """
 OLD = """

@@ -181,6 +181,20 @@ def test_constants_on_arm():
     assert build("arm", lines(text)).call("f") == 0x47
 
 
+@each_target
+def test_data_that_is_not_used_is_there_for_other_files(target):
+    library = build(target, lines("const64 spare = 1 / const64 2p22 = 4194304 / enter f / return"))
+    assert "spare" in library.symbols
+
+
+def test_push_and_pop_free_the_preserved_vectors():
+    callers = "caller_q4 caller_q5 caller_q6 caller_q7"
+    use = "for x in v / 4x x = input_1 / end / for x in v[1:] / 4x v[0] += x / end / mem128[input_0] = v[0]"
+    out = bytearray(16)
+    build("arm", lines(f"reg128 v[16] / enter f / push {callers} / {use} / pop {callers} / return")).call("f", out, 2)
+    assert struct.unpack("<4I", out) == (32,) * 4
+
+
 def test_string_instructions():
     text = "int64 n / int64 x / enter f / n = input_2 / while (n) { *input_0++ = *input_1++; --n }"
     text += " / n = 2 / x = 33 / while (n) { *input_0++ = x; --n } / return"

@@ -17,13 +17,14 @@ from qhasm.program import Ref
 from qhasm.targets import TARGETS
 
 STACK = 0x2000
-STRIDE = 32  # bytes of code for each instance
+STRIDE = 64  # bytes of code for each instance
 
 # These change the path or the processor's mode, or have no fixed result. test_functions.py runs the jumps.
 ONLY_ASSEMBLED = re.compile(r"goto|endian|cycles|vzeroupper")
 # meaning.py knows every statement but these.
 UNEXPLAINED = re.compile(
-    r"approx|double|round\(|floor|ceil|trunc|u<0|aes_|sha256_|while|divmod|prefetch|nop|emms|1 or 0|bit \w+ of|t\[[08],\d,\d+,\d+,\d+"
+    r"approx|double|round\(|floor|ceil|trunc|u<0|aes_|sha256_"
+    r"|while|divmod|prefetch|nop|emms|1 or 0|bit \w+ of|t\[[08],\d,\d+,\d+,\d+"
 )
 
 HOLDS = {
@@ -78,7 +79,7 @@ class Trial:
         self.after = self.processor.run(start, self.before)
 
     def parts(self, ports):
-        """For each register of the ports: the slot, the register, and the position and width of its bits in the variable."""
+        """For each register of the ports: its slot, its name, and the position and number of its bits."""
         for port in ports:
             ref = self.instance.operands[port.slot]
             for unit, place in zip(port.units, port.places, strict=True) if not port.variable.size else ():
@@ -215,7 +216,7 @@ def faults(target, forms):
             trial.check_writes()
             if not k or instances[k - 1].form is not instance.form:
                 trial.check_reads()
-            if not UNEXPLAINED.search(instance.text):
+            if not UNEXPLAINED.search(instance.text) and "classic" not in instance.form.traits:
                 trial.check_meaning()
         except AssertionError as error:
             found.append(f"{instance}: {str(error).splitlines()[0]}")

@@ -1,6 +1,7 @@
 """Functions, flags, subroutines, tables and the allocator, seen by running the code."""
 
 import itertools
+import operator
 import struct
 
 import pytest
@@ -167,13 +168,15 @@ def test_stack_variables_are_aligned(target, type, alignment):
 @each_target
 def test_tables(target):
     tables = "table uint8 bytes = [1, 2, -1]\ntable uint64 longs = [i << 32 | 7 for i in range(3)]\n"
-    body = "WORD t, r / t = &bytes / r = mem8[t + 2] / t = &longs / a = mem32[t + 20] / r += a / t &= 31 / r += t / return r"
+    body = "WORD t, r / t = &bytes / r = mem8[t + 2] / t = &longs / a = mem32[t + 20] / r += a"
+    body += " / t &= 31 / r += t / return r"
     assert build(target, tables + function(body, RETURNS)).call("f", 0, 0) == 255 + 2
 
 
 @each_target
 def test_functions_share_a_subroutine(target):
-    text = "WORD total\nSLOT step\nsubroutine add\nWORD t\nt = step\n=? t - 0\ngoto some if !=\nreturn\nsome:\ntotal += t\nend\n"
+    text = "WORD total\nSLOT step\nsubroutine add\nWORD t\nt = step\n"
+    text += "=? t - 0\ngoto some if !=\nreturn\nsome:\ntotal += t\nend\n"
     text += function("total = a / step = b / call add / call add / return total", RETURNS)
     text += function("total = 100 / step = a / call add / total += b / return total", RETURNS.replace("f(", "g("))
     library = build(target, text)
@@ -201,6 +204,54 @@ def test_a_subroutine_calls_another(target):
         end
     """
     assert returning(target, body).call("f", 1, 3) == 13
+
+
+COMPARISONS = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+@each_target
+@pytest.mark.parametrize("before", [0, 7])
+@pytest.mark.parametrize(("type", "bound", "values"), [
+    ("size_t", 64, [0, 63, 64, 65, 1 << 31]),
+    ("uint8_t", 200, [0, 199, 200, 255]),
+    ("int", -2, [-3, -2, -1, 0, 1 << 30]),
+])  # fmt: skip
+def test_when_compares_as_c_does(target, before, type, bound, values):
+    parameters = "".join(f"size_t a{k}, " for k in range(before)) + f"{type} n"
+    text = "".join(
+        function(f"n = 0 / return n / when n {sign} {bound} / n = 1 / return n", f"int f{k}({parameters})")
+        for k, sign in enumerate(COMPARISONS)
+    )
+    library, junk = build(target, text), 0xAB << 32 if type != "size_t" else 0
+    for (k, compare), value in itertools.product(enumerate(COMPARISONS.values()), values):
+        assert library.call(f"f{k}", *[0] * before, value & mask(32) | junk) == compare(value, bound)
+
+
+@each_target
+def test_the_first_when_that_holds_is_taken_and_only_it_pays(target):
+    heavy = "WORD v[12] / stack512 s / for x in v / x = b / end / MEM[&s + 8] = b / for x in v[1:] / v[0] += x / end"
+    body = f"return b / when a >= 100 / {heavy} / return v[0] / when a >= 10 / WORD v / v = a + b / return v"
+    library = returning(target, body)
+    assert library.call("f", 100, 2) == 24
+    assert library.after.memory != library.before.memory
+    for a, result in ((9, 2), (10, 12)):
+        assert library.call("f", a, 2) == result
+        assert library.after.memory == library.before.memory
+
+
+@each_target
+def test_bodies_may_share_a_subroutine(target):
+    text = "WORD total\nSLOT s\nsubroutine double\ns = total\ntotal += total\nend\n"
+    body = "total = b / call double / return total / when a > 0 / total = a / call double / call double / return total"
+    library = build(target, text + function(body, RETURNS))
+    assert [library.call("f", 0, 3), library.call("f", 5, 3)] == [6, 20]
 
 
 @each_target

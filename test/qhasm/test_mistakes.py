@@ -77,6 +77,7 @@ EXPANSION = [
     ('!!include "main.q"', "include cycle"),
     ("!!table uint8 t = [256]", "does not fit in 8 bits"),
     ("!!table float t = [1]", "uint8, uint16, uint32, uint64"),
+    ("for i in range(2) / !!const64 k = 1 / end", "already"),
     ("!!const32 1", "needs a `constant NAME:`"),
     ("constant c: / !!const128 1 2", "expected"),
     ("!!interleave 1:2:3 / with / end", "each of the 2 streams"),
@@ -138,6 +139,14 @@ ANYWHERE = [
     (inside("a = 1 / interleave 1:1 / carry? n += 1 / !!n += 1 + carry / with / carry? a += 1 / end"), "flag"),
     (inside("interleave / !!x: / with / end"), "straight-line"),
     (inside("x: / interleave / !!goto x / with / end"), "straight-line"),
+    (inside("return / !!when p > 1"), "expected `when"),
+    (inside("return / !!when n"), "expected `when"),
+    (inside("return / !!when n > 0x100000001"), "cannot be encoded"),
+    (inside("a = 1 / return / when n > 1 / !!n = a"), "`a` is not declared"),
+    (inside("x: / return / when n > 1 / !!goto x"), "no label"),
+    (inside("!!n = 1 / when n > 1"), "lacks a return"),
+    ("!!when n > 1", "belongs to no `function`"),
+    ("const64 f = 1 / !!enter f / return", "already"),
     ("function void f(int n) / !!n = 1 / end", "lacks a return"),
     ("WORD a / !!a = 1", "in no function"),
     ("!!return", "in no function"),
@@ -167,6 +176,8 @@ ARM = [
     (inside("stack32768 huge / !!a = &huge"), "larger than 4080"),
     (inside("call g / !!subroutine g / call h / end / subroutine h / end"), "park it"),
     (inside("reg128 v / !!v = mem128[p]"), "needs neon"),
+    (neon("reg128 w[4] / !!pop w[0] w[1] w[2] w[3]"), "nothing has written it"),
+    (neon("push u v u v / !!push u v u v"), "`pop`"),
     ("!!function uint64_t f(void) / end", "fit in one register"),
     (neon("!!d = mem64[p + 1024]"), "in steps of 4"),
     (neon("!!d = mem64[p + 2]"), "in steps of 4"),
@@ -175,6 +186,7 @@ ARM = [
     (neon("!!2x u = 1"), "cannot be encoded"),
     (neon("!!4x u = v unsigned>> 0"), "from 1 to 32"),
     (neon("!!u = v + d"), "no arm instruction"),
+    (neon("!!u v = u[0,2]v[1,3]u[1,3]v[0,2]"), "classic"),
     (neon("!!u = v[3,0,2,1]"), "no arm instruction"),
     (neon("!!4x transpose u u"), "twice"),
     (neon("=? n - 0 / !!u = v if ="), "cannot be conditional"),
@@ -243,14 +255,19 @@ def test_the_register_file_can_be_filled_but_no_more(target, type, count):
     assert all(f"live: v[{k}], from main.q:4" in message for k in range(count + 1))
 
 
+def calls(depth, times):
+    chain = "".join(f"subroutine s{k} / " + f"call s{k + 1} / " * times + "end / " for k in range(depth))
+    return function("call s0") + chain + f"subroutine s{depth} / end"
+
+
 @pytest.mark.parametrize(("text", "cause"), [
     ("macro m() / m() / end / m()", "more than 64 deep"),
     ("if 1 / " * 65 + "end / " * 65, "more than 64 deep"),
     ("const A = " + "(" * 200 + "1" + ")" * 200, "more than 64 deep"),
     ("const A = " + "-" * 2000 + "1", "more than 64 deep"),
     ("const A = " + "[" * 200 + "]" * 200, "more than 64 deep"),
-    (function("call s0") + "".join(f"subroutine s{k} / call s{k + 1} / end / " for k in range(70)) + "subroutine s70 / end", "64 deep"),
-    (function("call s0") + "".join(f"subroutine s{k} / call s{k + 1} / call s{k + 1} / end / " for k in range(30)) + "subroutine s30 / end", "1,000,000"),
+    (calls(70, 1), "64 deep"),
+    (calls(30, 2), "1,000,000"),
     ("for i in range(60000) / for j in range(60000) / end / end", "more than 1,000,000"),
     ("const A = " + "1 + " * 2500 + "1", "longer than 10,000"),
     ("const A = range(65537)", "65,536"),

@@ -125,6 +125,13 @@ def test_marks_in_the_contract(target):
 
 
 @each_target
+def test_when_is_a_branch(target):
+    assert "secret" in refusal(target, kernel(target, "return / when n > 4", "secret n"), constant_time=True)
+    loaded = f"return / when n > 4 / WORD x / x = MEM[key] / {BRANCH}"
+    assert "secret" in refusal(target, kernel(target, loaded), constant_time=True)
+
+
+@each_target
 def test_a_mark_in_a_statement_shows_in_the_header(target):
     text = kernel(target, "x = MEM[key] / public x")
     assert "public x" in translate(target, text, constant_time=True).partition(".text")[0]
@@ -170,6 +177,7 @@ def residue(library):
     "odd size": "stack96 odd / k = mem32[key] / mem32[&odd + 8] = k",
     "early return": "k = MEM[key] / slot = k / =? n - 1 / goto late if != / return / late: / k = 0",
     "subroutine": "call fetch / subroutine fetch / k = MEM[key] / slot = k / v = mem128[key] / end",
+    "further body": "return / when n == 1 / WORD k / SLOT slot / k = MEM[key] / slot = k",
     "declassified copy": "k = MEM[key] / slot = k / x = k / x &= 1 / public x",
 }) + on(["arm"], {
     "half": "v = mem128[key] / v.lo = n, n",
