@@ -16,25 +16,33 @@ INLINE const uint8_t *hash(const context *ctx, scratch *s, const uint8_t *in, si
     return s->h.hash;
 }
 
-static void one_stream(const context *ctx, const uint8_t h[16], const uint8_t *nonce, uint8_t *out, const uint8_t *in,
+INLINE void one_stream(const context *ctx, const uint8_t h[16], const uint8_t *nonce, uint8_t *out, const uint8_t *in,
                        size_t len)
 {
     scratch s;
     set_nonce(ctx, &s, nonce);
     stream(ctx, &s, h, 0, out, in, len);
-    forget(&s);
+    forget_stream(&s);
 }
 
-/* Stores the nonce of a sending call; for NULL, counts in the last eight bytes, big-endian. */
-INLINE uint8_t *next_nonce(context *ctx, const uint8_t *nonce)
+INLINE void forget(scratch *s)
 {
+    forget_stream(s);
+    wipe(&s->h, sizeof s->h);
+}
+
+/* Stores the nonce of a sending call, which may lie in the context; for NULL, counts in the last eight bytes. */
+INLINE const uint8_t *next_nonce(context *ctx, const uint8_t *nonce)
+{
+    enum { FIXED = NONCE_BYTES - 8 };
+    uint64_t count;
     if (nonce != NULL) {
-        uint8_t copy[NONCE_BYTES]; /* the nonce may lie in the context */
-        memcpy(copy, nonce, NONCE_BYTES);
-        memcpy(ctx->nonce, copy, NONCE_BYTES);
+        count = load64(nonce + FIXED);
+        memmove(ctx->nonce, nonce, FIXED);
     } else {
-        for (int i = NONCE_BYTES - 1; i >= NONCE_BYTES - 8 && ++ctx->nonce[i] == 0; i--) {}
+        count = reverse64(reverse64(load64(ctx->nonce + FIXED)) + 1);
     }
+    store64(ctx->nonce + FIXED, count);
     return ctx->nonce;
 }
 

@@ -48,7 +48,7 @@ INLINE void hash_end(const hs_ctx *ctx, scratch *s)
 INLINE void set_nonce(const hs_ctx *ctx, scratch *s, const uint8_t nonce[12])
 {
     memcpy(s->key, ctx->stream_key, 16);
-    memcpy(s->position + 4, nonce, 12);
+    set_ietf_position(s->position, 0, nonce);
 }
 
 /* out = in XOR the stream for this hash, from byte 64 * block on. */
@@ -61,10 +61,9 @@ INLINE void stream(const hs_ctx *ctx, scratch *s, const uint8_t hash[16], uint32
     KERNEL(qk_chacha_xor, out, in, len, s->key, s->position, 20);
 }
 
-INLINE void forget(scratch *s)
+INLINE void forget_stream(scratch *s)
 {
     wipe(s->key, sizeof s->key);
-    wipe(&s->h, sizeof s->h);
 }
 
 #include "hashstream_calls.h"

@@ -18,10 +18,8 @@ INLINE void store_pair(uint8_t out[16], uint64_t low, uint64_t high)
     OPAQUE(high);
     _mm_storeu_si128((__m128i *)out, _mm_set_epi64x((long long)high, (long long)low));
 #else
-    store32(out, (uint32_t)low);
-    store32(out + 4, (uint32_t)(low >> 32));
-    store32(out + 8, (uint32_t)high);
-    store32(out + 12, (uint32_t)(high >> 32));
+    store64(out, low);
+    store64(out + 8, high);
 #endif
 }
 

@@ -6,14 +6,20 @@
 #include <stdint.h>
 #include <string.h>
 
-/* Compilers merge byte loads into one, but not reliably byte stores. */
+/* Compilers do not reliably merge the bytes of a word into one access. */
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
 #define QK_LITTLE_ENDIAN
 #endif
 
 static inline uint32_t load32(const uint8_t *p)
 {
+#ifdef QK_LITTLE_ENDIAN
+    uint32_t x;
+    memcpy(&x, p, 4);
+    return x;
+#else
     return (uint32_t)p[0] | (uint32_t)p[1] << 8 | (uint32_t)p[2] << 16 | (uint32_t)p[3] << 24;
+#endif
 }
 
 static inline void store32(uint8_t *p, uint32_t x)
@@ -28,21 +34,34 @@ static inline void store32(uint8_t *p, uint32_t x)
 
 static inline uint64_t load64(const uint8_t *p)
 {
+#if defined(QK_LITTLE_ENDIAN) && SIZE_MAX > UINT32_MAX
+    uint64_t x;
+    memcpy(&x, p, 8);
+    return x;
+#else
     return load32(p) | (uint64_t)load32(p + 4) << 32;
+#endif
 }
 
 static inline void store64(uint8_t *p, uint64_t x)
 {
-#ifdef QK_LITTLE_ENDIAN
+#if defined(QK_LITTLE_ENDIAN) && SIZE_MAX > UINT32_MAX
     memcpy(p, &x, 8);
-#else
-#ifdef __x86_64__
-    memcpy(p, &x, 8); /* a kernel's 8-byte load would stall behind two 4-byte stores */
 #else
     store32(p, (uint32_t)x);
     store32(p + 4, (uint32_t)(x >> 32));
 #endif
-#endif
+}
+
+/* The bytes of x in the other order. */
+static inline uint32_t reverse32(uint32_t x)
+{
+    return x << 24 | (x & 0xff00) << 8 | (x >> 8 & 0xff00) | x >> 24;
+}
+
+static inline uint64_t reverse64(uint64_t x)
+{
+    return (uint64_t)reverse32((uint32_t)x) << 32 | reverse32((uint32_t)(x >> 32));
 }
 
 static inline uint32_t rotate32(uint32_t x, int left)
