@@ -7,7 +7,7 @@
  * void qk_chacha_xor_neon(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32], const uint8_t position[16], unsigned rounds);
  *     out = in XOR the ChaCha stream. position is a 64-bit little-endian block counter, then 8 bytes of nonce.
  *     CPU features: neon
- *     Stack:        324 bytes
+ *     Stack:        352 bytes
  *     Saves:        r4 r5 r6 r7 r8 r9 r10 r11 r14 d8 d9 d10 d11 d12 d13 d14 d15
  *     Reads:        in[len], key[32], position[16]
  *     Writes:       out[len]
@@ -20,7 +20,7 @@
  *     For authenticated encryption: mac_key = the first 32 bytes of the ChaCha20 stream, and out = in XOR the stream from
  *     its next block on.
  *     CPU features: neon
- *     Stack:        324 bytes
+ *     Stack:        352 bytes
  *     Saves:        r4 r5 r6 r7 r8 r9 r10 r11 r14 d8 d9 d10 d11 d12 d13 d14 d15
  *     Reads:        in[len], key[32], position[16]
  *     Writes:       out[len], mac_key[32]
@@ -31,8 +31,8 @@
  * void qk_chacha_subkey_neon(uint8_t out[32], const uint8_t in[16], const uint8_t key[32]);
  *     HChaCha20.
  *     CPU features: neon
- *     Stack:        324 bytes
- *     Saves:        r4 r5 r6 r7 r8 r9 r10 r11 r14 d8 d9 d10 d11 d12 d13 d14 d15
+ *     Stack:        72 bytes
+ *     Saves:        r4 r5 r6 r7 r8 r9 r10 r11 r14
  *     Reads:        in[16], key[32]
  *     Writes:       out[32]
  *     Secret:       *out, *in, *key
@@ -50,6 +50,8 @@
 	.type qk_chacha_xor_neon, %function
 qk_chacha_xor_neon:
 	.cfi_startproc
+	cmp r2, #64                                 /* when len > 64  (neon.q:150) */
+	bhi .Lqk_chacha_xor_neon_when               /* when len > 64  (neon.q:150) */
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:141) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
@@ -61,7 +63,340 @@ qk_chacha_xor_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon.q:141) */
+	sub sp, sp, #44                             /* entry  (neon.q:141) */
+	.cfi_def_cfa_offset 80
+	ldr r4, [sp, #84]                           /* entry  (neon.q:141) */
+	ldr r12, [sp, #80]                          /* entry  (neon.q:141) */
+	str r1, [sp, #0]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
+	str r0, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
+	str r2, [sp, #8]                            /* saved_left = bytes  (../stream/neon-walk.qi:22) */
+	movw r0, #:lower16:(.Lsigma - (. + 16))     /* p = &sigma  (neon.q:102) */
+	movt r0, #:upper16:(.Lsigma - (. + 12))     /* p = &sigma  (neon.q:102) */
+	add r0, pc, r0                              /* p = &sigma  (neon.q:102) */
+	vld1.8 {d0, d1}, [r12]                      /* input[3] = mem128[position_at]  (neon.q:103) */
+	vld1.8 {d2, d3, d4, d5}, [r3]               /* input[1] input[2] = mem256[key_at]  (neon.q:104) */
+	vld1.8 {d6, d7}, [r0:128]                   /* input[0] aligned= mem128[p]  (neon.q:105) */
+	movw r0, #0x6574                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r0, #0x6b20                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r1, [r12, #8]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r2, [r3, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r5, #0x646e                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r5, #0x3320                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r6, [r3, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r7, [r12, #12]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r8, #0x7865                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r8, #0x6170                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r9, [r3, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r10, [r12, #4]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ror r6, r6, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ror r7, r7, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ldr r11, [r3, #12]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	str r2, [sp, #12]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	movw r2, #0x2d32                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r2, #0x7962                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	str r5, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	ror r10, r10, #8                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ldr r12, [r12, #0]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r5, [r3, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ror r9, r9, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ror r11, r11, #7                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	str r4, [sp, #20]                           /* rounds_left = rounds  (../stream/neon-scalar.qi:130) */
+	ror r1, r1, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ldr r4, [r3, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r14, [r3, #24]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ror r5, r5, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ror r12, r12, #8                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ldr r3, [r3, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	.p2align 3
+.Lagain_5:
+	add r2, r2, r5, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	add r8, r8, r9, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	eor r12, r8, r12, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r0, r0, r11, ror #25                    /* a += (b <<< 7)  (neon.q:17) */
+	eor r1, r2, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r4, r4, r12, ror #16                    /* c += (d <<< 16)  (neon.q:19) */
+	eor r7, r0, r7, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r14, r14, r1, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	eor r9, r4, r9, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	eor r5, r14, r5, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r8, r8, r9, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	str r8, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r12, r8, r12, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:22) */
+	ldr r8, [sp, #16]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r2, r2, r5, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	add r8, r8, r6, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	add r4, r4, r12, ror #24                    /* c += (d <<< 8)  (neon.q:23) */
+	eor r10, r8, r10, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:18) */
+	str r4, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r9, r4, r9, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	ldr r4, [sp, #12]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r1, r2, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r3, r3, r10, ror #16                    /* c += (d <<< 16)  (neon.q:19) */
+	eor r6, r3, r6, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r4, r4, r7, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	eor r11, r4, r11, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r14, r14, r1, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	eor r5, r14, r5, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r8, r8, r6, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	eor r10, r8, r10, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r0, r0, r11, ror #20                    /* a += (b <<< 12)  (neon.q:21) */
+	add r8, r8, r5, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	eor r7, r0, r7, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r0, r0, r9, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	eor r12, r8, r12, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r4, r4, r7, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	eor r1, r0, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	eor r11, r4, r11, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r4, r4, r12, ror #16                    /* c += (d <<< 16)  (neon.q:19) */
+	add r3, r3, r10, ror #24                    /* c += (d <<< 8)  (neon.q:23) */
+	eor r5, r4, r5, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	eor r6, r3, r6, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r3, r3, r1, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	add r8, r8, r5, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	str r8, [sp, #12]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r9, r3, r9, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	eor r12, r8, r12, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r2, r2, r11, ror #25                    /* a += (b <<< 7)  (neon.q:17) */
+	ldr r8, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r4, r4, r12, ror #24                    /* c += (d <<< 8)  (neon.q:23) */
+	str r4, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r8, r8, r6, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	eor r5, r4, r5, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	eor r7, r8, r7, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r0, r0, r9, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	ldr r4, [sp, #16]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r10, r2, r10, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:18) */
+	eor r1, r0, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r14, r14, r7, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	eor r6, r14, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r4, r4, r10, ror #16                    /* c += (d <<< 16)  (neon.q:19) */
+	eor r11, r4, r11, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r3, r3, r1, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	eor r9, r3, r9, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r8, r8, r6, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	eor r7, r8, r7, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r2, r2, r11, ror #20                    /* a += (b <<< 12)  (neon.q:21) */
+	eor r10, r2, r10, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r8, r8, r9, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	eor r12, r8, r12, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r2, r2, r5, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	eor r1, r2, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r4, r4, r10, ror #24                    /* c += (d <<< 8)  (neon.q:23) */
+	eor r11, r4, r11, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r4, r4, r12, ror #16                    /* c += (d <<< 16)  (neon.q:19) */
+	add r14, r14, r7, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	eor r9, r4, r9, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	eor r6, r14, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r14, r14, r1, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	eor r5, r14, r5, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r8, r8, r9, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	eor r12, r8, r12, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:22) */
+	str r8, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r0, r0, r11, ror #25                    /* a += (b <<< 7)  (neon.q:17) */
+	ldr r8, [sp, #12]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r2, r2, r5, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	eor r7, r0, r7, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r4, r4, r12, ror #24                    /* c += (d <<< 8)  (neon.q:23) */
+	add r8, r8, r6, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	str r4, [sp, #32]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r10, r8, r10, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:18) */
+	eor r9, r4, r9, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	ldr r4, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r1, r2, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r3, r3, r10, ror #16                    /* c += (d <<< 16)  (neon.q:19) */
+	eor r6, r3, r6, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r4, r4, r7, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	eor r11, r4, r11, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r14, r14, r1, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	eor r5, r14, r5, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r8, r8, r6, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	eor r10, r8, r10, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r0, r0, r11, ror #20                    /* a += (b <<< 12)  (neon.q:21) */
+	add r8, r8, r5, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	eor r7, r0, r7, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	eor r12, r8, r12, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r3, r3, r10, ror #24                    /* c += (d <<< 8)  (neon.q:23) */
+	add r0, r0, r9, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	add r4, r4, r7, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	eor r11, r4, r11, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r4, r4, r12, ror #16                    /* c += (d <<< 16)  (neon.q:19) */
+	eor r5, r4, r5, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	eor r1, r0, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r8, r8, r5, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	str r8, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r12, r8, r12, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:22) */
+	eor r6, r3, r6, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	ldr r8, [sp, #28]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r4, r4, r12, ror #24                    /* c += (d <<< 8)  (neon.q:23) */
+	str r4, [sp, #12]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r5, r4, r5, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	ldr r4, [sp, #20]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
+	add r2, r2, r11, ror #25                    /* a += (b <<< 7)  (neon.q:17) */
+	add r8, r8, r6, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	eor r7, r8, r7, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r3, r3, r1, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	subs r4, r4, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
+	str r4, [sp, #20]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
+	ldr r4, [sp, #32]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r10, r2, r10, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r14, r14, r7, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	eor r9, r3, r9, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	eor r6, r14, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r4, r4, r10, ror #16                    /* c += (d <<< 16)  (neon.q:19) */
+	eor r11, r4, r11, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r0, r0, r9, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	eor r1, r0, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r8, r8, r6, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	eor r7, r8, r7, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r2, r2, r11, ror #20                    /* a += (b <<< 12)  (neon.q:21) */
+	eor r10, r2, r10, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r3, r3, r1, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	eor r9, r3, r9, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r14, r14, r7, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	add r4, r4, r10, ror #24                    /* c += (d <<< 8)  (neon.q:23) */
+	eor r6, r14, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	eor r11, r4, r11, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:24) */
+	bne .Lagain_5                               /* goto again if !=  (../stream/neon-scalar.qi:140) */
+	ror r7, r7, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	vmov d16, r4, r3                            /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
+	ror r12, r12, #24                           /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	ror r1, r1, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	vmov d19, r1, r7                            /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
+	ror r10, r10, #24                           /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	ror r9, r9, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	ldr r1, [sp, #16]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	vmov d18, r12, r10                          /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
+	ldr r4, [sp, #12]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	ror r5, r5, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	ror r6, r6, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	ldr r3, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
+	vmov d17, r14, r4                           /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
+	vmov d20, r8, r1                            /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
+	vadd.i32 q8, q8, q2                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vmov d21, r2, r0                            /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
+	ldr r0, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:26) */
+	vadd.i32 q9, q9, q0                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	ldr r1, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:28) */
+	vadd.i32 q10, q10, q3                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	ror r11, r11, #25                           /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	vmov d1, r5, r11                            /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
+	vmov d0, r9, r6                             /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
+	vadd.i32 q0, q0, q1                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	cmp r1, #64                                 /* =? bytes - 64  (../stream/neon-xor.qi:60) */
+	bne .Lpartial_2                             /* goto partial if !=  (../stream/neon-xor.qi:61) */
+	vld1.8 {d2, d3, d4, d5}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q10, q10, q1                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q11, q0, q2                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d0, d1, d2, d3}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q8, q8, q0                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d20, d21, d22, d23}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q9, q9, q1                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d16, d17, d18, d19}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	.cfi_remember_state
+	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:63) */
+	mov r2, #0                                  /* return  (../stream/neon-xor.qi:63) */
+	mov r3, #0                                  /* return  (../stream/neon-xor.qi:63) */
+	mov r12, #0                                 /* return  (../stream/neon-xor.qi:63) */
+	mov r14, #0                                 /* return  (../stream/neon-xor.qi:63) */
+	str r2, [sp, #12]                           /* return  (../stream/neon-xor.qi:63) */
+	str r2, [sp, #16]                           /* return  (../stream/neon-xor.qi:63) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-xor.qi:63) */
+	str r2, [sp, #32]                           /* return  (../stream/neon-xor.qi:63) */
+	add sp, sp, #44                             /* return  (../stream/neon-xor.qi:63) */
+	.cfi_def_cfa_offset 36
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:63) */
+	.cfi_restore_state
+.Lpartial_2:
+	tst r1, #32                                 /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_7                                /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d2, d3, d4, d5}, [r0]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q10, q10, q1                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q11, q0, q2                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d20, d21, d22, d23}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vmov q10, q8                                /* rows[0] = rows[2]  (../stream/neon-xor.qi:37) */
+	vmov q0, q9                                 /* rows[1] = rows[3]  (../stream/neon-xor.qi:38) */
+.Lnext_7:
+	tst r1, #16                                 /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_8                                /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d2, d3}, [r0]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:40) */
+	veor q1, q1, q10                            /* text ^= rows[0]  (../stream/neon-xor.qi:41) */
+	vmov q10, q0                                /* rows[0] = rows[1]  (../stream/neon-xor.qi:42) */
+	vst1.8 {d2, d3}, [r3]!                      /* mem128[target] = text; target += 16  (../stream/neon-xor.qi:43) */
+.Lnext_8:
+	tst r1, #15                                 /* =? bytes & 15  (../stream/neon-xor.qi:67) */
+	beq .Ldone_2                                /* goto done if =  (../stream/neon-xor.qi:68) */
+	tst r1, #8                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_9                                /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d0}, [r0]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:45) */
+	veor d0, d0, d20                            /* text.lo ^= rows[0].lo  (../stream/neon-xor.qi:46) */
+	vmov d20, d21                               /* rows[0].lo = rows[0].hi  (../stream/neon-xor.qi:47) */
+	vst1.8 {d0}, [r3]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-xor.qi:48) */
+.Lnext_9:
+	tst r1, #4                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_10                               /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.32 {d21[0]}, [r0]!                     /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:26) */
+	veor d21, d21, d20                          /* text ^= keystream  (../stream/neon-xor.qi:27) */
+	vshr.u64 d20, d20, #32                      /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:28) */
+	vst1.32 {d21[0]}, [r3]!                     /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
+.Lnext_10:
+	tst r1, #2                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_11                               /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.16 {d21[0]}, [r0]!                     /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:26) */
+	veor d21, d21, d20                          /* text ^= keystream  (../stream/neon-xor.qi:27) */
+	vshr.u64 d20, d20, #16                      /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:28) */
+	vst1.16 {d21[0]}, [r3]!                     /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
+.Lnext_11:
+	tst r1, #1                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_12                               /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d21[0]}, [r0]!                      /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:26) */
+	veor d21, d21, d20                          /* text ^= keystream  (../stream/neon-xor.qi:27) */
+	vshr.u64 d20, d20, #8                       /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:28) */
+	vst1.8 {d21[0]}, [r3]!                      /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
+.Lnext_12:
+.Ldone_2:
+	.cfi_remember_state
+	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:76) */
+	mov r2, #0                                  /* return  (../stream/neon-xor.qi:76) */
+	mov r3, #0                                  /* return  (../stream/neon-xor.qi:76) */
+	mov r12, #0                                 /* return  (../stream/neon-xor.qi:76) */
+	mov r14, #0                                 /* return  (../stream/neon-xor.qi:76) */
+	str r2, [sp, #12]                           /* return  (../stream/neon-xor.qi:76) */
+	str r2, [sp, #16]                           /* return  (../stream/neon-xor.qi:76) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-xor.qi:76) */
+	str r2, [sp, #32]                           /* return  (../stream/neon-xor.qi:76) */
+	add sp, sp, #44                             /* return  (../stream/neon-xor.qi:76) */
+	.cfi_def_cfa_offset 36
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:76) */
+	.cfi_restore_state
+	.cfi_endproc
+
+	.p2align 4
+.Lqk_chacha_xor_neon_when:
+	.cfi_startproc
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:150) */
+	.cfi_def_cfa_offset 36
+	.cfi_offset r4, -36
+	.cfi_offset r5, -32
+	.cfi_offset r6, -28
+	.cfi_offset r7, -24
+	.cfi_offset r8, -20
+	.cfi_offset r9, -16
+	.cfi_offset r10, -12
+	.cfi_offset r11, -8
+	.cfi_offset r14, -4
+	vpush {d8-d15}                              /* entry  (neon.q:150) */
 	.cfi_def_cfa_offset 100
 	.cfi_offset 264, -100
 	.cfi_offset 265, -92
@@ -71,47 +406,56 @@ qk_chacha_xor_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon.q:141) */
+	mov r12, sp                                 /* entry  (neon.q:150) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #212                            /* entry  (neon.q:141) */
-	bic sp, sp, #15                             /* entry  (neon.q:141) */
-	str r12, [sp, #208]                         /* entry  (neon.q:141) */
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x01, 0x06, 0x23, 0xe4, 0x00
-	ldr r4, [r12, #104]                         /* entry  (neon.q:141) */
-	ldr r12, [r12, #100]                        /* entry  (neon.q:141) */
-	mov r5, #0                                  /* none = 0  (../stream/neon-walk.qi:202) */
-	str r5, [sp, #0]                            /* mac_key_at = none  (../stream/neon-walk.qi:203) */
-	str r4, [sp, #4]                            /* all_rounds = rounds  (../stream/neon-walk.qi:204) */
-	mov r2, r2                                  /* left = bytes  (../stream/neon-walk.qi:205) */
-	str r0, [sp, #8]                            /* saved_target = out  (../stream/neon-walk.qi:193) */
-	str r1, [sp, #12]                           /* saved_source = in  (../stream/neon-walk.qi:194) */
-	mov r0, r3                                  /* key_at = key  (../stream/neon-walk.qi:195) */
-	mov r1, r12                                 /* position_at = position  (../stream/neon-walk.qi:196) */
-	bl .Lwalk                                   /* call walk  (../stream/neon-walk.qi:197) */
+	sub sp, sp, #240                            /* entry  (neon.q:150) */
+	bic sp, sp, #15                             /* entry  (neon.q:150) */
+	str r12, [sp, #224]                         /* entry  (neon.q:150) */
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xe0, 0x01, 0x06, 0x23, 0xe4, 0x00
+	ldr r4, [r12, #104]                         /* entry  (neon.q:150) */
+	ldr r12, [r12, #100]                        /* entry  (neon.q:150) */
+	mov r5, #0                                  /* null = 0  (../stream/neon-walk.qi:189) */
+	mov r2, r2                                  /* left = bytes  (../stream/neon-walk.qi:190) */
+	str r1, [sp, #0]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
+	str r0, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
+	str r2, [sp, #8]                            /* saved_left = bytes  (../stream/neon-walk.qi:22) */
+	str r5, [sp, #12]                           /* saved_mac_key = mac_key  (../stream/neon-walk.qi:179) */
+	str r4, [sp, #16]                           /* all_rounds = rounds  (../stream/neon-walk.qi:180) */
+	mov r11, r3                                 /* key_at = key  (../stream/neon-walk.qi:181) */
+	mov r1, r12                                 /* position_at = position  (../stream/neon-walk.qi:182) */
+	bl .Lwalk                                   /* call walk  (../stream/neon-walk.qi:183) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:150) */
-	vmov.i32 q1, #0                             /* return  (neon.q:150) */
-	vmov.i32 q2, #0                             /* return  (neon.q:150) */
-	vmov.i32 q3, #0                             /* return  (neon.q:150) */
-	vmov.i32 q8, #0                             /* return  (neon.q:150) */
-	vmov.i32 q9, #0                             /* return  (neon.q:150) */
-	vmov.i32 q10, #0                            /* return  (neon.q:150) */
-	vmov.i32 q11, #0                            /* return  (neon.q:150) */
-	vmov.i32 q12, #0                            /* return  (neon.q:150) */
-	vmov.i32 q13, #0                            /* return  (neon.q:150) */
-	vmov.i32 q14, #0                            /* return  (neon.q:150) */
-	vmov.i32 q15, #0                            /* return  (neon.q:150) */
-	mov r12, #0                                 /* return  (neon.q:150) */
-	add r12, sp, #32                            /* return  (neon.q:150) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:150) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:150) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:150) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:150) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:150) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:150) */
-	ldr sp, [sp, #208]                          /* return  (neon.q:150) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q12, #0                            /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q13, #0                            /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q14, #0                            /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q15, #0                            /* return  (../stream/neon-walk.qi:184) */
+	mov r0, #0                                  /* return  (../stream/neon-walk.qi:184) */
+	mov r1, #0                                  /* return  (../stream/neon-walk.qi:184) */
+	mov r2, #0                                  /* return  (../stream/neon-walk.qi:184) */
+	mov r3, #0                                  /* return  (../stream/neon-walk.qi:184) */
+	mov r12, #0                                 /* return  (../stream/neon-walk.qi:184) */
+	add r12, sp, #48                            /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	str r2, [sp, #16]                           /* return  (../stream/neon-walk.qi:184) */
+	str r2, [sp, #28]                           /* return  (../stream/neon-walk.qi:184) */
+	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-walk.qi:184) */
+	str r2, [sp, #40]                           /* return  (../stream/neon-walk.qi:184) */
+	ldr sp, [sp, #224]                          /* return  (../stream/neon-walk.qi:184) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon.q:150) */
+	vpop {d8-d15}                               /* return  (../stream/neon-walk.qi:184) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -121,14 +465,14 @@ qk_chacha_xor_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:150) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-walk.qi:184) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lwalk:
 	.cfi_startproc
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x01, 0x06, 0x23, 0xe4, 0x00
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xe0, 0x01, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
 	.cfi_offset r6, -28
@@ -146,1727 +490,1889 @@ qk_chacha_xor_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	str r14, [sp, #16]                          /* way_back = return_address  (../stream/neon-walk.qi:131) */
+	str r14, [sp, #20]                          /* way_back = return_address  (../stream/neon-walk.qi:109) */
 	movw r3, #:lower16:(.Lsigma - (. + 16))     /* p = &sigma  (neon.q:102) */
 	movt r3, #:upper16:(.Lsigma - (. + 12))     /* p = &sigma  (neon.q:102) */
 	add r3, pc, r3                              /* p = &sigma  (neon.q:102) */
 	vld1.8 {d6, d7}, [r1]                       /* input[3] = mem128[position_at]  (neon.q:103) */
-	vld1.8 {d2, d3, d4, d5}, [r0]               /* input[1] input[2] = mem256[key_at]  (neon.q:104) */
+	vld1.8 {d2, d3, d4, d5}, [r11]              /* input[1] input[2] = mem256[key_at]  (neon.q:104) */
 	vld1.8 {d0, d1}, [r3:128]                   /* input[0] aligned= mem128[p]  (neon.q:105) */
-	cmp r2, #192                                /* unsigned>? left - 192  (../stream/neon-walk.qi:133) */
-	bls .Lnarrow                                /* goto narrow if !unsigned>  (../stream/neon-walk.qi:134) */
-	add r3, sp, #80                             /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:154) */
-	vst1.8 {d0, d1, d2, d3}, [r3:128]           /* mem256[p] aligned= input[first] input[first + 1]  (../stream/neon-batch.qi:155) */
-	add r3, sp, #32                             /* p = &copy  (../stream/neon-walk.qi:108) */
-	vld1.8 {d16, d17, d18, d19}, [r0]           /* key[0] key[1] = mem256[key_at]  (../stream/neon-walk.qi:109) */
-	vld1.8 {d20, d21}, [r1]                     /* position = mem128[position_at]  (../stream/neon-walk.qi:110) */
-	vst1.8 {d16, d17, d18, d19}, [r3:128]!      /* mem256[p] aligned= key[0] key[1]; p += 32  (../stream/neon-walk.qi:111) */
-	vst1.8 {d20, d21}, [r3:128]                 /* mem128[p] aligned= position  (../stream/neon-walk.qi:112) */
+	cmp r2, #192                                /* unsigned>? left - 192  (../stream/neon-walk.qi:111) */
+	bls .Lnarrow                                /* goto narrow if !unsigned>  (../stream/neon-walk.qi:112) */
+	add r2, sp, #48                             /* p = &next_arguments  (../stream/neon-walk.qi:88) */
+	add r3, sp, #96                             /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:59) */
+	vst1.8 {d0, d1, d2, d3}, [r3:128]           /* mem256[p] aligned= input[first] input[first + 1]  (../stream/neon-batch.qi:60) */
+	vld1.8 {d16, d17, d18, d19}, [r11]          /* key[0] key[1] = mem256[key_at]  (../stream/neon-walk.qi:90) */
+	vld1.8 {d20, d21}, [r1]                     /* position = mem128[position_at]  (../stream/neon-walk.qi:91) */
+	vst1.8 {d16, d17, d18, d19}, [r2:128]!      /* mem256[p] aligned= key[0] key[1]; p += 32  (../stream/neon-walk.qi:92) */
+	vst1.8 {d20, d21}, [r2:128]                 /* mem128[p] aligned= position  (../stream/neon-walk.qi:93) */
 .Lwide:
-	str r2, [sp, #20]                           /* stream_left = left  (../stream/neon-walk.qi:139) */
-	add r2, sp, #112                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:154) */
-	vst1.8 {d4, d5, d6, d7}, [r2:128]           /* mem256[p] aligned= input[first] input[first + 1]  (../stream/neon-batch.qi:155) */
-	ldr r2, [sp, #4]                            /* rounds = all_rounds  (../stream/neon-batch.qi:160) */
-	str r2, [sp, #24]                           /* rounds_left = rounds  (../stream/neon-batch.qi:161) */
-	movw r2, #:lower16:(.Lleft_by_8 - (. + 16)) /* p = &left_by_8  (neon.q:111) */
-	movt r2, #:upper16:(.Lleft_by_8 - (. + 12)) /* p = &left_by_8  (neon.q:111) */
-	add r2, pc, r2                              /* p = &left_by_8  (neon.q:111) */
-	vmov q0, q0                                 /* row[0][0] = input[0]  (neon.q:112) */
-	vmov q1, q1                                 /* row[0][1] = input[1]  (neon.q:117) */
-	vmov.i64 d16, #0xffffffffffffffff           /* 1x minus_one.lo = 0xffffffffffffffff  (neon.q:118) */
-	vmov.i32 d17, #0                            /* minus_one.hi = 0  (neon.q:119) */
-	vmov q3, q3                                 /* row[0][3] = input[3]  (neon.q:121) */
-	vmov q2, q2                                 /* row[0][2] = input[2]  (neon.q:122) */
-	vld1.8 {d18}, [r2:64]                       /* by_8 aligned= mem64[p]  (neon.q:123) */
-	vmov q10, q0                                /* row[block][i] = row[0][i]  (neon.q:126) */
-	vmov q11, q1                                /* row[block][i] = row[0][i]  (neon.q:126) */
-	vmov q12, q2                                /* row[block][i] = row[0][i]  (neon.q:126) */
-	vsub.i64 q13, q3, q8                        /* 2x row[block][3] = row[block - 1][3] - minus_one  (neon.q:128) */
-	vmov q14, q0                                /* row[block][i] = row[0][i]  (neon.q:126) */
-	vmov q15, q1                                /* row[block][i] = row[0][i]  (neon.q:126) */
-	vmov q4, q2                                 /* row[block][i] = row[0][i]  (neon.q:126) */
-	vsub.i64 q8, q13, q8                        /* 2x row[block][3] = row[block - 1][3] - minus_one  (neon.q:128) */
-	ldr r2, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	vadd.i32 q0, q0, q1                         /* at(0, 4x a += b)  (neon.q:49) */
-	ldr r3, [r1, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r12, [r1, #8]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	veor q3, q3, q0                             /* at(2, d ^= a)  (neon.q:50) */
-	ldr r1, [r1, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	adds r2, r2, #3                             /* carry? x[POSITION_WORDS[0]] += width  (../stream/neon-batch.qi:191) */
-	vrev32.16 q3, q3                            /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	adc r3, r3, #0                              /* x[POSITION_WORDS[1]] += carry  (../stream/neon-batch.qi:192) */
-	ldr r4, [r0, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	vadd.i32 q2, q2, q3                         /* at(6, 4x c += d)  (neon.q:52) */
-	ldr r5, [r0, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	veor q1, q1, q2                             /* at(8, t = b ^ c)  (neon.q:53) */
-	ldr r6, [r0, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r7, [r0, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	vshl.i32 q5, q1, #12                        /* at(11, 4x b = t << 12)  (neon.q:54) */
-	ldr r8, [r0, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r9, [r0, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	vsra.u32 q5, q1, #20                        /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
-	ldr r10, [r0, #24]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r0, [r0, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	vadd.i32 q1, q10, q11                       /* at(0, 4x a += b)  (neon.q:49) */
-	str r9, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r0, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	veor q10, q13, q1                           /* at(2, d ^= a)  (neon.q:50) */
-	ror r0, r4, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	ror r4, r5, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	vadd.i32 q0, q0, q5                         /* at(18, 4x a += b)  (neon.q:56) */
-	ror r5, r6, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	ror r6, r7, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	vrev32.16 q10, q10                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	ror r2, r2, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	vadd.i32 q12, q12, q10                      /* at(6, 4x c += d)  (neon.q:52) */
-	ror r3, r3, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	ror r12, r12, #8                            /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	veor q3, q3, q0                             /* at(21, d ^= a)  (neon.q:57) */
-	ror r1, r1, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	movw r7, #0x7865                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r7, #0x6170                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	veor q11, q11, q12                          /* at(8, t = b ^ c)  (neon.q:53) */
-	movw r9, #0x646e                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r9, #0x3320                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movw r11, #0x2d32                           /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r11, #0x7962                           /* x[i] = word  (../stream/neon-batch.qi:51) */
-	vtbl.8 d6, {d6}, d18                        /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-	movw r14, #0x6574                           /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r14, #0x6b20                           /* x[i] = word  (../stream/neon-batch.qi:51) */
-	b .Lenter                                   /* goto enter  (../stream/neon-batch.qi:196) */
-	.p2align 3
-.Lagain.2:
-	vadd.i32 q0, q0, q1                         /* at(0, 4x a += b)  (neon.q:49) */
-	veor q6, q2, q8                             /* at(29, t = b ^ c)  (neon.q:61) */
-	veor q2, q10, q0                            /* at(2, d ^= a)  (neon.q:50) */
-	vswp d22, d23                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	vext.32 q10, q12, q12, #1                   /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
-	vadd.i32 q12, q13, q14                      /* at(18, 4x a += b)  (neon.q:56) */
-	vshl.i32 q13, q6, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
-	vrev32.16 q4, q2                            /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	vadd.i32 q2, q15, q4                        /* at(6, 4x c += d)  (neon.q:52) */
-	veor q15, q5, q12                           /* at(21, d ^= a)  (neon.q:57) */
-	vext.32 q3, q8, q8, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
-	veor q1, q1, q2                             /* at(8, t = b ^ c)  (neon.q:53) */
-	vsra.u32 q13, q6, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-	vtbl.8 d16, {d30}, d18                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-	vshl.i32 q5, q1, #12                        /* at(11, 4x b = t << 12)  (neon.q:54) */
-	vtbl.8 d17, {d31}, d18                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
-	vsra.u32 q5, q1, #20                        /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
-	vadd.i32 q7, q7, q8                         /* at(27, 4x c += d)  (neon.q:60) */
-	vadd.i32 q1, q10, q13                       /* at(0, 4x a += b)  (neon.q:49) */
-	veor q6, q14, q7                            /* at(29, t = b ^ c)  (neon.q:61) */
-	veor q10, q11, q1                           /* at(2, d ^= a)  (neon.q:50) */
-	vswp d16, d17                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	vext.32 q14, q12, q12, #1                   /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
-	vadd.i32 q0, q0, q5                         /* at(18, 4x a += b)  (neon.q:56) */
-	vshl.i32 q15, q6, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
-	vrev32.16 q10, q10                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	vadd.i32 q12, q3, q10                       /* at(6, 4x c += d)  (neon.q:52) */
-	veor q3, q4, q0                             /* at(21, d ^= a)  (neon.q:57) */
-	vext.32 q4, q7, q7, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
-	veor q11, q13, q12                          /* at(8, t = b ^ c)  (neon.q:53) */
-	vsra.u32 q15, q6, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-	vtbl.8 d6, {d6}, d18                        /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-.Lenter:
-	vshl.i32 q13, q11, #12                      /* at(11, 4x b = t << 12)  (neon.q:54) */
-	add r7, r7, r0, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	vtbl.8 d7, {d7}, d18                        /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
-	add r11, r11, r5, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	vsra.u32 q13, q11, #20                      /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
-	eor r2, r7, r2, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vadd.i32 q2, q2, q3                         /* at(27, 4x c += d)  (neon.q:60) */
-	eor r12, r11, r12, ror #24                  /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vadd.i32 q11, q14, q15                      /* at(0, 4x a += b)  (neon.q:49) */
-	veor q14, q5, q2                            /* at(29, t = b ^ c)  (neon.q:61) */
-	add r8, r8, r2, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
-	veor q8, q8, q11                            /* at(2, d ^= a)  (neon.q:50) */
-	add r10, r10, r12, ror #16                  /* c += (d <<< 16)  (neon.q:19) */
-	vswp d6, d7                                 /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	eor r0, r8, r0, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vext.32 q0, q0, q0, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
-	eor r5, r10, r5, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vadd.i32 q1, q1, q13                        /* at(18, 4x a += b)  (neon.q:56) */
-	vshl.i32 q5, q14, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
-	add r7, r7, r0, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	vrev32.16 q8, q8                            /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	add r11, r11, r5, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	vadd.i32 q4, q4, q8                         /* at(6, 4x c += d)  (neon.q:52) */
-	eor r2, r7, r2, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	veor q10, q10, q1                           /* at(21, d ^= a)  (neon.q:57) */
-	eor r12, r11, r12, ror #16                  /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vext.32 q2, q2, q2, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
-	veor q15, q15, q4                           /* at(8, t = b ^ c)  (neon.q:53) */
-	add r8, r8, r2, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
-	vsra.u32 q5, q14, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-	add r10, r10, r12, ror #24                  /* c += (d <<< 8)  (neon.q:23) */
-	vtbl.8 d20, {d20}, d18                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-	eor r0, r8, r0, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vshl.i32 q14, q15, #12                      /* at(11, 4x b = t << 12)  (neon.q:54) */
-	eor r5, r10, r5, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vtbl.8 d21, {d21}, d18                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
-	vsra.u32 q14, q15, #20                      /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
-	str r8, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vadd.i32 q12, q12, q10                      /* at(27, 4x c += d)  (neon.q:60) */
-	str r10, [sp, #184]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vadd.i32 q0, q0, q5                         /* at(0, 4x a += b)  (neon.q:49) */
-	ldr r8, [sp, #180]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	veor q13, q13, q12                          /* at(29, t = b ^ c)  (neon.q:61) */
-	ldr r10, [sp, #188]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	veor q3, q3, q0                             /* at(2, d ^= a)  (neon.q:50) */
-	vswp d20, d21                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	add r9, r9, r4, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	vext.32 q1, q1, q1, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
-	add r14, r14, r6, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	vadd.i32 q11, q11, q14                      /* at(18, 4x a += b)  (neon.q:56) */
-	eor r3, r9, r3, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vshl.i32 q15, q13, #7                       /* at(33, 4x b = t << 7)  (neon.q:62) */
-	eor r1, r14, r1, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vrev32.16 q3, q3                            /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	vadd.i32 q2, q2, q3                         /* at(6, 4x c += d)  (neon.q:52) */
-	add r8, r8, r3, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
-	veor q8, q8, q11                            /* at(21, d ^= a)  (neon.q:57) */
-	add r10, r10, r1, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	vext.32 q12, q12, q12, #1                   /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
-	eor r4, r8, r4, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	veor q5, q5, q2                             /* at(8, t = b ^ c)  (neon.q:53) */
-	eor r6, r10, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vsra.u32 q15, q13, #25                      /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-	vtbl.8 d16, {d16}, d18                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-	add r9, r9, r4, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	vshl.i32 q13, q5, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
-	add r14, r14, r6, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	vtbl.8 d17, {d17}, d18                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
-	eor r3, r9, r3, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vsra.u32 q13, q5, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
-	eor r1, r14, r1, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vadd.i32 q4, q4, q8                         /* at(27, 4x c += d)  (neon.q:60) */
-	vadd.i32 q1, q1, q15                        /* at(0, 4x a += b)  (neon.q:49) */
-	add r8, r8, r3, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
-	veor q14, q14, q4                           /* at(29, t = b ^ c)  (neon.q:61) */
-	add r10, r10, r1, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	veor q10, q10, q1                           /* at(2, d ^= a)  (neon.q:50) */
-	eor r4, r8, r4, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vswp d16, d17                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	eor r6, r10, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vext.32 q11, q11, q11, #3                   /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
-	vadd.i32 q0, q0, q13                        /* at(18, 4x a += b)  (neon.q:56) */
-	add r14, r14, r0, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	vshl.i32 q5, q14, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
-	add r9, r9, r5, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	vrev32.16 q10, q10                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	eor r12, r14, r12, ror #24                  /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vadd.i32 q12, q12, q10                      /* at(6, 4x c += d)  (neon.q:52) */
-	eor r2, r9, r2, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	veor q3, q3, q0                             /* at(21, d ^= a)  (neon.q:57) */
-	vext.32 q4, q4, q4, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
-	add r8, r8, r12, ror #16                    /* c += (d <<< 16)  (neon.q:19) */
-	veor q15, q15, q12                          /* at(8, t = b ^ c)  (neon.q:53) */
-	add r10, r10, r2, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	vsra.u32 q5, q14, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-	eor r0, r8, r0, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vtbl.8 d6, {d6}, d18                        /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-	eor r5, r10, r5, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vshl.i32 q14, q15, #12                      /* at(11, 4x b = t << 12)  (neon.q:54) */
-	vtbl.8 d7, {d7}, d18                        /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
-	add r14, r14, r0, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	vsra.u32 q14, q15, #20                      /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
-	add r9, r9, r5, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	vadd.i32 q2, q2, q3                         /* at(27, 4x c += d)  (neon.q:60) */
-	eor r12, r14, r12, ror #16                  /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vadd.i32 q11, q11, q5                       /* at(0, 4x a += b)  (neon.q:49) */
-	eor r2, r9, r2, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	veor q13, q13, q2                           /* at(29, t = b ^ c)  (neon.q:61) */
-	veor q8, q8, q11                            /* at(2, d ^= a)  (neon.q:50) */
-	add r8, r8, r12, ror #24                    /* c += (d <<< 8)  (neon.q:23) */
-	vswp d6, d7                                 /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	add r10, r10, r2, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	vext.32 q0, q0, q0, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
-	eor r0, r8, r0, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vadd.i32 q1, q1, q14                        /* at(18, 4x a += b)  (neon.q:56) */
-	eor r5, r10, r5, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vshl.i32 q15, q13, #7                       /* at(33, 4x b = t << 7)  (neon.q:62) */
-	vrev32.16 q8, q8                            /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	str r8, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vadd.i32 q4, q4, q8                         /* at(6, 4x c += d)  (neon.q:52) */
-	str r10, [sp, #188]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	veor q10, q10, q1                           /* at(21, d ^= a)  (neon.q:57) */
-	ldr r8, [sp, #176]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vext.32 q2, q2, q2, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
-	ldr r10, [sp, #184]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	veor q5, q5, q4                             /* at(8, t = b ^ c)  (neon.q:53) */
-	vsra.u32 q15, q13, #25                      /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-	add r7, r7, r4, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	vtbl.8 d20, {d20}, d18                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-	add r11, r11, r6, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	vshl.i32 q13, q5, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
-	eor r1, r7, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vtbl.8 d21, {d21}, d18                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
-	eor r3, r11, r3, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vsra.u32 q13, q5, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
-	vadd.i32 q12, q12, q10                      /* at(27, 4x c += d)  (neon.q:60) */
-	add r10, r10, r1, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	vadd.i32 q0, q0, q15                        /* at(0, 4x a += b)  (neon.q:49) */
-	add r8, r8, r3, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
-	veor q14, q14, q12                          /* at(29, t = b ^ c)  (neon.q:61) */
-	eor r4, r10, r4, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	veor q3, q3, q0                             /* at(2, d ^= a)  (neon.q:50) */
-	eor r6, r8, r6, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vswp d20, d21                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	vext.32 q1, q1, q1, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
-	add r7, r7, r4, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	vadd.i32 q11, q11, q13                      /* at(18, 4x a += b)  (neon.q:56) */
-	add r11, r11, r6, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	vshl.i32 q5, q14, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
-	eor r1, r7, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vrev32.16 q3, q3                            /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	eor r3, r11, r3, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vadd.i32 q2, q2, q3                         /* at(6, 4x c += d)  (neon.q:52) */
-	veor q8, q8, q11                            /* at(21, d ^= a)  (neon.q:57) */
-	add r10, r10, r1, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	vext.32 q12, q12, q12, #3                   /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
-	add r8, r8, r3, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
-	veor q15, q15, q2                           /* at(8, t = b ^ c)  (neon.q:53) */
-	eor r4, r10, r4, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vsra.u32 q5, q14, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-	eor r6, r8, r6, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vtbl.8 d16, {d16}, d18                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-	vshl.i32 q14, q15, #12                      /* at(11, 4x b = t << 12)  (neon.q:54) */
-	add r7, r7, r0, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	vtbl.8 d17, {d17}, d18                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
-	add r11, r11, r5, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	vsra.u32 q14, q15, #20                      /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
-	eor r2, r7, r2, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vadd.i32 q15, q4, q8                        /* at(27, 4x c += d)  (neon.q:60) */
-	vadd.i32 q1, q1, q5                         /* at(0, 4x a += b)  (neon.q:49) */
-	eor r12, r11, r12, ror #24                  /* d = a ^ (d <<< 8)  (neon.q:18) */
-	veor q13, q13, q15                          /* at(29, t = b ^ c)  (neon.q:61) */
-	add r8, r8, r2, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
-	veor q4, q10, q1                            /* at(2, d ^= a)  (neon.q:50) */
-	add r10, r10, r12, ror #16                  /* c += (d <<< 16)  (neon.q:19) */
-	vswp d16, d17                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	eor r0, r8, r0, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vext.32 q11, q11, q11, #1                   /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
-	vadd.i32 q0, q0, q14                        /* at(18, 4x a += b)  (neon.q:56) */
-	eor r5, r10, r5, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vshl.i32 q10, q13, #7                       /* at(33, 4x b = t << 7)  (neon.q:62) */
-	add r7, r7, r0, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	vrev32.16 q4, q4                            /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	add r11, r11, r5, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	vadd.i32 q12, q12, q4                       /* at(6, 4x c += d)  (neon.q:52) */
-	eor r2, r7, r2, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	veor q3, q3, q0                             /* at(21, d ^= a)  (neon.q:57) */
-	vext.32 q15, q15, q15, #3                   /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
-	eor r12, r11, r12, ror #16                  /* d = a ^ (d <<< 16)  (neon.q:22) */
-	veor q5, q5, q12                            /* at(8, t = b ^ c)  (neon.q:53) */
-	add r8, r8, r2, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
-	vsra.u32 q10, q13, #25                      /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-	add r10, r10, r12, ror #24                  /* c += (d <<< 8)  (neon.q:23) */
-	vtbl.8 d6, {d6}, d18                        /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-	eor r0, r8, r0, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vshl.i32 q13, q5, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
-	vtbl.8 d7, {d7}, d18                        /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
-	eor r5, r10, r5, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vsra.u32 q13, q5, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
-	str r8, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vadd.i32 q2, q2, q3                         /* at(27, 4x c += d)  (neon.q:60) */
-	str r10, [sp, #184]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vadd.i32 q11, q11, q10                      /* at(0, 4x a += b)  (neon.q:49) */
-	ldr r10, [sp, #180]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	veor q14, q14, q2                           /* at(29, t = b ^ c)  (neon.q:61) */
-	veor q8, q8, q11                            /* at(2, d ^= a)  (neon.q:50) */
-	ldr r8, [sp, #188]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vswp d6, d7                                 /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	add r9, r9, r4, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	vext.32 q0, q0, q0, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
-	add r14, r14, r6, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	vadd.i32 q1, q1, q13                        /* at(18, 4x a += b)  (neon.q:56) */
-	eor r3, r9, r3, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vshl.i32 q5, q14, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
-	vrev32.16 q8, q8                            /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	eor r1, r14, r1, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vadd.i32 q15, q15, q8                       /* at(6, 4x c += d)  (neon.q:52) */
-	add r10, r10, r3, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	veor q4, q4, q1                             /* at(21, d ^= a)  (neon.q:57) */
-	add r8, r8, r1, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
-	vext.32 q2, q2, q2, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
-	eor r4, r10, r4, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	veor q10, q10, q15                          /* at(8, t = b ^ c)  (neon.q:53) */
-	vsra.u32 q5, q14, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-	eor r6, r8, r6, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vtbl.8 d8, {d8}, d18                        /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-	add r9, r9, r4, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	vshl.i32 q14, q10, #12                      /* at(11, 4x b = t << 12)  (neon.q:54) */
-	add r14, r14, r6, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	vtbl.8 d9, {d9}, d18                        /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
-	eor r3, r9, r3, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vsra.u32 q14, q10, #20                      /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
-	vadd.i32 q12, q12, q4                       /* at(27, 4x c += d)  (neon.q:60) */
-	eor r1, r14, r1, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vadd.i32 q0, q0, q5                         /* at(0, 4x a += b)  (neon.q:49) */
-	add r10, r10, r3, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	veor q13, q13, q12                          /* at(29, t = b ^ c)  (neon.q:61) */
-	add r8, r8, r1, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
-	veor q3, q3, q0                             /* at(2, d ^= a)  (neon.q:50) */
-	eor r4, r10, r4, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vswp d8, d9                                 /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	vext.32 q1, q1, q1, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
-	eor r6, r8, r6, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vadd.i32 q11, q11, q14                      /* at(18, 4x a += b)  (neon.q:56) */
-	add r14, r14, r0, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	vshl.i32 q10, q13, #7                       /* at(33, 4x b = t << 7)  (neon.q:62) */
-	add r9, r9, r5, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	vrev32.16 q3, q3                            /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	eor r12, r14, r12, ror #24                  /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vadd.i32 q6, q2, q3                         /* at(6, 4x c += d)  (neon.q:52) */
-	veor q2, q8, q11                            /* at(21, d ^= a)  (neon.q:57) */
-	eor r2, r9, r2, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vext.32 q8, q12, q12, #1                    /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
-	add r10, r10, r12, ror #16                  /* c += (d <<< 16)  (neon.q:19) */
-	veor q12, q5, q6                            /* at(8, t = b ^ c)  (neon.q:53) */
-	add r8, r8, r2, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
-	vsra.u32 q10, q13, #25                      /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-	eor r0, r10, r0, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vtbl.8 d10, {d4}, d18                       /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-	vshl.i32 q7, q12, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
-	eor r5, r8, r5, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vtbl.8 d11, {d5}, d18                       /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
-	add r14, r14, r0, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	vsra.u32 q7, q12, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
-	add r9, r9, r5, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	vadd.i32 q2, q15, q5                        /* at(27, 4x c += d)  (neon.q:60) */
-	eor r12, r14, r12, ror #16                  /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vadd.i32 q1, q1, q10                        /* at(0, 4x a += b)  (neon.q:49) */
-	veor q12, q14, q2                           /* at(29, t = b ^ c)  (neon.q:61) */
-	eor r2, r9, r2, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	veor q4, q4, q1                             /* at(2, d ^= a)  (neon.q:50) */
-	add r10, r10, r12, ror #24                  /* c += (d <<< 8)  (neon.q:23) */
-	vswp d10, d11                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	add r8, r8, r2, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
-	vext.32 q11, q11, q11, #3                   /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
-	eor r0, r10, r0, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vadd.i32 q0, q0, q7                         /* at(18, 4x a += b)  (neon.q:56) */
-	vshl.i32 q14, q12, #7                       /* at(33, 4x b = t << 7)  (neon.q:62) */
-	eor r5, r8, r5, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vrev32.16 q15, q4                           /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	str r10, [sp, #180]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vadd.i32 q8, q8, q15                        /* at(6, 4x c += d)  (neon.q:52) */
-	ldr r10, [sp, #24]                          /* left = rounds_left  (../stream/neon-batch.qi:83) */
-	veor q3, q3, q0                             /* at(21, d ^= a)  (neon.q:57) */
-	str r8, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vext.32 q4, q2, q2, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
-	veor q13, q10, q8                           /* at(8, t = b ^ c)  (neon.q:53) */
-	ldr r8, [sp, #176]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vsra.u32 q14, q12, #25                      /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-	subs r10, r10, #4                           /* =? left -= 4  (../stream/neon-batch.qi:92) */
-	vtbl.8 d20, {d6}, d18                       /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-	str r10, [sp, #24]                          /* rounds_left = left  (../stream/neon-batch.qi:93) */
-	vshl.i32 q2, q13, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
-	ldr r10, [sp, #184]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vtbl.8 d21, {d7}, d18                       /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
-	vsra.u32 q2, q13, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
-	add r7, r7, r4, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	vadd.i32 q3, q6, q10                        /* at(27, 4x c += d)  (neon.q:60) */
-	add r11, r11, r6, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	vadd.i32 q13, q11, q14                      /* at(0, 4x a += b)  (neon.q:49) */
-	eor r1, r7, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	veor q11, q7, q3                            /* at(29, t = b ^ c)  (neon.q:61) */
-	eor r3, r11, r3, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
-	veor q5, q5, q13                            /* at(2, d ^= a)  (neon.q:50) */
-	vswp d20, d21                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	add r10, r10, r1, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	vext.32 q0, q0, q0, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
-	add r8, r8, r3, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
-	vadd.i32 q12, q1, q2                        /* at(18, 4x a += b)  (neon.q:56) */
-	eor r4, r10, r4, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vshl.i32 q1, q11, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
-	eor r6, r8, r6, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vrev32.16 q5, q5                            /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	vadd.i32 q7, q4, q5                         /* at(6, 4x c += d)  (neon.q:52) */
-	add r7, r7, r4, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	veor q4, q15, q12                           /* at(21, d ^= a)  (neon.q:57) */
-	add r11, r11, r6, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	vext.32 q15, q3, q3, #3                     /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
-	eor r1, r7, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	veor q3, q14, q7                            /* at(8, t = b ^ c)  (neon.q:53) */
-	eor r3, r11, r3, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vsra.u32 q1, q11, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-	vtbl.8 d22, {d8}, d18                       /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-	add r10, r10, r1, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	vshl.i32 q14, q3, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
-	add r8, r8, r3, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
-	vtbl.8 d23, {d9}, d18                       /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
-	eor r4, r10, r4, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vsra.u32 q14, q3, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
-	eor r6, r8, r6, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vadd.i32 q8, q8, q11                        /* at(27, 4x c += d)  (neon.q:60) */
-	bne .Lagain.2                               /* goto again if !=  (../stream/neon-batch.qi:206) */
-	ror r0, r0, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	veor q2, q2, q8                             /* at(29, t = b ^ c)  (neon.q:61) */
-	ror r4, r4, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	vswp d22, d23                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	ror r5, r5, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	vext.32 q12, q12, q12, #1                   /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
-	ror r6, r6, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	ror r2, r2, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	vadd.i32 q3, q13, q14                       /* at(18, 4x a += b)  (neon.q:56) */
-	ror r3, r3, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	vshl.i32 q13, q2, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
-	ror r12, r12, #24                           /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	veor q4, q5, q3                             /* at(21, d ^= a)  (neon.q:57) */
-	ror r1, r1, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	vext.32 q8, q8, q8, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
-	str r7, [sp, #144]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r9, [sp, #148]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vsra.u32 q13, q2, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-	str r11, [sp, #152]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vtbl.8 d8, {d8}, d18                        /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-	str r14, [sp, #156]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vtbl.8 d9, {d9}, d18                        /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
-	str r0, [sp, #160]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r4, [sp, #164]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vadd.i32 q2, q7, q4                         /* at(27, 4x c += d)  (neon.q:60) */
-	str r5, [sp, #168]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	veor q9, q14, q2                            /* at(29, t = b ^ c)  (neon.q:61) */
-	str r6, [sp, #172]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vswp d8, d9                                 /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	str r8, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vext.32 q14, q3, q3, #1                     /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
-	str r10, [sp, #184]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r2, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vshl.i32 q5, q9, #7                         /* at(33, 4x b = t << 7)  (neon.q:62) */
-	str r3, [sp, #196]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vext.32 q6, q2, q2, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
-	str r12, [sp, #200]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vsra.u32 q5, q9, #25                        /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-	str r1, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r0, [sp, #0]                            /* mac_key = mac_key_at  (../stream/neon-walk.qi:87) */
-	ldr r1, [sp, #12]                           /* source = saved_source  (../stream/neon-walk.qi:88) */
-	ldr r3, [sp, #8]                            /* target = saved_target  (../stream/neon-walk.qi:89) */
-	ldr r2, [sp, #20]                           /* left = stream_left  (../stream/neon-walk.qi:90) */
-	add r12, sp, #112                           /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:148) */
-	vld1.8 {d4, d5, d6, d7}, [r12:128]          /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:149) */
-	vadd.i32 q9, q15, q2                        /* 4x row[block][2] += input[2]  (../stream/neon-batch.qi:223) */
-	vadd.i32 q10, q10, q3                       /* 4x row[block][3] += input[3]  (../stream/neon-batch.qi:224) */
-	vmov.i64 d30, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:142) */
-	vsub.i64 d6, d6, d30                        /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:143) */
-	vadd.i32 q8, q8, q2                         /* 4x row[block][2] += input[2]  (../stream/neon-batch.qi:223) */
-	vadd.i32 q11, q11, q3                       /* 4x row[block][3] += input[3]  (../stream/neon-batch.qi:224) */
-	vmov.i64 d30, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:142) */
-	vsub.i64 d6, d6, d30                        /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:143) */
-	vadd.i32 q15, q6, q2                        /* 4x row[block][2] += input[2]  (../stream/neon-batch.qi:223) */
-	vadd.i32 q4, q4, q3                         /* 4x row[block][3] += input[3]  (../stream/neon-batch.qi:224) */
-	vmov.i64 d12, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:142) */
-	vsub.i64 d6, d6, d12                        /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:143) */
-	add r12, sp, #80                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:148) */
-	vld1.8 {d12, d13, d14, d15}, [r12:128]      /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:149) */
-	vadd.i32 q0, q0, q6                         /* 4x row[block][0] += input[0]  (../stream/neon-batch.qi:231) */
-	vadd.i32 q1, q1, q7                         /* 4x row[block][1] += input[1]  (../stream/neon-batch.qi:232) */
-	vadd.i32 q12, q12, q6                       /* 4x row[block][0] += input[0]  (../stream/neon-batch.qi:231) */
-	vadd.i32 q13, q13, q7                       /* 4x row[block][1] += input[1]  (../stream/neon-batch.qi:232) */
-	vadd.i32 q14, q14, q6                       /* 4x row[block][0] += input[0]  (../stream/neon-batch.qi:231) */
-	vadd.i32 q5, q5, q7                         /* 4x row[block][1] += input[1]  (../stream/neon-batch.qi:232) */
-	cmp r0, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:92) */
-	beq .Lmessage                               /* goto message if =  (../stream/neon-walk.qi:93) */
-	vst1.8 {d0, d1, d2, d3}, [r0]               /* mem256[mac_key] = rows[0] rows[1]  (../stream/neon-walk.qi:94) */
-	mov r0, #0                                  /* mac_key = 0  (../stream/neon-walk.qi:95) */
-	str r0, [sp, #0]                            /* mac_key_at = mac_key  (../stream/neon-walk.qi:96) */
-	vld1.8 {d0, d1, d2, d3}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q0, q12, q0                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	veor q1, q13, q1                            /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d18, d19, d20, d21}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q8, q8, q9                             /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d0, d1, d2, d3}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q9, q11, q10                           /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d0, d1, d2, d3}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q0, q14, q0                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d16, d17, d18, d19}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q1, q5, q1                             /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d16, d17, d18, d19}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q8, q15, q8                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d0, d1, d2, d3}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q9, q4, q9                             /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vst1.8 {d16, d17, d18, d19}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	add r0, sp, #80                             /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:148) */
-	vld1.8 {d0, d1, d2, d3}, [r0:128]           /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:149) */
-	add r0, sp, #144                            /* p = &scalar_block  (../stream/neon-batch.qi:239) */
-	vld1.8 {d16, d17, d18, d19}, [r0:128]!      /* keystream[0] keystream[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:240) */
-	vld1.8 {d20, d21, d22, d23}, [r0:128]       /* keystream[2] keystream[3] aligned= mem256[p]  (../stream/neon-batch.qi:241) */
-	vadd.i32 q8, q8, q0                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q9, q9, q1                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q10, q10, q2                       /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q11, q11, q3                       /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	b .Ldone                                    /* goto done  (../stream/neon-walk.qi:98) */
-.Lmessage:
-	vld1.8 {d12, d13, d14, d15}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q0, q0, q6                             /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	veor q1, q1, q7                             /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d12, d13, d14, d15}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q9, q9, q6                             /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d0, d1, d2, d3}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q10, q10, q7                           /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d0, d1, d2, d3}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q0, q12, q0                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d18, d19, d20, d21}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q1, q13, q1                            /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d18, d19, d20, d21}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q8, q8, q9                             /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d0, d1, d2, d3}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q9, q11, q10                           /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d0, d1, d2, d3}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q0, q14, q0                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d16, d17, d18, d19}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q1, q5, q1                             /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d16, d17, d18, d19}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q8, q15, q8                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d0, d1, d2, d3}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q9, q4, q9                             /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vst1.8 {d16, d17, d18, d19}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	add r0, sp, #80                             /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:148) */
-	vld1.8 {d0, d1, d2, d3}, [r0:128]           /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:149) */
-	add r0, sp, #144                            /* p = &scalar_block  (../stream/neon-batch.qi:239) */
-	vld1.8 {d16, d17, d18, d19}, [r0:128]!      /* keystream[0] keystream[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:240) */
-	vld1.8 {d20, d21, d22, d23}, [r0:128]       /* keystream[2] keystream[3] aligned= mem256[p]  (../stream/neon-batch.qi:241) */
-	vadd.i32 q8, q8, q0                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q9, q9, q1                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q10, q10, q2                       /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q11, q11, q3                       /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-.Ldone:
-	sub r0, r2, #192                            /* left -= {64 * width}  (../stream/neon-walk.qi:102) */
-	cmp r0, #64                                 /* unsigned>? left - 64  (../stream/neon-walk.qi:141) */
-	bls .Lfinal                                 /* goto final if !unsigned>  (../stream/neon-walk.qi:142) */
-	vld1.8 {d24, d25, d26, d27}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q8, q8, q12                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	veor q9, q9, q13                            /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d24, d25, d26, d27}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q10, q10, q12                          /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d16, d17, d18, d19}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q11, q11, q13                          /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vst1.8 {d20, d21, d22, d23}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	sub r2, r0, #64                             /* left -= 64  (../stream/neon-walk.qi:144) */
-	str r1, [sp, #12]                           /* saved_source = source  (../stream/neon-walk.qi:145) */
-	str r3, [sp, #8]                            /* saved_target = target  (../stream/neon-walk.qi:146) */
-	vmov.i64 d16, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:142) */
-	vsub.i64 d6, d6, d16                        /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:143) */
-	ldr r3, [sp, #64]                           /* low = mem32[&copy + 32]  (../stream/neon-walk.qi:117) */
-	ldr r12, [sp, #68]                          /* high = mem32[&copy + 36]  (../stream/neon-walk.qi:118) */
-	add r0, sp, #32                             /* key_at = &copy  (../stream/neon-walk.qi:119) */
-	add r1, sp, #64                             /* position_at = &copy + 32  (../stream/neon-walk.qi:120) */
-	adds r3, r3, #4                             /* carry? low += {WIDE + 1}  (../stream/neon-walk.qi:121) */
-	adc r12, r12, #0                            /* high += carry  (../stream/neon-walk.qi:122) */
-	str r3, [sp, #64]                           /* mem32[&copy + 32] = low  (../stream/neon-walk.qi:123) */
-	str r12, [sp, #68]                          /* mem32[&copy + 36] = high  (../stream/neon-walk.qi:124) */
-	cmp r2, #192                                /* unsigned>? left - 192  (../stream/neon-walk.qi:149) */
-	bhi .Lwide                                  /* goto wide if unsigned>  (../stream/neon-walk.qi:150) */
-.Lnarrow:
-	str r2, [sp, #20]                           /* stream_left = left  (../stream/neon-walk.qi:153) */
-	cmp r2, #64                                 /* unsigned>? left - 64  (../stream/neon-walk.qi:154) */
-	bls .Llone                                  /* goto lone if !unsigned>  (../stream/neon-walk.qi:155) */
-	cmp r2, #128                                /* unsigned>? left - 128  (../stream/neon-walk.qi:156) */
-	bhi .Lthree_blocks                          /* goto three_blocks if unsigned>  (../stream/neon-walk.qi:157) */
-	ldr r2, [sp, #4]                            /* rounds = all_rounds  (../stream/neon-batch.qi:160) */
-	str r2, [sp, #4]                            /* rounds_left = rounds  (../stream/neon-batch.qi:161) */
-	movw r2, #:lower16:(.Lleft_by_8 - (. + 16)) /* p = &left_by_8  (neon.q:111) */
-	movt r2, #:upper16:(.Lleft_by_8 - (. + 12)) /* p = &left_by_8  (neon.q:111) */
-	add r2, pc, r2                              /* p = &left_by_8  (neon.q:111) */
-	vmov q8, q0                                 /* row[0][0] = input[0]  (neon.q:112) */
-	vmov q9, q1                                 /* high_bits = input[1]  (neon.q:114) */
-	vmov.i32 q10, #0                            /* low_bits = 0  (neon.q:115) */
-	vmov q11, q3                                /* row[0][3] = input[3]  (neon.q:121) */
 	vmov q12, q2                                /* row[0][2] = input[2]  (neon.q:122) */
-	vld1.8 {d26}, [r2:64]                       /* by_8 aligned= mem64[p]  (neon.q:123) */
-	ldr r2, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r3, [r1, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r12, [r1, #8]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r1, [r1, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	adds r2, r2, #1                             /* carry? x[POSITION_WORDS[0]] += width  (../stream/neon-batch.qi:191) */
-	adc r3, r3, #0                              /* x[POSITION_WORDS[1]] += carry  (../stream/neon-batch.qi:192) */
-	ldr r4, [r0, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r5, [r0, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r6, [r0, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r7, [r0, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r10, [r0, #16]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r9, [r0, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r8, [r0, #24]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r0, [r0, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	str r9, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r0, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ror r0, r4, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	ror r4, r5, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	ror r5, r6, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	ror r6, r7, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	ror r2, r2, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	ror r3, r3, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	ror r12, r12, #8                            /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	ror r1, r1, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	movw r7, #0x7865                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r7, #0x6170                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movw r9, #0x646e                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r9, #0x3320                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movw r11, #0x2d32                           /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r11, #0x7962                           /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movw r14, #0x6574                           /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r14, #0x6b20                           /* x[i] = word  (../stream/neon-batch.qi:51) */
-	b .Lenter.2                                 /* goto enter  (../stream/neon-batch.qi:196) */
-	.p2align 3
-.Lagain.3:
-.Lenter.2:
-	add r7, r7, r0, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	vadd.i32 q8, q8, q9                         /* at(0, 4x a += high_bits)  (neon.q:69) */
-	add r11, r11, r5, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	eor r2, r7, r2, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vorr q9, q9, q10                            /* at(1, b = high_bits | low_bits)  (neon.q:70) */
-	eor r12, r11, r12, ror #24                  /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vadd.i32 q8, q8, q10                        /* at(2, 4x a += low_bits)  (neon.q:71) */
-	add r10, r10, r2, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	add r8, r8, r12, ror #16                    /* c += (d <<< 16)  (neon.q:19) */
-	veor q10, q11, q8                           /* at(4, d ^= a)  (neon.q:72) */
-	eor r0, r10, r0, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	eor r5, r8, r5, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vrev32.16 q10, q10                          /* beside(7, 8x d = reverse32(d))  (neon.q:73) */
-	add r7, r7, r0, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	vadd.i32 q11, q12, q10                      /* at(8, 4x c += d)  (neon.q:74) */
-	add r11, r11, r5, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	eor r2, r7, r2, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	veor q9, q9, q11                            /* at(10, t = b ^ c)  (neon.q:75) */
-	eor r12, r11, r12, ror #16                  /* d = a ^ (d <<< 16)  (neon.q:22) */
-	add r10, r10, r2, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	vshl.i32 q12, q9, #12                       /* at(13, 4x high_bits = t << 12)  (neon.q:76) */
-	add r8, r8, r12, ror #24                    /* c += (d <<< 8)  (neon.q:23) */
-	vshr.u32 q9, q9, #20                        /* at(14, 4x low_bits = t unsigned>> 20)  (neon.q:77) */
-	eor r0, r10, r0, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	eor r5, r8, r5, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vadd.i32 q8, q8, q12                        /* at(15, 4x a += high_bits)  (neon.q:78) */
-	str r10, [sp, #176]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r8, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vorr q12, q12, q9                           /* at(16, b = high_bits | low_bits)  (neon.q:79) */
-	ldr r8, [sp, #180]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vadd.i32 q8, q8, q9                         /* at(17, 4x a += low_bits)  (neon.q:80) */
-	ldr r10, [sp, #188]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	add r9, r9, r4, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	veor q9, q10, q8                            /* at(19, d ^= a)  (neon.q:81) */
-	add r14, r14, r6, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	eor r3, r9, r3, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vtbl.8 d18, {d18}, d26                      /* beside(21, 8x d.lo = d.lo[by_8])  (neon.q:82) */
-	eor r1, r14, r1, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vtbl.8 d19, {d19}, d26                      /* beside(23, 8x d.hi = d.hi[by_8])  (neon.q:83) */
-	add r8, r8, r3, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
-	add r10, r10, r1, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	vadd.i32 q10, q11, q9                       /* at(25, 4x c += d)  (neon.q:84) */
-	eor r4, r8, r4, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	eor r6, r10, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vswp d18, d19                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	add r9, r9, r4, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	veor q11, q12, q10                          /* at(27, t = b ^ c)  (neon.q:85) */
-	add r14, r14, r6, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	eor r3, r9, r3, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vext.32 q8, q8, q8, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
-	eor r1, r14, r1, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
-	add r8, r8, r3, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
-	vshl.i32 q12, q11, #7                       /* at(30, 4x high_bits = t << 7)  (neon.q:86) */
-	add r10, r10, r1, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	vext.32 q10, q10, q10, #1                   /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
-	eor r4, r8, r4, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	eor r6, r10, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vshr.u32 q11, q11, #25                      /* at(31, 4x low_bits = t unsigned>> 25)  (neon.q:87) */
-	add r14, r14, r0, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	add r9, r9, r5, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	vadd.i32 q8, q8, q12                        /* at(0, 4x a += high_bits)  (neon.q:69) */
-	eor r12, r14, r12, ror #24                  /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vorr q12, q12, q11                          /* at(1, b = high_bits | low_bits)  (neon.q:70) */
-	eor r2, r9, r2, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	add r8, r8, r12, ror #16                    /* c += (d <<< 16)  (neon.q:19) */
-	vadd.i32 q8, q8, q11                        /* at(2, 4x a += low_bits)  (neon.q:71) */
-	add r10, r10, r2, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	eor r0, r8, r0, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	veor q9, q9, q8                             /* at(4, d ^= a)  (neon.q:72) */
-	eor r5, r10, r5, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vrev32.16 q9, q9                            /* beside(7, 8x d = reverse32(d))  (neon.q:73) */
-	add r14, r14, r0, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	add r9, r9, r5, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	vadd.i32 q10, q10, q9                       /* at(8, 4x c += d)  (neon.q:74) */
-	eor r12, r14, r12, ror #16                  /* d = a ^ (d <<< 16)  (neon.q:22) */
-	eor r2, r9, r2, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	veor q11, q12, q10                          /* at(10, t = b ^ c)  (neon.q:75) */
-	add r8, r8, r12, ror #24                    /* c += (d <<< 8)  (neon.q:23) */
-	vshl.i32 q12, q11, #12                      /* at(13, 4x high_bits = t << 12)  (neon.q:76) */
-	add r10, r10, r2, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	eor r0, r8, r0, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vshr.u32 q11, q11, #20                      /* at(14, 4x low_bits = t unsigned>> 20)  (neon.q:77) */
-	eor r5, r10, r5, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	str r8, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vadd.i32 q8, q8, q12                        /* at(15, 4x a += high_bits)  (neon.q:78) */
-	str r10, [sp, #188]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vorr q12, q12, q11                          /* at(16, b = high_bits | low_bits)  (neon.q:79) */
-	ldr r8, [sp, #176]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	ldr r10, [sp, #184]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vadd.i32 q8, q8, q11                        /* at(17, 4x a += low_bits)  (neon.q:80) */
-	add r7, r7, r4, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	add r11, r11, r6, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	veor q9, q9, q8                             /* at(19, d ^= a)  (neon.q:81) */
-	eor r1, r7, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vtbl.8 d18, {d18}, d26                      /* beside(21, 8x d.lo = d.lo[by_8])  (neon.q:82) */
-	eor r3, r11, r3, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
-	add r10, r10, r1, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	vtbl.8 d19, {d19}, d26                      /* beside(23, 8x d.hi = d.hi[by_8])  (neon.q:83) */
-	add r8, r8, r3, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
-	eor r4, r10, r4, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vadd.i32 q10, q10, q9                       /* at(25, 4x c += d)  (neon.q:84) */
-	eor r6, r8, r6, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vswp d18, d19                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	add r7, r7, r4, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	add r11, r11, r6, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	veor q11, q12, q10                          /* at(27, t = b ^ c)  (neon.q:85) */
-	eor r1, r7, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	eor r3, r11, r3, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vext.32 q8, q8, q8, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
-	add r10, r10, r1, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	vshl.i32 q12, q11, #7                       /* at(30, 4x high_bits = t << 7)  (neon.q:86) */
-	add r8, r8, r3, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
-	eor r4, r10, r4, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vext.32 q10, q10, q10, #3                   /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
-	eor r6, r8, r6, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	add r7, r7, r0, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	vshr.u32 q11, q11, #25                      /* at(31, 4x low_bits = t unsigned>> 25)  (neon.q:87) */
-	add r11, r11, r5, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	vadd.i32 q8, q8, q12                        /* at(0, 4x a += high_bits)  (neon.q:69) */
-	eor r2, r7, r2, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	eor r12, r11, r12, ror #24                  /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vorr q12, q12, q11                          /* at(1, b = high_bits | low_bits)  (neon.q:70) */
-	add r8, r8, r2, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
-	add r10, r10, r12, ror #16                  /* c += (d <<< 16)  (neon.q:19) */
-	vadd.i32 q8, q8, q11                        /* at(2, 4x a += low_bits)  (neon.q:71) */
-	eor r0, r8, r0, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	veor q9, q9, q8                             /* at(4, d ^= a)  (neon.q:72) */
-	eor r5, r10, r5, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	add r7, r7, r0, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	vrev32.16 q9, q9                            /* beside(7, 8x d = reverse32(d))  (neon.q:73) */
-	add r11, r11, r5, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	eor r2, r7, r2, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vadd.i32 q10, q10, q9                       /* at(8, 4x c += d)  (neon.q:74) */
-	eor r12, r11, r12, ror #16                  /* d = a ^ (d <<< 16)  (neon.q:22) */
-	veor q11, q12, q10                          /* at(10, t = b ^ c)  (neon.q:75) */
-	add r8, r8, r2, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
-	add r10, r10, r12, ror #24                  /* c += (d <<< 8)  (neon.q:23) */
-	vshl.i32 q12, q11, #12                      /* at(13, 4x high_bits = t << 12)  (neon.q:76) */
-	eor r0, r8, r0, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	eor r5, r10, r5, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vshr.u32 q11, q11, #20                      /* at(14, 4x low_bits = t unsigned>> 20)  (neon.q:77) */
-	str r8, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vadd.i32 q8, q8, q12                        /* at(15, 4x a += high_bits)  (neon.q:78) */
-	str r10, [sp, #184]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r8, [sp, #180]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vorr q12, q12, q11                          /* at(16, b = high_bits | low_bits)  (neon.q:79) */
-	ldr r10, [sp, #188]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	add r9, r9, r4, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	vadd.i32 q8, q8, q11                        /* at(17, 4x a += low_bits)  (neon.q:80) */
-	add r14, r14, r6, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	veor q9, q9, q8                             /* at(19, d ^= a)  (neon.q:81) */
-	eor r3, r9, r3, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	eor r1, r14, r1, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vtbl.8 d18, {d18}, d26                      /* beside(21, 8x d.lo = d.lo[by_8])  (neon.q:82) */
-	add r8, r8, r3, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
-	add r10, r10, r1, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	vtbl.8 d19, {d19}, d26                      /* beside(23, 8x d.hi = d.hi[by_8])  (neon.q:83) */
-	eor r4, r8, r4, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vadd.i32 q10, q10, q9                       /* at(25, 4x c += d)  (neon.q:84) */
-	eor r6, r10, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	add r9, r9, r4, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	vswp d18, d19                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	add r14, r14, r6, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	eor r3, r9, r3, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	veor q11, q12, q10                          /* at(27, t = b ^ c)  (neon.q:85) */
-	eor r1, r14, r1, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vext.32 q8, q8, q8, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
-	add r8, r8, r3, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
-	add r10, r10, r1, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	vshl.i32 q12, q11, #7                       /* at(30, 4x high_bits = t << 7)  (neon.q:86) */
-	eor r4, r8, r4, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	eor r6, r10, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vext.32 q10, q10, q10, #1                   /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
-	add r14, r14, r0, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	vshr.u32 q11, q11, #25                      /* at(31, 4x low_bits = t unsigned>> 25)  (neon.q:87) */
-	add r9, r9, r5, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	eor r12, r14, r12, ror #24                  /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vadd.i32 q8, q8, q12                        /* at(0, 4x a += high_bits)  (neon.q:69) */
-	eor r2, r9, r2, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	add r8, r8, r12, ror #16                    /* c += (d <<< 16)  (neon.q:19) */
-	vorr q12, q12, q11                          /* at(1, b = high_bits | low_bits)  (neon.q:70) */
-	add r10, r10, r2, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	vadd.i32 q8, q8, q11                        /* at(2, 4x a += low_bits)  (neon.q:71) */
-	eor r0, r8, r0, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	eor r5, r10, r5, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	veor q9, q9, q8                             /* at(4, d ^= a)  (neon.q:72) */
-	add r14, r14, r0, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	add r9, r9, r5, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	vrev32.16 q9, q9                            /* beside(7, 8x d = reverse32(d))  (neon.q:73) */
-	eor r12, r14, r12, ror #16                  /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vadd.i32 q10, q10, q9                       /* at(8, 4x c += d)  (neon.q:74) */
-	eor r2, r9, r2, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	add r8, r8, r12, ror #24                    /* c += (d <<< 8)  (neon.q:23) */
-	veor q11, q12, q10                          /* at(10, t = b ^ c)  (neon.q:75) */
-	add r10, r10, r2, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	eor r0, r8, r0, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vshl.i32 q12, q11, #12                      /* at(13, 4x high_bits = t << 12)  (neon.q:76) */
-	eor r5, r10, r5, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vshr.u32 q11, q11, #20                      /* at(14, 4x low_bits = t unsigned>> 20)  (neon.q:77) */
-	str r8, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r8, [sp, #4]                            /* left = rounds_left  (../stream/neon-batch.qi:83) */
-	vadd.i32 q8, q8, q12                        /* at(15, 4x a += high_bits)  (neon.q:78) */
-	str r10, [sp, #188]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r10, [sp, #176]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vorr q12, q12, q11                          /* at(16, b = high_bits | low_bits)  (neon.q:79) */
-	subs r8, r8, #4                             /* =? left -= 4  (../stream/neon-batch.qi:92) */
-	vadd.i32 q8, q8, q11                        /* at(17, 4x a += low_bits)  (neon.q:80) */
-	str r8, [sp, #4]                            /* rounds_left = left  (../stream/neon-batch.qi:93) */
-	ldr r8, [sp, #184]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	veor q9, q9, q8                             /* at(19, d ^= a)  (neon.q:81) */
-	add r7, r7, r4, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	add r11, r11, r6, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	vtbl.8 d22, {d18}, d26                      /* beside(21, 8x d.lo = d.lo[by_8])  (neon.q:82) */
-	eor r1, r7, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vtbl.8 d23, {d19}, d26                      /* beside(23, 8x d.hi = d.hi[by_8])  (neon.q:83) */
-	eor r3, r11, r3, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
-	add r8, r8, r1, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
-	vadd.i32 q10, q10, q11                      /* at(25, 4x c += d)  (neon.q:84) */
-	add r10, r10, r3, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	eor r4, r8, r4, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vswp d22, d23                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	eor r6, r10, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	veor q14, q12, q10                          /* at(27, t = b ^ c)  (neon.q:85) */
-	add r7, r7, r4, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	add r11, r11, r6, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	vext.32 q8, q8, q8, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
-	eor r1, r7, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	eor r3, r11, r3, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vshl.i32 q9, q14, #7                        /* at(30, 4x high_bits = t << 7)  (neon.q:86) */
-	add r8, r8, r1, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
-	vext.32 q12, q10, q10, #3                   /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
-	add r10, r10, r3, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	eor r4, r8, r4, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vshr.u32 q10, q14, #25                      /* at(31, 4x low_bits = t unsigned>> 25)  (neon.q:87) */
-	eor r6, r10, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	bne .Lagain.3                               /* goto again if !=  (../stream/neon-batch.qi:206) */
-	ror r0, r0, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	ror r4, r4, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	ror r5, r5, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	ror r6, r6, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	ror r2, r2, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	ror r3, r3, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	ror r12, r12, #24                           /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	ror r1, r1, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	str r7, [sp, #144]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r9, [sp, #148]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r11, [sp, #152]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r14, [sp, #156]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r0, [sp, #160]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r4, [sp, #164]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r5, [sp, #168]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r6, [sp, #172]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r10, [sp, #176]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r8, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r2, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r3, [sp, #196]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r12, [sp, #200]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r1, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r0, [sp, #0]                            /* mac_key = mac_key_at  (../stream/neon-walk.qi:87) */
-	ldr r1, [sp, #12]                           /* source = saved_source  (../stream/neon-walk.qi:88) */
-	ldr r3, [sp, #8]                            /* target = saved_target  (../stream/neon-walk.qi:89) */
-	ldr r2, [sp, #20]                           /* left = stream_left  (../stream/neon-walk.qi:90) */
-	vorr q9, q9, q10                            /* row[0][1] = high_bits | low_bits  (neon.q:134) */
-	vadd.i32 q10, q12, q2                       /* 4x row[block][2] += input[2]  (../stream/neon-batch.qi:223) */
-	vadd.i32 q11, q11, q3                       /* 4x row[block][3] += input[3]  (../stream/neon-batch.qi:224) */
-	vmov.i64 d24, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:142) */
-	vsub.i64 d6, d6, d24                        /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:143) */
-	vadd.i32 q8, q8, q0                         /* 4x row[block][0] += input[0]  (../stream/neon-batch.qi:231) */
-	vadd.i32 q9, q9, q1                         /* 4x row[block][1] += input[1]  (../stream/neon-batch.qi:232) */
-	cmp r0, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:92) */
-	beq .Lmessage.2                             /* goto message if =  (../stream/neon-walk.qi:93) */
-	vst1.8 {d16, d17, d18, d19}, [r0]           /* mem256[mac_key] = rows[0] rows[1]  (../stream/neon-walk.qi:94) */
-	mov r0, #0                                  /* mac_key = 0  (../stream/neon-walk.qi:95) */
-	str r0, [sp, #0]                            /* mac_key_at = mac_key  (../stream/neon-walk.qi:96) */
-	add r0, sp, #144                            /* p = &scalar_block  (../stream/neon-batch.qi:239) */
-	vld1.8 {d16, d17, d18, d19}, [r0:128]!      /* keystream[0] keystream[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:240) */
-	vld1.8 {d20, d21, d22, d23}, [r0:128]       /* keystream[2] keystream[3] aligned= mem256[p]  (../stream/neon-batch.qi:241) */
-	vadd.i32 q8, q8, q0                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q9, q9, q1                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q10, q10, q2                       /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q11, q11, q3                       /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	b .Ldone.2                                  /* goto done  (../stream/neon-walk.qi:98) */
-.Lmessage.2:
-	vld1.8 {d24, d25, d26, d27}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q8, q8, q12                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	veor q9, q9, q13                            /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d24, d25, d26, d27}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q10, q10, q12                          /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d16, d17, d18, d19}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q11, q11, q13                          /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vst1.8 {d20, d21, d22, d23}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	add r0, sp, #144                            /* p = &scalar_block  (../stream/neon-batch.qi:239) */
-	vld1.8 {d16, d17, d18, d19}, [r0:128]!      /* keystream[0] keystream[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:240) */
-	vld1.8 {d20, d21, d22, d23}, [r0:128]       /* keystream[2] keystream[3] aligned= mem256[p]  (../stream/neon-batch.qi:241) */
-	vadd.i32 q8, q8, q0                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q9, q9, q1                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q10, q10, q2                       /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q11, q11, q3                       /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-.Ldone.2:
-	sub r0, r2, #64                             /* left -= {64 * width}  (../stream/neon-walk.qi:102) */
-	b .Lfinal                                   /* goto final  (../stream/neon-walk.qi:159) */
-.Lthree_blocks:
-	ldr r2, [sp, #4]                            /* rounds = all_rounds  (../stream/neon-batch.qi:160) */
-	str r2, [sp, #4]                            /* rounds_left = rounds  (../stream/neon-batch.qi:161) */
+	vmov q9, q3                                 /* row[0][3] = input[3]  (neon.q:121) */
+	add r2, sp, #128                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:59) */
+	vmov q6, q0                                 /* row[0][0] = input[0]  (neon.q:112) */
+	ldr r5, [r1, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vmov q10, q1                                /* row[0][1] = input[1]  (neon.q:117) */
+	vmov q5, q12                                /* row[block][i] = row[0][i]  (neon.q:126) */
+	ldr r12, [sp, #16]                          /* rounds = all_rounds  (../stream/neon-batch.qi:88) */
+	vmov.i32 d31, #0                            /* minus_one.hi = 0  (neon.q:119) */
+	vmov q13, q10                               /* row[block][i] = row[0][i]  (neon.q:126) */
+	movw r4, #0x646e                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r4, #0x3320                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	str r4, [sp, #164]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ldr r8, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vadd.i32 q1, q6, q10                        /* at(0, 4x a += b)  (neon.q:49) */
+	veor q14, q9, q1                            /* at(2, d ^= a)  (neon.q:50) */
+	vmov q8, q10                                /* row[block][i] = row[0][i]  (neon.q:126) */
+	vmov q11, q6                                /* row[block][i] = row[0][i]  (neon.q:126) */
+	vst1.8 {d4, d5, d6, d7}, [r2:128]           /* mem256[p] aligned= input[first] input[first + 1]  (../stream/neon-batch.qi:60) */
+	vmov.i64 d30, #0xffffffffffffffff           /* 1x minus_one.lo = 0xffffffffffffffff  (neon.q:118) */
 	movw r2, #:lower16:(.Lleft_by_8 - (. + 16)) /* p = &left_by_8  (neon.q:111) */
 	movt r2, #:upper16:(.Lleft_by_8 - (. + 12)) /* p = &left_by_8  (neon.q:111) */
 	add r2, pc, r2                              /* p = &left_by_8  (neon.q:111) */
-	vmov q8, q0                                 /* row[0][0] = input[0]  (neon.q:112) */
-	vmov q9, q1                                 /* row[0][1] = input[1]  (neon.q:117) */
-	vmov.i64 d20, #0xffffffffffffffff           /* 1x minus_one.lo = 0xffffffffffffffff  (neon.q:118) */
-	vmov.i32 d21, #0                            /* minus_one.hi = 0  (neon.q:119) */
-	vmov q11, q3                                /* row[0][3] = input[3]  (neon.q:121) */
-	vmov q12, q2                                /* row[0][2] = input[2]  (neon.q:122) */
-	vld1.8 {d26}, [r2:64]                       /* by_8 aligned= mem64[p]  (neon.q:123) */
-	vmov q14, q8                                /* row[block][i] = row[0][i]  (neon.q:126) */
-	vmov q15, q9                                /* row[block][i] = row[0][i]  (neon.q:126) */
-	vmov q4, q12                                /* row[block][i] = row[0][i]  (neon.q:126) */
-	vsub.i64 q10, q11, q10                      /* 2x row[block][3] = row[block - 1][3] - minus_one  (neon.q:128) */
-	ldr r2, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r3, [r1, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	vadd.i32 q8, q8, q9                         /* at(0, 4x a += b)  (neon.q:49) */
-	ldr r12, [r1, #8]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r1, [r1, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	adds r2, r2, #2                             /* carry? x[POSITION_WORDS[0]] += width  (../stream/neon-batch.qi:191) */
-	adc r3, r3, #0                              /* x[POSITION_WORDS[1]] += carry  (../stream/neon-batch.qi:192) */
-	veor q11, q11, q8                           /* at(2, d ^= a)  (neon.q:50) */
-	ldr r4, [r0, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r5, [r0, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r6, [r0, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r7, [r0, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	vrev32.16 q11, q11                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	ldr r10, [r0, #16]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r9, [r0, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r8, [r0, #24]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r0, [r0, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	vadd.i32 q12, q12, q11                      /* at(6, 4x c += d)  (neon.q:52) */
-	str r9, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r0, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ror r0, r4, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	ror r4, r5, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	veor q9, q9, q12                            /* at(8, t = b ^ c)  (neon.q:53) */
-	ror r5, r6, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	ror r6, r7, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	ror r2, r2, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	ror r3, r3, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	vshl.i32 q5, q9, #12                        /* at(11, 4x b = t << 12)  (neon.q:54) */
-	ror r12, r12, #8                            /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	ror r1, r1, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	movw r7, #0x7865                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r7, #0x6170                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movw r9, #0x646e                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r9, #0x3320                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	vsra.u32 q5, q9, #20                        /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
-	movw r11, #0x2d32                           /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r11, #0x7962                           /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movw r14, #0x6574                           /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r14, #0x6b20                           /* x[i] = word  (../stream/neon-batch.qi:51) */
-	b .Lenter.3                                 /* goto enter  (../stream/neon-batch.qi:196) */
-	.p2align 3
-.Lagain.4:
-	vadd.i32 q8, q8, q9                         /* at(0, 4x a += b)  (neon.q:49) */
-	vtbl.8 d20, {d20}, d26                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-	veor q11, q11, q8                           /* at(2, d ^= a)  (neon.q:50) */
-	vtbl.8 d21, {d21}, d26                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
-	vadd.i32 q4, q12, q10                       /* at(27, 4x c += d)  (neon.q:60) */
-	vrev32.16 q11, q11                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	veor q6, q14, q4                            /* at(29, t = b ^ c)  (neon.q:61) */
-	vadd.i32 q12, q15, q11                      /* at(6, 4x c += d)  (neon.q:52) */
-	vswp d20, d21                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	veor q9, q9, q12                            /* at(8, t = b ^ c)  (neon.q:53) */
-	vext.32 q14, q5, q5, #1                     /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
-	vshl.i32 q15, q6, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
-	vshl.i32 q5, q9, #12                        /* at(11, 4x b = t << 12)  (neon.q:54) */
-	vsra.u32 q5, q9, #20                        /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
-	vext.32 q4, q4, q4, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
-	vsra.u32 q15, q6, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-.Lenter.3:
-	add r7, r7, r0, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	vadd.i32 q8, q8, q5                         /* at(18, 4x a += b)  (neon.q:56) */
-	add r11, r11, r5, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	vadd.i32 q9, q14, q15                       /* at(0, 4x a += b)  (neon.q:49) */
-	eor r2, r7, r2, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	veor q11, q11, q8                           /* at(21, d ^= a)  (neon.q:57) */
-	eor r12, r11, r12, ror #24                  /* d = a ^ (d <<< 8)  (neon.q:18) */
-	veor q10, q10, q9                           /* at(2, d ^= a)  (neon.q:50) */
-	add r10, r10, r2, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	vtbl.8 d22, {d22}, d26                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-	add r8, r8, r12, ror #16                    /* c += (d <<< 16)  (neon.q:19) */
-	vrev32.16 q10, q10                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	eor r0, r10, r0, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vadd.i32 q14, q4, q10                       /* at(6, 4x c += d)  (neon.q:52) */
-	eor r5, r8, r5, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	add r7, r7, r0, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	vtbl.8 d23, {d23}, d26                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
-	add r11, r11, r5, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	vadd.i32 q12, q12, q11                      /* at(27, 4x c += d)  (neon.q:60) */
-	eor r2, r7, r2, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	veor q15, q15, q14                          /* at(8, t = b ^ c)  (neon.q:53) */
-	eor r12, r11, r12, ror #16                  /* d = a ^ (d <<< 16)  (neon.q:22) */
-	veor q4, q5, q12                            /* at(29, t = b ^ c)  (neon.q:61) */
-	add r10, r10, r2, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	vshl.i32 q5, q15, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
-	add r8, r8, r12, ror #24                    /* c += (d <<< 8)  (neon.q:23) */
-	vswp d22, d23                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	eor r0, r10, r0, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	eor r5, r8, r5, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vsra.u32 q5, q15, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
-	str r10, [sp, #176]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vext.32 q8, q8, q8, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
-	str r8, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vshl.i32 q15, q4, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
-	ldr r8, [sp, #180]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vext.32 q12, q12, q12, #1                   /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
-	ldr r10, [sp, #188]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vsra.u32 q15, q4, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-	add r9, r9, r4, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	vadd.i32 q9, q9, q5                         /* at(18, 4x a += b)  (neon.q:56) */
-	add r14, r14, r6, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	veor q10, q10, q9                           /* at(21, d ^= a)  (neon.q:57) */
-	eor r3, r9, r3, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	eor r1, r14, r1, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vadd.i32 q8, q8, q15                        /* at(0, 4x a += b)  (neon.q:49) */
-	add r8, r8, r3, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
-	vtbl.8 d20, {d20}, d26                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-	add r10, r10, r1, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	veor q11, q11, q8                           /* at(2, d ^= a)  (neon.q:50) */
-	eor r4, r8, r4, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vtbl.8 d21, {d21}, d26                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
-	eor r6, r10, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vadd.i32 q14, q14, q10                      /* at(27, 4x c += d)  (neon.q:60) */
-	add r9, r9, r4, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	vrev32.16 q11, q11                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	add r14, r14, r6, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	veor q4, q5, q14                            /* at(29, t = b ^ c)  (neon.q:61) */
-	eor r3, r9, r3, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	eor r1, r14, r1, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vadd.i32 q12, q12, q11                      /* at(6, 4x c += d)  (neon.q:52) */
-	add r8, r8, r3, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
-	vswp d20, d21                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	add r10, r10, r1, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	veor q15, q15, q12                          /* at(8, t = b ^ c)  (neon.q:53) */
-	eor r4, r8, r4, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vext.32 q9, q9, q9, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
-	eor r6, r10, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vshl.i32 q5, q4, #7                         /* at(33, 4x b = t << 7)  (neon.q:62) */
-	add r14, r14, r0, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	vshl.i32 q6, q15, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
-	add r9, r9, r5, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	vsra.u32 q6, q15, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
-	eor r12, r14, r12, ror #24                  /* d = a ^ (d <<< 8)  (neon.q:18) */
-	eor r2, r9, r2, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vext.32 q14, q14, q14, #1                   /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
-	add r8, r8, r12, ror #16                    /* c += (d <<< 16)  (neon.q:19) */
-	vsra.u32 q5, q4, #25                        /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-	add r10, r10, r2, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	vadd.i32 q8, q8, q6                         /* at(18, 4x a += b)  (neon.q:56) */
-	eor r0, r8, r0, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vadd.i32 q9, q9, q5                         /* at(0, 4x a += b)  (neon.q:49) */
-	eor r5, r10, r5, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	veor q11, q11, q8                           /* at(21, d ^= a)  (neon.q:57) */
-	add r14, r14, r0, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	veor q10, q10, q9                           /* at(2, d ^= a)  (neon.q:50) */
-	add r9, r9, r5, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	eor r12, r14, r12, ror #16                  /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vtbl.8 d22, {d22}, d26                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-	eor r2, r9, r2, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vrev32.16 q10, q10                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	add r8, r8, r12, ror #24                    /* c += (d <<< 8)  (neon.q:23) */
-	vadd.i32 q14, q14, q10                      /* at(6, 4x c += d)  (neon.q:52) */
-	add r10, r10, r2, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	vtbl.8 d23, {d23}, d26                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
-	eor r0, r8, r0, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vadd.i32 q12, q12, q11                      /* at(27, 4x c += d)  (neon.q:60) */
-	eor r5, r10, r5, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	veor q15, q5, q14                           /* at(8, t = b ^ c)  (neon.q:53) */
-	str r8, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	veor q4, q6, q12                            /* at(29, t = b ^ c)  (neon.q:61) */
-	str r10, [sp, #188]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r8, [sp, #176]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vshl.i32 q5, q15, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
-	ldr r10, [sp, #184]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vswp d22, d23                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	add r7, r7, r4, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	vsra.u32 q5, q15, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
-	add r11, r11, r6, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	vext.32 q8, q8, q8, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
-	eor r1, r7, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vshl.i32 q15, q4, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
-	eor r3, r11, r3, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vext.32 q12, q12, q12, #3                   /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
-	add r10, r10, r1, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	vsra.u32 q15, q4, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-	add r8, r8, r3, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
-	eor r4, r10, r4, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vadd.i32 q9, q9, q5                         /* at(18, 4x a += b)  (neon.q:56) */
-	eor r6, r8, r6, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	veor q10, q10, q9                           /* at(21, d ^= a)  (neon.q:57) */
-	add r7, r7, r4, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	vadd.i32 q8, q8, q15                        /* at(0, 4x a += b)  (neon.q:49) */
-	add r11, r11, r6, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	vtbl.8 d20, {d20}, d26                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-	eor r1, r7, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	veor q11, q11, q8                           /* at(2, d ^= a)  (neon.q:50) */
-	eor r3, r11, r3, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vtbl.8 d21, {d21}, d26                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
-	add r10, r10, r1, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	vadd.i32 q14, q14, q10                      /* at(27, 4x c += d)  (neon.q:60) */
-	add r8, r8, r3, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
-	eor r4, r10, r4, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vrev32.16 q11, q11                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	eor r6, r8, r6, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	veor q4, q5, q14                            /* at(29, t = b ^ c)  (neon.q:61) */
-	add r7, r7, r0, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	vadd.i32 q12, q12, q11                      /* at(6, 4x c += d)  (neon.q:52) */
-	add r11, r11, r5, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	vswp d20, d21                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	eor r2, r7, r2, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	veor q15, q15, q12                          /* at(8, t = b ^ c)  (neon.q:53) */
-	eor r12, r11, r12, ror #24                  /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vext.32 q9, q9, q9, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
-	add r8, r8, r2, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
-	add r10, r10, r12, ror #16                  /* c += (d <<< 16)  (neon.q:19) */
-	vshl.i32 q5, q4, #7                         /* at(33, 4x b = t << 7)  (neon.q:62) */
-	eor r0, r8, r0, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vshl.i32 q6, q15, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
-	eor r5, r10, r5, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vsra.u32 q6, q15, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
-	add r7, r7, r0, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	vext.32 q14, q14, q14, #3                   /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
-	add r11, r11, r5, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	vsra.u32 q5, q4, #25                        /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-	eor r2, r7, r2, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vadd.i32 q8, q8, q6                         /* at(18, 4x a += b)  (neon.q:56) */
-	eor r12, r11, r12, ror #16                  /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vadd.i32 q9, q9, q5                         /* at(0, 4x a += b)  (neon.q:49) */
-	add r8, r8, r2, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
-	add r10, r10, r12, ror #24                  /* c += (d <<< 8)  (neon.q:23) */
-	veor q11, q11, q8                           /* at(21, d ^= a)  (neon.q:57) */
-	eor r0, r8, r0, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	veor q10, q10, q9                           /* at(2, d ^= a)  (neon.q:50) */
-	eor r5, r10, r5, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vtbl.8 d22, {d22}, d26                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-	str r8, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vrev32.16 q10, q10                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	str r10, [sp, #184]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vadd.i32 q14, q14, q10                      /* at(6, 4x c += d)  (neon.q:52) */
-	ldr r8, [sp, #180]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vtbl.8 d23, {d23}, d26                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
-	ldr r10, [sp, #188]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vadd.i32 q12, q12, q11                      /* at(27, 4x c += d)  (neon.q:60) */
-	add r9, r9, r4, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	add r14, r14, r6, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	veor q15, q5, q14                           /* at(8, t = b ^ c)  (neon.q:53) */
-	eor r3, r9, r3, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	veor q4, q6, q12                            /* at(29, t = b ^ c)  (neon.q:61) */
-	eor r1, r14, r1, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vshl.i32 q5, q15, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
-	add r8, r8, r3, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
-	vswp d22, d23                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	add r10, r10, r1, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	vsra.u32 q5, q15, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
-	eor r4, r8, r4, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vext.32 q8, q8, q8, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
-	eor r6, r10, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vshl.i32 q15, q4, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
-	add r9, r9, r4, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	add r14, r14, r6, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	vext.32 q12, q12, q12, #1                   /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
-	eor r3, r9, r3, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vsra.u32 q15, q4, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-	eor r1, r14, r1, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vadd.i32 q9, q9, q5                         /* at(18, 4x a += b)  (neon.q:56) */
-	add r8, r8, r3, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
-	veor q10, q10, q9                           /* at(21, d ^= a)  (neon.q:57) */
-	add r10, r10, r1, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	vadd.i32 q8, q8, q15                        /* at(0, 4x a += b)  (neon.q:49) */
-	eor r4, r8, r4, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vtbl.8 d20, {d20}, d26                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-	eor r6, r10, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	add r14, r14, r0, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	veor q11, q11, q8                           /* at(2, d ^= a)  (neon.q:50) */
-	add r9, r9, r5, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	vtbl.8 d21, {d21}, d26                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
-	eor r12, r14, r12, ror #24                  /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vadd.i32 q14, q14, q10                      /* at(27, 4x c += d)  (neon.q:60) */
-	eor r2, r9, r2, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vrev32.16 q11, q11                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	add r8, r8, r12, ror #16                    /* c += (d <<< 16)  (neon.q:19) */
-	veor q4, q5, q14                            /* at(29, t = b ^ c)  (neon.q:61) */
-	add r10, r10, r2, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	vadd.i32 q5, q12, q11                       /* at(6, 4x c += d)  (neon.q:52) */
-	eor r0, r8, r0, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vswp d20, d21                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	eor r5, r10, r5, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	add r14, r14, r0, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	veor q12, q15, q5                           /* at(8, t = b ^ c)  (neon.q:53) */
-	add r9, r9, r5, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	vext.32 q9, q9, q9, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
-	eor r12, r14, r12, ror #16                  /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vshl.i32 q15, q4, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
-	eor r2, r9, r2, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vshl.i32 q6, q12, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
-	add r8, r8, r12, ror #24                    /* c += (d <<< 8)  (neon.q:23) */
-	vsra.u32 q6, q12, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
-	add r10, r10, r2, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	vext.32 q12, q14, q14, #1                   /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
-	eor r0, r8, r0, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	vsra.u32 q15, q4, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-	eor r5, r10, r5, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	str r8, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vadd.i32 q8, q8, q6                         /* at(18, 4x a += b)  (neon.q:56) */
-	ldr r8, [sp, #4]                            /* left = rounds_left  (../stream/neon-batch.qi:83) */
-	vadd.i32 q4, q9, q15                        /* at(0, 4x a += b)  (neon.q:49) */
-	str r10, [sp, #188]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	veor q9, q11, q8                            /* at(21, d ^= a)  (neon.q:57) */
-	ldr r10, [sp, #176]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	veor q10, q10, q4                           /* at(2, d ^= a)  (neon.q:50) */
-	subs r8, r8, #4                             /* =? left -= 4  (../stream/neon-batch.qi:92) */
-	vtbl.8 d22, {d18}, d26                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-	str r8, [sp, #4]                            /* rounds_left = left  (../stream/neon-batch.qi:93) */
-	vrev32.16 q10, q10                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	ldr r8, [sp, #184]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vadd.i32 q12, q12, q10                      /* at(6, 4x c += d)  (neon.q:52) */
-	add r7, r7, r4, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	add r11, r11, r6, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	vtbl.8 d23, {d19}, d26                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
-	eor r1, r7, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	vadd.i32 q5, q5, q11                        /* at(27, 4x c += d)  (neon.q:60) */
-	eor r3, r11, r3, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
-	veor q9, q15, q12                           /* at(8, t = b ^ c)  (neon.q:53) */
-	add r8, r8, r1, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
-	veor q6, q6, q5                             /* at(29, t = b ^ c)  (neon.q:61) */
-	add r10, r10, r3, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	vshl.i32 q14, q9, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
-	eor r4, r8, r4, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	vswp d22, d23                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	eor r6, r10, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	add r7, r7, r4, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	vsra.u32 q14, q9, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
-	add r11, r11, r6, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	vext.32 q8, q8, q8, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
-	eor r1, r7, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vshl.i32 q9, q6, #7                         /* at(33, 4x b = t << 7)  (neon.q:62) */
-	eor r3, r11, r3, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vext.32 q15, q5, q5, #3                     /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
-	add r8, r8, r1, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
-	vsra.u32 q9, q6, #25                        /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-	add r10, r10, r3, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	vadd.i32 q5, q4, q14                        /* at(18, 4x a += b)  (neon.q:56) */
-	eor r4, r8, r4, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	veor q10, q10, q5                           /* at(21, d ^= a)  (neon.q:57) */
-	eor r6, r10, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	bne .Lagain.4                               /* goto again if !=  (../stream/neon-batch.qi:206) */
-	ror r0, r0, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	vtbl.8 d20, {d20}, d26                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
-	ror r4, r4, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	ror r5, r5, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	ror r6, r6, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	vtbl.8 d21, {d21}, d26                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
-	ror r2, r2, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	ror r3, r3, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	vadd.i32 q12, q12, q10                      /* at(27, 4x c += d)  (neon.q:60) */
-	ror r12, r12, #24                           /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	ror r1, r1, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	str r7, [sp, #144]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	veor q13, q14, q12                          /* at(29, t = b ^ c)  (neon.q:61) */
-	str r9, [sp, #148]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r11, [sp, #152]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vswp d20, d21                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
-	str r14, [sp, #156]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r0, [sp, #160]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vext.32 q14, q5, q5, #1                     /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
-	str r4, [sp, #164]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r5, [sp, #168]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r6, [sp, #172]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vshl.i32 q4, q13, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
-	str r10, [sp, #176]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r8, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vext.32 q12, q12, q12, #3                   /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
-	str r2, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r3, [sp, #196]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r12, [sp, #200]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vsra.u32 q4, q13, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
-	str r1, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r0, [sp, #0]                            /* mac_key = mac_key_at  (../stream/neon-walk.qi:87) */
-	ldr r1, [sp, #12]                           /* source = saved_source  (../stream/neon-walk.qi:88) */
-	ldr r3, [sp, #8]                            /* target = saved_target  (../stream/neon-walk.qi:89) */
-	ldr r2, [sp, #20]                           /* left = stream_left  (../stream/neon-walk.qi:90) */
-	vadd.i32 q13, q15, q2                       /* 4x row[block][2] += input[2]  (../stream/neon-batch.qi:223) */
-	vadd.i32 q11, q11, q3                       /* 4x row[block][3] += input[3]  (../stream/neon-batch.qi:224) */
-	vmov.i64 d30, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:142) */
-	vsub.i64 d6, d6, d30                        /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:143) */
-	vadd.i32 q12, q12, q2                       /* 4x row[block][2] += input[2]  (../stream/neon-batch.qi:223) */
-	vadd.i32 q10, q10, q3                       /* 4x row[block][3] += input[3]  (../stream/neon-batch.qi:224) */
-	vmov.i64 d30, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:142) */
-	vsub.i64 d6, d6, d30                        /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:143) */
-	vadd.i32 q8, q8, q0                         /* 4x row[block][0] += input[0]  (../stream/neon-batch.qi:231) */
-	vadd.i32 q9, q9, q1                         /* 4x row[block][1] += input[1]  (../stream/neon-batch.qi:232) */
-	vadd.i32 q14, q14, q0                       /* 4x row[block][0] += input[0]  (../stream/neon-batch.qi:231) */
-	vadd.i32 q15, q4, q1                        /* 4x row[block][1] += input[1]  (../stream/neon-batch.qi:232) */
-	cmp r0, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:92) */
-	beq .Lmessage.3                             /* goto message if =  (../stream/neon-walk.qi:93) */
-	vst1.8 {d16, d17, d18, d19}, [r0]           /* mem256[mac_key] = rows[0] rows[1]  (../stream/neon-walk.qi:94) */
-	mov r0, #0                                  /* mac_key = 0  (../stream/neon-walk.qi:95) */
-	str r0, [sp, #0]                            /* mac_key_at = mac_key  (../stream/neon-walk.qi:96) */
-	vld1.8 {d16, d17, d18, d19}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q8, q14, q8                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	veor q9, q15, q9                            /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d26, d27, d28, d29}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q11, q12, q13                          /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d16, d17, d18, d19}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q12, q10, q14                          /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vst1.8 {d22, d23, d24, d25}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	add r0, sp, #144                            /* p = &scalar_block  (../stream/neon-batch.qi:239) */
-	vld1.8 {d16, d17, d18, d19}, [r0:128]!      /* keystream[0] keystream[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:240) */
-	vld1.8 {d20, d21, d22, d23}, [r0:128]       /* keystream[2] keystream[3] aligned= mem256[p]  (../stream/neon-batch.qi:241) */
-	vadd.i32 q8, q8, q0                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q9, q9, q1                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q10, q10, q2                       /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q11, q11, q3                       /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	b .Ldone.3                                  /* goto done  (../stream/neon-walk.qi:98) */
-.Lmessage.3:
-	vld1.8 {d8, d9, d10, d11}, [r1]!            /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q8, q8, q4                             /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	veor q9, q9, q5                             /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d8, d9, d10, d11}, [r1]!            /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q4, q13, q4                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d16, d17, d18, d19}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q5, q11, q5                            /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d16, d17, d18, d19}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q8, q14, q8                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d8, d9, d10, d11}, [r3]!            /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q9, q15, q9                            /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d26, d27, d28, d29}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q11, q12, q13                          /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d16, d17, d18, d19}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q12, q10, q14                          /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vst1.8 {d22, d23, d24, d25}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	add r0, sp, #144                            /* p = &scalar_block  (../stream/neon-batch.qi:239) */
-	vld1.8 {d16, d17, d18, d19}, [r0:128]!      /* keystream[0] keystream[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:240) */
-	vld1.8 {d20, d21, d22, d23}, [r0:128]       /* keystream[2] keystream[3] aligned= mem256[p]  (../stream/neon-batch.qi:241) */
-	vadd.i32 q8, q8, q0                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q9, q9, q1                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q10, q10, q2                       /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q11, q11, q3                       /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-.Ldone.3:
-	sub r0, r2, #128                            /* left -= {64 * width}  (../stream/neon-walk.qi:102) */
-	b .Lfinal                                   /* goto final  (../stream/neon-walk.qi:162) */
-.Llone:
-	ldr r3, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r12, [r1, #4]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r4, [r1, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r1, [r1, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r5, [r0, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r6, [r0, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r7, [r0, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r8, [r0, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r9, [r0, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r10, [r0, #20]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r11, [r0, #24]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r0, [r0, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	bl .Llone_rounds                            /* call lone_rounds  (../stream/neon-walk.qi:167) */
-	ldr r2, [sp, #0]                            /* p = mac_key_at  (../stream/neon-walk.qi:168) */
-	ldr r1, [sp, #12]                           /* source = saved_source  (../stream/neon-walk.qi:169) */
-	ldr r3, [sp, #8]                            /* target = saved_target  (../stream/neon-walk.qi:170) */
-	ldr r0, [sp, #20]                           /* left = stream_left  (../stream/neon-walk.qi:171) */
-	add r12, sp, #144                           /* p = &scalar_block  (../stream/neon-batch.qi:239) */
-	vld1.8 {d16, d17, d18, d19}, [r12:128]!     /* keystream[0] keystream[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:240) */
-	vld1.8 {d20, d21, d22, d23}, [r12:128]      /* keystream[2] keystream[3] aligned= mem256[p]  (../stream/neon-batch.qi:241) */
-	vadd.i32 q8, q8, q0                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q9, q9, q1                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q10, q10, q2                       /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q11, q11, q3                       /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	cmp r2, #0                                  /* =? p - 0  (../stream/neon-walk.qi:173) */
-	beq .Lfinal                                 /* goto final if =  (../stream/neon-walk.qi:174) */
-	vst1.8 {d16, d17, d18, d19}, [r2]           /* mem256[p] = last[0] last[1]  (../stream/neon-walk.qi:175) */
-	vmov q8, q10                                /* last[0] = last[2]  (../stream/neon-walk.qi:176) */
-	vmov q9, q11                                /* last[1] = last[3]  (../stream/neon-walk.qi:177) */
-	sub r0, r0, #64                             /* left -= MAC_KEY_SPAN  (../stream/neon-walk.qi:178) */
-.Lfinal:
-	ldr r14, [sp, #16]                          /* return_address = way_back  (../stream/neon-walk.qi:181) */
-	cmp r0, #64                                 /* =? left - 64  (../stream/neon-walk.qi:182) */
-	bne .Lpartial                               /* goto partial if !=  (../stream/neon-walk.qi:183) */
-	vld1.8 {d0, d1, d2, d3}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q0, q8, q0                             /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	veor q1, q9, q1                             /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d4, d5, d6, d7}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q2, q10, q2                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d0, d1, d2, d3}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q3, q11, q3                            /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vst1.8 {d4, d5, d6, d7}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	bx lr                                       /* return  (../stream/neon-walk.qi:185) */
-.Lpartial:
-	tst r0, #32                                 /* =? bytes & size  (../stream/neon-walk.qi:47) */
-	beq .Lnext                                  /* goto next if =  (../stream/neon-walk.qi:48) */
-	vld1.8 {d0, d1, d2, d3}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q0, q8, q0                             /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	veor q1, q9, q1                             /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vst1.8 {d0, d1, d2, d3}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	vmov q8, q10                                /* last[0] = last[2]  (../stream/neon-walk.qi:51) */
-	vmov q9, q11                                /* last[1] = last[3]  (../stream/neon-walk.qi:52) */
-.Lnext:
-	tst r0, #16                                 /* =? bytes & size  (../stream/neon-walk.qi:47) */
-	beq .Lnext.2                                /* goto next if =  (../stream/neon-walk.qi:48) */
-	vld1.8 {d0, d1}, [r1]!                      /* text = mem128[source]; source += 16  (../stream/neon-walk.qi:54) */
-	veor q0, q0, q8                             /* text ^= last[0]  (../stream/neon-walk.qi:55) */
-	vmov q8, q9                                 /* last[0] = last[1]  (../stream/neon-walk.qi:56) */
-	vst1.8 {d0, d1}, [r3]!                      /* mem128[target] = text; target += 16  (../stream/neon-walk.qi:57) */
-.Lnext.2:
-	tst r0, #8                                  /* =? bytes & size  (../stream/neon-walk.qi:47) */
-	beq .Lnext.3                                /* goto next if =  (../stream/neon-walk.qi:48) */
-	vld1.8 {d0}, [r1]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-walk.qi:59) */
-	veor d0, d0, d16                            /* text.lo ^= last[0].lo  (../stream/neon-walk.qi:60) */
-	vmov d16, d17                               /* last[0].lo = last[0].hi  (../stream/neon-walk.qi:61) */
-	vst1.8 {d0}, [r3]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-walk.qi:62) */
-.Lnext.3:
-	tst r0, #4                                  /* =? bytes & size  (../stream/neon-walk.qi:47) */
-	beq .Lnext.4                                /* goto next if =  (../stream/neon-walk.qi:48) */
-	vld1.32 {d17[0]}, [r1]!                     /* text[0] = memory[source]; source += size  (../stream/neon-walk.qi:37) */
-	veor d17, d17, d16                          /* text ^= keystream  (../stream/neon-walk.qi:38) */
-	vshr.u64 d16, d16, #32                      /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-walk.qi:39) */
-	vst1.32 {d17[0]}, [r3]!                     /* memory[target] = text[0]; target += size  (../stream/neon-walk.qi:40) */
-.Lnext.4:
-	tst r0, #2                                  /* =? bytes & size  (../stream/neon-walk.qi:47) */
-	beq .Lnext.5                                /* goto next if =  (../stream/neon-walk.qi:48) */
-	vld1.16 {d17[0]}, [r1]!                     /* text[0] = memory[source]; source += size  (../stream/neon-walk.qi:37) */
-	veor d17, d17, d16                          /* text ^= keystream  (../stream/neon-walk.qi:38) */
-	vshr.u64 d16, d16, #16                      /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-walk.qi:39) */
-	vst1.16 {d17[0]}, [r3]!                     /* memory[target] = text[0]; target += size  (../stream/neon-walk.qi:40) */
-.Lnext.5:
-	tst r0, #1                                  /* =? bytes & size  (../stream/neon-walk.qi:47) */
-	beq .Lnext.6                                /* goto next if =  (../stream/neon-walk.qi:48) */
-	vld1.8 {d17[0]}, [r1]!                      /* text[0] = memory[source]; source += size  (../stream/neon-walk.qi:37) */
-	veor d17, d17, d16                          /* text ^= keystream  (../stream/neon-walk.qi:38) */
-	vshr.u64 d16, d16, #8                       /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-walk.qi:39) */
-	vst1.8 {d17[0]}, [r3]!                      /* memory[target] = text[0]; target += size  (../stream/neon-walk.qi:40) */
-.Lnext.6:
-	bx lr                                       /* return  (../stream/neon-walk.qi:127) */
-	.cfi_endproc
-
-	.p2align 4
-.Llone_rounds:
-	.cfi_startproc
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x01, 0x06, 0x23, 0xe4, 0x00
-	.cfi_offset r4, -36
-	.cfi_offset r5, -32
-	.cfi_offset r6, -28
-	.cfi_offset r7, -24
-	.cfi_offset r8, -20
-	.cfi_offset r9, -16
-	.cfi_offset r10, -12
-	.cfi_offset r11, -8
-	.cfi_offset r14, -4
-	.cfi_offset 264, -100
-	.cfi_offset 265, -92
-	.cfi_offset 266, -84
-	.cfi_offset 267, -76
-	.cfi_offset 268, -68
-	.cfi_offset 269, -60
-	.cfi_offset 270, -52
-	.cfi_offset 271, -44
-	str r14, [sp, #24]                          /* way_back = return_address  (../stream/neon-batch.qi:167) */
-	ldr r2, [sp, #4]                            /* rounds = all_rounds  (../stream/neon-batch.qi:160) */
-	str r2, [sp, #4]                            /* rounds_left = rounds  (../stream/neon-batch.qi:161) */
-	str r10, [sp, #180]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r0, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ror r0, r5, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	ror r2, r6, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	ror r5, r7, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	ror r6, r8, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	ror r3, r3, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	ror r12, r12, #8                            /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	ror r4, r4, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	ror r1, r1, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-batch.qi:47) */
-	movw r7, #0x7865                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r7, #0x6170                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movw r8, #0x646e                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r8, #0x3320                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movw r10, #0x2d32                           /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r10, #0x7962                           /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movw r14, #0x6574                           /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r14, #0x6b20                           /* x[i] = word  (../stream/neon-batch.qi:51) */
+	ldr r10, [r1, #4]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vrev32.16 q4, q14                           /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	vadd.i32 q14, q12, q4                       /* at(6, 4x c += d)  (neon.q:52) */
+	veor q10, q10, q14                          /* at(8, t = b ^ c)  (neon.q:53) */
+	adds r8, r8, #3                             /* carry? low += width  (../stream/neon-batch.qi:74) */
+	adc r10, r10, #0                            /* high += carry  (../stream/neon-batch.qi:75) */
+	adds r6, r8, #1                             /* carry? next = low + 1  (../stream/neon-batch.qi:77) */
+	ldr r0, [r1, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r14, #0x7865                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r14, #0x6170                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	str r12, [sp, #24]                          /* rounds_left = rounds  (../stream/neon-batch.qi:89) */
+	adc r12, r10, #0                            /* next = high + 0 + carry  (../stream/neon-batch.qi:79) */
+	ror r10, r10, #8                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	vadd.i32 q11, q11, q8                       /* at(0, 4x a += b)  (neon.q:49) */
+	vshl.i32 q3, q10, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
+	str r6, [sp, #80]                           /* mem32[&next_arguments + 32] = next  (../stream/neon-batch.qi:78) */
+	vsub.i64 q9, q9, q15                        /* 2x row[block][3] = row[block - 1][3] - minus_one  (neon.q:128) */
+	veor q2, q9, q11                            /* at(2, d ^= a)  (neon.q:50) */
+	str r12, [sp, #84]                          /* mem32[&next_arguments + 36] = next  (../stream/neon-batch.qi:80) */
+	ldr r1, [r11, #12]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r12, #0x2d32                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r12, #0x7962                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r3, [r11, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vld1.8 {d1}, [r2:64]                        /* by_8 aligned= mem64[p]  (neon.q:123) */
+	vsra.u32 q3, q10, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	ldr r4, [r11, #4]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vsub.i64 q10, q9, q15                       /* 2x row[block][3] = row[block - 1][3] - minus_one  (neon.q:128) */
+	vmov q7, q12                                /* row[block][i] = row[0][i]  (neon.q:126) */
+	ldr r7, [r11, #28]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vmov q12, q6                                /* row[block][i] = row[0][i]  (neon.q:126) */
+	ror r3, r3, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	vrev32.16 q15, q2                           /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	movw r2, #0x6574                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r2, #0x6b20                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	str r7, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ror r5, r5, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	vadd.i32 q7, q7, q15                        /* at(6, 4x c += d)  (neon.q:52) */
+	ldr r9, [r11, #20]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vadd.i32 q1, q1, q3                         /* at(18, 4x a += b)  (neon.q:56) */
+	ldr r6, [r11, #8]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	veor q9, q4, q1                             /* at(21, d ^= a)  (neon.q:57) */
+	ldr r7, [r11, #16]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vtbl.8 d18, {d18}, d1                       /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	ldr r11, [r11, #24]                         /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	veor q2, q8, q7                             /* at(8, t = b ^ c)  (neon.q:53) */
+	ror r0, r0, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ror r4, r4, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ror r8, r8, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ror r6, r6, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ror r1, r1, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	b .Lwide_rounds                             /* goto after_seam  (../stream/neon-batch.qi:103) */
 	.p2align 3
 .Lagain:
-	add r7, r7, r0, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	add r10, r10, r5, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	eor r3, r7, r3, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	eor r4, r10, r4, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
-	add r9, r9, r3, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
-	add r11, r11, r4, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	eor r0, r9, r0, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	eor r5, r11, r5, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	add r7, r7, r0, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	add r10, r10, r5, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	eor r3, r7, r3, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	eor r4, r10, r4, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
-	add r9, r9, r3, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
-	add r11, r11, r4, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	eor r0, r9, r0, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	eor r5, r11, r5, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	str r9, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r11, [sp, #184]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r9, [sp, #180]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	ldr r11, [sp, #188]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	add r8, r8, r2, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	add r14, r14, r6, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	eor r12, r8, r12, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:18) */
-	eor r1, r14, r1, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
-	add r9, r9, r12, ror #16                    /* c += (d <<< 16)  (neon.q:19) */
-	add r11, r11, r1, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	eor r2, r9, r2, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vadd.i32 q6, q2, q3                         /* at(0, 4x a += b)  (neon.q:49) */
+	veor q5, q11, q7                            /* at(29, t = b ^ c)  (neon.q:61) */
+	veor q14, q1, q6                            /* at(2, d ^= a)  (neon.q:50) */
+	vswp d24, d25                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	vext.32 q11, q9, q9, #1                     /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
+	vadd.i32 q1, q10, q15                       /* at(18, 4x a += b)  (neon.q:56) */
+	vshl.i32 q2, q5, #7                         /* at(33, 4x b = t << 7)  (neon.q:62) */
+	vrev32.16 q9, q14                           /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	vadd.i32 q14, q4, q9                        /* at(6, 4x c += d)  (neon.q:52) */
+	veor q10, q8, q1                            /* at(21, d ^= a)  (neon.q:57) */
+	vext.32 q7, q7, q7, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
+	veor q8, q3, q14                            /* at(8, t = b ^ c)  (neon.q:53) */
+	vsra.u32 q2, q5, #25                        /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+	vtbl.8 d20, {d20}, d1                       /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	vshl.i32 q3, q8, #12                        /* at(11, 4x b = t << 12)  (neon.q:54) */
+	vtbl.8 d21, {d21}, d1                       /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
+	vsra.u32 q3, q8, #20                        /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	vadd.i32 q8, q13, q10                       /* at(27, 4x c += d)  (neon.q:60) */
+	vadd.i32 q11, q11, q2                       /* at(0, 4x a += b)  (neon.q:49) */
+	veor q4, q15, q8                            /* at(29, t = b ^ c)  (neon.q:61) */
+	veor q5, q12, q11                           /* at(2, d ^= a)  (neon.q:50) */
+	vswp d20, d21                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	vext.32 q12, q1, q1, #1                     /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
+	vadd.i32 q1, q6, q3                         /* at(18, 4x a += b)  (neon.q:56) */
+	vshl.i32 q13, q4, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
+	vrev32.16 q15, q5                           /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	vadd.i32 q7, q7, q15                        /* at(6, 4x c += d)  (neon.q:52) */
+	veor q9, q9, q1                             /* at(21, d ^= a)  (neon.q:57) */
+	vext.32 q5, q8, q8, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
+	veor q2, q2, q7                             /* at(8, t = b ^ c)  (neon.q:53) */
+	vsra.u32 q13, q4, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+	vtbl.8 d18, {d18}, d1                       /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+.Lwide_rounds:
+	vshl.i32 q8, q2, #12                        /* at(11, 4x b = t << 12)  (neon.q:54) */
+	add r14, r14, r3, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
+	vtbl.8 d19, {d19}, d1                       /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
+	add r12, r12, r6, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
+	vsra.u32 q8, q2, #20                        /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	eor r8, r14, r8, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vadd.i32 q4, q14, q9                        /* at(27, 4x c += d)  (neon.q:60) */
+	eor r5, r12, r5, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vadd.i32 q6, q12, q13                       /* at(0, 4x a += b)  (neon.q:49) */
+	veor q2, q3, q4                             /* at(29, t = b ^ c)  (neon.q:61) */
+	add r7, r7, r8, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	veor q10, q10, q6                           /* at(2, d ^= a)  (neon.q:50) */
+	add r11, r11, r5, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	vswp d18, d19                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	eor r3, r7, r3, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vext.32 q1, q1, q1, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
 	eor r6, r11, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	add r8, r8, r2, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	add r14, r14, r6, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	eor r12, r8, r12, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:22) */
-	eor r1, r14, r1, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
-	add r9, r9, r12, ror #24                    /* c += (d <<< 8)  (neon.q:23) */
-	add r11, r11, r1, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	eor r2, r9, r2, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vadd.i32 q3, q11, q8                        /* at(18, 4x a += b)  (neon.q:56) */
+	vshl.i32 q11, q2, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
+	add r14, r14, r3, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
+	vrev32.16 q10, q10                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	add r12, r12, r6, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
+	vadd.i32 q14, q5, q10                       /* at(6, 4x c += d)  (neon.q:52) */
+	eor r8, r14, r8, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
+	veor q5, q15, q3                            /* at(21, d ^= a)  (neon.q:57) */
+	eor r5, r12, r5, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vext.32 q4, q4, q4, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
+	veor q13, q13, q14                          /* at(8, t = b ^ c)  (neon.q:53) */
+	add r7, r7, r8, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	vsra.u32 q11, q2, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+	add r11, r11, r5, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	vtbl.8 d10, {d10}, d1                       /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	eor r3, r7, r3, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vshl.i32 q12, q13, #12                      /* at(11, 4x b = t << 12)  (neon.q:54) */
 	eor r6, r11, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	add r14, r14, r0, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	add r8, r8, r5, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	eor r4, r14, r4, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vtbl.8 d11, {d11}, d1                       /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
+	vsra.u32 q12, q13, #20                      /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	str r14, [sp, #160]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vadd.i32 q7, q7, q5                         /* at(27, 4x c += d)  (neon.q:60) */
+	str r7, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vadd.i32 q1, q1, q11                        /* at(0, 4x a += b)  (neon.q:49) */
+	ldr r7, [sp, #164]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q2, q8, q7                             /* at(29, t = b ^ c)  (neon.q:61) */
+	ldr r14, [sp, #204]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q15, q9, q1                            /* at(2, d ^= a)  (neon.q:50) */
+	vswp d10, d11                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	add r7, r7, r4, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	vext.32 q3, q3, q3, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
+	add r2, r2, r1, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	vadd.i32 q6, q6, q12                        /* at(18, 4x a += b)  (neon.q:56) */
+	eor r10, r7, r10, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vshl.i32 q8, q2, #7                         /* at(33, 4x b = t << 7)  (neon.q:62) */
+	eor r0, r2, r0, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vrev32.16 q15, q15                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	vadd.i32 q4, q4, q15                        /* at(6, 4x c += d)  (neon.q:52) */
+	add r9, r9, r10, ror #16                    /* c += (d <<< 16)  (neon.q:19) */
+	veor q13, q10, q6                           /* at(21, d ^= a)  (neon.q:57) */
+	add r14, r14, r0, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	vext.32 q7, q7, q7, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
+	eor r4, r9, r4, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	veor q9, q11, q4                            /* at(8, t = b ^ c)  (neon.q:53) */
+	eor r1, r14, r1, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vsra.u32 q8, q2, #25                        /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+	vtbl.8 d26, {d26}, d1                       /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	add r7, r7, r4, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	vshl.i32 q2, q9, #12                        /* at(11, 4x b = t << 12)  (neon.q:54) */
+	add r2, r2, r1, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	vtbl.8 d27, {d27}, d1                       /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
+	eor r10, r7, r10, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vsra.u32 q2, q9, #20                        /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	eor r0, r2, r0, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vadd.i32 q14, q14, q13                      /* at(27, 4x c += d)  (neon.q:60) */
+	vadd.i32 q3, q3, q8                         /* at(0, 4x a += b)  (neon.q:49) */
+	add r9, r9, r10, ror #24                    /* c += (d <<< 8)  (neon.q:23) */
+	veor q10, q12, q14                          /* at(29, t = b ^ c)  (neon.q:61) */
+	add r14, r14, r0, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	veor q5, q5, q3                             /* at(2, d ^= a)  (neon.q:50) */
+	eor r4, r9, r4, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vswp d26, d27                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	eor r1, r14, r1, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vext.32 q6, q6, q6, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
+	vadd.i32 q1, q1, q2                         /* at(18, 4x a += b)  (neon.q:56) */
+	add r2, r2, r3, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	vshl.i32 q12, q10, #7                       /* at(33, 4x b = t << 7)  (neon.q:62) */
+	add r7, r7, r6, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	vrev32.16 q5, q5                            /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	eor r5, r2, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vadd.i32 q7, q7, q5                         /* at(6, 4x c += d)  (neon.q:52) */
+	eor r8, r7, r8, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	veor q15, q15, q1                           /* at(21, d ^= a)  (neon.q:57) */
+	vext.32 q14, q14, q14, #1                   /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
+	add r9, r9, r5, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	veor q9, q8, q7                             /* at(8, t = b ^ c)  (neon.q:53) */
+	add r14, r14, r8, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	vsra.u32 q12, q10, #25                      /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+	eor r3, r9, r3, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vtbl.8 d30, {d30}, d1                       /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	eor r6, r14, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vshl.i32 q8, q9, #12                        /* at(11, 4x b = t << 12)  (neon.q:54) */
+	vtbl.8 d31, {d31}, d1                       /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
+	add r2, r2, r3, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	vsra.u32 q8, q9, #20                        /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	add r7, r7, r6, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	vadd.i32 q4, q4, q15                        /* at(27, 4x c += d)  (neon.q:60) */
+	eor r5, r2, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vadd.i32 q6, q6, q12                        /* at(0, 4x a += b)  (neon.q:49) */
+	eor r8, r7, r8, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	veor q9, q2, q4                             /* at(29, t = b ^ c)  (neon.q:61) */
+	veor q13, q13, q6                           /* at(2, d ^= a)  (neon.q:50) */
+	add r9, r9, r5, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	vswp d30, d31                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	add r14, r14, r8, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	vext.32 q1, q1, q1, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
+	eor r3, r9, r3, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vadd.i32 q2, q3, q8                         /* at(18, 4x a += b)  (neon.q:56) */
+	eor r6, r14, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vshl.i32 q3, q9, #7                         /* at(33, 4x b = t << 7)  (neon.q:62) */
+	vrev32.16 q13, q13                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	str r7, [sp, #164]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vadd.i32 q14, q14, q13                      /* at(6, 4x c += d)  (neon.q:52) */
+	str r14, [sp, #204]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	veor q5, q5, q2                             /* at(21, d ^= a)  (neon.q:57) */
+	ldr r7, [sp, #160]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vext.32 q4, q4, q4, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
+	ldr r14, [sp, #192]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q10, q12, q14                          /* at(8, t = b ^ c)  (neon.q:53) */
+	vsra.u32 q3, q9, #25                        /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+	add r7, r7, r4, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	vtbl.8 d10, {d10}, d1                       /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	add r12, r12, r1, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
+	vshl.i32 q12, q10, #12                      /* at(11, 4x b = t << 12)  (neon.q:54) */
+	eor r0, r7, r0, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vtbl.8 d11, {d11}, d1                       /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
+	eor r10, r12, r10, ror #24                  /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vsra.u32 q12, q10, #20                      /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	vadd.i32 q7, q7, q5                         /* at(27, 4x c += d)  (neon.q:60) */
+	add r11, r11, r0, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	vadd.i32 q1, q1, q3                         /* at(0, 4x a += b)  (neon.q:49) */
+	add r14, r14, r10, ror #16                  /* c += (d <<< 16)  (neon.q:19) */
+	veor q9, q8, q7                             /* at(29, t = b ^ c)  (neon.q:61) */
+	eor r4, r11, r4, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	veor q15, q15, q1                           /* at(2, d ^= a)  (neon.q:50) */
+	eor r1, r14, r1, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vswp d10, d11                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	vext.32 q2, q2, q2, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
+	add r7, r7, r4, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	vadd.i32 q6, q6, q12                        /* at(18, 4x a += b)  (neon.q:56) */
+	add r12, r12, r1, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
+	vshl.i32 q8, q9, #7                         /* at(33, 4x b = t << 7)  (neon.q:62) */
+	eor r0, r7, r0, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vrev32.16 q15, q15                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	eor r10, r12, r10, ror #16                  /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vadd.i32 q4, q4, q15                        /* at(6, 4x c += d)  (neon.q:52) */
+	veor q13, q13, q6                           /* at(21, d ^= a)  (neon.q:57) */
+	add r11, r11, r0, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	vext.32 q7, q7, q7, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
+	add r14, r14, r10, ror #24                  /* c += (d <<< 8)  (neon.q:23) */
+	veor q3, q3, q4                             /* at(8, t = b ^ c)  (neon.q:53) */
+	eor r4, r11, r4, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vsra.u32 q8, q9, #25                        /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+	eor r1, r14, r1, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vtbl.8 d26, {d26}, d1                       /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	vshl.i32 q9, q3, #12                        /* at(11, 4x b = t << 12)  (neon.q:54) */
+	add r7, r7, r3, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	vtbl.8 d27, {d27}, d1                       /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
+	add r12, r12, r6, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
+	vsra.u32 q9, q3, #20                        /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	eor r8, r7, r8, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vadd.i32 q14, q14, q13                      /* at(27, 4x c += d)  (neon.q:60) */
+	vadd.i32 q2, q2, q8                         /* at(0, 4x a += b)  (neon.q:49) */
+	eor r5, r12, r5, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	veor q10, q12, q14                          /* at(29, t = b ^ c)  (neon.q:61) */
+	add r14, r14, r8, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	veor q5, q5, q2                             /* at(2, d ^= a)  (neon.q:50) */
+	add r11, r11, r5, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	vswp d26, d27                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	eor r3, r14, r3, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vext.32 q6, q6, q6, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
+	vadd.i32 q1, q1, q9                         /* at(18, 4x a += b)  (neon.q:56) */
+	eor r6, r11, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vshl.i32 q12, q10, #7                       /* at(33, 4x b = t << 7)  (neon.q:62) */
+	add r7, r7, r3, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	vrev32.16 q5, q5                            /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	add r12, r12, r6, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
+	vadd.i32 q7, q7, q5                         /* at(6, 4x c += d)  (neon.q:52) */
+	eor r8, r7, r8, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	veor q15, q15, q1                           /* at(21, d ^= a)  (neon.q:57) */
+	vext.32 q14, q14, q14, #3                   /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
+	eor r5, r12, r5, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
+	veor q3, q8, q7                             /* at(8, t = b ^ c)  (neon.q:53) */
+	add r14, r14, r8, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	vsra.u32 q12, q10, #25                      /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+	add r11, r11, r5, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	vtbl.8 d30, {d30}, d1                       /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	eor r3, r14, r3, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vshl.i32 q8, q3, #12                        /* at(11, 4x b = t << 12)  (neon.q:54) */
+	vtbl.8 d31, {d31}, d1                       /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
+	eor r6, r11, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vsra.u32 q8, q3, #20                        /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	str r7, [sp, #160]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vadd.i32 q4, q4, q15                        /* at(27, 4x c += d)  (neon.q:60) */
+	str r14, [sp, #192]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vadd.i32 q6, q6, q12                        /* at(0, 4x a += b)  (neon.q:49) */
+	ldr r7, [sp, #164]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q3, q9, q4                             /* at(29, t = b ^ c)  (neon.q:61) */
+	veor q13, q13, q6                           /* at(2, d ^= a)  (neon.q:50) */
+	ldr r14, [sp, #204]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vswp d30, d31                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	add r7, r7, r4, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	vext.32 q1, q1, q1, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
+	add r2, r2, r1, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	vadd.i32 q2, q2, q8                         /* at(18, 4x a += b)  (neon.q:56) */
+	eor r10, r7, r10, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vshl.i32 q9, q3, #7                         /* at(33, 4x b = t << 7)  (neon.q:62) */
+	vrev32.16 q13, q13                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	eor r0, r2, r0, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vadd.i32 q14, q14, q13                      /* at(6, 4x c += d)  (neon.q:52) */
+	add r9, r9, r10, ror #16                    /* c += (d <<< 16)  (neon.q:19) */
+	veor q5, q5, q2                             /* at(21, d ^= a)  (neon.q:57) */
+	add r14, r14, r0, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	vext.32 q4, q4, q4, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
+	eor r4, r9, r4, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	veor q10, q12, q14                          /* at(8, t = b ^ c)  (neon.q:53) */
+	vsra.u32 q9, q3, #25                        /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+	eor r1, r14, r1, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vtbl.8 d10, {d10}, d1                       /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	add r7, r7, r4, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	vshl.i32 q12, q10, #12                      /* at(11, 4x b = t << 12)  (neon.q:54) */
+	add r2, r2, r1, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	vtbl.8 d11, {d11}, d1                       /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
+	eor r10, r7, r10, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vsra.u32 q12, q10, #20                      /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	vadd.i32 q7, q7, q5                         /* at(27, 4x c += d)  (neon.q:60) */
+	eor r0, r2, r0, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vadd.i32 q1, q1, q9                         /* at(0, 4x a += b)  (neon.q:49) */
+	add r9, r9, r10, ror #24                    /* c += (d <<< 8)  (neon.q:23) */
+	veor q3, q8, q7                             /* at(29, t = b ^ c)  (neon.q:61) */
+	add r14, r14, r0, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	veor q15, q15, q1                           /* at(2, d ^= a)  (neon.q:50) */
+	eor r4, r9, r4, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vswp d10, d11                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	vext.32 q2, q2, q2, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
+	eor r1, r14, r1, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vadd.i32 q6, q6, q12                        /* at(18, 4x a += b)  (neon.q:56) */
+	add r2, r2, r3, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	vshl.i32 q11, q3, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
+	add r7, r7, r6, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	vrev32.16 q15, q15                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	eor r5, r2, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vadd.i32 q4, q4, q15                        /* at(6, 4x c += d)  (neon.q:52) */
+	veor q13, q13, q6                           /* at(21, d ^= a)  (neon.q:57) */
+	eor r8, r7, r8, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vext.32 q7, q7, q7, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
+	add r9, r9, r5, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	veor q9, q9, q4                             /* at(8, t = b ^ c)  (neon.q:53) */
+	add r14, r14, r8, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	vsra.u32 q11, q3, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+	eor r3, r9, r3, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vtbl.8 d26, {d26}, d1                       /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	vshl.i32 q8, q9, #12                        /* at(11, 4x b = t << 12)  (neon.q:54) */
+	eor r6, r14, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vtbl.8 d27, {d27}, d1                       /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
+	add r2, r2, r3, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	vsra.u32 q8, q9, #20                        /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	add r7, r7, r6, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	vadd.i32 q10, q14, q13                      /* at(27, 4x c += d)  (neon.q:60) */
+	eor r5, r2, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vadd.i32 q3, q2, q11                        /* at(0, 4x a += b)  (neon.q:49) */
+	veor q2, q12, q10                           /* at(29, t = b ^ c)  (neon.q:61) */
+	eor r8, r7, r8, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	veor q5, q5, q3                             /* at(2, d ^= a)  (neon.q:50) */
+	add r9, r9, r5, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	vswp d26, d27                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	add r14, r14, r8, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	vext.32 q14, q6, q6, #3                     /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
+	eor r3, r9, r3, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vadd.i32 q9, q1, q8                         /* at(18, 4x a += b)  (neon.q:56) */
+	vshl.i32 q12, q2, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
+	eor r6, r14, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vrev32.16 q5, q5                            /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	str r7, [sp, #164]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vadd.i32 q7, q7, q5                         /* at(6, 4x c += d)  (neon.q:52) */
+	ldr r7, [sp, #24]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
+	veor q15, q15, q9                           /* at(21, d ^= a)  (neon.q:57) */
+	str r14, [sp, #204]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 q6, q10, q10, #1                    /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
+	veor q10, q11, q7                           /* at(8, t = b ^ c)  (neon.q:53) */
+	ldr r14, [sp, #160]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vsra.u32 q12, q2, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+	subs r7, r7, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
+	vtbl.8 d2, {d30}, d1                        /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	str r7, [sp, #24]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
+	vshl.i32 q11, q10, #12                      /* at(11, 4x b = t << 12)  (neon.q:54) */
+	ldr r7, [sp, #192]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vtbl.8 d3, {d31}, d1                        /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
+	vsra.u32 q11, q10, #20                      /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	add r14, r14, r4, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
+	vadd.i32 q4, q4, q1                         /* at(27, 4x c += d)  (neon.q:60) */
+	add r12, r12, r1, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
+	vadd.i32 q10, q14, q12                      /* at(0, 4x a += b)  (neon.q:49) */
+	eor r0, r14, r0, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	veor q15, q8, q4                            /* at(29, t = b ^ c)  (neon.q:61) */
+	eor r10, r12, r10, ror #24                  /* d = a ^ (d <<< 8)  (neon.q:18) */
+	veor q13, q13, q10                          /* at(2, d ^= a)  (neon.q:50) */
+	vswp d2, d3                                 /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	add r11, r11, r0, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	vext.32 q2, q9, q9, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
+	add r7, r7, r10, ror #16                    /* c += (d <<< 16)  (neon.q:19) */
+	vadd.i32 q9, q3, q11                        /* at(18, 4x a += b)  (neon.q:56) */
+	eor r4, r11, r4, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vshl.i32 q3, q15, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
+	eor r1, r7, r1, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vrev32.16 q8, q13                           /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	vadd.i32 q13, q6, q8                        /* at(6, 4x c += d)  (neon.q:52) */
+	add r14, r14, r4, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
+	veor q5, q5, q9                             /* at(21, d ^= a)  (neon.q:57) */
+	add r12, r12, r1, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
+	vext.32 q4, q4, q4, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
+	eor r0, r14, r0, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
+	veor q14, q12, q13                          /* at(8, t = b ^ c)  (neon.q:53) */
+	eor r10, r12, r10, ror #16                  /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vsra.u32 q3, q15, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+	vtbl.8 d24, {d10}, d1                       /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	add r11, r11, r0, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	vshl.i32 q15, q14, #12                      /* at(11, 4x b = t << 12)  (neon.q:54) */
+	add r7, r7, r10, ror #24                    /* c += (d <<< 8)  (neon.q:23) */
+	vtbl.8 d25, {d11}, d1                       /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
+	eor r4, r11, r4, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vsra.u32 q15, q14, #20                      /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	eor r1, r7, r1, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vadd.i32 q7, q7, q12                        /* at(27, 4x c += d)  (neon.q:60) */
+	bne .Lagain                                 /* goto again if !=  (../stream/neon-batch.qi:113) */
+	ror r5, r5, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	vadd.i32 q14, q10, q15                      /* at(18, 4x a += b)  (neon.q:56) */
+	veor q5, q8, q14                            /* at(21, d ^= a)  (neon.q:57) */
+	str r9, [sp, #196]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ror r8, r8, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	str r8, [sp, #208]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r14, [sp, #160]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 q6, q9, q9, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
+	veor q10, q11, q7                           /* at(29, t = b ^ c)  (neon.q:61) */
+	str r11, [sp, #200]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vtbl.8 d19, {d11}, d1                       /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
+	ror r1, r1, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	vtbl.8 d18, {d10}, d1                       /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	vshl.i32 q5, q10, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
+	str r7, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ror r6, r6, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	ldr r7, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
+	ror r10, r10, #24                           /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	vsra.u32 q5, q10, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+	ldr r8, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:26) */
+	vadd.i32 q8, q13, q9                        /* at(27, 4x c += d)  (neon.q:60) */
+	ror r4, r4, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	veor q13, q15, q8                           /* at(29, t = b ^ c)  (neon.q:61) */
+	str r4, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshl.i32 q10, q13, #7                       /* at(33, 4x b = t << 7)  (neon.q:62) */
+	str r12, [sp, #168]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r10, [sp, #212]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ror r3, r3, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	ldr r12, [sp, #12]                          /* mac_key = saved_mac_key  (../stream/neon-walk.qi:51) */
+	str r2, [sp, #172]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 q15, q8, q8, #3                     /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
+	vswp d18, d19                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	str r3, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 q11, q7, q7, #3                     /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
+	ldr r2, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:28) */
+	str r6, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vsra.u32 q10, q13, #25                      /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+	str r5, [sp, #216]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ror r0, r0, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	str r0, [sp, #220]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 q0, q14, q14, #1                    /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
+	vswp d24, d25                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	str r1, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	cmp r12, #0                                 /* =? mac_key - 0  (../stream/neon-walk.qi:117) */
+	bne .Lfirst_or_last                         /* goto first_or_last if !=  (../stream/neon-walk.qi:118) */
+	cmp r2, #448                                /* unsigned>? left - {256 + 192}  (../stream/neon-walk.qi:119) */
+	bls .Lfirst_or_last                         /* goto first_or_last if !unsigned>  (../stream/neon-walk.qi:120) */
+	vmov.i64 d16, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:140) */
+	add r0, sp, #128                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
+	vld1.8 {d26, d27, d28, d29}, [r0:128]       /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
+	vadd.i32 q4, q4, q13                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q1, q1, q14                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vsub.i64 d28, d28, d16                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	vadd.i32 q11, q11, q13                      /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q12, q12, q14                      /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vsub.i64 d28, d28, d16                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	vadd.i32 q15, q15, q13                      /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q9, q9, q14                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vsub.i64 d28, d28, d16                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	add r0, sp, #96                             /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
+	vld1.8 {d14, d15, d16, d17}, [r0:128]       /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
+	vadd.i32 q2, q2, q7                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q3, q3, q8                         /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vadd.i32 q6, q6, q7                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q5, q5, q8                         /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vadd.i32 q0, q0, q7                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q10, q10, q8                       /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vld1.8 {d14, d15, d16, d17}, [r8]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q2, q2, q7                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q3, q3, q8                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d14, d15, d16, d17}, [r8]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q7, q4, q7                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d4, d5, d6, d7}, [r7]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q8, q1, q8                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d2, d3, d4, d5}, [r8]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q1, q6, q1                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d14, d15, d16, d17}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q2, q5, q2                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d6, d7, d8, d9}, [r8]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q3, q11, q3                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d2, d3, d4, d5}, [r7]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q4, q12, q4                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d2, d3, d4, d5}, [r8]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q1, q0, q1                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d6, d7, d8, d9}, [r7]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q2, q10, q2                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d20, d21, d22, d23}, [r8]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q3, q15, q10                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d2, d3, d4, d5}, [r7]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q4, q9, q11                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d6, d7, d8, d9}, [r7]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	add r0, sp, #96                             /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
+	vld1.8 {d0, d1, d2, d3}, [r0:128]           /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
+	add r0, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:167) */
+	vld1.8 {d4, d5, d6, d7}, [r0:128]!          /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:168) */
+	vld1.8 {d18, d19, d20, d21}, [r0:128]       /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:169) */
+	vadd.i32 q2, q2, q0                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vadd.i32 q3, q3, q1                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vadd.i32 q9, q9, q13                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vadd.i32 q15, q10, q14                      /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	sub r2, r2, #192                            /* left -= {64 * width}  (../stream/neon-walk.qi:67) */
+	vld1.8 {d8, d9, d10, d11}, [r8]!            /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q2, q2, q4                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q3, q3, q5                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d20, d21, d22, d23}, [r8]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q9, q9, q10                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d4, d5, d6, d7}, [r7]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q10, q15, q11                          /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d18, d19, d20, d21}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	sub r2, r2, #64                             /* left -= 64  (../stream/neon-walk.qi:99) */
+	str r8, [sp, #0]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
+	str r7, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
+	str r2, [sp, #8]                            /* saved_left = bytes  (../stream/neon-walk.qi:22) */
+	vmov.i64 d4, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:133) */
+	vsub.i64 d28, d28, d4                       /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:134) */
+	add r2, sp, #48                             /* key_at = &next_arguments  (../stream/neon-walk.qi:102) */
+	add r1, sp, #80                             /* position_at = &next_arguments + 32  (../stream/neon-walk.qi:103) */
+	ldr r0, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:88) */
+	str r0, [sp, #24]                           /* rounds_left = rounds  (../stream/neon-batch.qi:89) */
+	add r0, sp, #128                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:59) */
+	vst1.8 {d26, d27, d28, d29}, [r0:128]       /* mem256[p] aligned= input[first] input[first + 1]  (../stream/neon-batch.qi:60) */
+	movw r0, #:lower16:(.Lleft_by_8 - (. + 16)) /* p = &left_by_8  (neon.q:111) */
+	movt r0, #:upper16:(.Lleft_by_8 - (. + 12)) /* p = &left_by_8  (neon.q:111) */
+	add r0, pc, r0                              /* p = &left_by_8  (neon.q:111) */
+	vmov q15, q0                                /* row[0][0] = input[0]  (neon.q:112) */
+	vmov q3, q1                                 /* row[0][1] = input[1]  (neon.q:117) */
+	vmov.i64 d20, #0xffffffffffffffff           /* 1x minus_one.lo = 0xffffffffffffffff  (neon.q:118) */
+	vmov.i32 d21, #0                            /* minus_one.hi = 0  (neon.q:119) */
+	vmov q6, q14                                /* row[0][3] = input[3]  (neon.q:121) */
+	vmov q7, q13                                /* row[0][2] = input[2]  (neon.q:122) */
+	vld1.8 {d1}, [r0:64]                        /* by_8 aligned= mem64[p]  (neon.q:123) */
+	vmov q9, q15                                /* row[block][i] = row[0][i]  (neon.q:126) */
+	vmov q8, q3                                 /* row[block][i] = row[0][i]  (neon.q:126) */
+	vmov q4, q7                                 /* row[block][i] = row[0][i]  (neon.q:126) */
+	vsub.i64 q1, q6, q10                        /* 2x row[block][3] = row[block - 1][3] - minus_one  (neon.q:128) */
+	vmov q12, q15                               /* row[block][i] = row[0][i]  (neon.q:126) */
+	vmov q13, q3                                /* row[block][i] = row[0][i]  (neon.q:126) */
+	vmov q5, q7                                 /* row[block][i] = row[0][i]  (neon.q:126) */
+	vsub.i64 q10, q1, q10                       /* 2x row[block][3] = row[block - 1][3] - minus_one  (neon.q:128) */
+	ldr r8, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vadd.i32 q15, q15, q3                       /* at(0, 4x a += b)  (neon.q:49) */
+	ldr r10, [r1, #4]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r5, [r1, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	veor q6, q6, q15                            /* at(2, d ^= a)  (neon.q:50) */
+	ldr r0, [r1, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	adds r8, r8, #3                             /* carry? low += width  (../stream/neon-batch.qi:74) */
+	vrev32.16 q6, q6                            /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	adc r10, r10, #0                            /* high += carry  (../stream/neon-batch.qi:75) */
+	adds r1, r8, #1                             /* carry? next = low + 1  (../stream/neon-batch.qi:77) */
+	vadd.i32 q14, q7, q6                        /* at(6, 4x c += d)  (neon.q:52) */
+	str r1, [sp, #80]                           /* mem32[&next_arguments + 32] = next  (../stream/neon-batch.qi:78) */
+	adc r1, r10, #0                             /* next = high + 0 + carry  (../stream/neon-batch.qi:79) */
+	str r1, [sp, #84]                           /* mem32[&next_arguments + 36] = next  (../stream/neon-batch.qi:80) */
+	veor q7, q3, q14                            /* at(8, t = b ^ c)  (neon.q:53) */
+	ldr r3, [r2, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r4, [r2, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vshl.i32 q3, q7, #12                        /* at(11, 4x b = t << 12)  (neon.q:54) */
+	ldr r6, [r2, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r1, [r2, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vsra.u32 q3, q7, #20                        /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	ldr r7, [r2, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r9, [r2, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vadd.i32 q11, q9, q8                        /* at(0, 4x a += b)  (neon.q:49) */
+	ldr r11, [r2, #24]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r14, [r2, #28]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	veor q7, q1, q11                            /* at(2, d ^= a)  (neon.q:50) */
+	movw r2, #0x646e                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r2, #0x3320                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	str r2, [sp, #164]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vadd.i32 q1, q15, q3                        /* at(18, 4x a += b)  (neon.q:56) */
+	str r14, [sp, #204]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	movw r14, #0x7865                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r14, #0x6170                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	vrev32.16 q15, q7                           /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	movw r12, #0x2d32                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r12, #0x7962                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movw r2, #0x6574                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r2, #0x6b20                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ror r3, r3, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	vadd.i32 q7, q4, q15                        /* at(6, 4x c += d)  (neon.q:52) */
+	ror r4, r4, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ror r6, r6, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	veor q9, q6, q1                             /* at(21, d ^= a)  (neon.q:57) */
+	ror r1, r1, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ror r8, r8, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	veor q2, q8, q7                             /* at(8, t = b ^ c)  (neon.q:53) */
+	ror r10, r10, #8                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ror r5, r5, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	vtbl.8 d18, {d18}, d1                       /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	ror r0, r0, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	b .Lwide_rounds                             /* goto wide_rounds  (../stream/neon-walk.qi:127) */
+.Lfirst_or_last:
+	cmp r12, #0                                 /* =? mac_key - 0  (../stream/neon-walk.qi:71) */
+	beq .Lmessage                               /* goto message if =  (../stream/neon-walk.qi:72) */
+	add r0, sp, #128                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
+	add r1, sp, #96                             /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
+	mov r3, #0                                  /* mac_key = 0  (../stream/neon-walk.qi:62) */
+	str r3, [sp, #12]                           /* saved_mac_key = mac_key  (../stream/neon-walk.qi:63) */
+	vld1.8 {d14, d15, d16, d17}, [r1:128]       /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
+	sub r2, r2, #192                            /* left -= {64 * width}  (../stream/neon-walk.qi:67) */
+	vadd.i32 q13, q2, q7                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q14, q3, q8                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vld1.8 {d4, d5, d6, d7}, [r0:128]           /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
+	add r0, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:167) */
+	vadd.i32 q6, q6, q7                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q4, q4, q2                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vmov.i64 d8, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:140) */
+	vst1.8 {d26, d27, d28, d29}, [r12]          /* mem256[mac_key] = rows[0] rows[1]  (../stream/neon-walk.qi:61) */
+	vadd.i32 q10, q10, q8                       /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	add r1, sp, #96                             /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
+	vadd.i32 q11, q11, q2                       /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vld1.8 {d26, d27, d28, d29}, [r8]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	vadd.i32 q8, q5, q8                         /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	veor q13, q6, q13                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q14, q8, q14                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d10, d11, d12, d13}, [r8]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	vadd.i32 q8, q1, q3                         /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vsub.i64 d6, d6, d8                         /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	vst1.8 {d26, d27, d28, d29}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q13, q11, q5                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vadd.i32 q14, q12, q3                       /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vld1.8 {d22, d23, d24, d25}, [r8]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	vadd.i32 q15, q15, q2                       /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q5, q0, q7                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vld1.8 {d14, d15, d16, d17}, [r0:128]!      /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:168) */
+	veor q14, q14, q6                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	veor q6, q10, q12                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d0, d1, d2, d3}, [r1:128]           /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
+	vadd.i32 q8, q8, q1                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vsub.i64 d6, d6, d8                         /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	vst1.8 {d26, d27, d28, d29}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q5, q5, q11                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vadd.i32 q14, q9, q3                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vld1.8 {d20, d21, d22, d23}, [r8]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	vsub.i64 d6, d6, d8                         /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	veor q11, q14, q11                          /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d26, d27, d28, d29}, [r0:128]       /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:169) */
+	veor q10, q15, q10                          /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vadd.i32 q9, q14, q3                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vst1.8 {d10, d11, d12, d13}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vadd.i32 q7, q7, q0                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vadd.i32 q13, q13, q2                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vst1.8 {d20, d21, d22, d23}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	b .Lused                                    /* goto used  (../stream/neon-walk.qi:76) */
+.Lmessage:
+	vld1.8 {d14, d15, d16, d17}, [r8]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	add r0, sp, #96                             /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
+	add r1, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:167) */
+	add r3, sp, #128                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
+	add r12, sp, #96                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
+	vld1.8 {d26, d27, d28, d29}, [r0:128]       /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
+	vadd.i32 q3, q3, q14                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vadd.i32 q6, q6, q13                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q0, q0, q13                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q13, q2, q13                       /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	veor q8, q3, q8                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d4, d5, d6, d7}, [r3:128]           /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
+	vadd.i32 q10, q10, q14                      /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vadd.i32 q5, q5, q14                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vadd.i32 q1, q1, q3                         /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	veor q7, q13, q7                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vld1.8 {d26, d27, d28, d29}, [r8]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q14, q1, q14                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vadd.i32 q1, q4, q2                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vst1.8 {d14, d15, d16, d17}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q13, q1, q13                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vmov.i64 d2, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:140) */
+	vld1.8 {d14, d15, d16, d17}, [r8]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q6, q6, q7                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d26, d27, d28, d29}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vsub.i64 d6, d6, d2                         /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	vld1.8 {d26, d27, d28, d29}, [r8]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q7, q5, q8                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vadd.i32 q8, q12, q3                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vsub.i64 d6, d6, d2                         /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	vld1.8 {d8, d9, d10, d11}, [r1:128]!        /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:168) */
+	veor q8, q8, q14                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vadd.i32 q11, q11, q2                       /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q9, q9, q3                         /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vst1.8 {d12, d13, d14, d15}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vadd.i32 q6, q15, q2                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vld1.8 {d28, d29, d30, d31}, [r1:128]       /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:169) */
+	veor q7, q11, q13                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vadd.i32 q13, q14, q2                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vsub.i64 d6, d6, d2                         /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	vld1.8 {d22, d23, d24, d25}, [r8]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	vst1.8 {d14, d15, d16, d17}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q0, q0, q11                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q1, q10, q12                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d20, d21, d22, d23}, [r8]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q6, q6, q10                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q7, q9, q11                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d0, d1, d2, d3}, [r7]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d12, d13, d14, d15}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vadd.i32 q9, q15, q3                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	sub r2, r2, #192                            /* left -= {64 * width}  (../stream/neon-walk.qi:67) */
+	vld1.8 {d0, d1, d2, d3}, [r12:128]          /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
+	vadd.i32 q7, q4, q0                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vadd.i32 q8, q5, q1                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+.Lused:
+	cmp r2, #64                                 /* unsigned>? left - 64  (../stream/neon-walk.qi:131) */
+	bls .Lfinal                                 /* goto final if !unsigned>  (../stream/neon-walk.qi:132) */
+	vld1.8 {d20, d21, d22, d23}, [r8]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q4, q7, q10                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q5, q8, q11                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d20, d21, d22, d23}, [r8]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q14, q13, q10                          /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d8, d9, d10, d11}, [r7]!            /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q15, q9, q11                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d28, d29, d30, d31}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	sub r2, r2, #64                             /* left -= 64  (../stream/neon-walk.qi:99) */
+	str r8, [sp, #0]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
+	str r7, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
+	str r2, [sp, #8]                            /* saved_left = bytes  (../stream/neon-walk.qi:22) */
+	vmov.i64 d16, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:133) */
+	vsub.i64 d6, d6, d16                        /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:134) */
+	add r11, sp, #48                            /* key_at = &next_arguments  (../stream/neon-walk.qi:102) */
+	add r1, sp, #80                             /* position_at = &next_arguments + 32  (../stream/neon-walk.qi:103) */
+	cmp r2, #192                                /* unsigned>? left - 192  (../stream/neon-walk.qi:134) */
+	bhi .Lwide                                  /* goto wide if unsigned>  (../stream/neon-walk.qi:135) */
+.Lnarrow:
+	cmp r2, #128                                /* unsigned>? left - 128  (../stream/neon-walk.qi:138) */
+	bhi .Lthree_blocks                          /* goto three_blocks if unsigned>  (../stream/neon-walk.qi:139) */
+	cmp r2, #64                                 /* unsigned>? left - 64  (../stream/neon-walk.qi:140) */
+	bhi .Ltwo_blocks                            /* goto two_blocks if unsigned>  (../stream/neon-walk.qi:141) */
+	ldr r0, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-walk.qi:142) */
+	ldr r4, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r2, #0x7865                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r2, #0x6170                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r12, [r11, #12]                         /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r7, [r11, #8]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r10, #0x6574                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r10, #0x6b20                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r3, [r1, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r5, [r1, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r6, #0x646e                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r6, #0x3320                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r14, [r11, #4]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ror r12, r12, #7                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ldr r9, [r11, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r1, [r1, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ror r4, r4, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	str r6, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	ror r7, r7, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	str r0, [sp, #24]                           /* rounds_left = rounds  (../stream/neon-scalar.qi:130) */
+	ror r9, r9, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ldr r0, [r11, #16]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ror r3, r3, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ror r5, r5, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ldr r6, [r11, #20]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r8, [r11, #28]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ror r14, r14, #7                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	str r8, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	movw r8, #0x2d32                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r8, #0x7962                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ror r1, r1, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ldr r11, [r11, #24]                         /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	.p2align 3
+.Lagain_2:
+	add r8, r8, r7, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	add r2, r2, r9, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	eor r4, r2, r4, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r10, r10, r12, ror #25                  /* a += (b <<< 7)  (neon.q:17) */
 	eor r3, r8, r3, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	add r9, r9, r4, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	add r0, r0, r4, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	eor r1, r10, r1, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
 	add r11, r11, r3, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	eor r0, r9, r0, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	eor r5, r11, r5, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	add r14, r14, r0, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	add r8, r8, r5, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	eor r4, r14, r4, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
+	eor r9, r0, r9, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	eor r7, r11, r7, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r2, r2, r9, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	str r2, [sp, #32]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r4, r2, r4, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	ldr r2, [sp, #16]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r8, r8, r7, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	add r2, r2, r14, ror #25                    /* a += (b <<< 7)  (neon.q:17) */
+	add r0, r0, r4, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	eor r5, r2, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	str r0, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r9, r0, r9, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	ldr r0, [sp, #28]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
 	eor r3, r8, r3, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	add r9, r9, r4, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	add r6, r6, r5, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	eor r14, r6, r14, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r0, r0, r1, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	eor r12, r0, r12, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:20) */
 	add r11, r11, r3, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	eor r0, r9, r0, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	eor r5, r11, r5, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	str r9, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r11, [sp, #188]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r9, [sp, #176]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	ldr r11, [sp, #184]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	add r7, r7, r2, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	add r10, r10, r6, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	eor r1, r7, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	eor r12, r10, r12, ror #24                  /* d = a ^ (d <<< 8)  (neon.q:18) */
+	eor r7, r11, r7, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r2, r2, r14, ror #20                    /* a += (b <<< 12)  (neon.q:21) */
+	eor r5, r2, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r10, r10, r12, ror #20                  /* a += (b <<< 12)  (neon.q:21) */
+	add r2, r2, r7, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	eor r1, r10, r1, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r10, r10, r9, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
+	eor r4, r2, r4, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r0, r0, r1, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	eor r3, r10, r3, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	eor r12, r0, r12, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r0, r0, r4, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	add r6, r6, r5, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	eor r7, r0, r7, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	eor r14, r6, r14, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r6, r6, r3, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	add r2, r2, r7, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	str r2, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r9, r6, r9, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	eor r4, r2, r4, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r8, r8, r12, ror #25                    /* a += (b <<< 7)  (neon.q:17) */
+	ldr r2, [sp, #32]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r0, r0, r4, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	str r0, [sp, #32]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r2, r2, r14, ror #25                    /* a += (b <<< 7)  (neon.q:17) */
+	eor r7, r0, r7, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	eor r1, r2, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r10, r10, r9, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
+	ldr r0, [sp, #16]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r5, r8, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	eor r3, r10, r3, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
 	add r11, r11, r1, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	add r9, r9, r12, ror #16                    /* c += (d <<< 16)  (neon.q:19) */
-	eor r2, r11, r2, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	eor r6, r9, r6, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	add r7, r7, r2, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	add r10, r10, r6, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	eor r1, r7, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	eor r12, r10, r12, ror #16                  /* d = a ^ (d <<< 16)  (neon.q:22) */
-	add r11, r11, r1, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	add r9, r9, r12, ror #24                    /* c += (d <<< 8)  (neon.q:23) */
-	eor r2, r11, r2, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	eor r6, r9, r6, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	add r7, r7, r0, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	add r10, r10, r5, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	eor r3, r7, r3, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	eor r4, r10, r4, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
-	add r9, r9, r3, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
-	add r11, r11, r4, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	eor r0, r9, r0, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	eor r5, r11, r5, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	add r7, r7, r0, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	add r10, r10, r5, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	eor r3, r7, r3, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	eor r4, r10, r4, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
-	add r9, r9, r3, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
-	add r11, r11, r4, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	eor r0, r9, r0, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	eor r5, r11, r5, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	str r9, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r11, [sp, #184]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r11, [sp, #180]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	ldr r9, [sp, #188]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	add r8, r8, r2, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	add r14, r14, r6, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	eor r12, r8, r12, ror #24                   /* d = a ^ (d <<< 8)  (neon.q:18) */
-	eor r1, r14, r1, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
-	add r11, r11, r12, ror #16                  /* c += (d <<< 16)  (neon.q:19) */
-	add r9, r9, r1, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
-	eor r2, r11, r2, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	eor r6, r9, r6, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	add r8, r8, r2, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	add r14, r14, r6, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	eor r12, r8, r12, ror #16                   /* d = a ^ (d <<< 16)  (neon.q:22) */
-	eor r1, r14, r1, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
-	add r11, r11, r12, ror #24                  /* c += (d <<< 8)  (neon.q:23) */
-	add r9, r9, r1, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
-	eor r2, r11, r2, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	eor r6, r9, r6, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	add r14, r14, r0, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	add r8, r8, r5, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	eor r4, r14, r4, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	eor r14, r11, r14, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r0, r0, r5, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	eor r12, r0, r12, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r6, r6, r3, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	eor r9, r6, r9, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r2, r2, r14, ror #20                    /* a += (b <<< 12)  (neon.q:21) */
+	eor r1, r2, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r8, r8, r12, ror #20                    /* a += (b <<< 12)  (neon.q:21) */
+	eor r5, r8, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r2, r2, r9, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	eor r4, r2, r4, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r8, r8, r7, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
 	eor r3, r8, r3, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	add r11, r11, r4, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	add r9, r9, r3, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
-	eor r0, r11, r0, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	eor r5, r9, r5, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	add r14, r14, r0, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	add r8, r8, r5, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	eor r4, r14, r4, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
-	eor r3, r8, r3, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	add r11, r11, r4, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	add r9, r9, r3, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
-	eor r0, r11, r0, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	eor r5, r9, r5, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	str r11, [sp, #180]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r11, [sp, #4]                           /* left = rounds_left  (../stream/neon-batch.qi:83) */
-	str r9, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r9, [sp, #176]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	subs r11, r11, #4                           /* =? left -= 4  (../stream/neon-batch.qi:92) */
-	str r11, [sp, #4]                           /* rounds_left = left  (../stream/neon-batch.qi:93) */
-	ldr r11, [sp, #184]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	add r7, r7, r2, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
-	add r10, r10, r6, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
-	eor r1, r7, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
-	eor r12, r10, r12, ror #24                  /* d = a ^ (d <<< 8)  (neon.q:18) */
-	add r11, r11, r1, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
-	add r9, r9, r12, ror #16                    /* c += (d <<< 16)  (neon.q:19) */
-	eor r2, r11, r2, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
-	eor r6, r9, r6, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
-	add r7, r7, r2, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
-	add r10, r10, r6, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
-	eor r1, r7, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	eor r12, r10, r12, ror #16                  /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r0, r0, r5, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	eor r12, r0, r12, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r0, r0, r4, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
 	add r11, r11, r1, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
-	add r9, r9, r12, ror #24                    /* c += (d <<< 8)  (neon.q:23) */
-	eor r2, r11, r2, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
-	eor r6, r9, r6, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
-	bne .Lagain                                 /* goto again if !=  (../stream/neon-batch.qi:173) */
-	ror r0, r0, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	ror r2, r2, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	ror r5, r5, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	ror r6, r6, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	ror r3, r3, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	ror r12, r12, #24                           /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	ror r4, r4, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	ror r1, r1, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-batch.qi:58) */
-	str r7, [sp, #144]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r8, [sp, #148]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r10, [sp, #152]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r14, [sp, #156]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r0, [sp, #160]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r2, [sp, #164]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r5, [sp, #168]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r6, [sp, #172]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r9, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r11, [sp, #184]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r3, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r12, [sp, #196]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r4, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r1, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r14, [sp, #24]                          /* return_address = way_back  (../stream/neon-batch.qi:175) */
-	bx lr                                       /* return  (../stream/neon-batch.qi:165) */
+	eor r9, r0, r9, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	eor r14, r11, r14, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r11, r11, r3, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	eor r7, r11, r7, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r2, r2, r9, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	eor r4, r2, r4, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	str r2, [sp, #36]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r10, r10, r12, ror #25                  /* a += (b <<< 7)  (neon.q:17) */
+	ldr r2, [sp, #28]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r8, r8, r7, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	eor r1, r10, r1, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r0, r0, r4, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	add r2, r2, r14, ror #25                    /* a += (b <<< 7)  (neon.q:17) */
+	str r0, [sp, #40]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r5, r2, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	eor r9, r0, r9, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	ldr r0, [sp, #32]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r3, r8, r3, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r6, r6, r5, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	eor r14, r6, r14, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r0, r0, r1, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	eor r12, r0, r12, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r11, r11, r3, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	eor r7, r11, r7, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r2, r2, r14, ror #20                    /* a += (b <<< 12)  (neon.q:21) */
+	eor r5, r2, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r10, r10, r12, ror #20                  /* a += (b <<< 12)  (neon.q:21) */
+	add r2, r2, r7, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	eor r1, r10, r1, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
+	eor r4, r2, r4, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r6, r6, r5, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	add r10, r10, r9, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
+	add r0, r0, r1, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	eor r12, r0, r12, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r0, r0, r4, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	eor r7, r0, r7, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	eor r3, r10, r3, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r2, r2, r7, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	str r2, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r4, r2, r4, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	eor r14, r6, r14, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:24) */
+	ldr r2, [sp, #36]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r0, r0, r4, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	str r0, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r7, r0, r7, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	ldr r0, [sp, #24]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
+	add r8, r8, r12, ror #25                    /* a += (b <<< 7)  (neon.q:17) */
+	add r2, r2, r14, ror #25                    /* a += (b <<< 7)  (neon.q:17) */
+	eor r1, r2, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r6, r6, r3, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	subs r0, r0, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
+	str r0, [sp, #24]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
+	ldr r0, [sp, #40]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r5, r8, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r11, r11, r1, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	eor r9, r6, r9, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	eor r14, r11, r14, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r0, r0, r5, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	eor r12, r0, r12, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r10, r10, r9, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
+	eor r3, r10, r3, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r2, r2, r14, ror #20                    /* a += (b <<< 12)  (neon.q:21) */
+	eor r1, r2, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r8, r8, r12, ror #20                    /* a += (b <<< 12)  (neon.q:21) */
+	eor r5, r8, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r6, r6, r3, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	eor r9, r6, r9, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r11, r11, r1, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	add r0, r0, r5, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	eor r14, r11, r14, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:24) */
+	eor r12, r0, r12, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:24) */
+	bne .Lagain_2                               /* goto again if !=  (../stream/neon-scalar.qi:140) */
+	ror r1, r1, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	vmov d28, r0, r6                            /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
+	vmov d9, r8, r10                            /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
+	ldr r0, [sp, #16]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	ldr r6, [sp, #28]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	ror r12, r12, #25                           /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	ror r4, r4, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	ror r7, r7, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	vmov d11, r7, r12                           /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
+	ldr r7, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
+	vmov d8, r2, r0                             /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
+	vadd.i32 q7, q4, q0                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	ror r14, r14, #25                           /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	ldr r2, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:28) */
+	ror r5, r5, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	ror r3, r3, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	vmov d30, r4, r5                            /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
+	ror r9, r9, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	ldr r8, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:26) */
+	vmov d10, r9, r14                           /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
+	vadd.i32 q8, q5, q1                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vmov d29, r11, r6                           /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
+	vadd.i32 q13, q14, q2                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vmov d31, r3, r1                            /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
+	vadd.i32 q9, q15, q3                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	ldr r3, [sp, #12]                           /* mac_key = saved_mac_key  (../stream/neon-walk.qi:144) */
+	cmp r3, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:145) */
+	beq .Lfinal                                 /* goto final if =  (../stream/neon-walk.qi:146) */
+	vst1.8 {d14, d15, d16, d17}, [r3]           /* mem256[mac_key] = last[0] last[1]  (../stream/neon-walk.qi:147) */
+	vmov q7, q13                                /* last[0] = last[2]  (../stream/neon-walk.qi:148) */
+	vmov q8, q9                                 /* last[1] = last[3]  (../stream/neon-walk.qi:149) */
+	sub r2, r2, #64                             /* left -= MAC_KEY_SPAN  (../stream/neon-walk.qi:150) */
+	b .Lfinal                                   /* goto final  (../stream/neon-walk.qi:151) */
+.Lthree_blocks:
+	vmov q7, q0                                 /* row[0][0] = input[0]  (neon.q:112) */
+	ldr r8, [r1, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vmov q8, q2                                 /* row[0][2] = input[2]  (neon.q:122) */
+	ldr r2, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:88) */
+	ldr r6, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vmov q9, q1                                 /* row[0][1] = input[1]  (neon.q:117) */
+	vmov q4, q8                                 /* row[block][i] = row[0][i]  (neon.q:126) */
+	vmov q14, q3                                /* row[0][3] = input[3]  (neon.q:121) */
+	ldr r3, [r11, #4]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r7, #:lower16:(.Lleft_by_8 - (. + 16)) /* p = &left_by_8  (neon.q:111) */
+	movt r7, #:upper16:(.Lleft_by_8 - (. + 12)) /* p = &left_by_8  (neon.q:111) */
+	add r7, pc, r7                              /* p = &left_by_8  (neon.q:111) */
+	ldr r5, [r1, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vmov.i64 d20, #0xffffffffffffffff           /* 1x minus_one.lo = 0xffffffffffffffff  (neon.q:118) */
+	str r2, [sp, #16]                           /* rounds_left = rounds  (../stream/neon-batch.qi:89) */
+	vmov.i32 d21, #0                            /* minus_one.hi = 0  (neon.q:119) */
+	vld1.8 {d12}, [r7:64]                       /* by_8 aligned= mem64[p]  (neon.q:123) */
+	vsub.i64 q10, q14, q10                      /* 2x row[block][3] = row[block - 1][3] - minus_one  (neon.q:128) */
+	ldr r0, [r11, #24]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	adds r6, r6, #2                             /* carry? low += width  (../stream/neon-batch.qi:74) */
+	ldr r7, [r11, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r2, [r1, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r12, #0x7865                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r12, #0x6170                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	adc r5, r5, #0                              /* high += carry  (../stream/neon-batch.qi:75) */
+	vadd.i32 q12, q7, q9                        /* at(0, 4x a += b)  (neon.q:49) */
+	vmov q13, q9                                /* row[block][i] = row[0][i]  (neon.q:126) */
+	veor q14, q14, q12                          /* at(2, d ^= a)  (neon.q:50) */
+	vrev32.16 q14, q14                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	ldr r1, [r11, #16]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vadd.i32 q8, q8, q14                        /* at(6, 4x c += d)  (neon.q:52) */
+	veor q9, q9, q8                             /* at(8, t = b ^ c)  (neon.q:53) */
+	ldr r14, [r11, #8]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r4, [r11, #28]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r10, #0x646e                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r10, #0x3320                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	str r10, [sp, #164]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ldr r9, [r11, #12]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r10, #0x2d32                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r10, #0x7962                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	str r4, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ror r5, r5, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	vmov q15, q7                                /* row[block][i] = row[0][i]  (neon.q:126) */
+	ror r7, r7, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	movw r4, #0x6574                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r4, #0x6b20                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	vshl.i32 q11, q9, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
+	ror r3, r3, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ldr r11, [r11, #20]                         /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ror r9, r9, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	vsra.u32 q11, q9, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	ror r14, r14, #7                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ror r6, r6, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ror r8, r8, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ror r2, r2, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	b .Lthree_rounds                            /* goto after_seam  (../stream/neon-batch.qi:103) */
+	.p2align 3
+.Lagain_3:
+	vadd.i32 q12, q12, q11                      /* at(0, 4x a += b)  (neon.q:49) */
+	vtbl.8 d20, {d20}, d12                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	veor q14, q14, q12                          /* at(2, d ^= a)  (neon.q:50) */
+	vtbl.8 d21, {d21}, d12                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
+	vadd.i32 q4, q4, q10                        /* at(27, 4x c += d)  (neon.q:60) */
+	vrev32.16 q14, q14                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	veor q9, q13, q4                            /* at(29, t = b ^ c)  (neon.q:61) */
+	vadd.i32 q8, q8, q14                        /* at(6, 4x c += d)  (neon.q:52) */
+	vswp d20, d21                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	veor q5, q11, q8                            /* at(8, t = b ^ c)  (neon.q:53) */
+	vext.32 q15, q15, q15, #1                   /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
+	vshl.i32 q13, q9, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
+	vshl.i32 q11, q5, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
+	vsra.u32 q11, q5, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	vext.32 q4, q4, q4, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
+	vsra.u32 q13, q9, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+.Lthree_rounds:
+	add r12, r12, r7, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
+	vadd.i32 q12, q12, q11                      /* at(18, 4x a += b)  (neon.q:56) */
+	add r10, r10, r14, ror #25                  /* a += (b <<< 7)  (neon.q:17) */
+	vadd.i32 q15, q15, q13                      /* at(0, 4x a += b)  (neon.q:49) */
+	eor r6, r12, r6, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	veor q14, q14, q12                          /* at(21, d ^= a)  (neon.q:57) */
+	eor r2, r10, r2, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	veor q10, q10, q15                          /* at(2, d ^= a)  (neon.q:50) */
+	add r1, r1, r6, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	vtbl.8 d28, {d28}, d12                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	add r0, r0, r2, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	vrev32.16 q10, q10                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	eor r7, r1, r7, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vadd.i32 q4, q4, q10                        /* at(6, 4x c += d)  (neon.q:52) */
+	eor r14, r0, r14, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r12, r12, r7, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
+	vtbl.8 d29, {d29}, d12                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
+	add r10, r10, r14, ror #20                  /* a += (b <<< 12)  (neon.q:21) */
+	vadd.i32 q8, q8, q14                        /* at(27, 4x c += d)  (neon.q:60) */
+	eor r6, r12, r6, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
+	veor q9, q13, q4                            /* at(8, t = b ^ c)  (neon.q:53) */
+	eor r2, r10, r2, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
+	veor q5, q11, q8                            /* at(29, t = b ^ c)  (neon.q:61) */
+	add r1, r1, r6, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	vshl.i32 q13, q9, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
+	add r0, r0, r2, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	vswp d28, d29                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	eor r7, r1, r7, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	eor r14, r0, r14, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vsra.u32 q13, q9, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	str r12, [sp, #160]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 q12, q12, q12, #3                   /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
+	str r1, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshl.i32 q11, q5, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
+	ldr r1, [sp, #164]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vext.32 q8, q8, q8, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
+	ldr r12, [sp, #204]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vsra.u32 q11, q5, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+	add r1, r1, r3, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	vadd.i32 q15, q15, q13                      /* at(18, 4x a += b)  (neon.q:56) */
+	add r4, r4, r9, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	veor q10, q10, q15                          /* at(21, d ^= a)  (neon.q:57) */
+	eor r5, r1, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	eor r8, r4, r8, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vadd.i32 q12, q12, q11                      /* at(0, 4x a += b)  (neon.q:49) */
+	add r11, r11, r5, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	vtbl.8 d20, {d20}, d12                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	add r12, r12, r8, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	veor q14, q14, q12                          /* at(2, d ^= a)  (neon.q:50) */
+	eor r3, r11, r3, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vtbl.8 d21, {d21}, d12                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
+	eor r9, r12, r9, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vadd.i32 q4, q4, q10                        /* at(27, 4x c += d)  (neon.q:60) */
+	add r1, r1, r3, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	vrev32.16 q14, q14                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	add r4, r4, r9, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	veor q9, q13, q4                            /* at(29, t = b ^ c)  (neon.q:61) */
+	eor r5, r1, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	eor r8, r4, r8, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vadd.i32 q8, q8, q14                        /* at(6, 4x c += d)  (neon.q:52) */
+	add r11, r11, r5, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	vswp d20, d21                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	add r12, r12, r8, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	veor q5, q11, q8                            /* at(8, t = b ^ c)  (neon.q:53) */
+	eor r3, r11, r3, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vext.32 q15, q15, q15, #3                   /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
+	eor r9, r12, r9, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vshl.i32 q13, q9, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
+	add r4, r4, r7, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	vshl.i32 q11, q5, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
+	add r1, r1, r14, ror #25                    /* a += (b <<< 7)  (neon.q:17) */
+	vsra.u32 q11, q5, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	eor r2, r4, r2, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	eor r6, r1, r6, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vext.32 q4, q4, q4, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
+	add r11, r11, r2, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	vsra.u32 q13, q9, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+	add r12, r12, r6, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	vadd.i32 q12, q12, q11                      /* at(18, 4x a += b)  (neon.q:56) */
+	eor r7, r11, r7, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vadd.i32 q15, q15, q13                      /* at(0, 4x a += b)  (neon.q:49) */
+	eor r14, r12, r14, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:20) */
+	veor q14, q14, q12                          /* at(21, d ^= a)  (neon.q:57) */
+	add r4, r4, r7, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	veor q10, q10, q15                          /* at(2, d ^= a)  (neon.q:50) */
+	add r1, r1, r14, ror #20                    /* a += (b <<< 12)  (neon.q:21) */
+	eor r2, r4, r2, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vtbl.8 d28, {d28}, d12                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	eor r6, r1, r6, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vrev32.16 q10, q10                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	add r11, r11, r2, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	vadd.i32 q4, q4, q10                        /* at(6, 4x c += d)  (neon.q:52) */
+	add r12, r12, r6, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	vtbl.8 d29, {d29}, d12                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
+	eor r7, r11, r7, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vadd.i32 q8, q8, q14                        /* at(27, 4x c += d)  (neon.q:60) */
+	eor r14, r12, r14, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:24) */
+	veor q9, q13, q4                            /* at(8, t = b ^ c)  (neon.q:53) */
+	str r1, [sp, #164]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	veor q5, q11, q8                            /* at(29, t = b ^ c)  (neon.q:61) */
+	str r12, [sp, #204]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ldr r1, [sp, #160]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vshl.i32 q13, q9, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
+	ldr r12, [sp, #192]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vswp d28, d29                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	add r1, r1, r3, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	vsra.u32 q13, q9, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	add r10, r10, r9, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
+	vext.32 q12, q12, q12, #1                   /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
+	eor r8, r1, r8, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vshl.i32 q11, q5, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
+	eor r5, r10, r5, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vext.32 q8, q8, q8, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
+	add r0, r0, r8, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	vsra.u32 q11, q5, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+	add r12, r12, r5, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	eor r3, r0, r3, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vadd.i32 q15, q15, q13                      /* at(18, 4x a += b)  (neon.q:56) */
+	eor r9, r12, r9, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	veor q10, q10, q15                          /* at(21, d ^= a)  (neon.q:57) */
+	add r1, r1, r3, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	vadd.i32 q12, q12, q11                      /* at(0, 4x a += b)  (neon.q:49) */
+	add r10, r10, r9, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
+	vtbl.8 d20, {d20}, d12                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	eor r8, r1, r8, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	veor q14, q14, q12                          /* at(2, d ^= a)  (neon.q:50) */
+	eor r5, r10, r5, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vtbl.8 d21, {d21}, d12                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
+	add r0, r0, r8, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	vadd.i32 q4, q4, q10                        /* at(27, 4x c += d)  (neon.q:60) */
+	add r12, r12, r5, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	eor r3, r0, r3, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vrev32.16 q14, q14                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	eor r9, r12, r9, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	veor q9, q13, q4                            /* at(29, t = b ^ c)  (neon.q:61) */
+	add r1, r1, r7, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	vadd.i32 q8, q8, q14                        /* at(6, 4x c += d)  (neon.q:52) */
+	add r10, r10, r14, ror #25                  /* a += (b <<< 7)  (neon.q:17) */
+	vswp d20, d21                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	eor r6, r1, r6, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	veor q5, q11, q8                            /* at(8, t = b ^ c)  (neon.q:53) */
+	eor r2, r10, r2, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vext.32 q15, q15, q15, #1                   /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
+	add r12, r12, r6, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	add r0, r0, r2, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	vshl.i32 q13, q9, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
+	eor r7, r12, r7, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vshl.i32 q11, q5, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
+	eor r14, r0, r14, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vsra.u32 q11, q5, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	add r1, r1, r7, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	vext.32 q4, q4, q4, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
+	add r10, r10, r14, ror #20                  /* a += (b <<< 12)  (neon.q:21) */
+	vsra.u32 q13, q9, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+	eor r6, r1, r6, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vadd.i32 q12, q12, q11                      /* at(18, 4x a += b)  (neon.q:56) */
+	eor r2, r10, r2, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vadd.i32 q15, q15, q13                      /* at(0, 4x a += b)  (neon.q:49) */
+	add r12, r12, r6, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	add r0, r0, r2, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	veor q14, q14, q12                          /* at(21, d ^= a)  (neon.q:57) */
+	eor r7, r12, r7, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	veor q10, q10, q15                          /* at(2, d ^= a)  (neon.q:50) */
+	eor r14, r0, r14, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vtbl.8 d28, {d28}, d12                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	str r1, [sp, #160]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vrev32.16 q10, q10                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	str r12, [sp, #192]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vadd.i32 q4, q4, q10                        /* at(6, 4x c += d)  (neon.q:52) */
+	ldr r1, [sp, #164]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vtbl.8 d29, {d29}, d12                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
+	ldr r12, [sp, #204]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vadd.i32 q8, q8, q14                        /* at(27, 4x c += d)  (neon.q:60) */
+	add r1, r1, r3, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	add r4, r4, r9, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	veor q9, q13, q4                            /* at(8, t = b ^ c)  (neon.q:53) */
+	eor r5, r1, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	veor q5, q11, q8                            /* at(29, t = b ^ c)  (neon.q:61) */
+	eor r8, r4, r8, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vshl.i32 q13, q9, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
+	add r11, r11, r5, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	vswp d28, d29                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	add r12, r12, r8, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	vsra.u32 q13, q9, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	eor r3, r11, r3, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vext.32 q12, q12, q12, #3                   /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
+	eor r9, r12, r9, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vshl.i32 q11, q5, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
+	add r1, r1, r3, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	add r4, r4, r9, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	vext.32 q8, q8, q8, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
+	eor r5, r1, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vsra.u32 q11, q5, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+	eor r8, r4, r8, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vadd.i32 q15, q15, q13                      /* at(18, 4x a += b)  (neon.q:56) */
+	add r11, r11, r5, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	veor q10, q10, q15                          /* at(21, d ^= a)  (neon.q:57) */
+	add r12, r12, r8, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	vadd.i32 q12, q12, q11                      /* at(0, 4x a += b)  (neon.q:49) */
+	eor r3, r11, r3, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vtbl.8 d20, {d20}, d12                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	eor r9, r12, r9, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r4, r4, r7, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	veor q14, q14, q12                          /* at(2, d ^= a)  (neon.q:50) */
+	add r1, r1, r14, ror #25                    /* a += (b <<< 7)  (neon.q:17) */
+	vtbl.8 d21, {d21}, d12                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
+	eor r2, r4, r2, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vadd.i32 q4, q4, q10                        /* at(27, 4x c += d)  (neon.q:60) */
+	eor r6, r1, r6, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vrev32.16 q14, q14                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	add r11, r11, r2, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	veor q9, q13, q4                            /* at(29, t = b ^ c)  (neon.q:61) */
+	add r12, r12, r6, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	vadd.i32 q8, q8, q14                        /* at(6, 4x c += d)  (neon.q:52) */
+	eor r7, r11, r7, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vswp d20, d21                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	eor r14, r12, r14, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r4, r4, r7, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	veor q5, q11, q8                            /* at(8, t = b ^ c)  (neon.q:53) */
+	add r1, r1, r14, ror #20                    /* a += (b <<< 12)  (neon.q:21) */
+	vext.32 q15, q15, q15, #3                   /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
+	eor r2, r4, r2, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vshl.i32 q13, q9, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
+	eor r6, r1, r6, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vshl.i32 q11, q5, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
+	add r11, r11, r2, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	vsra.u32 q11, q5, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	add r12, r12, r6, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	vext.32 q4, q4, q4, #1                      /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
+	eor r7, r11, r7, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vsra.u32 q13, q9, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+	eor r14, r12, r14, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:24) */
+	str r1, [sp, #164]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vadd.i32 q12, q12, q11                      /* at(18, 4x a += b)  (neon.q:56) */
+	ldr r1, [sp, #16]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
+	vadd.i32 q15, q15, q13                      /* at(0, 4x a += b)  (neon.q:49) */
+	str r12, [sp, #204]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	veor q14, q14, q12                          /* at(21, d ^= a)  (neon.q:57) */
+	ldr r12, [sp, #160]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q10, q10, q15                          /* at(2, d ^= a)  (neon.q:50) */
+	subs r1, r1, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
+	vtbl.8 d28, {d28}, d12                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	str r1, [sp, #16]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
+	vrev32.16 q10, q10                          /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
+	ldr r1, [sp, #192]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vadd.i32 q4, q4, q10                        /* at(6, 4x c += d)  (neon.q:52) */
+	add r12, r12, r3, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
+	add r10, r10, r9, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
+	vtbl.8 d29, {d29}, d12                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
+	eor r8, r12, r8, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vadd.i32 q8, q8, q14                        /* at(27, 4x c += d)  (neon.q:60) */
+	eor r5, r10, r5, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	veor q9, q13, q4                            /* at(8, t = b ^ c)  (neon.q:53) */
+	add r0, r0, r8, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	veor q5, q11, q8                            /* at(29, t = b ^ c)  (neon.q:61) */
+	add r1, r1, r5, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	vshl.i32 q13, q9, #12                       /* at(11, 4x b = t << 12)  (neon.q:54) */
+	eor r3, r0, r3, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vswp d28, d29                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	eor r9, r1, r9, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r12, r12, r3, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
+	vsra.u32 q13, q9, #20                       /* at(12, 4x b += t unsigned>> 20)  (neon.q:55) */
+	add r10, r10, r9, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
+	vext.32 q12, q12, q12, #1                   /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
+	eor r8, r12, r8, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vshl.i32 q11, q5, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
+	eor r5, r10, r5, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vext.32 q8, q8, q8, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
+	add r0, r0, r8, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	vsra.u32 q11, q5, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+	add r1, r1, r5, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	vadd.i32 q15, q15, q13                      /* at(18, 4x a += b)  (neon.q:56) */
+	eor r3, r0, r3, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	veor q10, q10, q15                          /* at(21, d ^= a)  (neon.q:57) */
+	eor r9, r1, r9, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	bne .Lagain_3                               /* goto again if !=  (../stream/neon-batch.qi:113) */
+	ror r7, r7, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	str r10, [sp, #168]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vtbl.8 d20, {d20}, d12                      /* beside(23, 8x d.lo = d.lo[by_8])  (neon.q:58) */
+	str r4, [sp, #172]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r12, [sp, #160]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vtbl.8 d21, {d21}, d12                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
+	str r7, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ror r3, r3, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	ror r14, r14, #25                           /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	str r1, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vadd.i32 q4, q4, q10                        /* at(27, 4x c += d)  (neon.q:60) */
+	ldr r7, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
+	vext.32 q15, q15, q15, #1                   /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
+	str r14, [sp, #184]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ror r9, r9, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	str r9, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ror r6, r6, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	str r6, [sp, #208]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r3, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	veor q9, q13, q4                            /* at(29, t = b ^ c)  (neon.q:61) */
+	str r0, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshl.i32 q13, q9, #7                        /* at(33, 4x b = t << 7)  (neon.q:62) */
+	ror r5, r5, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	str r11, [sp, #196]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ldr r3, [sp, #12]                           /* mac_key = saved_mac_key  (../stream/neon-walk.qi:51) */
+	ror r2, r2, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	vext.32 q4, q4, q4, #3                      /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
+	str r2, [sp, #216]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vswp d20, d21                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	str r5, [sp, #212]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ror r8, r8, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	str r8, [sp, #220]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vsra.u32 q13, q9, #25                       /* at(37, 4x b += t unsigned>> 25)  (neon.q:63) */
+	ldr r2, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:28) */
+	ldr r8, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:26) */
+	cmp r3, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:71) */
+	beq .Lmessage_2                             /* goto message if =  (../stream/neon-walk.qi:72) */
+	vadd.i32 q5, q12, q0                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	add r0, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:167) */
+	vadd.i32 q14, q14, q3                       /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vadd.i32 q15, q15, q0                       /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q6, q11, q1                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vadd.i32 q8, q8, q2                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vld1.8 {d14, d15, d16, d17}, [r0:128]!      /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:168) */
+	vadd.i32 q13, q13, q1                       /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vmov.i64 d18, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:140) */
+	vst1.8 {d10, d11, d12, d13}, [r3]           /* mem256[mac_key] = rows[0] rows[1]  (../stream/neon-walk.qi:61) */
+	vadd.i32 q11, q4, q2                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vsub.i64 d6, d6, d18                        /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	mov r3, #0                                  /* mac_key = 0  (../stream/neon-walk.qi:62) */
+	str r3, [sp, #0]                            /* saved_mac_key = mac_key  (../stream/neon-walk.qi:63) */
+	vld1.8 {d8, d9, d10, d11}, [r8]!            /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	vadd.i32 q10, q10, q3                       /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vsub.i64 d6, d6, d18                        /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	veor q13, q13, q5                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d10, d11, d12, d13}, [r0:128]       /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:169) */
+	veor q12, q15, q4                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vadd.i32 q9, q6, q3                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vld1.8 {d6, d7, d8, d9}, [r8]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q4, q10, q4                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	veor q3, q11, q3                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d24, d25, d26, d27}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vadd.i32 q13, q5, q2                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	sub r2, r2, #128                            /* left -= {64 * width}  (../stream/neon-walk.qi:67) */
+	vadd.i32 q8, q8, q1                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vst1.8 {d6, d7, d8, d9}, [r7]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vadd.i32 q7, q7, q0                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	b .Lused_2                                  /* goto used  (../stream/neon-walk.qi:76) */
+.Lmessage_2:
+	vadd.i32 q5, q12, q0                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vld1.8 {d12, d13, d14, d15}, [r8]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q5, q5, q6                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vadd.i32 q6, q11, q1                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vadd.i32 q8, q8, q2                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vld1.8 {d22, d23, d24, d25}, [r8]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	add r0, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:167) */
+	veor q6, q6, q7                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vadd.i32 q9, q4, q2                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q14, q14, q3                       /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	veor q11, q8, q11                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d10, d11, d12, d13}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vadd.i32 q13, q13, q1                       /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vmov.i64 d12, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:140) */
+	vld1.8 {d8, d9, d10, d11}, [r8]!            /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q12, q14, q12                          /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vadd.i32 q14, q15, q0                       /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vld1.8 {d14, d15, d16, d17}, [r0:128]!      /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:168) */
+	vadd.i32 q7, q7, q0                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	veor q13, q13, q5                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d22, d23, d24, d25}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vsub.i64 d6, d6, d12                        /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	sub r2, r2, #128                            /* left -= {64 * width}  (../stream/neon-walk.qi:67) */
+	veor q12, q14, q4                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vld1.8 {d28, d29, d30, d31}, [r8]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	vadd.i32 q4, q10, q3                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vsub.i64 d6, d6, d12                        /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	vld1.8 {d10, d11, d12, d13}, [r0:128]       /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:169) */
+	veor q11, q4, q15                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	veor q10, q9, q14                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d24, d25, d26, d27}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vadd.i32 q9, q6, q3                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vadd.i32 q8, q8, q1                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vst1.8 {d20, d21, d22, d23}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vadd.i32 q13, q5, q2                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+.Lused_2:
+	b .Lfinal                                   /* goto final  (../stream/neon-walk.qi:156) */
+.Ltwo_blocks:
+	ldr r3, [r1, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vmov q8, q1                                 /* high_bits = input[1]  (neon.q:114) */
+	ldr r0, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:88) */
+	vmov.i32 q9, #0                             /* low_bits = 0  (neon.q:115) */
+	vorr q6, q8, q9                             /* at(1, b = high_bits | low_bits)  (neon.q:70) */
+	ldr r2, [r1, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vmov q5, q0                                 /* row[0][0] = input[0]  (neon.q:112) */
+	ldr r9, [r11, #20]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r4, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r12, #0x646e                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r12, #0x3320                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r10, [r11, #12]                         /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	str r12, [sp, #164]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vmov q11, q2                                /* row[0][2] = input[2]  (neon.q:122) */
+	vadd.i32 q5, q5, q8                         /* at(0, 4x a += high_bits)  (neon.q:69) */
+	str r0, [sp, #16]                           /* rounds_left = rounds  (../stream/neon-batch.qi:89) */
+	vadd.i32 q5, q5, q9                         /* at(2, 4x a += low_bits)  (neon.q:71) */
+	ldr r0, [r11, #16]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r5, [r1, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	adds r4, r4, #1                             /* carry? low += width  (../stream/neon-batch.qi:74) */
+	ldr r8, [r11, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vmov q12, q3                                /* row[0][3] = input[3]  (neon.q:121) */
+	veor q12, q12, q5                           /* at(4, d ^= a)  (neon.q:72) */
+	adc r5, r5, #0                              /* high += carry  (../stream/neon-batch.qi:75) */
+	ldr r6, [r11, #8]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r1, #:lower16:(.Lleft_by_8 - (. + 16)) /* p = &left_by_8  (neon.q:111) */
+	movt r1, #:upper16:(.Lleft_by_8 - (. + 12)) /* p = &left_by_8  (neon.q:111) */
+	add r1, pc, r1                              /* p = &left_by_8  (neon.q:111) */
+	vrev32.16 q12, q12                          /* beside(7, 8x d = reverse32(d))  (neon.q:73) */
+	vadd.i32 q11, q11, q12                      /* at(8, 4x c += d)  (neon.q:74) */
+	veor q8, q6, q11                            /* at(10, t = b ^ c)  (neon.q:75) */
+	vshl.i32 q9, q8, #12                        /* at(13, 4x high_bits = t << 12)  (neon.q:76) */
+	vadd.i32 q5, q5, q9                         /* at(15, 4x a += high_bits)  (neon.q:78) */
+	vld1.8 {d12}, [r1:64]                       /* by_8 aligned= mem64[p]  (neon.q:123) */
+	vshr.u32 q8, q8, #20                        /* at(14, 4x low_bits = t unsigned>> 20)  (neon.q:77) */
+	ror r5, r5, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	movw r1, #0x7865                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r1, #0x6170                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r12, [r11, #28]                         /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	str r12, [sp, #204]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	movw r12, #0x2d32                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r12, #0x7962                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movw r7, #0x6574                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r7, #0x6b20                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r14, [r11, #4]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ror r6, r6, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ror r8, r8, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ror r2, r2, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ldr r11, [r11, #24]                         /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ror r3, r3, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ror r10, r10, #7                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ror r4, r4, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ror r14, r14, #7                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	b .Ltwo_rounds                              /* goto after_seam  (../stream/neon-batch.qi:103) */
+	.p2align 3
+.Lagain_4:
+	vadd.i32 q5, q5, q9                         /* at(0, 4x a += high_bits)  (neon.q:69) */
+	vorr q8, q9, q10                            /* at(1, b = high_bits | low_bits)  (neon.q:70) */
+	vadd.i32 q5, q5, q10                        /* at(2, 4x a += low_bits)  (neon.q:71) */
+	veor q12, q12, q5                           /* at(4, d ^= a)  (neon.q:72) */
+	vrev32.16 q12, q12                          /* beside(7, 8x d = reverse32(d))  (neon.q:73) */
+	vadd.i32 q11, q11, q12                      /* at(8, 4x c += d)  (neon.q:74) */
+	veor q8, q8, q11                            /* at(10, t = b ^ c)  (neon.q:75) */
+	vshl.i32 q9, q8, #12                        /* at(13, 4x high_bits = t << 12)  (neon.q:76) */
+	vshr.u32 q8, q8, #20                        /* at(14, 4x low_bits = t unsigned>> 20)  (neon.q:77) */
+	vadd.i32 q5, q5, q9                         /* at(15, 4x a += high_bits)  (neon.q:78) */
+.Ltwo_rounds:
+	add r1, r1, r8, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	vorr q9, q9, q8                             /* at(16, b = high_bits | low_bits)  (neon.q:79) */
+	add r12, r12, r6, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
+	eor r4, r1, r4, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vadd.i32 q5, q5, q8                         /* at(17, 4x a += low_bits)  (neon.q:80) */
+	eor r3, r12, r3, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r0, r0, r4, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	veor q12, q12, q5                           /* at(19, d ^= a)  (neon.q:81) */
+	add r11, r11, r3, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	eor r8, r0, r8, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vtbl.8 d24, {d24}, d12                      /* beside(21, 8x d.lo = d.lo[by_8])  (neon.q:82) */
+	eor r6, r11, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vtbl.8 d25, {d25}, d12                      /* beside(23, 8x d.hi = d.hi[by_8])  (neon.q:83) */
+	add r1, r1, r8, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	add r12, r12, r6, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
+	vadd.i32 q11, q11, q12                      /* at(25, 4x c += d)  (neon.q:84) */
+	eor r4, r1, r4, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	eor r3, r12, r3, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vswp d24, d25                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	add r0, r0, r4, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	add r11, r11, r3, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	veor q8, q9, q11                            /* at(27, t = b ^ c)  (neon.q:85) */
+	eor r8, r0, r8, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	eor r6, r11, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vext.32 q5, q5, q5, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
+	str r1, [sp, #160]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r0, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshl.i32 q9, q8, #7                         /* at(30, 4x high_bits = t << 7)  (neon.q:86) */
+	ldr r0, [sp, #164]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	ldr r1, [sp, #204]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vext.32 q11, q11, q11, #1                   /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
+	add r0, r0, r14, ror #25                    /* a += (b <<< 7)  (neon.q:17) */
+	add r7, r7, r10, ror #25                    /* a += (b <<< 7)  (neon.q:17) */
+	vshr.u32 q10, q8, #25                       /* at(31, 4x low_bits = t unsigned>> 25)  (neon.q:87) */
+	eor r5, r0, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	eor r2, r7, r2, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vadd.i32 q5, q5, q9                         /* at(0, 4x a += high_bits)  (neon.q:69) */
+	add r9, r9, r5, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	vorr q9, q9, q10                            /* at(1, b = high_bits | low_bits)  (neon.q:70) */
+	add r1, r1, r2, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	eor r14, r9, r14, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vadd.i32 q5, q5, q10                        /* at(2, 4x a += low_bits)  (neon.q:71) */
+	eor r10, r1, r10, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r0, r0, r14, ror #20                    /* a += (b <<< 12)  (neon.q:21) */
+	veor q12, q12, q5                           /* at(4, d ^= a)  (neon.q:72) */
+	add r7, r7, r10, ror #20                    /* a += (b <<< 12)  (neon.q:21) */
+	eor r5, r0, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vrev32.16 q12, q12                          /* beside(7, 8x d = reverse32(d))  (neon.q:73) */
+	eor r2, r7, r2, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r9, r9, r5, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	vadd.i32 q11, q11, q12                      /* at(8, 4x c += d)  (neon.q:74) */
+	add r1, r1, r2, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	eor r14, r9, r14, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:24) */
+	veor q8, q9, q11                            /* at(10, t = b ^ c)  (neon.q:75) */
+	eor r10, r1, r10, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r7, r7, r8, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	vshl.i32 q9, q8, #12                        /* at(13, 4x high_bits = t << 12)  (neon.q:76) */
+	add r0, r0, r6, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	eor r3, r7, r3, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vshr.u32 q10, q8, #20                       /* at(14, 4x low_bits = t unsigned>> 20)  (neon.q:77) */
+	eor r4, r0, r4, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r9, r9, r3, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	vadd.i32 q5, q5, q9                         /* at(15, 4x a += high_bits)  (neon.q:78) */
+	add r1, r1, r4, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	vorr q9, q9, q10                            /* at(16, b = high_bits | low_bits)  (neon.q:79) */
+	eor r8, r9, r8, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	eor r6, r1, r6, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vadd.i32 q5, q5, q10                        /* at(17, 4x a += low_bits)  (neon.q:80) */
+	add r7, r7, r8, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	add r0, r0, r6, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	veor q12, q12, q5                           /* at(19, d ^= a)  (neon.q:81) */
+	eor r3, r7, r3, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	eor r4, r0, r4, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vtbl.8 d24, {d24}, d12                      /* beside(21, 8x d.lo = d.lo[by_8])  (neon.q:82) */
+	add r9, r9, r3, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	add r1, r1, r4, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	vtbl.8 d25, {d25}, d12                      /* beside(23, 8x d.hi = d.hi[by_8])  (neon.q:83) */
+	eor r8, r9, r8, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	eor r6, r1, r6, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vadd.i32 q11, q11, q12                      /* at(25, 4x c += d)  (neon.q:84) */
+	str r0, [sp, #164]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r1, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vswp d24, d25                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	ldr r1, [sp, #160]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	ldr r0, [sp, #192]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q8, q9, q11                            /* at(27, t = b ^ c)  (neon.q:85) */
+	add r1, r1, r14, ror #25                    /* a += (b <<< 7)  (neon.q:17) */
+	vext.32 q5, q5, q5, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
+	add r12, r12, r10, ror #25                  /* a += (b <<< 7)  (neon.q:17) */
+	eor r2, r1, r2, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vshl.i32 q9, q8, #7                         /* at(30, 4x high_bits = t << 7)  (neon.q:86) */
+	eor r5, r12, r5, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r11, r11, r2, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	vext.32 q11, q11, q11, #3                   /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
+	add r0, r0, r5, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	eor r14, r11, r14, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vshr.u32 q10, q8, #25                       /* at(31, 4x low_bits = t unsigned>> 25)  (neon.q:87) */
+	eor r10, r0, r10, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r1, r1, r14, ror #20                    /* a += (b <<< 12)  (neon.q:21) */
+	vadd.i32 q5, q5, q9                         /* at(0, 4x a += high_bits)  (neon.q:69) */
+	add r12, r12, r10, ror #20                  /* a += (b <<< 12)  (neon.q:21) */
+	eor r2, r1, r2, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vorr q9, q9, q10                            /* at(1, b = high_bits | low_bits)  (neon.q:70) */
+	eor r5, r12, r5, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r11, r11, r2, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	vadd.i32 q5, q5, q10                        /* at(2, 4x a += low_bits)  (neon.q:71) */
+	add r0, r0, r5, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	eor r14, r11, r14, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:24) */
+	veor q12, q12, q5                           /* at(4, d ^= a)  (neon.q:72) */
+	eor r10, r0, r10, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r1, r1, r8, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	vrev32.16 q12, q12                          /* beside(7, 8x d = reverse32(d))  (neon.q:73) */
+	add r12, r12, r6, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
+	vadd.i32 q11, q11, q12                      /* at(8, 4x c += d)  (neon.q:74) */
+	eor r4, r1, r4, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	eor r3, r12, r3, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	veor q8, q9, q11                            /* at(10, t = b ^ c)  (neon.q:75) */
+	add r0, r0, r4, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	add r11, r11, r3, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	vshl.i32 q9, q8, #12                        /* at(13, 4x high_bits = t << 12)  (neon.q:76) */
+	eor r8, r0, r8, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	eor r6, r11, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vshr.u32 q10, q8, #20                       /* at(14, 4x low_bits = t unsigned>> 20)  (neon.q:77) */
+	add r1, r1, r8, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	add r12, r12, r6, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
+	vadd.i32 q5, q5, q9                         /* at(15, 4x a += high_bits)  (neon.q:78) */
+	eor r4, r1, r4, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	eor r3, r12, r3, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vorr q9, q9, q10                            /* at(16, b = high_bits | low_bits)  (neon.q:79) */
+	add r0, r0, r4, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	add r11, r11, r3, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	vadd.i32 q5, q5, q10                        /* at(17, 4x a += low_bits)  (neon.q:80) */
+	eor r8, r0, r8, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	eor r6, r11, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	veor q12, q12, q5                           /* at(19, d ^= a)  (neon.q:81) */
+	str r1, [sp, #160]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r0, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vtbl.8 d24, {d24}, d12                      /* beside(21, 8x d.lo = d.lo[by_8])  (neon.q:82) */
+	ldr r0, [sp, #164]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vtbl.8 d25, {d25}, d12                      /* beside(23, 8x d.hi = d.hi[by_8])  (neon.q:83) */
+	ldr r1, [sp, #204]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	add r0, r0, r14, ror #25                    /* a += (b <<< 7)  (neon.q:17) */
+	vadd.i32 q11, q11, q12                      /* at(25, 4x c += d)  (neon.q:84) */
+	add r7, r7, r10, ror #25                    /* a += (b <<< 7)  (neon.q:17) */
+	eor r5, r0, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vswp d24, d25                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	eor r2, r7, r2, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r9, r9, r5, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	veor q8, q9, q11                            /* at(27, t = b ^ c)  (neon.q:85) */
+	add r1, r1, r2, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	eor r14, r9, r14, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vext.32 q5, q5, q5, #3                      /* beside(a_cycle, a = a[3,0,1,2])  (neon.q:42) */
+	eor r10, r1, r10, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r0, r0, r14, ror #20                    /* a += (b <<< 12)  (neon.q:21) */
+	vshl.i32 q9, q8, #7                         /* at(30, 4x high_bits = t << 7)  (neon.q:86) */
+	add r7, r7, r10, ror #20                    /* a += (b <<< 12)  (neon.q:21) */
+	eor r5, r0, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vext.32 q11, q11, q11, #1                   /* beside(c_cycle, c = c[1,2,3,0])  (neon.q:43) */
+	eor r2, r7, r2, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r9, r9, r5, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	vshr.u32 q10, q8, #25                       /* at(31, 4x low_bits = t unsigned>> 25)  (neon.q:87) */
+	add r1, r1, r2, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	vadd.i32 q5, q5, q9                         /* at(0, 4x a += high_bits)  (neon.q:69) */
+	eor r14, r9, r14, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:24) */
+	eor r10, r1, r10, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vorr q9, q9, q10                            /* at(1, b = high_bits | low_bits)  (neon.q:70) */
+	add r7, r7, r8, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	add r0, r0, r6, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	vadd.i32 q5, q5, q10                        /* at(2, 4x a += low_bits)  (neon.q:71) */
+	eor r3, r7, r3, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	eor r4, r0, r4, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	veor q12, q12, q5                           /* at(4, d ^= a)  (neon.q:72) */
+	add r9, r9, r3, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	add r1, r1, r4, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	vrev32.16 q12, q12                          /* beside(7, 8x d = reverse32(d))  (neon.q:73) */
+	eor r8, r9, r8, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	eor r6, r1, r6, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	vadd.i32 q11, q11, q12                      /* at(8, 4x c += d)  (neon.q:74) */
+	add r7, r7, r8, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	add r0, r0, r6, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	veor q8, q9, q11                            /* at(10, t = b ^ c)  (neon.q:75) */
+	eor r3, r7, r3, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	eor r4, r0, r4, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vshl.i32 q9, q8, #12                        /* at(13, 4x high_bits = t << 12)  (neon.q:76) */
+	add r9, r9, r3, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	add r1, r1, r4, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	vshr.u32 q10, q8, #20                       /* at(14, 4x low_bits = t unsigned>> 20)  (neon.q:77) */
+	eor r8, r9, r8, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vadd.i32 q5, q5, q9                         /* at(15, 4x a += high_bits)  (neon.q:78) */
+	eor r6, r1, r6, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	str r0, [sp, #164]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vorr q9, q9, q10                            /* at(16, b = high_bits | low_bits)  (neon.q:79) */
+	ldr r0, [sp, #16]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
+	str r1, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vadd.i32 q5, q5, q10                        /* at(17, 4x a += low_bits)  (neon.q:80) */
+	ldr r1, [sp, #160]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	subs r0, r0, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
+	veor q12, q12, q5                           /* at(19, d ^= a)  (neon.q:81) */
+	str r0, [sp, #16]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
+	ldr r0, [sp, #192]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vtbl.8 d24, {d24}, d12                      /* beside(21, 8x d.lo = d.lo[by_8])  (neon.q:82) */
+	add r1, r1, r14, ror #25                    /* a += (b <<< 7)  (neon.q:17) */
+	add r12, r12, r10, ror #25                  /* a += (b <<< 7)  (neon.q:17) */
+	vtbl.8 d25, {d25}, d12                      /* beside(23, 8x d.hi = d.hi[by_8])  (neon.q:83) */
+	eor r2, r1, r2, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	eor r5, r12, r5, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	vadd.i32 q11, q11, q12                      /* at(25, 4x c += d)  (neon.q:84) */
+	add r11, r11, r2, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	add r0, r0, r5, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	vswp d24, d25                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
+	eor r14, r11, r14, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:20) */
+	eor r10, r0, r10, ror #25                   /* b = c ^ (b <<< 7)  (neon.q:20) */
+	veor q8, q9, q11                            /* at(27, t = b ^ c)  (neon.q:85) */
+	add r1, r1, r14, ror #20                    /* a += (b <<< 12)  (neon.q:21) */
+	vext.32 q5, q5, q5, #1                      /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
+	add r12, r12, r10, ror #20                  /* a += (b <<< 12)  (neon.q:21) */
+	eor r2, r1, r2, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	vshl.i32 q9, q8, #7                         /* at(30, 4x high_bits = t << 7)  (neon.q:86) */
+	eor r5, r12, r5, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r11, r11, r2, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	vext.32 q11, q11, q11, #3                   /* beside(c_cycle, c = c[3,0,1,2])  (neon.q:40) */
+	add r0, r0, r5, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	eor r14, r11, r14, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:24) */
+	vshr.u32 q10, q8, #25                       /* at(31, 4x low_bits = t unsigned>> 25)  (neon.q:87) */
+	eor r10, r0, r10, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:24) */
+	bne .Lagain_4                               /* goto again if !=  (../stream/neon-batch.qi:113) */
+	str r1, [sp, #160]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r12, [sp, #168]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r7, [sp, #172]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ror r8, r8, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	str r8, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ror r14, r14, #25                           /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	str r14, [sp, #180]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ror r6, r6, #25                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	str r6, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ror r10, r10, #25                           /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	str r10, [sp, #188]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r0, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r9, [sp, #196]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r11, [sp, #200]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ror r4, r4, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	str r4, [sp, #208]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ror r5, r5, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	str r5, [sp, #212]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ror r3, r3, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	str r3, [sp, #216]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ror r2, r2, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	str r2, [sp, #220]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vorr q9, q9, q10                            /* row[0][1] = high_bits | low_bits  (neon.q:134) */
+	ldr r3, [sp, #12]                           /* mac_key = saved_mac_key  (../stream/neon-walk.qi:51) */
+	ldr r8, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:26) */
+	ldr r7, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
+	ldr r2, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:28) */
+	cmp r3, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:71) */
+	beq .Lmessage_3                             /* goto message if =  (../stream/neon-walk.qi:72) */
+	vmov.i64 d20, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:140) */
+	add r0, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:167) */
+	vadd.i32 q12, q12, q3                       /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vadd.i32 q5, q5, q0                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q11, q11, q2                       /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q6, q9, q1                         /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vld1.8 {d14, d15, d16, d17}, [r0:128]!      /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:168) */
+	vadd.i32 q8, q8, q1                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vadd.i32 q7, q7, q0                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	mov r1, #0                                  /* mac_key = 0  (../stream/neon-walk.qi:62) */
+	str r1, [sp, #0]                            /* saved_mac_key = mac_key  (../stream/neon-walk.qi:63) */
+	vld1.8 {d0, d1, d2, d3}, [r0:128]           /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:169) */
+	vsub.i64 d6, d6, d20                        /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	vadd.i32 q13, q0, q2                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	sub r2, r2, #64                             /* left -= {64 * width}  (../stream/neon-walk.qi:67) */
+	vst1.8 {d10, d11, d12, d13}, [r3]           /* mem256[mac_key] = rows[0] rows[1]  (../stream/neon-walk.qi:61) */
+	vadd.i32 q9, q1, q3                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	b .Lused_3                                  /* goto used  (../stream/neon-walk.qi:76) */
+.Lmessage_3:
+	vadd.i32 q12, q12, q3                       /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vld1.8 {d28, d29, d30, d31}, [r8]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	vadd.i32 q6, q9, q1                         /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	add r0, sp, #160                            /* p = &scalar_block  (../stream/neon-batch.qi:167) */
+	vmov.i64 d8, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:140) */
+	vld1.8 {d18, d19, d20, d21}, [r0:128]!      /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:168) */
+	veor q6, q6, q15                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vadd.i32 q11, q11, q2                       /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q7, q9, q0                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vadd.i32 q5, q5, q0                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vld1.8 {d16, d17, d18, d19}, [r0:128]       /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:169) */
+	vadd.i32 q13, q8, q2                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	sub r2, r2, #64                             /* left -= {64 * width}  (../stream/neon-walk.qi:67) */
+	veor q5, q5, q14                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vld1.8 {d28, d29, d30, d31}, [r8]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q12, q12, q15                          /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	veor q11, q11, q14                          /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d10, d11, d12, d13}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vsub.i64 d6, d6, d8                         /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	vadd.i32 q8, q10, q1                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vst1.8 {d22, d23, d24, d25}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vadd.i32 q9, q9, q3                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+.Lused_3:
+.Lfinal:
+	ldr r14, [sp, #20]                          /* return_address = way_back  (../stream/neon-walk.qi:163) */
+	cmp r2, #64                                 /* =? bytes - 64  (../stream/neon-xor.qi:60) */
+	bne .Lpartial                               /* goto partial if !=  (../stream/neon-xor.qi:61) */
+	vld1.8 {d0, d1, d2, d3}, [r8]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q0, q7, q0                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q1, q8, q1                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d4, d5, d6, d7}, [r8]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q2, q13, q2                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d0, d1, d2, d3}, [r7]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q3, q9, q3                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d4, d5, d6, d7}, [r7]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	bx lr                                       /* return  (../stream/neon-xor.qi:63) */
+.Lpartial:
+	tst r2, #32                                 /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext                                  /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d0, d1, d2, d3}, [r8]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q0, q7, q0                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q1, q8, q1                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d0, d1, d2, d3}, [r7]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vmov q7, q13                                /* rows[0] = rows[2]  (../stream/neon-xor.qi:37) */
+	vmov q8, q9                                 /* rows[1] = rows[3]  (../stream/neon-xor.qi:38) */
+.Lnext:
+	tst r2, #16                                 /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_2                                /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d0, d1}, [r8]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:40) */
+	veor q0, q0, q7                             /* text ^= rows[0]  (../stream/neon-xor.qi:41) */
+	vmov q7, q8                                 /* rows[0] = rows[1]  (../stream/neon-xor.qi:42) */
+	vst1.8 {d0, d1}, [r7]!                      /* mem128[target] = text; target += 16  (../stream/neon-xor.qi:43) */
+.Lnext_2:
+	tst r2, #15                                 /* =? bytes & 15  (../stream/neon-xor.qi:67) */
+	beq .Ldone                                  /* goto done if =  (../stream/neon-xor.qi:68) */
+	tst r2, #8                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_3                                /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d0}, [r8]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:45) */
+	veor d0, d0, d14                            /* text.lo ^= rows[0].lo  (../stream/neon-xor.qi:46) */
+	vmov d14, d15                               /* rows[0].lo = rows[0].hi  (../stream/neon-xor.qi:47) */
+	vst1.8 {d0}, [r7]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-xor.qi:48) */
+.Lnext_3:
+	tst r2, #4                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_4                                /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.32 {d15[0]}, [r8]!                     /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:26) */
+	veor d15, d15, d14                          /* text ^= keystream  (../stream/neon-xor.qi:27) */
+	vshr.u64 d14, d14, #32                      /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:28) */
+	vst1.32 {d15[0]}, [r7]!                     /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
+.Lnext_4:
+	tst r2, #2                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_5                                /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.16 {d15[0]}, [r8]!                     /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:26) */
+	veor d15, d15, d14                          /* text ^= keystream  (../stream/neon-xor.qi:27) */
+	vshr.u64 d14, d14, #16                      /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:28) */
+	vst1.16 {d15[0]}, [r7]!                     /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
+.Lnext_5:
+	tst r2, #1                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_6                                /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d15[0]}, [r8]!                      /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:26) */
+	veor d15, d15, d14                          /* text ^= keystream  (../stream/neon-xor.qi:27) */
+	vshr.u64 d0, d14, #8                        /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:28) */
+	vst1.8 {d15[0]}, [r7]!                      /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
+.Lnext_6:
+.Ldone:
+	bx lr                                       /* return  (../stream/neon-xor.qi:76) */
 	.cfi_endproc
 	.size qk_chacha_xor_neon, . - qk_chacha_xor_neon
 
@@ -1875,7 +2381,7 @@ qk_chacha_xor_neon:
 	.type qk_chacha_packet_neon, %function
 qk_chacha_packet_neon:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:155) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:156) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -1886,7 +2392,7 @@ qk_chacha_packet_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon.q:155) */
+	vpush {d8-d15}                              /* entry  (neon.q:156) */
 	.cfi_def_cfa_offset 100
 	.cfi_offset 264, -100
 	.cfi_offset 265, -92
@@ -1896,47 +2402,56 @@ qk_chacha_packet_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon.q:155) */
+	mov r12, sp                                 /* entry  (neon.q:156) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #212                            /* entry  (neon.q:155) */
-	bic sp, sp, #15                             /* entry  (neon.q:155) */
-	str r12, [sp, #208]                         /* entry  (neon.q:155) */
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x01, 0x06, 0x23, 0xe4, 0x00
-	ldr r4, [r12, #104]                         /* entry  (neon.q:155) */
-	ldr r12, [r12, #100]                        /* entry  (neon.q:155) */
-	mov r5, #20                                 /* rounds = 20  (../stream/neon-walk.qi:211) */
-	str r4, [sp, #0]                            /* mac_key_at = mac_key  (../stream/neon-walk.qi:212) */
-	str r5, [sp, #4]                            /* all_rounds = rounds  (../stream/neon-walk.qi:213) */
-	add r2, r2, #64                             /* left = bytes + MAC_KEY_SPAN  (../stream/neon-walk.qi:214) */
-	str r0, [sp, #8]                            /* saved_target = out  (../stream/neon-walk.qi:193) */
-	str r1, [sp, #12]                           /* saved_source = in  (../stream/neon-walk.qi:194) */
-	mov r0, r3                                  /* key_at = key  (../stream/neon-walk.qi:195) */
-	mov r1, r12                                 /* position_at = position  (../stream/neon-walk.qi:196) */
-	bl .Lwalk                                   /* call walk  (../stream/neon-walk.qi:197) */
+	sub sp, sp, #240                            /* entry  (neon.q:156) */
+	bic sp, sp, #15                             /* entry  (neon.q:156) */
+	str r12, [sp, #224]                         /* entry  (neon.q:156) */
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xe0, 0x01, 0x06, 0x23, 0xe4, 0x00
+	ldr r4, [r12, #104]                         /* entry  (neon.q:156) */
+	ldr r12, [r12, #100]                        /* entry  (neon.q:156) */
+	mov r5, #20                                 /* twenty = 20  (../stream/neon-walk.qi:196) */
+	add r2, r2, #64                             /* left = bytes + MAC_KEY_SPAN  (../stream/neon-walk.qi:197) */
+	str r1, [sp, #0]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
+	str r0, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
+	str r2, [sp, #8]                            /* saved_left = bytes  (../stream/neon-walk.qi:22) */
+	str r4, [sp, #12]                           /* saved_mac_key = mac_key  (../stream/neon-walk.qi:179) */
+	str r5, [sp, #16]                           /* all_rounds = rounds  (../stream/neon-walk.qi:180) */
+	mov r11, r3                                 /* key_at = key  (../stream/neon-walk.qi:181) */
+	mov r1, r12                                 /* position_at = position  (../stream/neon-walk.qi:182) */
+	bl .Lwalk                                   /* call walk  (../stream/neon-walk.qi:183) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:163) */
-	vmov.i32 q1, #0                             /* return  (neon.q:163) */
-	vmov.i32 q2, #0                             /* return  (neon.q:163) */
-	vmov.i32 q3, #0                             /* return  (neon.q:163) */
-	vmov.i32 q8, #0                             /* return  (neon.q:163) */
-	vmov.i32 q9, #0                             /* return  (neon.q:163) */
-	vmov.i32 q10, #0                            /* return  (neon.q:163) */
-	vmov.i32 q11, #0                            /* return  (neon.q:163) */
-	vmov.i32 q12, #0                            /* return  (neon.q:163) */
-	vmov.i32 q13, #0                            /* return  (neon.q:163) */
-	vmov.i32 q14, #0                            /* return  (neon.q:163) */
-	vmov.i32 q15, #0                            /* return  (neon.q:163) */
-	mov r12, #0                                 /* return  (neon.q:163) */
-	add r12, sp, #32                            /* return  (neon.q:163) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:163) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:163) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:163) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:163) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:163) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:163) */
-	ldr sp, [sp, #208]                          /* return  (neon.q:163) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q12, #0                            /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q13, #0                            /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q14, #0                            /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q15, #0                            /* return  (../stream/neon-walk.qi:184) */
+	mov r0, #0                                  /* return  (../stream/neon-walk.qi:184) */
+	mov r1, #0                                  /* return  (../stream/neon-walk.qi:184) */
+	mov r2, #0                                  /* return  (../stream/neon-walk.qi:184) */
+	mov r3, #0                                  /* return  (../stream/neon-walk.qi:184) */
+	mov r12, #0                                 /* return  (../stream/neon-walk.qi:184) */
+	add r12, sp, #48                            /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	str r2, [sp, #16]                           /* return  (../stream/neon-walk.qi:184) */
+	str r2, [sp, #28]                           /* return  (../stream/neon-walk.qi:184) */
+	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-walk.qi:184) */
+	str r2, [sp, #40]                           /* return  (../stream/neon-walk.qi:184) */
+	ldr sp, [sp, #224]                          /* return  (../stream/neon-walk.qi:184) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon.q:163) */
+	vpop {d8-d15}                               /* return  (../stream/neon-walk.qi:184) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -1946,7 +2461,7 @@ qk_chacha_packet_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:163) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-walk.qi:184) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_chacha_packet_neon, . - qk_chacha_packet_neon
@@ -1967,78 +2482,218 @@ qk_chacha_subkey_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon.q:167) */
-	.cfi_def_cfa_offset 100
-	.cfi_offset 264, -100
-	.cfi_offset 265, -92
-	.cfi_offset 266, -84
-	.cfi_offset 267, -76
-	.cfi_offset 268, -68
-	.cfi_offset 269, -60
-	.cfi_offset 270, -52
-	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon.q:167) */
-	.cfi_def_cfa_register r12
-	sub sp, sp, #212                            /* entry  (neon.q:167) */
-	bic sp, sp, #15                             /* entry  (neon.q:167) */
-	str r12, [sp, #208]                         /* entry  (neon.q:167) */
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x01, 0x06, 0x23, 0xe4, 0x00
-	mov r3, #20                                 /* rounds = 20  (../stream/neon-walk.qi:221) */
-	str r3, [sp, #4]                            /* all_rounds = rounds  (../stream/neon-walk.qi:222) */
-	str r0, [sp, #0]                            /* saved_target = out  (../stream/neon-walk.qi:223) */
-	ldr r3, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r12, [r1, #4]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r4, [r1, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r1, [r1, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r5, [r2, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r6, [r2, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r7, [r2, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r8, [r2, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r9, [r2, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r10, [r2, #20]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r11, [r2, #24]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r0, [r2, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	bl .Llone_rounds                            /* call lone_rounds  (../stream/neon-walk.qi:226) */
-	ldr r0, [sp, #0]                            /* target = saved_target  (../stream/neon-walk.qi:227) */
-	ldr r1, [sp, #144]                          /* word[n] = mem32[&scalar_block + {4 * i}]  (../stream/neon-walk.qi:229) */
-	ldr r2, [sp, #148]                          /* word[n] = mem32[&scalar_block + {4 * i}]  (../stream/neon-walk.qi:229) */
-	ldr r3, [sp, #152]                          /* word[n] = mem32[&scalar_block + {4 * i}]  (../stream/neon-walk.qi:229) */
-	ldr r12, [sp, #156]                         /* word[n] = mem32[&scalar_block + {4 * i}]  (../stream/neon-walk.qi:229) */
-	ldr r4, [sp, #192]                          /* word[n] = mem32[&scalar_block + {4 * i}]  (../stream/neon-walk.qi:229) */
-	ldr r5, [sp, #196]                          /* word[n] = mem32[&scalar_block + {4 * i}]  (../stream/neon-walk.qi:229) */
-	ldr r6, [sp, #200]                          /* word[n] = mem32[&scalar_block + {4 * i}]  (../stream/neon-walk.qi:229) */
-	ldr r7, [sp, #204]                          /* word[n] = mem32[&scalar_block + {4 * i}]  (../stream/neon-walk.qi:229) */
-	str r1, [r0, #0]                            /* mem32[target + {4 * n}] = word[n]  (../stream/neon-walk.qi:232) */
-	str r2, [r0, #4]                            /* mem32[target + {4 * n}] = word[n]  (../stream/neon-walk.qi:232) */
-	str r3, [r0, #8]                            /* mem32[target + {4 * n}] = word[n]  (../stream/neon-walk.qi:232) */
-	str r12, [r0, #12]                          /* mem32[target + {4 * n}] = word[n]  (../stream/neon-walk.qi:232) */
-	str r4, [r0, #16]                           /* mem32[target + {4 * n}] = word[n]  (../stream/neon-walk.qi:232) */
-	str r5, [r0, #20]                           /* mem32[target + {4 * n}] = word[n]  (../stream/neon-walk.qi:232) */
-	str r6, [r0, #24]                           /* mem32[target + {4 * n}] = word[n]  (../stream/neon-walk.qi:232) */
-	str r7, [r0, #28]                           /* mem32[target + {4 * n}] = word[n]  (../stream/neon-walk.qi:232) */
+	sub sp, sp, #36                             /* entry  (neon.q:167) */
+	.cfi_def_cfa_offset 72
+	mov r3, #20                                 /* twenty = 20  (../stream/neon-walk.qi:205) */
+	str r0, [sp, #0]                            /* saved_target = out  (../stream/neon-walk.qi:206) */
+	ldr r0, [r1, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r12, #0x646e                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r12, #0x3320                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r4, [r1, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	str r3, [sp, #4]                            /* rounds_left = rounds  (../stream/neon-scalar.qi:130) */
+	movw r3, #0x6574                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r3, #0x6b20                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r5, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r6, [r2, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ror r4, r4, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ldr r7, [r2, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r8, #0x7865                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r8, #0x6170                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ror r0, r0, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	str r12, [sp, #8]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	movw r12, #0x2d32                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r12, #0x7962                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r9, [r2, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r10, [r2, #12]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ror r5, r5, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ror r6, r6, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ldr r1, [r1, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r11, [r2, #28]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ror r9, r9, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	str r11, [sp, #12]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	ror r1, r1, #8                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ldr r11, [r2, #16]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ror r10, r10, #7                            /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ldr r14, [r2, #20]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ror r7, r7, #7                              /* x[i] >>>= OWED[i]  (../stream/neon-scalar.qi:49) */
+	ldr r2, [r2, #24]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	.p2align 3
+.Lagain_6:
+	add r12, r12, r9, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
+	add r8, r8, r7, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	eor r5, r8, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r3, r3, r10, ror #25                    /* a += (b <<< 7)  (neon.q:17) */
+	eor r4, r12, r4, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r11, r11, r5, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	eor r1, r3, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r2, r2, r4, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	eor r7, r11, r7, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	eor r9, r2, r9, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r8, r8, r7, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	str r8, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r5, r8, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	ldr r8, [sp, #8]                            /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r12, r12, r9, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
+	add r8, r8, r6, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	add r11, r11, r5, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	eor r0, r8, r0, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	str r11, [sp, #8]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r7, r11, r7, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	ldr r11, [sp, #12]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r4, r12, r4, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r14, r14, r0, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	eor r6, r14, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r11, r11, r1, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	eor r10, r11, r10, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r2, r2, r4, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	eor r9, r2, r9, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r8, r8, r6, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	eor r0, r8, r0, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r3, r3, r10, ror #20                    /* a += (b <<< 12)  (neon.q:21) */
+	add r8, r8, r9, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	eor r1, r3, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r3, r3, r7, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	eor r5, r8, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r11, r11, r1, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	eor r4, r3, r4, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	eor r10, r11, r10, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r11, r11, r5, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	add r14, r14, r0, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	eor r9, r11, r9, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	eor r6, r14, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r14, r14, r4, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	add r8, r8, r9, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	str r8, [sp, #12]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r7, r14, r7, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	eor r5, r8, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r12, r12, r10, ror #25                  /* a += (b <<< 7)  (neon.q:17) */
+	ldr r8, [sp, #16]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r11, r11, r5, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	str r11, [sp, #16]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r8, r8, r6, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	eor r9, r11, r9, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	eor r1, r8, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r3, r3, r7, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	ldr r11, [sp, #8]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r0, r12, r0, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	eor r4, r3, r4, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r2, r2, r1, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	eor r6, r2, r6, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r11, r11, r0, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	eor r10, r11, r10, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r14, r14, r4, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	eor r7, r14, r7, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r8, r8, r6, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	eor r1, r8, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r12, r12, r10, ror #20                  /* a += (b <<< 12)  (neon.q:21) */
+	eor r0, r12, r0, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r8, r8, r7, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	eor r5, r8, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r12, r12, r9, ror #25                   /* a += (b <<< 7)  (neon.q:17) */
+	eor r4, r12, r4, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r11, r11, r0, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	eor r10, r11, r10, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r11, r11, r5, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	add r2, r2, r1, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	eor r7, r11, r7, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	eor r6, r2, r6, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r2, r2, r4, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	eor r9, r2, r9, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r8, r8, r7, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	eor r5, r8, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	str r8, [sp, #20]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r3, r3, r10, ror #25                    /* a += (b <<< 7)  (neon.q:17) */
+	ldr r8, [sp, #12]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r12, r12, r9, ror #20                   /* a += (b <<< 12)  (neon.q:21) */
+	eor r1, r3, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r11, r11, r5, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	add r8, r8, r6, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	str r11, [sp, #24]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r0, r8, r0, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	eor r7, r11, r7, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	ldr r11, [sp, #16]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r4, r12, r4, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r14, r14, r0, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	eor r6, r14, r6, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r11, r11, r1, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	eor r10, r11, r10, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r2, r2, r4, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	eor r9, r2, r9, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r8, r8, r6, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	eor r0, r8, r0, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r3, r3, r10, ror #20                    /* a += (b <<< 12)  (neon.q:21) */
+	add r8, r8, r9, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	eor r1, r3, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	eor r5, r8, r5, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r14, r14, r0, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	add r3, r3, r7, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	add r11, r11, r1, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	eor r10, r11, r10, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r11, r11, r5, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	eor r9, r11, r9, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	eor r4, r3, r4, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r8, r8, r9, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	str r8, [sp, #8]                            /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r5, r8, r5, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	eor r6, r14, r6, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	ldr r8, [sp, #20]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r11, r11, r5, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	str r11, [sp, #12]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r9, r11, r9, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	ldr r11, [sp, #4]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
+	add r12, r12, r10, ror #25                  /* a += (b <<< 7)  (neon.q:17) */
+	add r8, r8, r6, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	eor r1, r8, r1, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r14, r14, r4, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	subs r11, r11, #4                           /* =? count -= 4  (../stream/neon-scalar.qi:81) */
+	str r11, [sp, #4]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
+	ldr r11, [sp, #24]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r0, r12, r0, ror #24                    /* d = a ^ (d <<< 8)  (neon.q:18) */
+	add r2, r2, r1, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	eor r7, r14, r7, ror #25                    /* b = c ^ (b <<< 7)  (neon.q:20) */
+	eor r6, r2, r6, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r11, r11, r0, ror #16                   /* c += (d <<< 16)  (neon.q:19) */
+	eor r10, r11, r10, ror #25                  /* b = c ^ (b <<< 7)  (neon.q:20) */
+	add r3, r3, r7, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	eor r4, r3, r4, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r8, r8, r6, ror #20                     /* a += (b <<< 12)  (neon.q:21) */
+	eor r1, r8, r1, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r12, r12, r10, ror #20                  /* a += (b <<< 12)  (neon.q:21) */
+	eor r0, r12, r0, ror #16                    /* d = a ^ (d <<< 16)  (neon.q:22) */
+	add r14, r14, r4, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	eor r7, r14, r7, ror #20                    /* b = c ^ (b <<< 12)  (neon.q:24) */
+	add r2, r2, r1, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
+	add r11, r11, r0, ror #24                   /* c += (d <<< 8)  (neon.q:23) */
+	eor r6, r2, r6, ror #20                     /* b = c ^ (b <<< 12)  (neon.q:24) */
+	eor r10, r11, r10, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:24) */
+	bne .Lagain_6                               /* goto again if !=  (../stream/neon-scalar.qi:140) */
+	ldr r2, [sp, #0]                            /* target = saved_target  (../stream/neon-walk.qi:208) */
+	ldr r6, [sp, #8]                            /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	ror r5, r5, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	ror r0, r0, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	ror r4, r4, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	ror r1, r1, #24                             /* x[i] <<<= OWED[i]  (../stream/neon-scalar.qi:105) */
+	str r8, [r2, #0]                            /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
+	str r6, [r2, #4]                            /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
+	str r12, [r2, #8]                           /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
+	str r3, [r2, #12]                           /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
+	str r5, [r2, #16]                           /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
+	str r0, [r2, #20]                           /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
+	str r4, [r2, #24]                           /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
+	str r1, [r2, #28]                           /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:171) */
-	vmov.i32 q1, #0                             /* return  (neon.q:171) */
-	mov r1, #0                                  /* return  (neon.q:171) */
-	mov r2, #0                                  /* return  (neon.q:171) */
-	mov r3, #0                                  /* return  (neon.q:171) */
-	mov r12, #0                                 /* return  (neon.q:171) */
-	add r12, sp, #144                           /* return  (neon.q:171) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:171) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:171) */
-	ldr sp, [sp, #208]                          /* return  (neon.q:171) */
-	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon.q:171) */
+	mov r0, #0                                  /* return  (../stream/neon-walk.qi:213) */
+	mov r1, #0                                  /* return  (../stream/neon-walk.qi:213) */
+	mov r2, #0                                  /* return  (../stream/neon-walk.qi:213) */
+	mov r3, #0                                  /* return  (../stream/neon-walk.qi:213) */
+	mov r12, #0                                 /* return  (../stream/neon-walk.qi:213) */
+	mov r14, #0                                 /* return  (../stream/neon-walk.qi:213) */
+	strd r2, r3, [sp, #8]                       /* return  (../stream/neon-walk.qi:213) */
+	strd r2, r3, [sp, #16]                      /* return  (../stream/neon-walk.qi:213) */
+	str r2, [sp, #24]                           /* return  (../stream/neon-walk.qi:213) */
+	add sp, sp, #36                             /* return  (../stream/neon-walk.qi:213) */
 	.cfi_def_cfa_offset 36
-	.cfi_restore 264
-	.cfi_restore 265
-	.cfi_restore 266
-	.cfi_restore 267
-	.cfi_restore 268
-	.cfi_restore 269
-	.cfi_restore 270
-	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:171) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-walk.qi:213) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_chacha_subkey_neon, . - qk_chacha_subkey_neon

@@ -7,7 +7,7 @@
  * void qk_salsa_xor_neon(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32], const uint8_t position[16], unsigned rounds);
  *     out = in XOR the Salsa20 stream. position is a 64-bit little-endian block counter, then 8 bytes of nonce.
  *     CPU features: neon
- *     Stack:        324 bytes
+ *     Stack:        368 bytes
  *     Saves:        r4 r5 r6 r7 r8 r9 r10 r11 r14 d8 d9 d10 d11 d12 d13 d14 d15
  *     Reads:        in[len], key[32], position[16]
  *     Writes:       out[len]
@@ -20,7 +20,7 @@
  *     For authenticated encryption: mac_key = the first 32 bytes of the Salsa20 stream, and out = in XOR the stream from
  *     there on.
  *     CPU features: neon
- *     Stack:        324 bytes
+ *     Stack:        368 bytes
  *     Saves:        r4 r5 r6 r7 r8 r9 r10 r11 r14 d8 d9 d10 d11 d12 d13 d14 d15
  *     Reads:        in[len], key[32], position[16]
  *     Writes:       out[len], mac_key[32]
@@ -31,8 +31,8 @@
  * void qk_salsa_subkey_neon(uint8_t out[32], const uint8_t in[16], const uint8_t key[32]);
  *     HSalsa20.
  *     CPU features: neon
- *     Stack:        324 bytes
- *     Saves:        r4 r5 r6 r7 r8 r9 r10 r11 r14 d8 d9 d10 d11 d12 d13 d14 d15
+ *     Stack:        80 bytes
+ *     Saves:        r4 r5 r6 r7 r8 r9 r10 r11 r14
  *     Reads:        in[16], key[32]
  *     Writes:       out[32]
  *     Secret:       *out, *in, *key
@@ -50,6 +50,8 @@
 	.type qk_salsa_xor_neon, %function
 qk_salsa_xor_neon:
 	.cfi_startproc
+	cmp r2, #64                                 /* when len > 64  (neon.q:133) */
+	bhi .Lqk_salsa_xor_neon_when                /* when len > 64  (neon.q:133) */
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:124) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
@@ -61,7 +63,354 @@ qk_salsa_xor_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon.q:124) */
+	sub sp, sp, #60                             /* entry  (neon.q:124) */
+	.cfi_def_cfa_offset 96
+	ldr r5, [sp, #96]                           /* entry  (neon.q:124) */
+	ldr r4, [sp, #100]                          /* entry  (neon.q:124) */
+	str r1, [sp, #0]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
+	str r0, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
+	str r2, [sp, #8]                            /* saved_left = bytes  (../stream/neon-walk.qi:22) */
+	movw r0, #:lower16:(.Lsigma_reversed - (. + 16)) /* p = &sigma_reversed  (neon.q:65) */
+	movt r0, #:upper16:(.Lsigma_reversed - (. + 12)) /* p = &sigma_reversed  (neon.q:65) */
+	add r0, pc, r0                              /* p = &sigma_reversed  (neon.q:65) */
+	add r1, r5, #8                              /* nonce_at = position_at + 8  (neon.q:66) */
+	vld1.8 {d0, d1, d2, d3}, [r3]               /* key[0] key[1] = mem256[key_at]  (neon.q:67) */
+	vld1.8 {d4, d5}, [r0:128]                   /* constant aligned= mem128[p]  (neon.q:68) */
+	vext.32 q3, q2, q0, #3                      /* input[0] = constant[3]key[0][0,1,2]  (neon.q:69) */
+	vext.32 d0, d1, d5, #1                      /* input[1].lo = key[0].hi[1]constant.hi[0]  (neon.q:70) */
+	vld1.8 {d1}, [r1]                           /* input[1].hi = mem64[nonce_at]  (neon.q:71) */
+	vld1.8 {d16}, [r5]                          /* input[2].lo = mem64[position_at]  (neon.q:72) */
+	vext.32 d17, d4, d2, #1                     /* input[2].hi = constant.lo[1]key[1].lo[0]  (neon.q:73) */
+	vext.32 q1, q1, q2, #1                      /* input[3] = key[1][1,2,3]constant[0]  (neon.q:74) */
+	ldr r10, [r3, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r1, [r3, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r12, [r5, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r2, [r5, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r14, #0x646e                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r14, #0x3320                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r6, [r3, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r8, [r3, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	str r4, [sp, #12]                           /* rounds_left = rounds  (../stream/neon-scalar.qi:130) */
+	movw r11, #0x2d32                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r11, #0x7962                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	str r8, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	ldr r8, [r5, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	str r8, [sp, #20]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	ldr r8, [r3, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r9, [r3, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r4, [r3, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r7, #0x7865                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r7, #0x6170                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r3, [r3, #24]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r5, [r5, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r0, #0x6574                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r0, #0x6b20                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	str r1, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	str r5, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	.p2align 3
+.Lagain_5:
+	add r1, r14, r10                            /* sum = y + z  (neon.q:18) */
+	add r5, r7, r8                              /* sum = y + z  (neon.q:18) */
+	eor r2, r2, r1, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r1, r2, r14                             /* sum = y + z  (neon.q:18) */
+	eor r9, r9, r5, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r9, r7                              /* sum = y + z  (neon.q:18) */
+	str r2, [sp, #32]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r3, r3, r1, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r1, [sp, #20]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r12, r12, r5, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r2, r3, r2                              /* sum = y + z  (neon.q:18) */
+	str r12, [sp, #20]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r5, r12, r9                             /* sum = y + z  (neon.q:18) */
+	eor r10, r10, r2, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r2, r11, r1                             /* sum = y + z  (neon.q:18) */
+	eor r8, r8, r5, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	str r8, [sp, #36]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	ldr r5, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r12, r8, r12                            /* sum = y + z  (neon.q:18) */
+	eor r6, r6, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r2, r0, r4                              /* sum = y + z  (neon.q:18) */
+	add r8, r6, r11                             /* sum = y + z  (neon.q:18) */
+	eor r7, r7, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r12, [sp, #16]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r5, r5, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	str r3, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r3, r10, r3                             /* sum = y + z  (neon.q:18) */
+	eor r12, r12, r8, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r2, r7, r5                              /* sum = y + z  (neon.q:18) */
+	eor r14, r14, r3, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r3, r12, r6                             /* sum = y + z  (neon.q:18) */
+	add r8, r14, r9                             /* sum = y + z  (neon.q:18) */
+	eor r10, r10, r2, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r1, r1, r3, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r3, r1, r8, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r2, r10, r7                             /* sum = y + z  (neon.q:18) */
+	add r1, r1, r12                             /* sum = y + z  (neon.q:18) */
+	str r3, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	str r12, [sp, #40]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r2, r5, r0                              /* sum = y + z  (neon.q:18) */
+	ldr r8, [sp, #28]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r11, r11, r1, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r1, r12, r10                            /* sum = y + z  (neon.q:18) */
+	eor r8, r8, r2, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r2, r3, r14                             /* sum = y + z  (neon.q:18) */
+	eor r1, r5, r1, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r8, r5                              /* sum = y + z  (neon.q:18) */
+	eor r2, r8, r2, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r12, r1, r12                            /* sum = y + z  (neon.q:18) */
+	add r3, r2, r3                              /* sum = y + z  (neon.q:18) */
+	eor r4, r4, r5, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r4, r8                              /* sum = y + z  (neon.q:18) */
+	str r1, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r9, r9, r3, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r8, [sp, #32]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r3, r9, r2                              /* sum = y + z  (neon.q:18) */
+	str r2, [sp, #32]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r2, r11, r8                             /* sum = y + z  (neon.q:18) */
+	eor r0, r0, r5, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r0, r6                              /* sum = y + z  (neon.q:18) */
+	eor r7, r7, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r4, r4, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r1, [sp, #36]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	ldr r2, [sp, #20]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r12, r4, r11                            /* sum = y + z  (neon.q:18) */
+	eor r1, r1, r5, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r14, r14, r3, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r2, r2, r12, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r12, r7, r1                             /* sum = y + z  (neon.q:18) */
+	add r3, r2, r4                              /* sum = y + z  (neon.q:18) */
+	add r5, r1, r0                              /* sum = y + z  (neon.q:18) */
+	eor r9, r9, r12, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r12, [sp, #16]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r8, r8, r3, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r3, r14, r10                            /* sum = y + z  (neon.q:18) */
+	eor r12, r12, r5, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r9, r7                              /* sum = y + z  (neon.q:18) */
+	eor r3, r8, r3, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r8, r8, r2                              /* sum = y + z  (neon.q:18) */
+	eor r2, r2, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r12, r1                             /* sum = y + z  (neon.q:18) */
+	eor r11, r11, r8, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r8, r2, r9                              /* sum = y + z  (neon.q:18) */
+	eor r6, r6, r5, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r3, r14                             /* sum = y + z  (neon.q:18) */
+	eor r1, r1, r8, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	str r3, [sp, #36]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r8, r12, r5, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r12, r6, r12                            /* sum = y + z  (neon.q:18) */
+	add r3, r8, r3                              /* sum = y + z  (neon.q:18) */
+	ldr r5, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r0, r0, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	str r8, [sp, #44]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r12, r1, r2                             /* sum = y + z  (neon.q:18) */
+	str r2, [sp, #48]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r2, r11, r5                             /* sum = y + z  (neon.q:18) */
+	eor r10, r10, r3, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r3, [sp, #40]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r7, r7, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r8, r10, r8                             /* sum = y + z  (neon.q:18) */
+	eor r6, r6, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r2, r0, r4                              /* sum = y + z  (neon.q:18) */
+	ldr r12, [sp, #28]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	str r1, [sp, #40]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r1, r6, r11                             /* sum = y + z  (neon.q:18) */
+	eor r14, r14, r8, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r12, r12, r2, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r8, r7, r12                             /* sum = y + z  (neon.q:18) */
+	eor r3, r3, r1, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r1, r3, r6                              /* sum = y + z  (neon.q:18) */
+	add r2, r12, r0                             /* sum = y + z  (neon.q:18) */
+	eor r10, r10, r8, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r8, r14, r9                             /* sum = y + z  (neon.q:18) */
+	eor r5, r5, r1, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r1, r10, r7                             /* sum = y + z  (neon.q:18) */
+	eor r8, r5, r8, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r5, r3                              /* sum = y + z  (neon.q:18) */
+	eor r3, r3, r1, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r1, [sp, #32]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r11, r11, r5, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r3, r10                             /* sum = y + z  (neon.q:18) */
+	str r3, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r1, r1, r2, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r2, r1, r12                             /* sum = y + z  (neon.q:18) */
+	eor r12, r12, r5, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r3, r12, r3                             /* sum = y + z  (neon.q:18) */
+	str r8, [sp, #20]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r5, r8, r14                             /* sum = y + z  (neon.q:18) */
+	eor r4, r4, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r7, r7, r3, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r2, [sp, #36]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r3, r4, r1                              /* sum = y + z  (neon.q:18) */
+	eor r1, r1, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r11, r2                             /* sum = y + z  (neon.q:18) */
+	str r12, [sp, #24]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r12, r1, r8                             /* sum = y + z  (neon.q:18) */
+	str r1, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	ldr r8, [sp, #40]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r0, r0, r3, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r3, r0, r6                              /* sum = y + z  (neon.q:18) */
+	eor r4, r4, r5, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r4, r11                             /* sum = y + z  (neon.q:18) */
+	eor r9, r9, r12, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r12, [sp, #48]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r8, r8, r3, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r3, [sp, #44]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r1, r9, r1                              /* sum = y + z  (neon.q:18) */
+	eor r12, r12, r5, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r8, r0                              /* sum = y + z  (neon.q:18) */
+	eor r14, r14, r1, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r1, r12, r4                             /* sum = y + z  (neon.q:18) */
+	eor r3, r3, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r5, [sp, #12]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
+	eor r2, r2, r1, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r1, r3, r8                              /* sum = y + z  (neon.q:18) */
+	subs r5, r5, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
+	str r5, [sp, #12]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
+	eor r6, r6, r1, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r1, r2, r12                             /* sum = y + z  (neon.q:18) */
+	add r5, r6, r3                              /* sum = y + z  (neon.q:18) */
+	eor r0, r0, r5, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r11, r11, r1, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	bne .Lagain_5                               /* goto again if !=  (../stream/neon-scalar.qi:140) */
+	vmov d5, r6, r0                             /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
+	vmov d18, r12, r2                           /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
+	vmov d19, r11, r4                           /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
+	vadd.i32 q9, q9, q8                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	ldr r1, [sp, #20]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	vmov d4, r8, r3                             /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
+	ldr r12, [sp, #28]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	vadd.i32 q2, q2, q1                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	ldr r3, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	ldr r0, [sp, #16]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	ldr r2, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:28) */
+	vmov d2, r9, r14                            /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
+	vmov d3, r1, r12                            /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
+	vadd.i32 q1, q1, q0                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vmov d0, r7, r10                            /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
+	ldr r1, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:26) */
+	vmov d1, r0, r3                             /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
+	vadd.i32 q0, q0, q3                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	ldr r0, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
+	cmp r2, #64                                 /* =? bytes - 64  (../stream/neon-xor.qi:60) */
+	bne .Lpartial_2                             /* goto partial if !=  (../stream/neon-xor.qi:61) */
+	vld1.8 {d20, d21, d22, d23}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q0, q0, q10                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q1, q1, q11                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d20, d21, d22, d23}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q9, q9, q10                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d0, d1, d2, d3}, [r0]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q10, q2, q11                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d18, d19, d20, d21}, [r0]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	.cfi_remember_state
+	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:63) */
+	mov r2, #0                                  /* return  (../stream/neon-xor.qi:63) */
+	mov r3, #0                                  /* return  (../stream/neon-xor.qi:63) */
+	mov r12, #0                                 /* return  (../stream/neon-xor.qi:63) */
+	mov r14, #0                                 /* return  (../stream/neon-xor.qi:63) */
+	strd r2, r3, [sp, #16]                      /* return  (../stream/neon-xor.qi:63) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-xor.qi:63) */
+	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-xor.qi:63) */
+	strd r2, r3, [sp, #40]                      /* return  (../stream/neon-xor.qi:63) */
+	str r2, [sp, #48]                           /* return  (../stream/neon-xor.qi:63) */
+	add sp, sp, #60                             /* return  (../stream/neon-xor.qi:63) */
+	.cfi_def_cfa_offset 36
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:63) */
+	.cfi_restore_state
+.Lpartial_2:
+	tst r2, #32                                 /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_7                                /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d20, d21, d22, d23}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q0, q0, q10                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q1, q1, q11                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d0, d1, d2, d3}, [r0]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vmov q0, q9                                 /* rows[0] = rows[2]  (../stream/neon-xor.qi:37) */
+	vmov q1, q2                                 /* rows[1] = rows[3]  (../stream/neon-xor.qi:38) */
+.Lnext_7:
+	tst r2, #16                                 /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_8                                /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d4, d5}, [r1]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:40) */
+	veor q2, q2, q0                             /* text ^= rows[0]  (../stream/neon-xor.qi:41) */
+	vmov q0, q1                                 /* rows[0] = rows[1]  (../stream/neon-xor.qi:42) */
+	vst1.8 {d4, d5}, [r0]!                      /* mem128[target] = text; target += 16  (../stream/neon-xor.qi:43) */
+.Lnext_8:
+	tst r2, #15                                 /* =? bytes & 15  (../stream/neon-xor.qi:67) */
+	beq .Ldone_2                                /* goto done if =  (../stream/neon-xor.qi:68) */
+	tst r2, #8                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_9                                /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d2}, [r1]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:45) */
+	veor d2, d2, d0                             /* text.lo ^= rows[0].lo  (../stream/neon-xor.qi:46) */
+	vmov d0, d1                                 /* rows[0].lo = rows[0].hi  (../stream/neon-xor.qi:47) */
+	vst1.8 {d2}, [r0]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-xor.qi:48) */
+.Lnext_9:
+	tst r2, #4                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_10                               /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.32 {d1[0]}, [r1]!                      /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:26) */
+	veor d1, d1, d0                             /* text ^= keystream  (../stream/neon-xor.qi:27) */
+	vshr.u64 d0, d0, #32                        /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:28) */
+	vst1.32 {d1[0]}, [r0]!                      /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
+.Lnext_10:
+	tst r2, #2                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_11                               /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.16 {d1[0]}, [r1]!                      /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:26) */
+	veor d1, d1, d0                             /* text ^= keystream  (../stream/neon-xor.qi:27) */
+	vshr.u64 d0, d0, #16                        /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:28) */
+	vst1.16 {d1[0]}, [r0]!                      /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
+.Lnext_11:
+	tst r2, #1                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_12                               /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d1[0]}, [r1]!                       /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:26) */
+	veor d1, d1, d0                             /* text ^= keystream  (../stream/neon-xor.qi:27) */
+	vshr.u64 d0, d0, #8                         /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:28) */
+	vst1.8 {d1[0]}, [r0]!                       /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
+.Lnext_12:
+.Ldone_2:
+	.cfi_remember_state
+	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:76) */
+	mov r2, #0                                  /* return  (../stream/neon-xor.qi:76) */
+	mov r3, #0                                  /* return  (../stream/neon-xor.qi:76) */
+	mov r12, #0                                 /* return  (../stream/neon-xor.qi:76) */
+	mov r14, #0                                 /* return  (../stream/neon-xor.qi:76) */
+	strd r2, r3, [sp, #16]                      /* return  (../stream/neon-xor.qi:76) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-xor.qi:76) */
+	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-xor.qi:76) */
+	strd r2, r3, [sp, #40]                      /* return  (../stream/neon-xor.qi:76) */
+	str r2, [sp, #48]                           /* return  (../stream/neon-xor.qi:76) */
+	add sp, sp, #60                             /* return  (../stream/neon-xor.qi:76) */
+	.cfi_def_cfa_offset 36
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:76) */
+	.cfi_restore_state
+	.cfi_endproc
+
+	.p2align 4
+.Lqk_salsa_xor_neon_when:
+	.cfi_startproc
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:133) */
+	.cfi_def_cfa_offset 36
+	.cfi_offset r4, -36
+	.cfi_offset r5, -32
+	.cfi_offset r6, -28
+	.cfi_offset r7, -24
+	.cfi_offset r8, -20
+	.cfi_offset r9, -16
+	.cfi_offset r10, -12
+	.cfi_offset r11, -8
+	.cfi_offset r14, -4
+	vpush {d8-d15}                              /* entry  (neon.q:133) */
 	.cfi_def_cfa_offset 100
 	.cfi_offset 264, -100
 	.cfi_offset 265, -92
@@ -71,47 +420,57 @@ qk_salsa_xor_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon.q:124) */
+	mov r12, sp                                 /* entry  (neon.q:133) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #212                            /* entry  (neon.q:124) */
-	bic sp, sp, #15                             /* entry  (neon.q:124) */
-	str r12, [sp, #208]                         /* entry  (neon.q:124) */
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x01, 0x06, 0x23, 0xe4, 0x00
-	ldr r4, [r12, #104]                         /* entry  (neon.q:124) */
-	ldr r12, [r12, #100]                        /* entry  (neon.q:124) */
-	mov r5, #0                                  /* none = 0  (../stream/neon-walk.qi:202) */
-	str r5, [sp, #0]                            /* mac_key_at = none  (../stream/neon-walk.qi:203) */
-	str r4, [sp, #4]                            /* all_rounds = rounds  (../stream/neon-walk.qi:204) */
-	mov r2, r2                                  /* left = bytes  (../stream/neon-walk.qi:205) */
-	str r0, [sp, #8]                            /* saved_target = out  (../stream/neon-walk.qi:193) */
-	str r1, [sp, #12]                           /* saved_source = in  (../stream/neon-walk.qi:194) */
-	mov r0, r3                                  /* key_at = key  (../stream/neon-walk.qi:195) */
-	mov r1, r12                                 /* position_at = position  (../stream/neon-walk.qi:196) */
-	bl .Lwalk                                   /* call walk  (../stream/neon-walk.qi:197) */
+	sub sp, sp, #256                            /* entry  (neon.q:133) */
+	bic sp, sp, #15                             /* entry  (neon.q:133) */
+	str r12, [sp, #240]                         /* entry  (neon.q:133) */
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xf0, 0x01, 0x06, 0x23, 0xe4, 0x00
+	ldr r4, [r12, #104]                         /* entry  (neon.q:133) */
+	ldr r12, [r12, #100]                        /* entry  (neon.q:133) */
+	mov r5, #0                                  /* null = 0  (../stream/neon-walk.qi:189) */
+	mov r2, r2                                  /* left = bytes  (../stream/neon-walk.qi:190) */
+	str r1, [sp, #0]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
+	str r0, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
+	str r2, [sp, #8]                            /* saved_left = bytes  (../stream/neon-walk.qi:22) */
+	str r5, [sp, #12]                           /* saved_mac_key = mac_key  (../stream/neon-walk.qi:179) */
+	str r4, [sp, #16]                           /* all_rounds = rounds  (../stream/neon-walk.qi:180) */
+	mov r0, r3                                  /* key_at = key  (../stream/neon-walk.qi:181) */
+	mov r8, r12                                 /* position_at = position  (../stream/neon-walk.qi:182) */
+	bl .Lwalk                                   /* call walk  (../stream/neon-walk.qi:183) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:133) */
-	vmov.i32 q1, #0                             /* return  (neon.q:133) */
-	vmov.i32 q2, #0                             /* return  (neon.q:133) */
-	vmov.i32 q3, #0                             /* return  (neon.q:133) */
-	vmov.i32 q8, #0                             /* return  (neon.q:133) */
-	vmov.i32 q9, #0                             /* return  (neon.q:133) */
-	vmov.i32 q10, #0                            /* return  (neon.q:133) */
-	vmov.i32 q11, #0                            /* return  (neon.q:133) */
-	vmov.i32 q12, #0                            /* return  (neon.q:133) */
-	vmov.i32 q13, #0                            /* return  (neon.q:133) */
-	vmov.i32 q14, #0                            /* return  (neon.q:133) */
-	vmov.i32 q15, #0                            /* return  (neon.q:133) */
-	mov r12, #0                                 /* return  (neon.q:133) */
-	add r12, sp, #32                            /* return  (neon.q:133) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:133) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:133) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:133) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:133) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:133) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:133) */
-	ldr sp, [sp, #208]                          /* return  (neon.q:133) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q12, #0                            /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q13, #0                            /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q14, #0                            /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q15, #0                            /* return  (../stream/neon-walk.qi:184) */
+	mov r0, #0                                  /* return  (../stream/neon-walk.qi:184) */
+	mov r1, #0                                  /* return  (../stream/neon-walk.qi:184) */
+	mov r2, #0                                  /* return  (../stream/neon-walk.qi:184) */
+	mov r3, #0                                  /* return  (../stream/neon-walk.qi:184) */
+	mov r12, #0                                 /* return  (../stream/neon-walk.qi:184) */
+	add r12, sp, #64                            /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-walk.qi:184) */
+	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-walk.qi:184) */
+	strd r2, r3, [sp, #40]                      /* return  (../stream/neon-walk.qi:184) */
+	strd r2, r3, [sp, #48]                      /* return  (../stream/neon-walk.qi:184) */
+	str r2, [sp, #56]                           /* return  (../stream/neon-walk.qi:184) */
+	ldr sp, [sp, #240]                          /* return  (../stream/neon-walk.qi:184) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon.q:133) */
+	vpop {d8-d15}                               /* return  (../stream/neon-walk.qi:184) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -121,14 +480,14 @@ qk_salsa_xor_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:133) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-walk.qi:184) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lwalk:
 	.cfi_startproc
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x01, 0x06, 0x23, 0xe4, 0x00
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xf0, 0x01, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
 	.cfi_offset r6, -28
@@ -146,1837 +505,2019 @@ qk_salsa_xor_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	str r14, [sp, #16]                          /* way_back = return_address  (../stream/neon-walk.qi:131) */
+	str r14, [sp, #20]                          /* way_back = return_address  (../stream/neon-walk.qi:109) */
 	movw r3, #:lower16:(.Lsigma_reversed - (. + 16)) /* p = &sigma_reversed  (neon.q:65) */
 	movt r3, #:upper16:(.Lsigma_reversed - (. + 12)) /* p = &sigma_reversed  (neon.q:65) */
 	add r3, pc, r3                              /* p = &sigma_reversed  (neon.q:65) */
-	add r12, r1, #8                             /* nonce_at = position_at + 8  (neon.q:66) */
+	add r12, r8, #8                             /* nonce_at = position_at + 8  (neon.q:66) */
 	vld1.8 {d0, d1, d2, d3}, [r0]               /* key[0] key[1] = mem256[key_at]  (neon.q:67) */
-	vld1.8 {d4, d5}, [r3:128]                   /* constant aligned= mem128[p]  (neon.q:68) */
-	vext.32 q3, q2, q0, #3                      /* input[0] = constant[3]key[0][0,1,2]  (neon.q:69) */
-	vext.32 d8, d1, d5, #1                      /* input[1].lo = key[0].hi[1]constant.hi[0]  (neon.q:70) */
-	vld1.8 {d9}, [r12]                          /* input[1].hi = mem64[nonce_at]  (neon.q:71) */
-	vld1.8 {d18}, [r1]                          /* input[2].lo = mem64[position_at]  (neon.q:72) */
-	vext.32 d19, d4, d2, #1                     /* input[2].hi = constant.lo[1]key[1].lo[0]  (neon.q:73) */
-	vext.32 q10, q1, q2, #1                     /* input[3] = key[1][1,2,3]constant[0]  (neon.q:74) */
-	cmp r2, #192                                /* unsigned>? left - 192  (../stream/neon-walk.qi:133) */
-	bls .Lnarrow                                /* goto narrow if !unsigned>  (../stream/neon-walk.qi:134) */
-	add r3, sp, #80                             /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:154) */
-	vst1.8 {d6, d7, d8, d9}, [r3:128]           /* mem256[p] aligned= input[first] input[first + 1]  (../stream/neon-batch.qi:155) */
-	add r3, sp, #32                             /* p = &copy  (../stream/neon-walk.qi:108) */
-	vld1.8 {d10, d11, d12, d13}, [r0]           /* key[0] key[1] = mem256[key_at]  (../stream/neon-walk.qi:109) */
-	vld1.8 {d4, d5}, [r1]                       /* position = mem128[position_at]  (../stream/neon-walk.qi:110) */
-	vst1.8 {d10, d11, d12, d13}, [r3:128]!      /* mem256[p] aligned= key[0] key[1]; p += 32  (../stream/neon-walk.qi:111) */
-	vst1.8 {d4, d5}, [r3:128]                   /* mem128[p] aligned= position  (../stream/neon-walk.qi:112) */
+	vld1.8 {d6, d7}, [r3:128]                   /* constant aligned= mem128[p]  (neon.q:68) */
+	vext.32 q4, q3, q0, #3                      /* input[0] = constant[3]key[0][0,1,2]  (neon.q:69) */
+	vext.32 d10, d1, d7, #1                     /* input[1].lo = key[0].hi[1]constant.hi[0]  (neon.q:70) */
+	vld1.8 {d11}, [r12]                         /* input[1].hi = mem64[nonce_at]  (neon.q:71) */
+	vld1.8 {d26}, [r8]                          /* input[2].lo = mem64[position_at]  (neon.q:72) */
+	vext.32 d27, d6, d2, #1                     /* input[2].hi = constant.lo[1]key[1].lo[0]  (neon.q:73) */
+	vext.32 q14, q1, q3, #1                     /* input[3] = key[1][1,2,3]constant[0]  (neon.q:74) */
+	cmp r2, #192                                /* unsigned>? left - 192  (../stream/neon-walk.qi:111) */
+	bls .Lnarrow                                /* goto narrow if !unsigned>  (../stream/neon-walk.qi:112) */
+	add r2, sp, #64                             /* p = &next_arguments  (../stream/neon-walk.qi:88) */
+	add r3, sp, #112                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:59) */
+	vst1.8 {d8, d9, d10, d11}, [r3:128]         /* mem256[p] aligned= input[first] input[first + 1]  (../stream/neon-batch.qi:60) */
+	vld1.8 {d16, d17, d18, d19}, [r0]           /* key[0] key[1] = mem256[key_at]  (../stream/neon-walk.qi:90) */
+	vld1.8 {d0, d1}, [r8]                       /* position = mem128[position_at]  (../stream/neon-walk.qi:91) */
+	vst1.8 {d16, d17, d18, d19}, [r2:128]!      /* mem256[p] aligned= key[0] key[1]; p += 32  (../stream/neon-walk.qi:92) */
+	vst1.8 {d0, d1}, [r2:128]                   /* mem128[p] aligned= position  (../stream/neon-walk.qi:93) */
 .Lwide:
-	str r2, [sp, #20]                           /* stream_left = left  (../stream/neon-walk.qi:139) */
-	add r2, sp, #112                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:154) */
-	vst1.8 {d18, d19, d20, d21}, [r2:128]       /* mem256[p] aligned= input[first] input[first + 1]  (../stream/neon-batch.qi:155) */
-	ldr r2, [sp, #4]                            /* rounds = all_rounds  (../stream/neon-batch.qi:160) */
-	str r2, [sp, #24]                           /* rounds_left = rounds  (../stream/neon-batch.qi:161) */
-	vmov d12, d6                                /* a.lo = input[0].lo  (neon.q:81) */
-	vmov d13, d19                               /* a.hi = input[2].hi  (neon.q:82) */
-	vext.32 d16, d8, d9, #1                     /* d.lo = input[1].lo[1]input[1].hi[0]  (neon.q:83) */
-	vext.32 d17, d21, d20, #1                   /* d.hi = input[3].hi[1]input[3].lo[0]  (neon.q:84) */
-	vmov d22, d7                                /* c.lo = input[0].hi  (neon.q:85) */
-	vmov d23, d18                               /* c.hi = input[2].lo  (neon.q:86) */
-	vext.32 d0, d9, d8, #1                      /* b.lo = input[1].hi[1]input[1].lo[0]  (neon.q:87) */
-	vext.32 d1, d20, d21, #1                    /* b.hi = input[3].lo[1]input[3].hi[0]  (neon.q:88) */
-	vmov.i32 d2, #0                             /* minus_one.lo = 0  (neon.q:90) */
-	vmov.i64 d3, #0xffffffffffffffff            /* 1x minus_one.hi = 0xffffffffffffffff  (neon.q:91) */
-	vtrn.32 q6, q8                              /* 4x transpose a d  (neon.q:93) */
-	vmov q12, q0                                /* row[block][1] = b  (neon.q:95) */
-	vsub.i64 q7, q11, q1                        /* 2x row[block][2] = row[block - 1][2] - minus_one  (neon.q:96) */
-	vmov q5, q0                                 /* row[block][1] = b  (neon.q:95) */
-	vsub.i64 q14, q7, q1                        /* 2x row[block][2] = row[block - 1][2] - minus_one  (neon.q:96) */
-	vtrn.32 q11, q0                             /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
-	vtrn.32 q7, q12                             /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
-	vmov q10, q8                                /* row[block][3] = d  (neon.q:101) */
-	vmov q9, q6                                 /* row[block][0] = a  (neon.q:102) */
-	vtrn.32 q14, q5                             /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
-	vmov q15, q8                                /* row[block][3] = d  (neon.q:101) */
-	vmov q1, q6                                 /* row[block][0] = a  (neon.q:102) */
-	ldr r2, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	vext.32 q2, q8, q8, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	ldr r3, [r1, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r12, [r1, #8]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r1, [r1, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	vadd.i32 q4, q6, q2                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	adds r2, r2, #3                             /* carry? x[POSITION_WORDS[0]] += width  (../stream/neon-batch.qi:191) */
-	adc r3, r3, #0                              /* x[POSITION_WORDS[1]] += carry  (../stream/neon-batch.qi:192) */
-	ldr r4, [r0, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	vext.32 q3, q10, q10, #3                    /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	ldr r5, [r0, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r6, [r0, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r7, [r0, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	vshl.i32 q13, q4, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	ldr r8, [r0, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r9, [r0, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	vext.32 q0, q0, q0, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	ldr r10, [r0, #24]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r0, [r0, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	str r12, [sp, #168]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vadd.i32 q8, q9, q3                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	str r6, [sp, #156]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r5, [sp, #152]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r1, [sp, #172]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vsra.u32 q13, q4, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	movw r1, #0x7865                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r1, #0x6170                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movw r12, #0x646e                           /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r12, #0x3320                           /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movw r5, #0x2d32                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r5, #0x7962                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	vext.32 q15, q15, q15, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	movw r6, #0x6574                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r6, #0x6b20                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	b .Lenter                                   /* goto enter  (../stream/neon-batch.qi:196) */
-	.p2align 3
-.Lagain.2:
-	vsra.u32 q9, q6, #14                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	vext.32 q2, q2, q2, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	veor q6, q4, q1                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q4, q8, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vadd.i32 q1, q6, q2                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q4, q8, #14                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	vext.32 q3, q3, q3, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	veor q9, q13, q9                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q13, q1, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vext.32 q0, q0, q0, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	vadd.i32 q8, q9, q3                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q13, q1, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	vext.32 q15, q15, q15, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	veor q1, q10, q4                            /* at(start + 10, word ^= part)  (neon.q:43) */
-.Lenter:
-	vshl.i32 q10, q8, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r11, r1, r9                             /* sum = y + z  (neon.q:18) */
-	vext.32 q12, q12, q12, #1                   /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r14, r12, r4                            /* sum = y + z  (neon.q:18) */
-	vadd.i32 q4, q1, q15                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r7, r7, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vsra.u32 q10, q8, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	veor q0, q0, q13                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r3, r3, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q8, q4, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r11, r7, r1                             /* sum = y + z  (neon.q:18) */
-	vext.32 q13, q5, q5, #1                     /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r14, r3, r12                            /* sum = y + z  (neon.q:18) */
-	vadd.i32 q5, q0, q6                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q8, q4, #25                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r2, r2, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q10, q12, q10                          /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q12, q5, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r11, r2, r7                             /* sum = y + z  (neon.q:18) */
-	vswp d22, d23                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	add r14, r10, r3                            /* sum = y + z  (neon.q:18) */
-	vadd.i32 q4, q10, q9                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q12, q5, #23                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r9, r9, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q8, q13, q8                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r4, r4, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q13, q4, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r11, r9, r2                             /* sum = y + z  (neon.q:18) */
-	vswp d14, d15                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	vadd.i32 q5, q8, q1                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r4, r10                            /* sum = y + z  (neon.q:18) */
-	vsra.u32 q13, q4, #23                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r1, r1, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q11, q11, q12                          /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r12, r12, r14, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q12, q5, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vswp d28, d29                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	str r3, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vadd.i32 q4, q11, q0                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	str r2, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vsra.u32 q12, q5, #23                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	str r9, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	veor q7, q7, q13                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q13, q4, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	str r10, [sp, #196]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vadd.i32 q5, q7, q10                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	ldr r2, [sp, #168]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vsra.u32 q13, q4, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	ldr r3, [sp, #156]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	veor q12, q14, q12                          /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q4, q5, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	ldr r9, [sp, #152]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vadd.i32 q14, q12, q8                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	ldr r10, [sp, #172]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vsra.u32 q4, q5, #19                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r11, r5, r2                             /* sum = y + z  (neon.q:18) */
-	veor q2, q2, q13                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	add r14, r6, r8                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q13, q14, #13                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vadd.i32 q5, q2, q11                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r0, r0, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vsra.u32 q13, q14, #19                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r3, r3, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q3, q3, q4                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	add r11, r0, r5                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q4, q5, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vadd.i32 q14, q3, q7                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r3, r6                             /* sum = y + z  (neon.q:18) */
-	vsra.u32 q4, q5, #14                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r9, r9, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q13, q15, q13                          /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q15, q14, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vadd.i32 q5, q13, q12                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r9, r0                             /* sum = y + z  (neon.q:18) */
-	vsra.u32 q15, q14, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r14, r10, r3                            /* sum = y + z  (neon.q:18) */
-	vext.32 q0, q0, q0, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	eor r2, r2, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q14, q6, q4                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q4, q5, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r8, r8, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q6, q14, q0                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r2, r9                             /* sum = y + z  (neon.q:18) */
-	vsra.u32 q4, q5, #14                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r14, r8, r10                            /* sum = y + z  (neon.q:18) */
-	vext.32 q10, q10, q10, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	veor q15, q9, q15                           /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r5, r5, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q5, q6, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q2, q2, q2, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r11, r1, r3                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q9, q15, q10                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r12, r7                            /* sum = y + z  (neon.q:18) */
-	vsra.u32 q5, q6, #25                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	vext.32 q8, q8, q8, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	eor r4, r4, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q1, q1, q4                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r2, r2, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q4, q9, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r11, r4, r1                             /* sum = y + z  (neon.q:18) */
-	vext.32 q3, q3, q3, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	vadd.i32 q6, q1, q8                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r2, r12                            /* sum = y + z  (neon.q:18) */
-	vsra.u32 q4, q9, #25                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r9, r9, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q2, q2, q5                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q5, q6, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vext.32 q13, q13, q13, #1                   /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r11, r9, r4                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q9, q2, q14                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r10, r2                            /* sum = y + z  (neon.q:18) */
-	vsra.u32 q5, q6, #25                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r3, r3, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q3, q3, q4                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q4, q9, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r7, r7, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vswp d22, d23                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	add r11, r3, r9                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q6, q3, q15                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r7, r10                            /* sum = y + z  (neon.q:18) */
-	vsra.u32 q4, q9, #23                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	veor q13, q13, q5                           /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r1, r1, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q5, q6, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r12, r12, r14, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vswp d14, d15                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	str r2, [sp, #168]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vadd.i32 q9, q13, q1                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	str r3, [sp, #156]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vsra.u32 q5, q6, #23                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	veor q11, q11, q4                           /* at(start + 10, word ^= part)  (neon.q:43) */
-	str r9, [sp, #152]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vshl.i32 q4, q9, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	str r10, [sp, #172]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vswp d24, d25                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	ldr r2, [sp, #180]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vadd.i32 q6, q11, q2                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q4, q9, #23                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	ldr r3, [sp, #176]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	veor q7, q7, q5                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	ldr r9, [sp, #192]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vshl.i32 q5, q6, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	ldr r10, [sp, #196]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vadd.i32 q9, q7, q3                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q5, q6, #19                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r11, r5, r2                             /* sum = y + z  (neon.q:18) */
-	veor q12, q12, q4                           /* at(start + 10, word ^= part)  (neon.q:43) */
-	add r14, r6, r0                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q4, q9, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r8, r8, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q6, q12, q13                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q4, q9, #19                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r9, r9, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q0, q0, q5                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	add r11, r8, r5                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q5, q6, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r14, r9, r6                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q9, q0, q11                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q5, q6, #19                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r3, r3, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q6, q10, q4                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q4, q9, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r11, r3, r8                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q10, q6, q7                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r10, r9                            /* sum = y + z  (neon.q:18) */
-	vsra.u32 q4, q9, #14                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	veor q8, q8, q5                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r2, r2, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q5, q10, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r0, r0, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q9, q8, q12                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r2, r3                             /* sum = y + z  (neon.q:18) */
-	vsra.u32 q5, q10, #14                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	vext.32 q2, q2, q2, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	add r14, r0, r10                            /* sum = y + z  (neon.q:18) */
-	veor q14, q14, q4                           /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r5, r5, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q4, q9, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q10, q14, q2                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q4, q9, #14                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r11, r1, r9                             /* sum = y + z  (neon.q:18) */
-	vext.32 q3, q3, q3, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	add r14, r12, r4                            /* sum = y + z  (neon.q:18) */
-	veor q15, q15, q5                           /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r7, r7, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q5, q10, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vext.32 q0, q0, q0, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	eor r2, r2, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q9, q15, q3                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r7, r1                             /* sum = y + z  (neon.q:18) */
-	vsra.u32 q5, q10, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r14, r2, r12                            /* sum = y + z  (neon.q:18) */
-	vext.32 q13, q13, q13, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	veor q1, q1, q4                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r3, r3, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q4, q9, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vmov d30, d8                                /* a.lo = input[0].lo  (neon.q:81) */
+	vext.32 d12, d11, d10, #1                   /* b.lo = input[1].hi[1]input[1].lo[0]  (neon.q:87) */
+	movw r11, #0x646e                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r11, #0x3320                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r2, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:88) */
+	vmov d15, d26                               /* c.hi = input[2].lo  (neon.q:86) */
+	vext.32 d20, d10, d11, #1                   /* d.lo = input[1].lo[1]input[1].hi[0]  (neon.q:83) */
+	vmov.i32 d0, #0                             /* minus_one.lo = 0  (neon.q:90) */
+	vext.32 d13, d28, d29, #1                   /* b.hi = input[3].lo[1]input[3].hi[0]  (neon.q:88) */
+	vmov d31, d27                               /* a.hi = input[2].hi  (neon.q:82) */
+	ldr r1, [r8, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	add r4, sp, #144                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:59) */
+	ldr r5, [r8, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vmov.i64 d1, #0xffffffffffffffff            /* 1x minus_one.hi = 0xffffffffffffffff  (neon.q:91) */
+	vext.32 d21, d29, d28, #1                   /* d.hi = input[3].hi[1]input[3].lo[0]  (neon.q:84) */
+	str r5, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vtrn.32 q15, q10                            /* 4x transpose a d  (neon.q:93) */
+	vmov d14, d9                                /* c.lo = input[0].hi  (neon.q:85) */
+	vsub.i64 q2, q7, q0                         /* 2x row[block][2] = row[block - 1][2] - minus_one  (neon.q:96) */
+	ldr r12, [r8, #4]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vmov q3, q6                                 /* row[block][1] = b  (neon.q:95) */
+	vst1.8 {d26, d27, d28, d29}, [r4:128]       /* mem256[p] aligned= input[first] input[first + 1]  (../stream/neon-batch.qi:60) */
+	vmov q8, q15                                /* row[block][0] = a  (neon.q:102) */
+	vmov q12, q6                                /* row[block][1] = b  (neon.q:95) */
+	vext.32 q14, q10, q10, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	ldr r8, [r8, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vsub.i64 q1, q2, q0                         /* 2x row[block][2] = row[block - 1][2] - minus_one  (neon.q:96) */
+	vmov q4, q10                                /* row[block][3] = d  (neon.q:101) */
+	vadd.i32 q13, q15, q14                      /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vtrn.32 q1, q3                              /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
+	vmov q10, q10                               /* row[block][3] = d  (neon.q:101) */
+	adds r1, r1, #3                             /* carry? low += width  (../stream/neon-batch.qi:74) */
+	vtrn.32 q7, q6                              /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
+	adc r12, r12, #0                            /* high += carry  (../stream/neon-batch.qi:75) */
+	vshl.i32 q11, q13, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vsra.u32 q11, q13, #25                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	vext.32 q0, q4, q4, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	adds r4, r1, #1                             /* carry? next = low + 1  (../stream/neon-batch.qi:77) */
+	movw r3, #0x7865                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r3, #0x6170                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	str r8, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	adc r8, r12, #0                             /* next = high + 0 + carry  (../stream/neon-batch.qi:79) */
+	vmov q4, q15                                /* row[block][0] = a  (neon.q:102) */
+	vtrn.32 q2, q12                             /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
+	str r2, [sp, #24]                           /* rounds_left = rounds  (../stream/neon-batch.qi:89) */
+	str r8, [sp, #100]                          /* mem32[&next_arguments + 36] = next  (../stream/neon-batch.qi:80) */
+	movw r10, #0x6574                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r10, #0x6b20                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	str r4, [sp, #96]                           /* mem32[&next_arguments + 32] = next  (../stream/neon-batch.qi:78) */
 	vext.32 q6, q6, q6, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r11, r3, r7                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q10, q1, q13                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q4, q9, #25                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r14, r10, r2                            /* sum = y + z  (neon.q:18) */
-	veor q0, q0, q5                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r9, r9, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q5, q10, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r4, r4, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q8, q8, q8, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r11, r9, r3                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q9, q0, q14                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q5, q10, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r14, r4, r10                            /* sum = y + z  (neon.q:18) */
-	veor q6, q6, q4                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r1, r1, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q4, q9, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r12, r12, r14, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vswp d22, d23                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	vadd.i32 q10, q6, q15                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	str r2, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vsra.u32 q4, q9, #23                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	str r3, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	veor q8, q8, q5                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	str r9, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vshl.i32 q5, q10, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vswp d14, d15                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	str r10, [sp, #196]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vadd.i32 q9, q8, q1                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	ldr r2, [sp, #168]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vsra.u32 q5, q10, #23                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	ldr r3, [sp, #156]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	veor q11, q11, q4                           /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q4, q9, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	ldr r9, [sp, #152]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vswp d24, d25                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	ldr r10, [sp, #172]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vadd.i32 q10, q11, q0                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r5, r2                             /* sum = y + z  (neon.q:18) */
-	vsra.u32 q4, q9, #23                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	veor q7, q7, q5                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	add r14, r6, r8                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q5, q10, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r0, r0, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q9, q7, q6                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r3, r3, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vsra.u32 q5, q10, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r11, r0, r5                             /* sum = y + z  (neon.q:18) */
-	veor q12, q12, q4                           /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q4, q9, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r14, r3, r6                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q10, q12, q8                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r9, r9, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vsra.u32 q4, q9, #19                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q2, q2, q5                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q5, q10, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r11, r9, r0                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q9, q2, q11                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r10, r3                            /* sum = y + z  (neon.q:18) */
-	vsra.u32 q5, q10, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r2, r2, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q3, q3, q4                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q4, q9, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r8, r8, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q10, q3, q7                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r2, r9                             /* sum = y + z  (neon.q:18) */
-	vsra.u32 q4, q9, #14                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r14, r8, r10                            /* sum = y + z  (neon.q:18) */
-	veor q5, q13, q5                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q13, q10, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r5, r5, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q9, q5, q12                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vsra.u32 q13, q10, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r11, r1, r3                             /* sum = y + z  (neon.q:18) */
-	vext.32 q0, q0, q0, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	veor q4, q14, q4                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	add r14, r12, r7                            /* sum = y + z  (neon.q:18) */
-	vshl.i32 q14, q9, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r4, r4, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q10, q4, q0                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r2, r2, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vsra.u32 q14, q9, #14                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r11, r4, r1                             /* sum = y + z  (neon.q:18) */
-	vext.32 q6, q6, q6, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	veor q13, q15, q13                          /* at(start + 10, word ^= part)  (neon.q:43) */
-	add r14, r2, r12                            /* sum = y + z  (neon.q:18) */
-	vshl.i32 q15, q10, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r9, r9, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q2, q2, q2, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q9, q13, q6                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q15, q10, #25                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r11, r9, r4                             /* sum = y + z  (neon.q:18) */
-	vext.32 q8, q8, q8, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	add r14, r10, r2                            /* sum = y + z  (neon.q:18) */
-	veor q10, q1, q14                           /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r3, r3, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q1, q9, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	ldr r8, [r0, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r2, [r0, #24]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vadd.i32 q9, q8, q0                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	veor q6, q6, q11                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	ldr r9, [r0, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vext.32 q13, q10, q10, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	vshl.i32 q11, q9, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vsra.u32 q11, q9, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	ldr r5, [r0, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r4, [r0, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r7, #0x2d32                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r7, #0x7962                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r6, [r0, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vext.32 q9, q12, q12, #1                    /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	ldr r14, [r0, #4]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	str r14, [sp, #184]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vadd.i32 q5, q4, q13                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	ldr r0, [r0, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	vext.32 q3, q3, q3, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	eor r7, r7, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q14, q10, q8                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r3, r9                             /* sum = y + z  (neon.q:18) */
-	vsra.u32 q1, q9, #25                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r14, r7, r10                            /* sum = y + z  (neon.q:18) */
-	veor q2, q2, q15                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q9, q14, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r1, r1, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q15, q5, q5, #1                     /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	eor r12, r12, r14, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q5, q2, q4                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	str r2, [sp, #168]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vsra.u32 q9, q14, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	veor q3, q3, q1                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	ldr r2, [sp, #24]                           /* left = rounds_left  (../stream/neon-batch.qi:83) */
-	vshl.i32 q1, q5, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	str r3, [sp, #156]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vswp d22, d23                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	str r9, [sp, #152]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vadd.i32 q14, q3, q13                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	str r10, [sp, #172]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vsra.u32 q1, q5, #23                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	veor q15, q15, q9                           /* at(start + 10, word ^= part)  (neon.q:43) */
-	ldr r3, [sp, #180]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vshl.i32 q9, q14, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	ldr r10, [sp, #176]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vswp d14, d15                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	ldr r9, [sp, #192]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vadd.i32 q5, q15, q10                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q9, q14, #23                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	subs r2, r2, #4                             /* =? left -= 4  (../stream/neon-batch.qi:92) */
-	veor q11, q11, q1                           /* at(start + 10, word ^= part)  (neon.q:43) */
-	str r2, [sp, #24]                           /* rounds_left = left  (../stream/neon-batch.qi:93) */
-	vshl.i32 q1, q5, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	ldr r11, [sp, #196]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vswp d24, d25                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	vadd.i32 q14, q11, q2                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r2, r5, r3                              /* sum = y + z  (neon.q:18) */
-	vsra.u32 q1, q5, #23                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r14, r6, r0                             /* sum = y + z  (neon.q:18) */
-	veor q7, q7, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r8, r8, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q5, q14, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vadd.i32 q9, q7, q3                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r9, r9, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vsra.u32 q5, q14, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r2, r8, r5                              /* sum = y + z  (neon.q:18) */
-	veor q14, q12, q1                           /* at(start + 10, word ^= part)  (neon.q:43) */
-	add r14, r9, r6                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q12, q9, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vadd.i32 q1, q14, q15                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r2, r10, r2, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vsra.u32 q12, q9, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r10, r11, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q0, q0, q5                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	add r11, r2, r8                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q9, q1, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r14, r10, r9                            /* sum = y + z  (neon.q:18) */
-	vadd.i32 q5, q0, q11                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q9, q1, #19                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r3, r3, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q12, q6, q12                           /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r0, r0, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q1, q5, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r11, r3, r2                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q6, q12, q7                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q1, q5, #14                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r14, r0, r10                            /* sum = y + z  (neon.q:18) */
-	veor q5, q8, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r5, r5, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q9, q6, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q8, q5, q14                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	bne .Lagain.2                               /* goto again if !=  (../stream/neon-batch.qi:206) */
-	str r1, [sp, #144]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vsra.u32 q9, q6, #14                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	str r4, [sp, #148]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r7, [sp, #160]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	veor q1, q4, q1                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	str r12, [sp, #164]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r2, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vshl.i32 q4, q8, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	str r3, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r5, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vsra.u32 q4, q8, #14                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	str r8, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r9, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	veor q8, q13, q9                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	str r10, [sp, #196]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r0, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	veor q13, q10, q4                           /* at(start + 10, word ^= part)  (neon.q:43) */
-	str r6, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r0, [sp, #0]                            /* mac_key = mac_key_at  (../stream/neon-walk.qi:87) */
-	ldr r1, [sp, #12]                           /* source = saved_source  (../stream/neon-walk.qi:88) */
-	ldr r3, [sp, #8]                            /* target = saved_target  (../stream/neon-walk.qi:89) */
-	ldr r2, [sp, #20]                           /* left = stream_left  (../stream/neon-walk.qi:90) */
-	vtrn.32 q1, q2                              /* 4x transpose a d  (neon.q:110) */
-	vtrn.32 q11, q0                             /* 4x transpose c b  (neon.q:111) */
-	vext.32 d18, d0, d4, #1                     /* t.lo = b.lo[1]d.lo[0]  (neon.q:112) */
-	vext.32 d19, d4, d0, #1                     /* t.hi = d.lo[1]b.lo[0]  (neon.q:113) */
-	vext.32 d0, d5, d1, #1                      /* d.lo = d.hi[1]b.hi[0]  (neon.q:114) */
-	vext.32 d1, d1, d5, #1                      /* d.hi = b.hi[1]d.hi[0]  (neon.q:115) */
-	vswp d3, d22                                /* a.hi >=< c.lo  (neon.q:116) */
-	vswp d22, d23                               /* c.lo >=< c.hi  (neon.q:117) */
-	vmov q2, q9                                 /* b = t  (neon.q:118) */
-	vtrn.32 q8, q3                              /* 4x transpose a d  (neon.q:110) */
-	vtrn.32 q7, q12                             /* 4x transpose c b  (neon.q:111) */
-	vext.32 d18, d24, d6, #1                    /* t.lo = b.lo[1]d.lo[0]  (neon.q:112) */
-	vext.32 d19, d6, d24, #1                    /* t.hi = d.lo[1]b.lo[0]  (neon.q:113) */
-	vext.32 d6, d7, d25, #1                     /* d.lo = d.hi[1]b.hi[0]  (neon.q:114) */
-	vext.32 d7, d25, d7, #1                     /* d.hi = b.hi[1]d.hi[0]  (neon.q:115) */
-	vswp d17, d14                               /* a.hi >=< c.lo  (neon.q:116) */
-	vswp d14, d15                               /* c.lo >=< c.hi  (neon.q:117) */
-	vmov q12, q9                                /* b = t  (neon.q:118) */
-	vtrn.32 q13, q15                            /* 4x transpose a d  (neon.q:110) */
-	vtrn.32 q14, q5                             /* 4x transpose c b  (neon.q:111) */
-	vext.32 d18, d10, d30, #1                   /* t.lo = b.lo[1]d.lo[0]  (neon.q:112) */
-	vext.32 d19, d30, d10, #1                   /* t.hi = d.lo[1]b.lo[0]  (neon.q:113) */
-	vext.32 d30, d31, d11, #1                   /* d.lo = d.hi[1]b.hi[0]  (neon.q:114) */
-	vext.32 d31, d11, d31, #1                   /* d.hi = b.hi[1]d.hi[0]  (neon.q:115) */
-	vswp d27, d28                               /* a.hi >=< c.lo  (neon.q:116) */
-	vswp d28, d29                               /* c.lo >=< c.hi  (neon.q:117) */
-	vmov q4, q9                                 /* b = t  (neon.q:118) */
-	add r12, sp, #112                           /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:148) */
-	vld1.8 {d18, d19, d20, d21}, [r12:128]      /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:149) */
-	vadd.i32 q11, q11, q9                       /* 4x row[block][2] += input[2]  (../stream/neon-batch.qi:223) */
-	vadd.i32 q0, q0, q10                        /* 4x row[block][3] += input[3]  (../stream/neon-batch.qi:224) */
-	vmov.i64 d10, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:142) */
-	vsub.i64 d18, d18, d10                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:143) */
-	vadd.i32 q5, q7, q9                         /* 4x row[block][2] += input[2]  (../stream/neon-batch.qi:223) */
-	vadd.i32 q3, q3, q10                        /* 4x row[block][3] += input[3]  (../stream/neon-batch.qi:224) */
-	vmov.i64 d12, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:142) */
-	vsub.i64 d18, d18, d12                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:143) */
-	vadd.i32 q14, q14, q9                       /* 4x row[block][2] += input[2]  (../stream/neon-batch.qi:223) */
-	vadd.i32 q15, q15, q10                      /* 4x row[block][3] += input[3]  (../stream/neon-batch.qi:224) */
-	vmov.i64 d12, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:142) */
-	vsub.i64 d18, d18, d12                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:143) */
-	add r12, sp, #80                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:148) */
-	vld1.8 {d12, d13, d14, d15}, [r12:128]      /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:149) */
-	vadd.i32 q1, q1, q6                         /* 4x row[block][0] += input[0]  (../stream/neon-batch.qi:231) */
-	vadd.i32 q2, q2, q7                         /* 4x row[block][1] += input[1]  (../stream/neon-batch.qi:232) */
-	vadd.i32 q8, q8, q6                         /* 4x row[block][0] += input[0]  (../stream/neon-batch.qi:231) */
-	vadd.i32 q12, q12, q7                       /* 4x row[block][1] += input[1]  (../stream/neon-batch.qi:232) */
-	vadd.i32 q13, q13, q6                       /* 4x row[block][0] += input[0]  (../stream/neon-batch.qi:231) */
-	vadd.i32 q4, q4, q7                         /* 4x row[block][1] += input[1]  (../stream/neon-batch.qi:232) */
-	cmp r0, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:92) */
-	beq .Lmessage                               /* goto message if =  (../stream/neon-walk.qi:93) */
-	vst1.8 {d2, d3, d4, d5}, [r0]               /* mem256[mac_key] = rows[0] rows[1]  (../stream/neon-walk.qi:94) */
-	mov r0, #0                                  /* mac_key = 0  (../stream/neon-walk.qi:95) */
-	str r0, [sp, #0]                            /* mac_key_at = mac_key  (../stream/neon-walk.qi:96) */
-	vld1.8 {d2, d3, d4, d5}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q1, q11, q1                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	veor q2, q0, q2                             /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d12, d13, d14, d15}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q0, q8, q6                             /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d2, d3, d4, d5}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q1, q12, q7                            /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d22, d23, d24, d25}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q2, q5, q11                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d0, d1, d2, d3}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q3, q3, q12                            /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d0, d1, d2, d3}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q0, q13, q0                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d4, d5, d6, d7}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q1, q4, q1                             /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d4, d5, d6, d7}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q2, q14, q2                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d0, d1, d2, d3}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q3, q15, q3                            /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vst1.8 {d4, d5, d6, d7}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	add r0, sp, #80                             /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:148) */
-	vld1.8 {d6, d7, d8, d9}, [r0:128]           /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:149) */
-	add r0, sp, #144                            /* p = &scalar_block  (../stream/neon-batch.qi:239) */
-	vld1.8 {d0, d1, d2, d3}, [r0:128]!          /* keystream[0] keystream[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:240) */
-	vld1.8 {d22, d23, d24, d25}, [r0:128]       /* keystream[2] keystream[3] aligned= mem256[p]  (../stream/neon-batch.qi:241) */
-	vadd.i32 q0, q0, q3                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q1, q1, q4                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q2, q11, q9                        /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q8, q12, q10                       /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	b .Ldone                                    /* goto done  (../stream/neon-walk.qi:98) */
-.Lmessage:
-	vld1.8 {d12, d13, d14, d15}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q1, q1, q6                             /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	veor q2, q2, q7                             /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d12, d13, d14, d15}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q6, q11, q6                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d2, d3, d4, d5}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q7, q0, q7                             /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d0, d1, d2, d3}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q0, q8, q0                             /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d12, d13, d14, d15}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q1, q12, q1                            /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d22, d23, d24, d25}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q2, q5, q11                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d0, d1, d2, d3}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q3, q3, q12                            /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d0, d1, d2, d3}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q0, q13, q0                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d4, d5, d6, d7}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q1, q4, q1                             /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d4, d5, d6, d7}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q2, q14, q2                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d0, d1, d2, d3}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q3, q15, q3                            /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vst1.8 {d4, d5, d6, d7}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	add r0, sp, #80                             /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:148) */
-	vld1.8 {d6, d7, d8, d9}, [r0:128]           /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:149) */
-	add r0, sp, #144                            /* p = &scalar_block  (../stream/neon-batch.qi:239) */
-	vld1.8 {d0, d1, d2, d3}, [r0:128]!          /* keystream[0] keystream[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:240) */
-	vld1.8 {d22, d23, d24, d25}, [r0:128]       /* keystream[2] keystream[3] aligned= mem256[p]  (../stream/neon-batch.qi:241) */
-	vadd.i32 q0, q0, q3                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q1, q1, q4                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q2, q11, q9                        /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q8, q12, q10                       /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-.Ldone:
-	sub r0, r2, #192                            /* left -= {64 * width}  (../stream/neon-walk.qi:102) */
-	cmp r0, #64                                 /* unsigned>? left - 64  (../stream/neon-walk.qi:141) */
-	bls .Lfinal                                 /* goto final if !unsigned>  (../stream/neon-walk.qi:142) */
-	vld1.8 {d22, d23, d24, d25}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q0, q0, q11                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	veor q1, q1, q12                            /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d22, d23, d24, d25}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q11, q2, q11                           /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d0, d1, d2, d3}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q12, q8, q12                           /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vst1.8 {d22, d23, d24, d25}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	sub r2, r0, #64                             /* left -= 64  (../stream/neon-walk.qi:144) */
-	str r1, [sp, #12]                           /* saved_source = source  (../stream/neon-walk.qi:145) */
-	str r3, [sp, #8]                            /* saved_target = target  (../stream/neon-walk.qi:146) */
-	vmov.i64 d0, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:142) */
-	vsub.i64 d18, d18, d0                       /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:143) */
-	ldr r3, [sp, #64]                           /* low = mem32[&copy + 32]  (../stream/neon-walk.qi:117) */
-	ldr r12, [sp, #68]                          /* high = mem32[&copy + 36]  (../stream/neon-walk.qi:118) */
-	add r0, sp, #32                             /* key_at = &copy  (../stream/neon-walk.qi:119) */
-	add r1, sp, #64                             /* position_at = &copy + 32  (../stream/neon-walk.qi:120) */
-	adds r3, r3, #4                             /* carry? low += {WIDE + 1}  (../stream/neon-walk.qi:121) */
-	adc r12, r12, #0                            /* high += carry  (../stream/neon-walk.qi:122) */
-	str r3, [sp, #64]                           /* mem32[&copy + 32] = low  (../stream/neon-walk.qi:123) */
-	str r12, [sp, #68]                          /* mem32[&copy + 36] = high  (../stream/neon-walk.qi:124) */
-	cmp r2, #192                                /* unsigned>? left - 192  (../stream/neon-walk.qi:149) */
-	bhi .Lwide                                  /* goto wide if unsigned>  (../stream/neon-walk.qi:150) */
-.Lnarrow:
-	str r2, [sp, #20]                           /* stream_left = left  (../stream/neon-walk.qi:153) */
-	cmp r2, #64                                 /* unsigned>? left - 64  (../stream/neon-walk.qi:154) */
-	bls .Llone                                  /* goto lone if !unsigned>  (../stream/neon-walk.qi:155) */
-	cmp r2, #128                                /* unsigned>? left - 128  (../stream/neon-walk.qi:156) */
-	bhi .Lthree_blocks                          /* goto three_blocks if unsigned>  (../stream/neon-walk.qi:157) */
-	ldr r2, [sp, #4]                            /* rounds = all_rounds  (../stream/neon-batch.qi:160) */
-	str r2, [sp, #4]                            /* rounds_left = rounds  (../stream/neon-batch.qi:161) */
-	vmov d0, d6                                 /* a.lo = input[0].lo  (neon.q:81) */
-	vmov d1, d19                                /* a.hi = input[2].hi  (neon.q:82) */
-	vext.32 d2, d8, d9, #1                      /* d.lo = input[1].lo[1]input[1].hi[0]  (neon.q:83) */
-	vext.32 d3, d21, d20, #1                    /* d.hi = input[3].hi[1]input[3].lo[0]  (neon.q:84) */
-	vmov d4, d7                                 /* c.lo = input[0].hi  (neon.q:85) */
-	vmov d5, d18                                /* c.hi = input[2].lo  (neon.q:86) */
-	vext.32 d16, d9, d8, #1                     /* b.lo = input[1].hi[1]input[1].lo[0]  (neon.q:87) */
-	vext.32 d17, d20, d21, #1                   /* b.hi = input[3].lo[1]input[3].hi[0]  (neon.q:88) */
-	vtrn.32 q0, q1                              /* 4x transpose a d  (neon.q:93) */
-	vtrn.32 q2, q8                              /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
-	ldr r2, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r3, [r1, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r12, [r1, #8]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r1, [r1, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	adds r2, r2, #1                             /* carry? x[POSITION_WORDS[0]] += width  (../stream/neon-batch.qi:191) */
-	adc r3, r3, #0                              /* x[POSITION_WORDS[1]] += carry  (../stream/neon-batch.qi:192) */
-	ldr r4, [r0, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r5, [r0, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r6, [r0, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r7, [r0, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r8, [r0, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	vext.32 q1, q1, q1, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	ldr r9, [r0, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r10, [r0, #24]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r0, [r0, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	str r12, [sp, #168]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r6, [sp, #156]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r5, [sp, #152]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r1, [sp, #172]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	movw r1, #0x7865                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r1, #0x6170                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movw r12, #0x646e                           /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r12, #0x3320                           /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movw r5, #0x2d32                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r5, #0x7962                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movw r6, #0x6574                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r6, #0x6b20                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	b .Lenter.2                                 /* goto enter  (../stream/neon-batch.qi:196) */
-	.p2align 3
-.Lagain.3:
-	veor q0, q0, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	vext.32 q1, q11, q11, #3                    /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-.Lenter.2:
-	add r11, r1, r9                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q11, q0, q1                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r12, r4                            /* sum = y + z  (neon.q:18) */
-	eor r7, r7, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q12, q11, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r3, r3, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r7, r1                             /* sum = y + z  (neon.q:18) */
-	vext.32 q8, q8, q8, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r14, r3, r12                            /* sum = y + z  (neon.q:18) */
-	vshr.u32 q11, q11, #25                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r2, r2, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q8, q8, q12                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r11, r2, r7                             /* sum = y + z  (neon.q:18) */
-	add r14, r10, r3                            /* sum = y + z  (neon.q:18) */
-	veor q8, q8, q11                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r9, r9, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r4, r4, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q11, q8, q0                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r9, r2                             /* sum = y + z  (neon.q:18) */
-	add r14, r4, r10                            /* sum = y + z  (neon.q:18) */
-	vshl.i32 q12, q11, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r1, r1, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vswp d4, d5                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	eor r12, r12, r14, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	str r3, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vshr.u32 q11, q11, #23                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	str r2, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r9, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	veor q2, q2, q12                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	str r10, [sp, #196]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r2, [sp, #168]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	veor q2, q2, q11                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	ldr r3, [sp, #156]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	ldr r9, [sp, #152]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vadd.i32 q11, q2, q8                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	ldr r10, [sp, #172]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vshl.i32 q12, q11, #13                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r11, r5, r2                             /* sum = y + z  (neon.q:18) */
-	add r14, r6, r8                             /* sum = y + z  (neon.q:18) */
-	vshr.u32 q11, q11, #19                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r0, r0, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r3, r3, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q1, q1, q12                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r11, r0, r5                             /* sum = y + z  (neon.q:18) */
-	add r14, r3, r6                             /* sum = y + z  (neon.q:18) */
-	veor q1, q1, q11                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r9, r9, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q11, q1, q2                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r9, r0                             /* sum = y + z  (neon.q:18) */
-	add r14, r10, r3                            /* sum = y + z  (neon.q:18) */
-	vshl.i32 q12, q11, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r2, r2, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q11, q11, #14                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r8, r8, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r2, r9                             /* sum = y + z  (neon.q:18) */
-	veor q0, q0, q12                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r14, r8, r10                            /* sum = y + z  (neon.q:18) */
-	eor r5, r5, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q0, q0, q11                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r1, r3                             /* sum = y + z  (neon.q:18) */
-	vext.32 q8, q8, q8, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	add r14, r12, r7                            /* sum = y + z  (neon.q:18) */
-	eor r4, r4, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q11, q0, q8                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r2, r2, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q12, q11, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r11, r4, r1                             /* sum = y + z  (neon.q:18) */
-	add r14, r2, r12                            /* sum = y + z  (neon.q:18) */
-	vext.32 q1, q1, q1, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	eor r9, r9, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q11, q11, #25                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r11, r9, r4                             /* sum = y + z  (neon.q:18) */
-	add r14, r10, r2                            /* sum = y + z  (neon.q:18) */
-	veor q1, q1, q12                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r3, r3, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r7, r7, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q1, q1, q11                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r11, r3, r9                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q11, q1, q0                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r7, r10                            /* sum = y + z  (neon.q:18) */
-	eor r1, r1, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q12, q11, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r12, r12, r14, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	str r2, [sp, #168]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vswp d4, d5                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	str r3, [sp, #156]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r9, [sp, #152]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vshr.u32 q11, q11, #23                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	str r10, [sp, #172]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r2, [sp, #180]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	veor q2, q2, q12                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	ldr r3, [sp, #176]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	veor q2, q2, q11                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	ldr r9, [sp, #192]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	ldr r10, [sp, #196]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vadd.i32 q11, q2, q1                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r5, r2                             /* sum = y + z  (neon.q:18) */
-	add r14, r6, r0                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q12, q11, #13                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r8, r8, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r9, r9, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q11, q11, #19                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r11, r8, r5                             /* sum = y + z  (neon.q:18) */
-	add r14, r9, r6                             /* sum = y + z  (neon.q:18) */
-	veor q8, q8, q12                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r3, r3, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q8, q8, q11                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r11, r3, r8                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q11, q8, q2                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r10, r9                            /* sum = y + z  (neon.q:18) */
-	eor r2, r2, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q12, q11, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r0, r0, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r2, r3                             /* sum = y + z  (neon.q:18) */
-	vshr.u32 q11, q11, #14                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r14, r0, r10                            /* sum = y + z  (neon.q:18) */
-	eor r5, r5, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q0, q0, q12                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r1, r9                             /* sum = y + z  (neon.q:18) */
-	veor q0, q0, q11                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r14, r12, r4                            /* sum = y + z  (neon.q:18) */
-	vext.32 q1, q1, q1, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	eor r7, r7, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r2, r2, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q11, q0, q1                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r7, r1                             /* sum = y + z  (neon.q:18) */
-	add r14, r2, r12                            /* sum = y + z  (neon.q:18) */
-	vshl.i32 q12, q11, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r3, r3, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q8, q8, q8, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r11, r3, r7                             /* sum = y + z  (neon.q:18) */
-	add r14, r10, r2                            /* sum = y + z  (neon.q:18) */
-	vshr.u32 q11, q11, #25                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r9, r9, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q8, q8, q12                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r4, r4, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r9, r3                             /* sum = y + z  (neon.q:18) */
-	veor q8, q8, q11                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r14, r4, r10                            /* sum = y + z  (neon.q:18) */
-	eor r1, r1, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q11, q8, q0                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r12, r12, r14, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	str r2, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vshl.i32 q12, q11, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	str r3, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r9, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vswp d4, d5                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	str r10, [sp, #196]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r2, [sp, #168]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vshr.u32 q11, q11, #23                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	ldr r3, [sp, #156]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	veor q2, q2, q12                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	ldr r9, [sp, #152]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	ldr r10, [sp, #172]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	veor q2, q2, q11                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r11, r5, r2                             /* sum = y + z  (neon.q:18) */
-	add r14, r6, r8                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q11, q2, q8                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r0, r0, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r3, r3, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q12, q11, #13                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r11, r0, r5                             /* sum = y + z  (neon.q:18) */
-	add r14, r3, r6                             /* sum = y + z  (neon.q:18) */
-	vshr.u32 q11, q11, #19                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r9, r9, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q1, q1, q12                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r9, r0                             /* sum = y + z  (neon.q:18) */
-	veor q1, q1, q11                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r14, r10, r3                            /* sum = y + z  (neon.q:18) */
-	eor r2, r2, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q11, q1, q2                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r8, r8, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r2, r9                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q12, q11, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r14, r8, r10                            /* sum = y + z  (neon.q:18) */
-	eor r5, r5, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q11, q11, #14                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q0, q0, q12                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r11, r1, r3                             /* sum = y + z  (neon.q:18) */
-	add r14, r12, r7                            /* sum = y + z  (neon.q:18) */
-	veor q0, q0, q11                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r4, r4, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r2, r2, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q8, q8, q8, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	add r11, r4, r1                             /* sum = y + z  (neon.q:18) */
-	add r14, r2, r12                            /* sum = y + z  (neon.q:18) */
-	vadd.i32 q11, q0, q8                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r9, r9, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q12, q11, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r11, r9, r4                             /* sum = y + z  (neon.q:18) */
-	vext.32 q1, q1, q1, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r14, r10, r2                            /* sum = y + z  (neon.q:18) */
-	eor r3, r3, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q11, q11, #25                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r7, r7, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r3, r9                             /* sum = y + z  (neon.q:18) */
-	veor q1, q1, q12                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r14, r7, r10                            /* sum = y + z  (neon.q:18) */
-	eor r1, r1, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q11, q1, q11                           /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r12, r12, r14, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	str r2, [sp, #168]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vadd.i32 q1, q11, q0                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	ldr r2, [sp, #4]                            /* left = rounds_left  (../stream/neon-batch.qi:83) */
-	str r3, [sp, #156]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vshl.i32 q12, q1, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	str r9, [sp, #152]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vswp d4, d5                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	str r10, [sp, #172]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r3, [sp, #180]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vshr.u32 q1, q1, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	ldr r10, [sp, #176]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	ldr r9, [sp, #192]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	veor q2, q2, q12                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	subs r2, r2, #4                             /* =? left -= 4  (../stream/neon-batch.qi:92) */
-	str r2, [sp, #4]                            /* rounds_left = left  (../stream/neon-batch.qi:93) */
-	veor q2, q2, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	ldr r11, [sp, #196]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	add r2, r5, r3                              /* sum = y + z  (neon.q:18) */
-	vadd.i32 q1, q2, q11                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r6, r0                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q12, q1, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r8, r8, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r9, r9, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q1, q1, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r2, r8, r5                              /* sum = y + z  (neon.q:18) */
-	add r14, r9, r6                             /* sum = y + z  (neon.q:18) */
-	veor q8, q8, q12                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r2, r10, r2, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r10, r11, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q8, q8, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r11, r2, r8                             /* sum = y + z  (neon.q:18) */
-	add r14, r10, r9                            /* sum = y + z  (neon.q:18) */
-	vadd.i32 q1, q8, q2                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r3, r3, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q12, q1, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r0, r0, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r3, r2                             /* sum = y + z  (neon.q:18) */
-	vshr.u32 q1, q1, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r14, r0, r10                            /* sum = y + z  (neon.q:18) */
-	eor r5, r5, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q0, q0, q12                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	bne .Lagain.3                               /* goto again if !=  (../stream/neon-batch.qi:206) */
-	str r1, [sp, #144]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r4, [sp, #148]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r7, [sp, #160]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r12, [sp, #164]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r2, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r3, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	veor q0, q0, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	str r5, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r8, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r9, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r10, [sp, #196]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r0, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r6, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r0, [sp, #0]                            /* mac_key = mac_key_at  (../stream/neon-walk.qi:87) */
-	ldr r1, [sp, #12]                           /* source = saved_source  (../stream/neon-walk.qi:88) */
-	ldr r3, [sp, #8]                            /* target = saved_target  (../stream/neon-walk.qi:89) */
-	ldr r2, [sp, #20]                           /* left = stream_left  (../stream/neon-walk.qi:90) */
-	vtrn.32 q0, q11                             /* 4x transpose a d  (neon.q:110) */
-	vtrn.32 q2, q8                              /* 4x transpose c b  (neon.q:111) */
-	vext.32 d2, d16, d22, #1                    /* t.lo = b.lo[1]d.lo[0]  (neon.q:112) */
-	vext.32 d3, d22, d16, #1                    /* t.hi = d.lo[1]b.lo[0]  (neon.q:113) */
-	vext.32 d16, d23, d17, #1                   /* d.lo = d.hi[1]b.hi[0]  (neon.q:114) */
-	vext.32 d17, d17, d23, #1                   /* d.hi = b.hi[1]d.hi[0]  (neon.q:115) */
-	vswp d1, d4                                 /* a.hi >=< c.lo  (neon.q:116) */
-	vswp d4, d5                                 /* c.lo >=< c.hi  (neon.q:117) */
-	vmov q1, q1                                 /* b = t  (neon.q:118) */
-	vadd.i32 q2, q2, q9                         /* 4x row[block][2] += input[2]  (../stream/neon-batch.qi:223) */
-	vadd.i32 q8, q8, q10                        /* 4x row[block][3] += input[3]  (../stream/neon-batch.qi:224) */
-	vmov.i64 d22, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:142) */
-	vsub.i64 d18, d18, d22                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:143) */
-	vadd.i32 q0, q0, q3                         /* 4x row[block][0] += input[0]  (../stream/neon-batch.qi:231) */
-	vadd.i32 q1, q1, q4                         /* 4x row[block][1] += input[1]  (../stream/neon-batch.qi:232) */
-	cmp r0, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:92) */
-	beq .Lmessage.2                             /* goto message if =  (../stream/neon-walk.qi:93) */
-	vst1.8 {d0, d1, d2, d3}, [r0]               /* mem256[mac_key] = rows[0] rows[1]  (../stream/neon-walk.qi:94) */
-	mov r0, #0                                  /* mac_key = 0  (../stream/neon-walk.qi:95) */
-	str r0, [sp, #0]                            /* mac_key_at = mac_key  (../stream/neon-walk.qi:96) */
-	vld1.8 {d0, d1, d2, d3}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q0, q2, q0                             /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	veor q1, q8, q1                             /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vst1.8 {d0, d1, d2, d3}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	add r0, sp, #144                            /* p = &scalar_block  (../stream/neon-batch.qi:239) */
-	vld1.8 {d0, d1, d2, d3}, [r0:128]!          /* keystream[0] keystream[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:240) */
-	vld1.8 {d22, d23, d24, d25}, [r0:128]       /* keystream[2] keystream[3] aligned= mem256[p]  (../stream/neon-batch.qi:241) */
-	vadd.i32 q0, q0, q3                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q1, q1, q4                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q2, q11, q9                        /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q8, q12, q10                       /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	b .Ldone.2                                  /* goto done  (../stream/neon-walk.qi:98) */
-.Lmessage.2:
-	vld1.8 {d22, d23, d24, d25}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q0, q0, q11                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	veor q1, q1, q12                            /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d22, d23, d24, d25}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q11, q2, q11                           /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d0, d1, d2, d3}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q12, q8, q12                           /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vst1.8 {d22, d23, d24, d25}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	add r0, sp, #144                            /* p = &scalar_block  (../stream/neon-batch.qi:239) */
-	vld1.8 {d0, d1, d2, d3}, [r0:128]!          /* keystream[0] keystream[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:240) */
-	vld1.8 {d22, d23, d24, d25}, [r0:128]       /* keystream[2] keystream[3] aligned= mem256[p]  (../stream/neon-batch.qi:241) */
-	vadd.i32 q0, q0, q3                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q1, q1, q4                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q2, q11, q9                        /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q8, q12, q10                       /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-.Ldone.2:
-	sub r0, r2, #64                             /* left -= {64 * width}  (../stream/neon-walk.qi:102) */
-	b .Lfinal                                   /* goto final  (../stream/neon-walk.qi:159) */
-.Lthree_blocks:
-	ldr r2, [sp, #4]                            /* rounds = all_rounds  (../stream/neon-batch.qi:160) */
-	str r2, [sp, #4]                            /* rounds_left = rounds  (../stream/neon-batch.qi:161) */
-	vmov d0, d6                                 /* a.lo = input[0].lo  (neon.q:81) */
-	vmov d1, d19                                /* a.hi = input[2].hi  (neon.q:82) */
-	vext.32 d2, d8, d9, #1                      /* d.lo = input[1].lo[1]input[1].hi[0]  (neon.q:83) */
-	vext.32 d3, d21, d20, #1                    /* d.hi = input[3].hi[1]input[3].lo[0]  (neon.q:84) */
-	vmov d4, d7                                 /* c.lo = input[0].hi  (neon.q:85) */
-	vmov d5, d18                                /* c.hi = input[2].lo  (neon.q:86) */
-	vext.32 d16, d9, d8, #1                     /* b.lo = input[1].hi[1]input[1].lo[0]  (neon.q:87) */
-	vext.32 d17, d20, d21, #1                   /* b.hi = input[3].lo[1]input[3].hi[0]  (neon.q:88) */
-	vmov.i32 d22, #0                            /* minus_one.lo = 0  (neon.q:90) */
-	vmov.i64 d23, #0xffffffffffffffff           /* 1x minus_one.hi = 0xffffffffffffffff  (neon.q:91) */
-	vtrn.32 q0, q1                              /* 4x transpose a d  (neon.q:93) */
-	vmov q12, q8                                /* row[block][1] = b  (neon.q:95) */
-	vsub.i64 q11, q2, q11                       /* 2x row[block][2] = row[block - 1][2] - minus_one  (neon.q:96) */
-	vtrn.32 q2, q8                              /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
-	vtrn.32 q11, q12                            /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
-	vmov q13, q1                                /* row[block][3] = d  (neon.q:101) */
-	vmov q14, q0                                /* row[block][0] = a  (neon.q:102) */
-	ldr r2, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r3, [r1, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r12, [r1, #8]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r1, [r1, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	vext.32 q1, q1, q1, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	adds r2, r2, #2                             /* carry? x[POSITION_WORDS[0]] += width  (../stream/neon-batch.qi:191) */
-	adc r3, r3, #0                              /* x[POSITION_WORDS[1]] += carry  (../stream/neon-batch.qi:192) */
-	ldr r4, [r0, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r5, [r0, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r6, [r0, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r7, [r0, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r8, [r0, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	vadd.i32 q15, q0, q1                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	ldr r9, [r0, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r10, [r0, #24]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r0, [r0, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	str r12, [sp, #168]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r6, [sp, #156]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r5, [sp, #152]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r1, [sp, #172]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vext.32 q13, q13, q13, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	movw r1, #0x7865                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r1, #0x6170                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movw r12, #0x646e                           /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r12, #0x3320                           /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movw r5, #0x2d32                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r5, #0x7962                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movw r6, #0x6574                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r6, #0x6b20                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	b .Lenter.3                                 /* goto enter  (../stream/neon-batch.qi:196) */
-	.p2align 3
-.Lagain.4:
-	veor q0, q0, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	vext.32 q1, q13, q13, #3                    /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	vshr.u32 q13, q14, #14                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	veor q14, q15, q5                           /* at(start + 6, word ^= part)  (neon.q:46) */
-	vadd.i32 q15, q0, q1                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	veor q14, q14, q13                          /* at(start + 8, word ^= sum)  (neon.q:47) */
-	vext.32 q13, q6, q6, #3                     /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-.Lenter.3:
-	vshl.i32 q5, q15, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r11, r1, r9                             /* sum = y + z  (neon.q:18) */
-	vext.32 q8, q8, q8, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r14, r12, r4                            /* sum = y + z  (neon.q:18) */
-	vadd.i32 q6, q14, q13                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r7, r7, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q15, q15, #25                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r3, r3, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q8, q8, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r11, r7, r1                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q5, q6, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r14, r3, r12                            /* sum = y + z  (neon.q:18) */
-	vext.32 q12, q12, q12, #1                   /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	eor r2, r2, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q8, q8, q15                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q15, q6, #25                       /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r11, r2, r7                             /* sum = y + z  (neon.q:18) */
-	veor q12, q12, q5                           /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r14, r10, r3                            /* sum = y + z  (neon.q:18) */
-	vadd.i32 q5, q8, q0                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r9, r9, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q12, q12, q15                          /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r4, r4, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q15, q5, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vadd.i32 q6, q12, q14                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r9, r2                             /* sum = y + z  (neon.q:18) */
-	vswp d4, d5                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	add r14, r4, r10                            /* sum = y + z  (neon.q:18) */
-	vshr.u32 q5, q5, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r1, r1, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q2, q2, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r12, r12, r14, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q15, q6, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	str r3, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	veor q2, q2, q5                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	str r2, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vswp d22, d23                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	str r9, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vshr.u32 q5, q6, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	str r10, [sp, #196]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	veor q11, q11, q15                          /* at(start + 6, word ^= part)  (neon.q:46) */
-	ldr r2, [sp, #168]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vadd.i32 q15, q2, q8                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	ldr r3, [sp, #156]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	veor q11, q11, q5                           /* at(start + 8, word ^= sum)  (neon.q:47) */
-	ldr r9, [sp, #152]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vshl.i32 q5, q15, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vadd.i32 q6, q11, q12                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	ldr r10, [sp, #172]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vshr.u32 q15, q15, #19                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r11, r5, r2                             /* sum = y + z  (neon.q:18) */
-	veor q1, q1, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r14, r6, r8                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q5, q6, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r0, r0, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q1, q1, q15                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r3, r3, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q15, q6, #19                       /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r11, r0, r5                             /* sum = y + z  (neon.q:18) */
-	veor q13, q13, q5                           /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r14, r3, r6                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q5, q1, q2                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r9, r9, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q13, q13, q15                          /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q15, q5, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r11, r9, r0                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q6, q13, q11                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r10, r3                            /* sum = y + z  (neon.q:18) */
-	vshr.u32 q5, q5, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r2, r2, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q0, q0, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	vshl.i32 q15, q6, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r8, r8, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q0, q0, q5                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r11, r2, r9                             /* sum = y + z  (neon.q:18) */
-	vext.32 q8, q8, q8, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	add r14, r8, r10                            /* sum = y + z  (neon.q:18) */
-	vshr.u32 q5, q6, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r5, r5, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q14, q14, q15                          /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q15, q0, q8                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r1, r3                             /* sum = y + z  (neon.q:18) */
-	veor q14, q14, q5                           /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r14, r12, r7                            /* sum = y + z  (neon.q:18) */
-	vext.32 q12, q12, q12, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	eor r4, r4, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q5, q15, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r2, r2, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q1, q1, q1, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r11, r4, r1                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q6, q14, q12                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r2, r12                            /* sum = y + z  (neon.q:18) */
-	vshr.u32 q15, q15, #25                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r9, r9, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q1, q1, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	vshl.i32 q5, q6, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q13, q13, q13, #1                   /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r11, r9, r4                             /* sum = y + z  (neon.q:18) */
-	veor q1, q1, q15                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r14, r10, r2                            /* sum = y + z  (neon.q:18) */
-	vshr.u32 q15, q6, #25                       /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r3, r3, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q13, q13, q5                           /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r7, r7, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q5, q1, q0                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r3, r9                             /* sum = y + z  (neon.q:18) */
-	veor q13, q13, q15                          /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r14, r7, r10                            /* sum = y + z  (neon.q:18) */
-	vshl.i32 q15, q5, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r1, r1, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q6, q13, q14                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r12, r12, r14, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vswp d4, d5                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	str r2, [sp, #168]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vshr.u32 q5, q5, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	str r3, [sp, #156]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	veor q2, q2, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	vshl.i32 q15, q6, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	str r9, [sp, #152]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	veor q2, q2, q5                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	str r10, [sp, #172]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vswp d22, d23                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	ldr r2, [sp, #180]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vshr.u32 q5, q6, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	ldr r3, [sp, #176]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	veor q11, q11, q15                          /* at(start + 6, word ^= part)  (neon.q:46) */
-	ldr r9, [sp, #192]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vadd.i32 q15, q2, q1                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	ldr r10, [sp, #196]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	veor q11, q11, q5                           /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r11, r5, r2                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q5, q15, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r14, r6, r0                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q6, q11, q13                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r8, r8, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q15, q15, #19                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r9, r9, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q8, q8, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r11, r8, r5                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q5, q6, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r14, r9, r6                             /* sum = y + z  (neon.q:18) */
-	veor q8, q8, q15                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	vshr.u32 q15, q6, #19                       /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r3, r3, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q12, q12, q5                           /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q5, q8, q2                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r3, r8                             /* sum = y + z  (neon.q:18) */
-	veor q12, q12, q15                          /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r14, r10, r9                            /* sum = y + z  (neon.q:18) */
-	vshl.i32 q15, q5, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r2, r2, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q6, q12, q11                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r0, r0, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q5, q5, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r11, r2, r3                             /* sum = y + z  (neon.q:18) */
-	veor q0, q0, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r14, r0, r10                            /* sum = y + z  (neon.q:18) */
-	vshl.i32 q15, q6, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r5, r5, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q0, q0, q5                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q1, q1, q1, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	add r11, r1, r9                             /* sum = y + z  (neon.q:18) */
-	vshr.u32 q5, q6, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	veor q14, q14, q15                          /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r14, r12, r4                            /* sum = y + z  (neon.q:18) */
-	vadd.i32 q15, q0, q1                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r7, r7, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q14, q14, q5                           /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r2, r2, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q13, q13, q13, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	add r11, r7, r1                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q5, q15, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r14, r2, r12                            /* sum = y + z  (neon.q:18) */
-	vext.32 q8, q8, q8, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	eor r3, r3, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q6, q14, q13                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q15, q15, #25                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r11, r3, r7                             /* sum = y + z  (neon.q:18) */
-	veor q8, q8, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r14, r10, r2                            /* sum = y + z  (neon.q:18) */
-	vshl.i32 q5, q6, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r9, r9, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q12, q12, q12, #1                   /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	eor r4, r4, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q8, q8, q15                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r11, r9, r3                             /* sum = y + z  (neon.q:18) */
-	vshr.u32 q15, q6, #25                       /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	veor q12, q12, q5                           /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r14, r4, r10                            /* sum = y + z  (neon.q:18) */
-	vadd.i32 q5, q8, q0                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r1, r1, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q12, q12, q15                          /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r12, r12, r14, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q15, q5, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	str r2, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vadd.i32 q6, q12, q14                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	str r3, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vswp d4, d5                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	str r9, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vshr.u32 q5, q5, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	str r10, [sp, #196]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	veor q2, q2, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	ldr r2, [sp, #168]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vshl.i32 q15, q6, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	ldr r3, [sp, #156]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	veor q2, q2, q5                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	ldr r9, [sp, #152]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vswp d22, d23                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	ldr r10, [sp, #172]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vshr.u32 q5, q6, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r11, r5, r2                             /* sum = y + z  (neon.q:18) */
-	veor q11, q11, q15                          /* at(start + 6, word ^= part)  (neon.q:46) */
-	vadd.i32 q15, q2, q8                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r6, r8                             /* sum = y + z  (neon.q:18) */
-	veor q11, q11, q5                           /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r0, r0, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q5, q15, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r3, r3, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q6, q11, q12                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r0, r5                             /* sum = y + z  (neon.q:18) */
-	vshr.u32 q15, q15, #19                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r14, r3, r6                             /* sum = y + z  (neon.q:18) */
-	veor q1, q1, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r9, r9, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q5, q6, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q1, q1, q15                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r11, r9, r0                             /* sum = y + z  (neon.q:18) */
-	vshr.u32 q15, q6, #19                       /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r14, r10, r3                            /* sum = y + z  (neon.q:18) */
-	veor q13, q13, q5                           /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r2, r2, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q5, q1, q2                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r8, r8, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q13, q13, q15                          /* at(start + 8, word ^= sum)  (neon.q:47) */
-	vshl.i32 q15, q5, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r11, r2, r9                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q6, q13, q11                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r8, r10                            /* sum = y + z  (neon.q:18) */
-	vshr.u32 q5, q5, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r5, r5, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q0, q0, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q15, q6, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r11, r1, r3                             /* sum = y + z  (neon.q:18) */
-	veor q0, q0, q5                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r14, r12, r7                            /* sum = y + z  (neon.q:18) */
-	vext.32 q8, q8, q8, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	eor r4, r4, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q5, q6, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r2, r2, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q14, q14, q15                          /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r11, r4, r1                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q6, q0, q8                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r2, r12                            /* sum = y + z  (neon.q:18) */
-	veor q15, q14, q5                           /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r9, r9, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q12, q12, q12, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q14, q6, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vext.32 q1, q1, q1, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r11, r9, r4                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q5, q15, q12                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r10, r2                            /* sum = y + z  (neon.q:18) */
-	vshr.u32 q6, q6, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r3, r3, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q1, q1, q14                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r7, r7, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q14, q5, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r11, r3, r9                             /* sum = y + z  (neon.q:18) */
-	vext.32 q7, q13, q13, #1                    /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r14, r7, r10                            /* sum = y + z  (neon.q:18) */
-	veor q13, q1, q6                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r1, r1, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q1, q5, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r12, r12, r14, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q14, q7, q14                           /* at(start + 6, word ^= part)  (neon.q:46) */
-	str r2, [sp, #168]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vadd.i32 q5, q13, q0                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	ldr r2, [sp, #4]                            /* left = rounds_left  (../stream/neon-batch.qi:83) */
-	veor q6, q14, q1                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	str r3, [sp, #156]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vshl.i32 q1, q5, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	str r9, [sp, #152]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vadd.i32 q14, q6, q15                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vswp d4, d5                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	str r10, [sp, #172]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vshr.u32 q5, q5, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	ldr r3, [sp, #180]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	veor q1, q2, q1                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	ldr r10, [sp, #176]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	vshl.i32 q7, q14, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	ldr r9, [sp, #192]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	veor q2, q1, q5                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	subs r2, r2, #4                             /* =? left -= 4  (../stream/neon-batch.qi:92) */
-	vswp d22, d23                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	str r2, [sp, #4]                            /* rounds_left = left  (../stream/neon-batch.qi:93) */
-	vshr.u32 q1, q14, #23                       /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	ldr r11, [sp, #196]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	veor q11, q11, q7                           /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r2, r5, r3                              /* sum = y + z  (neon.q:18) */
-	vadd.i32 q14, q2, q13                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r6, r0                             /* sum = y + z  (neon.q:18) */
-	veor q11, q11, q1                           /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r8, r8, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q1, q14, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r9, r9, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q5, q11, q6                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vshr.u32 q14, q14, #19                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r2, r8, r5                              /* sum = y + z  (neon.q:18) */
-	veor q1, q8, q1                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r14, r9, r6                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q7, q5, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r2, r10, r2, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q8, q1, q14                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r10, r11, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q1, q5, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r11, r2, r8                             /* sum = y + z  (neon.q:18) */
-	veor q12, q12, q7                           /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r14, r10, r9                            /* sum = y + z  (neon.q:18) */
-	vadd.i32 q5, q8, q2                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r3, r3, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q12, q12, q1                           /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r0, r0, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q7, q5, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r11, r3, r2                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q14, q12, q11                      /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r0, r10                            /* sum = y + z  (neon.q:18) */
-	vshr.u32 q1, q5, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r5, r5, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q0, q0, q7                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q5, q14, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	bne .Lagain.4                               /* goto again if !=  (../stream/neon-batch.qi:206) */
-	str r1, [sp, #144]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	veor q0, q0, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	str r4, [sp, #148]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r7, [sp, #160]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r12, [sp, #164]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	vshr.u32 q1, q14, #14                       /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	str r2, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r3, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r5, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	veor q14, q15, q5                           /* at(start + 6, word ^= part)  (neon.q:46) */
-	str r8, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r9, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r10, [sp, #196]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	veor q1, q14, q1                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	str r0, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r6, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r0, [sp, #0]                            /* mac_key = mac_key_at  (../stream/neon-walk.qi:87) */
-	ldr r1, [sp, #12]                           /* source = saved_source  (../stream/neon-walk.qi:88) */
-	ldr r3, [sp, #8]                            /* target = saved_target  (../stream/neon-walk.qi:89) */
-	ldr r2, [sp, #20]                           /* left = stream_left  (../stream/neon-walk.qi:90) */
-	vtrn.32 q0, q13                             /* 4x transpose a d  (neon.q:110) */
-	vtrn.32 q2, q8                              /* 4x transpose c b  (neon.q:111) */
-	vext.32 d28, d16, d26, #1                   /* t.lo = b.lo[1]d.lo[0]  (neon.q:112) */
-	vext.32 d29, d26, d16, #1                   /* t.hi = d.lo[1]b.lo[0]  (neon.q:113) */
-	vext.32 d16, d27, d17, #1                   /* d.lo = d.hi[1]b.hi[0]  (neon.q:114) */
-	vext.32 d17, d17, d27, #1                   /* d.hi = b.hi[1]d.hi[0]  (neon.q:115) */
-	vswp d1, d4                                 /* a.hi >=< c.lo  (neon.q:116) */
-	vswp d4, d5                                 /* c.lo >=< c.hi  (neon.q:117) */
-	vmov q13, q14                               /* b = t  (neon.q:118) */
-	vtrn.32 q1, q6                              /* 4x transpose a d  (neon.q:110) */
-	vtrn.32 q11, q12                            /* 4x transpose c b  (neon.q:111) */
-	vext.32 d28, d24, d12, #1                   /* t.lo = b.lo[1]d.lo[0]  (neon.q:112) */
-	vext.32 d29, d12, d24, #1                   /* t.hi = d.lo[1]b.lo[0]  (neon.q:113) */
-	vext.32 d24, d13, d25, #1                   /* d.lo = d.hi[1]b.hi[0]  (neon.q:114) */
-	vext.32 d25, d25, d13, #1                   /* d.hi = b.hi[1]d.hi[0]  (neon.q:115) */
-	vswp d3, d22                                /* a.hi >=< c.lo  (neon.q:116) */
-	vswp d22, d23                               /* c.lo >=< c.hi  (neon.q:117) */
-	vmov q14, q14                               /* b = t  (neon.q:118) */
-	vadd.i32 q2, q2, q9                         /* 4x row[block][2] += input[2]  (../stream/neon-batch.qi:223) */
-	vadd.i32 q8, q8, q10                        /* 4x row[block][3] += input[3]  (../stream/neon-batch.qi:224) */
-	vmov.i64 d30, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:142) */
-	vsub.i64 d18, d18, d30                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:143) */
-	vadd.i32 q11, q11, q9                       /* 4x row[block][2] += input[2]  (../stream/neon-batch.qi:223) */
-	vadd.i32 q12, q12, q10                      /* 4x row[block][3] += input[3]  (../stream/neon-batch.qi:224) */
-	vmov.i64 d30, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:142) */
-	vsub.i64 d18, d18, d30                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:143) */
-	vadd.i32 q5, q0, q3                         /* 4x row[block][0] += input[0]  (../stream/neon-batch.qi:231) */
-	vadd.i32 q6, q13, q4                        /* 4x row[block][1] += input[1]  (../stream/neon-batch.qi:232) */
-	vadd.i32 q0, q1, q3                         /* 4x row[block][0] += input[0]  (../stream/neon-batch.qi:231) */
-	vadd.i32 q1, q14, q4                        /* 4x row[block][1] += input[1]  (../stream/neon-batch.qi:232) */
-	cmp r0, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:92) */
-	beq .Lmessage.3                             /* goto message if =  (../stream/neon-walk.qi:93) */
-	vst1.8 {d10, d11, d12, d13}, [r0]           /* mem256[mac_key] = rows[0] rows[1]  (../stream/neon-walk.qi:94) */
-	mov r0, #0                                  /* mac_key = 0  (../stream/neon-walk.qi:95) */
-	str r0, [sp, #0]                            /* mac_key_at = mac_key  (../stream/neon-walk.qi:96) */
-	vld1.8 {d26, d27, d28, d29}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q13, q2, q13                           /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	veor q14, q8, q14                           /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d10, d11, d12, d13}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q0, q0, q5                             /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d26, d27, d28, d29}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q1, q1, q6                             /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d26, d27, d28, d29}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q11, q11, q13                          /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d0, d1, d2, d3}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q12, q12, q14                          /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vst1.8 {d22, d23, d24, d25}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	add r0, sp, #144                            /* p = &scalar_block  (../stream/neon-batch.qi:239) */
-	vld1.8 {d0, d1, d2, d3}, [r0:128]!          /* keystream[0] keystream[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:240) */
-	vld1.8 {d22, d23, d24, d25}, [r0:128]       /* keystream[2] keystream[3] aligned= mem256[p]  (../stream/neon-batch.qi:241) */
-	vadd.i32 q0, q0, q3                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q1, q1, q4                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q2, q11, q9                        /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q8, q12, q10                       /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	b .Ldone.3                                  /* goto done  (../stream/neon-walk.qi:98) */
-.Lmessage.3:
-	vld1.8 {d26, d27, d28, d29}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q13, q5, q13                           /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	veor q14, q6, q14                           /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d10, d11, d12, d13}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q5, q2, q5                             /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d26, d27, d28, d29}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q6, q8, q6                             /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d26, d27, d28, d29}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q0, q0, q13                            /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d10, d11, d12, d13}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q1, q1, q14                            /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d26, d27, d28, d29}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q11, q11, q13                          /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d0, d1, d2, d3}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q12, q12, q14                          /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vst1.8 {d22, d23, d24, d25}, [r3]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	add r0, sp, #144                            /* p = &scalar_block  (../stream/neon-batch.qi:239) */
-	vld1.8 {d0, d1, d2, d3}, [r0:128]!          /* keystream[0] keystream[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:240) */
-	vld1.8 {d22, d23, d24, d25}, [r0:128]       /* keystream[2] keystream[3] aligned= mem256[p]  (../stream/neon-batch.qi:241) */
-	vadd.i32 q0, q0, q3                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q1, q1, q4                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q2, q11, q9                        /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q8, q12, q10                       /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-.Ldone.3:
-	sub r0, r2, #128                            /* left -= {64 * width}  (../stream/neon-walk.qi:102) */
-	b .Lfinal                                   /* goto final  (../stream/neon-walk.qi:162) */
-.Llone:
-	ldr r3, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r12, [r1, #4]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r4, [r1, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r5, [r1, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r1, [r0, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r6, [r0, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r7, [r0, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r8, [r0, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r9, [r0, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r10, [r0, #20]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r11, [r0, #24]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r0, [r0, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	bl .Llone_rounds                            /* call lone_rounds  (../stream/neon-walk.qi:167) */
-	ldr r2, [sp, #0]                            /* p = mac_key_at  (../stream/neon-walk.qi:168) */
-	ldr r1, [sp, #12]                           /* source = saved_source  (../stream/neon-walk.qi:169) */
-	ldr r3, [sp, #8]                            /* target = saved_target  (../stream/neon-walk.qi:170) */
-	ldr r0, [sp, #20]                           /* left = stream_left  (../stream/neon-walk.qi:171) */
-	add r12, sp, #144                           /* p = &scalar_block  (../stream/neon-batch.qi:239) */
-	vld1.8 {d0, d1, d2, d3}, [r12:128]!         /* keystream[0] keystream[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:240) */
-	vld1.8 {d22, d23, d24, d25}, [r12:128]      /* keystream[2] keystream[3] aligned= mem256[p]  (../stream/neon-batch.qi:241) */
-	vadd.i32 q0, q0, q3                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q1, q1, q4                         /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q2, q11, q9                        /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	vadd.i32 q8, q12, q10                       /* 4x keystream[i] += input[i]  (../stream/neon-batch.qi:243) */
-	cmp r2, #0                                  /* =? p - 0  (../stream/neon-walk.qi:173) */
-	beq .Lfinal                                 /* goto final if =  (../stream/neon-walk.qi:174) */
-	vst1.8 {d0, d1, d2, d3}, [r2]               /* mem256[p] = last[0] last[1]  (../stream/neon-walk.qi:175) */
-	vmov q0, q2                                 /* last[0] = last[2]  (../stream/neon-walk.qi:176) */
-	vmov q1, q8                                 /* last[1] = last[3]  (../stream/neon-walk.qi:177) */
-	sub r0, r0, #32                             /* left -= MAC_KEY_SPAN  (../stream/neon-walk.qi:178) */
-.Lfinal:
-	ldr r14, [sp, #16]                          /* return_address = way_back  (../stream/neon-walk.qi:181) */
-	cmp r0, #64                                 /* =? left - 64  (../stream/neon-walk.qi:182) */
-	bne .Lpartial                               /* goto partial if !=  (../stream/neon-walk.qi:183) */
-	vld1.8 {d6, d7, d8, d9}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q0, q0, q3                             /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	veor q1, q1, q4                             /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vld1.8 {d6, d7, d8, d9}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q2, q2, q3                             /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	vst1.8 {d0, d1, d2, d3}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	veor q3, q8, q4                             /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vst1.8 {d4, d5, d6, d7}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	bx lr                                       /* return  (../stream/neon-walk.qi:185) */
-.Lpartial:
-	tst r0, #32                                 /* =? bytes & size  (../stream/neon-walk.qi:47) */
-	beq .Lnext                                  /* goto next if =  (../stream/neon-walk.qi:48) */
-	vld1.8 {d6, d7, d8, d9}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-walk.qi:21) */
-	veor q0, q0, q3                             /* rows[i] ^= text[0]  (../stream/neon-walk.qi:22) */
-	veor q1, q1, q4                             /* rows[i + 1] ^= text[1]  (../stream/neon-walk.qi:28) */
-	vst1.8 {d0, d1, d2, d3}, [r3]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-walk.qi:25) */
-	vmov q0, q2                                 /* last[0] = last[2]  (../stream/neon-walk.qi:51) */
-	vmov q1, q8                                 /* last[1] = last[3]  (../stream/neon-walk.qi:52) */
-.Lnext:
-	tst r0, #16                                 /* =? bytes & size  (../stream/neon-walk.qi:47) */
-	beq .Lnext.2                                /* goto next if =  (../stream/neon-walk.qi:48) */
-	vld1.8 {d4, d5}, [r1]!                      /* text = mem128[source]; source += 16  (../stream/neon-walk.qi:54) */
-	veor q2, q2, q0                             /* text ^= last[0]  (../stream/neon-walk.qi:55) */
-	vmov q0, q1                                 /* last[0] = last[1]  (../stream/neon-walk.qi:56) */
-	vst1.8 {d4, d5}, [r3]!                      /* mem128[target] = text; target += 16  (../stream/neon-walk.qi:57) */
-.Lnext.2:
-	tst r0, #8                                  /* =? bytes & size  (../stream/neon-walk.qi:47) */
-	beq .Lnext.3                                /* goto next if =  (../stream/neon-walk.qi:48) */
-	vld1.8 {d2}, [r1]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-walk.qi:59) */
-	veor d2, d2, d0                             /* text.lo ^= last[0].lo  (../stream/neon-walk.qi:60) */
-	vmov d0, d1                                 /* last[0].lo = last[0].hi  (../stream/neon-walk.qi:61) */
-	vst1.8 {d2}, [r3]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-walk.qi:62) */
-.Lnext.3:
-	tst r0, #4                                  /* =? bytes & size  (../stream/neon-walk.qi:47) */
-	beq .Lnext.4                                /* goto next if =  (../stream/neon-walk.qi:48) */
-	vld1.32 {d1[0]}, [r1]!                      /* text[0] = memory[source]; source += size  (../stream/neon-walk.qi:37) */
-	veor d1, d1, d0                             /* text ^= keystream  (../stream/neon-walk.qi:38) */
-	vshr.u64 d0, d0, #32                        /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-walk.qi:39) */
-	vst1.32 {d1[0]}, [r3]!                      /* memory[target] = text[0]; target += size  (../stream/neon-walk.qi:40) */
-.Lnext.4:
-	tst r0, #2                                  /* =? bytes & size  (../stream/neon-walk.qi:47) */
-	beq .Lnext.5                                /* goto next if =  (../stream/neon-walk.qi:48) */
-	vld1.16 {d1[0]}, [r1]!                      /* text[0] = memory[source]; source += size  (../stream/neon-walk.qi:37) */
-	veor d1, d1, d0                             /* text ^= keystream  (../stream/neon-walk.qi:38) */
-	vshr.u64 d0, d0, #16                        /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-walk.qi:39) */
-	vst1.16 {d1[0]}, [r3]!                      /* memory[target] = text[0]; target += size  (../stream/neon-walk.qi:40) */
-.Lnext.5:
-	tst r0, #1                                  /* =? bytes & size  (../stream/neon-walk.qi:47) */
-	beq .Lnext.6                                /* goto next if =  (../stream/neon-walk.qi:48) */
-	vld1.8 {d1[0]}, [r1]!                       /* text[0] = memory[source]; source += size  (../stream/neon-walk.qi:37) */
-	veor d1, d1, d0                             /* text ^= keystream  (../stream/neon-walk.qi:38) */
-	vshr.u64 d0, d0, #8                         /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-walk.qi:39) */
-	vst1.8 {d1[0]}, [r3]!                       /* memory[target] = text[0]; target += size  (../stream/neon-walk.qi:40) */
-.Lnext.6:
-	bx lr                                       /* return  (../stream/neon-walk.qi:127) */
-	.cfi_endproc
-
-	.p2align 4
-.Llone_rounds:
-	.cfi_startproc
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x01, 0x06, 0x23, 0xe4, 0x00
-	.cfi_offset r4, -36
-	.cfi_offset r5, -32
-	.cfi_offset r6, -28
-	.cfi_offset r7, -24
-	.cfi_offset r8, -20
-	.cfi_offset r9, -16
-	.cfi_offset r10, -12
-	.cfi_offset r11, -8
-	.cfi_offset r14, -4
-	.cfi_offset 264, -100
-	.cfi_offset 265, -92
-	.cfi_offset 266, -84
-	.cfi_offset 267, -76
-	.cfi_offset 268, -68
-	.cfi_offset 269, -60
-	.cfi_offset 270, -52
-	.cfi_offset 271, -44
-	str r14, [sp, #24]                          /* way_back = return_address  (../stream/neon-batch.qi:167) */
-	ldr r2, [sp, #4]                            /* rounds = all_rounds  (../stream/neon-batch.qi:160) */
-	str r2, [sp, #4]                            /* rounds_left = rounds  (../stream/neon-batch.qi:161) */
-	str r4, [sp, #168]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r7, [sp, #156]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r6, [sp, #152]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r5, [sp, #172]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	movw r2, #0x7865                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r2, #0x6170                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movw r4, #0x646e                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r4, #0x3320                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movw r5, #0x2d32                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r5, #0x7962                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movw r6, #0x6574                            /* x[i] = word  (../stream/neon-batch.qi:51) */
-	movt r6, #0x6b20                            /* x[i] = word  (../stream/neon-batch.qi:51) */
+	str r0, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vadd.i32 q10, q6, q15                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vshl.i32 q12, q5, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	b .Lwide_rounds                             /* goto after_seam  (../stream/neon-batch.qi:103) */
 	.p2align 3
 .Lagain:
-	add r7, r2, r10                             /* sum = y + z  (neon.q:18) */
-	add r14, r4, r1                             /* sum = y + z  (neon.q:18) */
-	eor r7, r8, r7, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vsra.u32 q8, q14, #14                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	vext.32 q14, q13, q13, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	veor q15, q11, q15                          /* at(start + 10, word ^= part)  (neon.q:43) */
+	vshl.i32 q11, q0, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vadd.i32 q13, q15, q14                      /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vsra.u32 q11, q0, #14                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	vext.32 q0, q12, q12, #3                    /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	veor q8, q3, q8                             /* at(start + 10, word ^= part)  (neon.q:43) */
+	vshl.i32 q3, q13, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vext.32 q12, q6, q6, #1                     /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	vadd.i32 q6, q8, q0                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vsra.u32 q3, q13, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	vext.32 q13, q9, q9, #3                     /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	veor q4, q4, q11                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	vshl.i32 q11, q6, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vext.32 q9, q5, q5, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	vadd.i32 q5, q4, q13                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vsra.u32 q11, q6, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	veor q6, q12, q3                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	vshl.i32 q12, q5, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vext.32 q3, q10, q10, #1                    /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	vadd.i32 q10, q6, q15                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+.Lwide_rounds:
+	vsra.u32 q12, q5, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	add r0, r3, r5                              /* sum = y + z  (neon.q:18) */
+	veor q5, q9, q11                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	add r14, r11, r8                            /* sum = y + z  (neon.q:18) */
+	vshl.i32 q11, q10, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r4, r4, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vswp d14, d15                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
 	eor r12, r12, r14, ror #25                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r8, r7, r2                              /* sum = y + z  (neon.q:18) */
-	add r14, r12, r4                            /* sum = y + z  (neon.q:18) */
-	eor r3, r3, r8, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r8, r11, r14, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r3, r7                             /* sum = y + z  (neon.q:18) */
-	add r14, r8, r12                            /* sum = y + z  (neon.q:18) */
-	eor r10, r10, r11, ror #19                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r1, r1, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r10, r3                            /* sum = y + z  (neon.q:18) */
-	add r14, r1, r8                             /* sum = y + z  (neon.q:18) */
-	eor r2, r2, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r4, r4, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	str r12, [sp, #180]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r3, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r10, [sp, #192]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r8, [sp, #196]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r3, [sp, #168]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	ldr r12, [sp, #156]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	ldr r8, [sp, #152]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	ldr r10, [sp, #172]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	add r11, r5, r3                             /* sum = y + z  (neon.q:18) */
-	add r14, r6, r9                             /* sum = y + z  (neon.q:18) */
-	eor r0, r0, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r12, r12, r14, ror #25                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r0, r5                             /* sum = y + z  (neon.q:18) */
-	add r14, r12, r6                            /* sum = y + z  (neon.q:18) */
-	eor r8, r8, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r8, r0                             /* sum = y + z  (neon.q:18) */
-	add r14, r10, r12                           /* sum = y + z  (neon.q:18) */
-	eor r3, r3, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r9, r9, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r3, r8                             /* sum = y + z  (neon.q:18) */
-	add r14, r9, r10                            /* sum = y + z  (neon.q:18) */
-	eor r5, r5, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r2, r12                            /* sum = y + z  (neon.q:18) */
-	add r14, r4, r7                             /* sum = y + z  (neon.q:18) */
-	eor r1, r1, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r3, r3, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r1, r2                             /* sum = y + z  (neon.q:18) */
-	add r14, r3, r4                             /* sum = y + z  (neon.q:18) */
-	eor r8, r8, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r8, r1                             /* sum = y + z  (neon.q:18) */
-	add r14, r10, r3                            /* sum = y + z  (neon.q:18) */
-	eor r12, r12, r11, ror #19                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r7, r7, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r12, r8                            /* sum = y + z  (neon.q:18) */
-	add r14, r7, r10                            /* sum = y + z  (neon.q:18) */
-	eor r2, r2, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r4, r4, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	str r3, [sp, #168]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r12, [sp, #156]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r8, [sp, #152]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r10, [sp, #172]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r3, [sp, #180]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	ldr r12, [sp, #176]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	ldr r8, [sp, #192]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	ldr r10, [sp, #196]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	add r11, r5, r3                             /* sum = y + z  (neon.q:18) */
-	add r14, r6, r0                             /* sum = y + z  (neon.q:18) */
-	eor r9, r9, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r8, r8, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r9, r5                             /* sum = y + z  (neon.q:18) */
-	add r14, r8, r6                             /* sum = y + z  (neon.q:18) */
-	eor r12, r12, r11, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r12, r9                            /* sum = y + z  (neon.q:18) */
-	add r14, r10, r8                            /* sum = y + z  (neon.q:18) */
-	eor r3, r3, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r0, r0, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r3, r12                            /* sum = y + z  (neon.q:18) */
-	add r14, r0, r10                            /* sum = y + z  (neon.q:18) */
-	eor r5, r5, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r2, r8                             /* sum = y + z  (neon.q:18) */
-	add r14, r4, r1                             /* sum = y + z  (neon.q:18) */
-	eor r7, r7, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r3, r3, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r7, r2                             /* sum = y + z  (neon.q:18) */
-	add r14, r3, r4                             /* sum = y + z  (neon.q:18) */
-	eor r12, r12, r11, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r12, r7                            /* sum = y + z  (neon.q:18) */
-	add r14, r10, r3                            /* sum = y + z  (neon.q:18) */
-	eor r8, r8, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r1, r1, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r8, r12                            /* sum = y + z  (neon.q:18) */
-	add r14, r1, r10                            /* sum = y + z  (neon.q:18) */
-	eor r2, r2, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r4, r4, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	str r3, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r12, [sp, #176]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r8, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r10, [sp, #196]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r3, [sp, #168]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	ldr r12, [sp, #156]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	ldr r8, [sp, #152]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	ldr r10, [sp, #172]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	add r11, r5, r3                             /* sum = y + z  (neon.q:18) */
-	add r14, r6, r9                             /* sum = y + z  (neon.q:18) */
-	eor r0, r0, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r12, r12, r14, ror #25                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r0, r5                             /* sum = y + z  (neon.q:18) */
-	add r14, r12, r6                            /* sum = y + z  (neon.q:18) */
-	eor r8, r8, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r8, r0                             /* sum = y + z  (neon.q:18) */
-	add r14, r10, r12                           /* sum = y + z  (neon.q:18) */
-	eor r3, r3, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r9, r9, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r3, r8                             /* sum = y + z  (neon.q:18) */
-	add r14, r9, r10                            /* sum = y + z  (neon.q:18) */
-	eor r5, r5, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r2, r12                            /* sum = y + z  (neon.q:18) */
-	add r14, r4, r7                             /* sum = y + z  (neon.q:18) */
-	eor r1, r1, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r3, r3, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r1, r2                             /* sum = y + z  (neon.q:18) */
-	add r14, r3, r4                             /* sum = y + z  (neon.q:18) */
-	eor r11, r8, r11, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r10, r10, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r8, r11, r1                             /* sum = y + z  (neon.q:18) */
-	add r14, r10, r3                            /* sum = y + z  (neon.q:18) */
-	eor r12, r12, r8, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r8, r7, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r7, r12, r11                            /* sum = y + z  (neon.q:18) */
-	add r14, r8, r10                            /* sum = y + z  (neon.q:18) */
-	eor r2, r2, r7, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r4, r4, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	str r3, [sp, #168]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r3, [sp, #4]                            /* left = rounds_left  (../stream/neon-batch.qi:83) */
-	str r12, [sp, #156]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r11, [sp, #152]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r10, [sp, #172]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r12, [sp, #180]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	ldr r7, [sp, #176]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	ldr r10, [sp, #192]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	subs r3, r3, #4                             /* =? left -= 4  (../stream/neon-batch.qi:92) */
-	str r3, [sp, #4]                            /* rounds_left = left  (../stream/neon-batch.qi:93) */
-	ldr r11, [sp, #196]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-batch.qi:30) */
-	add r3, r5, r12                             /* sum = y + z  (neon.q:18) */
-	add r14, r6, r0                             /* sum = y + z  (neon.q:18) */
-	eor r9, r9, r3, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r10, r10, r14, ror #25                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r3, r9, r5                              /* sum = y + z  (neon.q:18) */
+	vadd.i32 q9, q5, q8                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vsra.u32 q11, q10, #23                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	add r0, r4, r3                              /* sum = y + z  (neon.q:18) */
+	veor q3, q3, q12                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	add r14, r12, r11                           /* sum = y + z  (neon.q:18) */
+	vshl.i32 q10, q9, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r1, r1, r0, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vswp d4, d5                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	eor r2, r2, r14, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q12, q3, q4                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vsra.u32 q10, q9, #23                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	add r0, r1, r4                              /* sum = y + z  (neon.q:18) */
+	veor q7, q7, q11                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	add r14, r2, r12                            /* sum = y + z  (neon.q:18) */
+	vshl.i32 q9, q12, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r5, r5, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vswp d2, d3                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	vadd.i32 q11, q7, q6                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r8, r8, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vsra.u32 q9, q12, #23                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	add r0, r5, r1                              /* sum = y + z  (neon.q:18) */
+	veor q2, q2, q10                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	add r14, r8, r2                             /* sum = y + z  (neon.q:18) */
+	vshl.i32 q12, q11, #13                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r3, r3, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q10, q2, q5                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vsra.u32 q12, q11, #19                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	eor r11, r11, r14, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q9, q1, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
+	str r12, [sp, #212]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshl.i32 q11, q10, #13                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	str r1, [sp, #208]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vadd.i32 q1, q9, q3                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	str r5, [sp, #224]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vsra.u32 q11, q10, #19                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	veor q10, q14, q12                          /* at(start + 10, word ^= part)  (neon.q:43) */
+	str r2, [sp, #228]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshl.i32 q14, q1, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	ldr r5, [sp, #200]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vadd.i32 q12, q10, q7                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	ldr r0, [sp, #188]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vsra.u32 q14, q1, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	ldr r14, [sp, #184]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q1, q0, q11                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	vshl.i32 q11, q12, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	ldr r2, [sp, #204]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vadd.i32 q0, q1, q2                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r12, r7, r5                             /* sum = y + z  (neon.q:18) */
+	vsra.u32 q11, q12, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	add r1, r10, r9                             /* sum = y + z  (neon.q:18) */
+	veor q14, q13, q14                          /* at(start + 10, word ^= part)  (neon.q:43) */
+	eor r6, r6, r12, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q12, q0, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vadd.i32 q13, q14, q9                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r0, r0, r1, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vsra.u32 q12, q0, #14                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	add r12, r6, r7                             /* sum = y + z  (neon.q:18) */
+	vext.32 q0, q6, q6, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	add r1, r0, r10                             /* sum = y + z  (neon.q:18) */
+	veor q15, q15, q11                          /* at(start + 10, word ^= part)  (neon.q:43) */
+	vshl.i32 q6, q13, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r14, r14, r12, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q11, q15, q0                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r2, r2, r1, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vsra.u32 q6, q13, #14                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	add r12, r14, r6                            /* sum = y + z  (neon.q:18) */
+	vext.32 q5, q5, q5, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	add r1, r2, r0                              /* sum = y + z  (neon.q:18) */
+	veor q12, q8, q12                           /* at(start + 10, word ^= part)  (neon.q:43) */
+	vshl.i32 q8, q11, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r5, r5, r12, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vext.32 q13, q10, q10, #1                   /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	eor r9, r9, r1, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q10, q12, q5                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r12, r5, r14                            /* sum = y + z  (neon.q:18) */
+	vsra.u32 q8, q11, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	add r1, r9, r2                              /* sum = y + z  (neon.q:18) */
+	vext.32 q11, q3, q3, #3                     /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	veor q4, q4, q6                             /* at(start + 10, word ^= part)  (neon.q:43) */
+	eor r7, r7, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q6, q10, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r10, r10, r1, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vext.32 q1, q1, q1, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	add r12, r3, r0                             /* sum = y + z  (neon.q:18) */
+	vadd.i32 q3, q4, q11                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r1, r11, r4                             /* sum = y + z  (neon.q:18) */
+	vsra.u32 q6, q10, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	veor q10, q13, q8                           /* at(start + 10, word ^= part)  (neon.q:43) */
+	eor r8, r8, r12, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q13, q3, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r5, r5, r1, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vext.32 q14, q14, q14, #1                   /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	add r12, r8, r3                             /* sum = y + z  (neon.q:18) */
+	vadd.i32 q8, q10, q15                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vsra.u32 q13, q3, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	add r1, r5, r11                             /* sum = y + z  (neon.q:18) */
+	veor q3, q1, q6                             /* at(start + 10, word ^= part)  (neon.q:43) */
+	eor r14, r14, r12, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q6, q8, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r2, r2, r1, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vswp d14, d15                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	add r12, r14, r8                            /* sum = y + z  (neon.q:18) */
+	vadd.i32 q1, q3, q12                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vsra.u32 q6, q8, #23                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	add r1, r2, r5                              /* sum = y + z  (neon.q:18) */
+	veor q14, q14, q13                          /* at(start + 10, word ^= part)  (neon.q:43) */
+	eor r0, r0, r12, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q13, q1, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r4, r4, r1, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vswp d4, d5                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	add r12, r0, r14                            /* sum = y + z  (neon.q:18) */
+	vadd.i32 q8, q14, q4                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vsra.u32 q13, q1, #23                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	add r1, r4, r2                              /* sum = y + z  (neon.q:18) */
+	veor q7, q7, q6                             /* at(start + 10, word ^= part)  (neon.q:43) */
+	eor r3, r3, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q1, q8, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r11, r11, r1, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vswp d18, d19                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	str r5, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vadd.i32 q6, q7, q10                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vsra.u32 q1, q8, #23                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	str r0, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	veor q13, q2, q13                           /* at(start + 10, word ^= part)  (neon.q:43) */
+	str r14, [sp, #184]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshl.i32 q8, q6, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	str r2, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vadd.i32 q2, q13, q3                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	ldr r5, [sp, #212]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vsra.u32 q8, q6, #19                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	veor q6, q9, q1                             /* at(start + 10, word ^= part)  (neon.q:43) */
+	ldr r12, [sp, #208]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vshl.i32 q9, q2, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	ldr r1, [sp, #224]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vadd.i32 q1, q6, q14                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	ldr r2, [sp, #228]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vsra.u32 q9, q2, #19                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	veor q0, q0, q8                             /* at(start + 10, word ^= part)  (neon.q:43) */
+	add r0, r7, r5                              /* sum = y + z  (neon.q:18) */
+	vshl.i32 q8, q1, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
 	add r14, r10, r6                            /* sum = y + z  (neon.q:18) */
-	eor r3, r7, r3, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r11, r11, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r7, r3, r9                              /* sum = y + z  (neon.q:18) */
-	add r14, r11, r10                           /* sum = y + z  (neon.q:18) */
-	eor r12, r12, r7, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r0, r0, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r7, r12, r3                             /* sum = y + z  (neon.q:18) */
-	add r14, r0, r11                            /* sum = y + z  (neon.q:18) */
-	eor r5, r5, r7, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	bne .Lagain                                 /* goto again if !=  (../stream/neon-batch.qi:173) */
-	str r2, [sp, #144]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r1, [sp, #148]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r8, [sp, #160]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r4, [sp, #164]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r3, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r12, [sp, #180]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r5, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r9, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r10, [sp, #192]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r11, [sp, #196]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r0, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	str r6, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-batch.qi:26) */
-	ldr r14, [sp, #24]                          /* return_address = way_back  (../stream/neon-batch.qi:175) */
-	bx lr                                       /* return  (../stream/neon-batch.qi:165) */
+	vadd.i32 q2, q0, q7                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r9, r9, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vsra.u32 q8, q1, #19                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	eor r1, r1, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q1, q5, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
+	vshl.i32 q5, q2, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r0, r9, r7                              /* sum = y + z  (neon.q:18) */
+	vadd.i32 q9, q1, q13                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r14, r1, r10                            /* sum = y + z  (neon.q:18) */
+	vsra.u32 q5, q2, #14                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	eor r12, r12, r0, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q2, q11, q8                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	eor r2, r2, r14, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q8, q9, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vadd.i32 q11, q2, q6                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r0, r12, r9                             /* sum = y + z  (neon.q:18) */
+	vsra.u32 q8, q9, #14                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	add r14, r2, r1                             /* sum = y + z  (neon.q:18) */
+	vext.32 q9, q10, q10, #3                    /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	eor r5, r5, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q15, q15, q5                           /* at(start + 10, word ^= part)  (neon.q:43) */
+	eor r6, r6, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q10, q11, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vadd.i32 q5, q15, q9                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r0, r5, r12                             /* sum = y + z  (neon.q:18) */
+	vsra.u32 q10, q11, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	add r14, r6, r2                             /* sum = y + z  (neon.q:18) */
+	vext.32 q11, q3, q3, #3                     /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	eor r7, r7, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q3, q12, q8                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	eor r10, r10, r14, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q12, q5, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vext.32 q0, q0, q0, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	add r0, r3, r1                              /* sum = y + z  (neon.q:18) */
+	vadd.i32 q8, q3, q11                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r14, r11, r8                            /* sum = y + z  (neon.q:18) */
+	vsra.u32 q12, q5, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	eor r4, r4, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vext.32 q5, q14, q14, #3                    /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	veor q4, q4, q10                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	eor r5, r5, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q10, q8, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r0, r4, r3                              /* sum = y + z  (neon.q:18) */
+	vext.32 q1, q1, q1, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	add r14, r5, r11                            /* sum = y + z  (neon.q:18) */
+	vadd.i32 q14, q4, q5                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r12, r12, r0, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vsra.u32 q10, q8, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	veor q0, q0, q12                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	eor r2, r2, r14, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q12, q14, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r0, r12, r4                             /* sum = y + z  (neon.q:18) */
+	vext.32 q2, q2, q2, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	add r14, r2, r5                             /* sum = y + z  (neon.q:18) */
+	vadd.i32 q8, q0, q15                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r1, r1, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vsra.u32 q12, q14, #25                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	veor q10, q1, q10                           /* at(start + 10, word ^= part)  (neon.q:43) */
+	eor r8, r8, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q1, q8, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r0, r1, r12                             /* sum = y + z  (neon.q:18) */
+	vswp d14, d15                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	add r14, r8, r2                             /* sum = y + z  (neon.q:18) */
+	vadd.i32 q14, q10, q3                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r3, r3, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vsra.u32 q1, q8, #23                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	veor q12, q2, q12                           /* at(start + 10, word ^= part)  (neon.q:43) */
+	eor r11, r11, r14, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q2, q14, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	str r5, [sp, #212]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vswp d26, d27                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	str r12, [sp, #208]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vadd.i32 q8, q12, q4                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	str r1, [sp, #224]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vsra.u32 q2, q14, #23                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	veor q7, q7, q1                             /* at(start + 10, word ^= part)  (neon.q:43) */
+	str r2, [sp, #228]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshl.i32 q14, q8, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	ldr r5, [sp, #200]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vswp d12, d13                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	ldr r0, [sp, #188]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vadd.i32 q1, q7, q0                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vsra.u32 q14, q8, #23                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	ldr r14, [sp, #184]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q2, q13, q2                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	ldr r1, [sp, #204]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vshl.i32 q8, q1, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r12, r7, r5                             /* sum = y + z  (neon.q:18) */
+	vadd.i32 q13, q2, q10                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r2, r10, r9                             /* sum = y + z  (neon.q:18) */
+	vsra.u32 q8, q1, #19                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	veor q1, q6, q14                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	eor r6, r6, r12, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q14, q13, #13                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r0, r0, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q6, q1, q12                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r12, r6, r7                             /* sum = y + z  (neon.q:18) */
+	vsra.u32 q14, q13, #19                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	add r2, r0, r10                             /* sum = y + z  (neon.q:18) */
+	veor q13, q9, q8                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	vshl.i32 q9, q6, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r14, r14, r12, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q8, q13, q7                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r1, r1, r2, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vsra.u32 q9, q6, #19                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	add r12, r14, r6                            /* sum = y + z  (neon.q:18) */
+	veor q14, q11, q14                          /* at(start + 10, word ^= part)  (neon.q:43) */
+	add r2, r1, r0                              /* sum = y + z  (neon.q:18) */
+	vshl.i32 q11, q8, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vadd.i32 q6, q14, q2                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r5, r5, r12, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vsra.u32 q11, q8, #14                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	eor r9, r9, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q9, q5, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
+	add r12, r5, r14                            /* sum = y + z  (neon.q:18) */
+	vshl.i32 q8, q6, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r2, r9, r1                              /* sum = y + z  (neon.q:18) */
+	vadd.i32 q5, q9, q1                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vsra.u32 q8, q6, #14                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	eor r7, r7, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vext.32 q6, q0, q0, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	eor r10, r10, r2, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q11, q15, q11                          /* at(start + 10, word ^= part)  (neon.q:43) */
+	add r12, r3, r0                             /* sum = y + z  (neon.q:18) */
+	vshl.i32 q15, q5, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vadd.i32 q0, q11, q6                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r2, r11, r4                             /* sum = y + z  (neon.q:18) */
+	vsra.u32 q15, q5, #14                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	eor r8, r8, r12, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vext.32 q5, q10, q10, #3                    /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	eor r5, r5, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q3, q3, q8                             /* at(start + 10, word ^= part)  (neon.q:43) */
+	add r12, r8, r3                             /* sum = y + z  (neon.q:18) */
+	vshl.i32 q8, q0, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vext.32 q10, q13, q13, #1                   /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	add r2, r5, r11                             /* sum = y + z  (neon.q:18) */
+	vadd.i32 q13, q3, q5                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r14, r14, r12, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vsra.u32 q8, q0, #25                        /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	eor r1, r1, r2, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vext.32 q0, q12, q12, #3                    /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	add r12, r14, r8                            /* sum = y + z  (neon.q:18) */
+	veor q4, q4, q15                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	vshl.i32 q12, q13, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r2, r1, r5                              /* sum = y + z  (neon.q:18) */
+	vext.32 q14, q14, q14, #1                   /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	eor r0, r0, r12, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q15, q4, q0                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r4, r4, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vsra.u32 q12, q13, #25                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	add r12, r0, r14                            /* sum = y + z  (neon.q:18) */
+	veor q13, q10, q8                           /* at(start + 10, word ^= part)  (neon.q:43) */
+	vshl.i32 q8, q15, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r2, r4, r1                              /* sum = y + z  (neon.q:18) */
+	vext.32 q9, q9, q9, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	eor r3, r3, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q10, q13, q11                      /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r11, r11, r2, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vsra.u32 q8, q15, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	veor q12, q14, q12                          /* at(start + 10, word ^= part)  (neon.q:43) */
+	str r5, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshl.i32 q15, q10, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	ldr r2, [sp, #24]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
+	vswp d14, d15                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	str r0, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vadd.i32 q14, q12, q3                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	str r14, [sp, #184]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vsra.u32 q15, q10, #23                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	veor q9, q9, q8                             /* at(start + 10, word ^= part)  (neon.q:43) */
+	str r1, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshl.i32 q8, q14, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	ldr r12, [sp, #212]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vswp d4, d5                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	ldr r1, [sp, #208]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vadd.i32 q10, q9, q4                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	ldr r5, [sp, #224]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vsra.u32 q8, q14, #23                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	veor q7, q7, q15                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	subs r2, r2, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
+	vshl.i32 q15, q10, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	str r2, [sp, #24]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
+	vswp d2, d3                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	ldr r2, [sp, #228]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vadd.i32 q14, q7, q13                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r0, r7, r12                             /* sum = y + z  (neon.q:18) */
+	vsra.u32 q15, q10, #23                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	veor q2, q2, q8                             /* at(start + 10, word ^= part)  (neon.q:43) */
+	add r14, r10, r6                            /* sum = y + z  (neon.q:18) */
+	vshl.i32 q8, q14, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r9, r9, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q10, q2, q12                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r5, r5, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vsra.u32 q8, q14, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	add r0, r9, r7                              /* sum = y + z  (neon.q:18) */
+	veor q1, q1, q15                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	vshl.i32 q15, q10, #13                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r14, r5, r10                            /* sum = y + z  (neon.q:18) */
+	vadd.i32 q14, q1, q9                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r1, r1, r0, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vsra.u32 q15, q10, #19                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	eor r2, r2, r14, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q6, q6, q8                             /* at(start + 10, word ^= part)  (neon.q:43) */
+	vshl.i32 q8, q14, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r0, r1, r9                              /* sum = y + z  (neon.q:18) */
+	vadd.i32 q10, q6, q7                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r14, r2, r5                             /* sum = y + z  (neon.q:18) */
+	vsra.u32 q8, q14, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	eor r12, r12, r0, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q5, q5, q15                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	eor r6, r6, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q15, q10, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vadd.i32 q14, q5, q2                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r0, r12, r1                             /* sum = y + z  (neon.q:18) */
+	vsra.u32 q15, q10, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	add r14, r6, r2                             /* sum = y + z  (neon.q:18) */
+	veor q10, q0, q8                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	eor r7, r7, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q8, q14, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r10, r10, r14, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q0, q10, q1                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	bne .Lagain                                 /* goto again if !=  (../stream/neon-batch.qi:113) */
+	vtrn.32 q2, q5                              /* 4x transpose c b  (neon.q:111) */
+	str r11, [sp, #196]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ldr r0, [sp, #12]                           /* mac_key = saved_mac_key  (../stream/neon-walk.qi:51) */
+	str r12, [sp, #212]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vsra.u32 q8, q14, #14                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	veor q11, q11, q15                          /* at(start + 10, word ^= part)  (neon.q:43) */
+	vtrn.32 q1, q10                             /* 4x transpose c b  (neon.q:111) */
+	str r6, [sp, #232]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshl.i32 q15, q0, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vtrn.32 q7, q6                              /* 4x transpose c b  (neon.q:111) */
+	str r3, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vsra.u32 q15, q0, #14                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	veor q8, q3, q8                             /* at(start + 10, word ^= part)  (neon.q:43) */
+	vtrn.32 q11, q13                            /* 4x transpose a d  (neon.q:110) */
+	vext.32 d29, d26, d12, #1                   /* t.hi = d.lo[1]b.lo[0]  (neon.q:113) */
+	vtrn.32 q8, q12                             /* 4x transpose a d  (neon.q:110) */
+	vext.32 d6, d10, d24, #1                    /* t.lo = b.lo[1]d.lo[0]  (neon.q:112) */
+	vswp d23, d14                               /* a.hi >=< c.lo  (neon.q:116) */
+	str r9, [sp, #220]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	veor q15, q4, q15                           /* at(start + 10, word ^= part)  (neon.q:43) */
+	str r2, [sp, #228]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ldr r6, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:26) */
+	vswp d17, d4                                /* a.hi >=< c.lo  (neon.q:116) */
+	str r4, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 d9, d11, d25, #1                    /* d.hi = b.hi[1]d.hi[0]  (neon.q:115) */
+	vext.32 d28, d12, d26, #1                   /* t.lo = b.lo[1]d.lo[0]  (neon.q:112) */
+	vext.32 d7, d24, d10, #1                    /* t.hi = d.lo[1]b.lo[0]  (neon.q:113) */
+	vtrn.32 q15, q9                             /* 4x transpose a d  (neon.q:110) */
+	ldr r2, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:28) */
+	vext.32 d12, d27, d13, #1                   /* d.lo = d.hi[1]b.hi[0]  (neon.q:114) */
+	vext.32 d26, d20, d18, #1                   /* t.lo = b.lo[1]d.lo[0]  (neon.q:112) */
+	vext.32 d13, d13, d27, #1                   /* d.hi = b.hi[1]d.hi[0]  (neon.q:115) */
+	vswp d14, d15                               /* c.lo >=< c.hi  (neon.q:117) */
+	vswp d31, d2                                /* a.hi >=< c.lo  (neon.q:116) */
+	str r1, [sp, #208]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r5, [sp, #224]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 d1, d21, d19, #1                    /* d.hi = b.hi[1]d.hi[0]  (neon.q:115) */
+	vmov q3, q3                                 /* b = t  (neon.q:118) */
+	vext.32 d8, d25, d11, #1                    /* d.lo = d.hi[1]b.hi[0]  (neon.q:114) */
+	str r7, [sp, #216]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vmov q12, q14                               /* b = t  (neon.q:118) */
+	str r8, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 d0, d19, d21, #1                    /* d.lo = d.hi[1]b.hi[0]  (neon.q:114) */
+	vswp d2, d3                                 /* c.lo >=< c.hi  (neon.q:117) */
+	vext.32 d27, d18, d20, #1                   /* t.hi = d.lo[1]b.lo[0]  (neon.q:113) */
+	vmov q5, q13                                /* b = t  (neon.q:118) */
+	ldr r5, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
+	vswp d4, d5                                 /* c.lo >=< c.hi  (neon.q:117) */
+	str r10, [sp, #236]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	cmp r0, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:117) */
+	bne .Lfirst_or_last                         /* goto first_or_last if !=  (../stream/neon-walk.qi:118) */
+	cmp r2, #448                                /* unsigned>? left - {256 + 192}  (../stream/neon-walk.qi:119) */
+	bls .Lfirst_or_last                         /* goto first_or_last if !unsigned>  (../stream/neon-walk.qi:120) */
+	ldr r0, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:88) */
+	add r3, sp, #112                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
+	add r14, sp, #96                            /* position_at = &next_arguments + 32  (../stream/neon-walk.qi:103) */
+	str r0, [sp, #24]                           /* rounds_left = rounds  (../stream/neon-batch.qi:89) */
+	vld1.8 {d26, d27, d28, d29}, [r3:128]       /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
+	vadd.i32 q12, q12, q14                      /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vadd.i32 q8, q8, q13                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q11, q11, q13                      /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	add r0, sp, #144                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
+	vld1.8 {d18, d19, d20, d21}, [r6]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	vadd.i32 q13, q15, q13                      /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	veor q9, q11, q9                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	sub r2, r2, #192                            /* left -= {64 * width}  (../stream/neon-walk.qi:67) */
+	veor q10, q12, q10                          /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d22, d23, d24, d25}, [r0:128]       /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
+	vadd.i32 q3, q3, q14                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	add r0, sp, #112                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
+	vadd.i32 q5, q5, q14                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vld1.8 {d28, d29, d30, d31}, [r6]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	vadd.i32 q7, q7, q11                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q6, q6, q12                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vst1.8 {d18, d19, d20, d21}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q9, q7, q14                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q10, q6, q15                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d28, d29, d30, d31}, [r6]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q15, q3, q15                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vmov.i64 d6, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:140) */
+	vst1.8 {d18, d19, d20, d21}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q14, q8, q14                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vsub.i64 d22, d22, d6                       /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	vld1.8 {d16, d17, d18, d19}, [r6]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	vadd.i32 q2, q2, q11                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	movw r3, #0x7865                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r3, #0x6170                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	vst1.8 {d28, d29, d30, d31}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	movw r10, #0x6574                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r10, #0x6b20                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	vsub.i64 d22, d22, d6                       /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	ldr r1, [r14, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vadd.i32 q15, q4, q12                       /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vld1.8 {d12, d13, d14, d15}, [r0:128]       /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
+	veor q14, q2, q8                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vext.32 d20, d15, d14, #1                   /* b.lo = input[1].hi[1]input[1].lo[0]  (neon.q:87) */
+	veor q15, q15, q9                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	adds r1, r1, #3                             /* carry? low += width  (../stream/neon-batch.qi:74) */
+	vld1.8 {d16, d17, d18, d19}, [r6]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	vadd.i32 q0, q0, q12                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vmov.i64 d7, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:133) */
+	vext.32 d21, d24, d25, #1                   /* b.hi = input[3].lo[1]input[3].hi[0]  (neon.q:88) */
+	veor q5, q5, q9                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d28, d29, d30, d31}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q4, q13, q8                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vadd.i32 q1, q1, q11                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vext.32 d29, d25, d24, #1                   /* d.hi = input[3].hi[1]input[3].lo[0]  (neon.q:84) */
+	add r0, sp, #176                            /* p = &scalar_block  (../stream/neon-batch.qi:167) */
+	ldr r12, [r14, #4]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vld1.8 {d16, d17, d18, d19}, [r6]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q9, q0, q9                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	veor q8, q1, q8                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	adc r12, r12, #0                            /* high += carry  (../stream/neon-batch.qi:75) */
+	adds r4, r1, #1                             /* carry? next = low + 1  (../stream/neon-batch.qi:77) */
+	vld1.8 {d2, d3, d4, d5}, [r0:128]!          /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:168) */
+	vadd.i32 q0, q1, q6                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vext.32 d28, d14, d15, #1                   /* d.lo = input[1].lo[1]input[1].hi[0]  (neon.q:83) */
+	vmov d31, d23                               /* a.hi = input[2].hi  (neon.q:82) */
+	vadd.i32 q1, q2, q7                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vst1.8 {d8, d9, d10, d11}, [r5]!            /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	movw r11, #0x646e                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r11, #0x3320                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	sub r2, r2, #64                             /* left -= 64  (../stream/neon-walk.qi:99) */
+	vmov d30, d12                               /* a.lo = input[0].lo  (neon.q:81) */
+	str r2, [sp, #8]                            /* saved_left = bytes  (../stream/neon-walk.qi:22) */
+	vsub.i64 d22, d22, d6                       /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	vld1.8 {d8, d9, d10, d11}, [r0:128]         /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:169) */
+	vadd.i32 q13, q5, q12                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vmov.i32 d10, #0                            /* minus_one.lo = 0  (neon.q:90) */
+	vst1.8 {d16, d17, d18, d19}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	add r2, sp, #144                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:59) */
+	vadd.i32 q4, q4, q11                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vsub.i64 d22, d22, d7                       /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:134) */
+	vtrn.32 q15, q14                            /* 4x transpose a d  (neon.q:93) */
+	add r0, sp, #64                             /* key_at = &next_arguments  (../stream/neon-walk.qi:102) */
+	vmov q3, q10                                /* row[block][1] = b  (neon.q:95) */
+	vld1.8 {d14, d15, d16, d17}, [r6]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q7, q0, q7                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	movw r7, #0x2d32                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r7, #0x7962                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	veor q8, q1, q8                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d2, d3, d4, d5}, [r6]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	adc r8, r12, #0                             /* next = high + 0 + carry  (../stream/neon-batch.qi:79) */
+	veor q1, q4, q1                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vmov q0, q14                                /* row[block][3] = d  (neon.q:101) */
+	vst1.8 {d22, d23, d24, d25}, [r2:128]       /* mem256[p] aligned= input[first] input[first + 1]  (../stream/neon-batch.qi:60) */
+	vmov.i64 d11, #0xffffffffffffffff           /* 1x minus_one.hi = 0xffffffffffffffff  (neon.q:91) */
+	vmov q4, q14                                /* row[block][3] = d  (neon.q:101) */
+	vext.32 q14, q14, q14, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	ldr r9, [r0, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	veor q2, q13, q2                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vadd.i32 q12, q15, q14                      /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vst1.8 {d14, d15, d16, d17}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vmov d15, d22                               /* c.hi = input[2].lo  (neon.q:86) */
+	vmov q8, q15                                /* row[block][0] = a  (neon.q:102) */
+	vext.32 q0, q0, q0, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	vmov d14, d13                               /* c.lo = input[0].hi  (neon.q:85) */
+	vshl.i32 q11, q12, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	ldr r2, [r0, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vst1.8 {d2, d3, d4, d5}, [r5]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vsub.i64 q2, q7, q5                         /* 2x row[block][2] = row[block - 1][2] - minus_one  (neon.q:96) */
+	vmov q9, q10                                /* row[block][1] = b  (neon.q:95) */
+	vtrn.32 q7, q10                             /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
+	vsra.u32 q11, q12, #25                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	vsub.i64 q1, q2, q5                         /* 2x row[block][2] = row[block - 1][2] - minus_one  (neon.q:96) */
+	vext.32 q13, q4, q4, #3                     /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	str r5, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
+	str r8, [sp, #100]                          /* mem32[&next_arguments + 36] = next  (../stream/neon-batch.qi:80) */
+	vadd.i32 q5, q8, q0                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	ldr r5, [r0, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vmov q4, q15                                /* row[block][0] = a  (neon.q:102) */
+	ldr r8, [r14, #12]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vext.32 q10, q10, q10, #1                   /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	veor q6, q10, q11                           /* at(start + 10, word ^= part)  (neon.q:43) */
+	str r6, [sp, #0]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
+	vtrn.32 q1, q3                              /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
+	str r2, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ldr r6, [r0, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vshl.i32 q11, q5, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	str r8, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vsra.u32 q11, q5, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	ldr r2, [r0, #24]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	str r6, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vtrn.32 q2, q9                              /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
+	str r4, [sp, #96]                           /* mem32[&next_arguments + 32] = next  (../stream/neon-batch.qi:78) */
+	vadd.i32 q5, q4, q13                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	ldr r4, [r0, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vext.32 q3, q3, q3, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	ldr r6, [r0, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vadd.i32 q10, q6, q15                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	ldr r14, [r14, #8]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vshl.i32 q12, q5, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	str r14, [sp, #200]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 q9, q9, q9, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	ldr r8, [r0, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	b .Lwide_rounds                             /* goto wide_rounds  (../stream/neon-walk.qi:127) */
+.Lfirst_or_last:
+	cmp r0, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:71) */
+	beq .Lmessage                               /* goto message if =  (../stream/neon-walk.qi:72) */
+	add r3, sp, #144                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
+	add r12, sp, #112                           /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
+	mov r4, #0                                  /* mac_key = 0  (../stream/neon-walk.qi:62) */
+	str r4, [sp, #12]                           /* saved_mac_key = mac_key  (../stream/neon-walk.qi:63) */
+	vld1.8 {d18, d19, d20, d21}, [r12:128]      /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
+	vadd.i32 q11, q11, q9                       /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q12, q12, q10                      /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vld1.8 {d26, d27, d28, d29}, [r3:128]       /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
+	vadd.i32 q6, q6, q14                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vadd.i32 q3, q3, q10                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vadd.i32 q7, q7, q13                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vst1.8 {d22, d23, d24, d25}, [r0]           /* mem256[mac_key] = rows[0] rows[1]  (../stream/neon-walk.qi:61) */
+	vadd.i32 q5, q5, q10                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vmov.i64 d20, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:140) */
+	sub r2, r2, #192                            /* left -= {64 * width}  (../stream/neon-walk.qi:67) */
+	vld1.8 {d22, d23, d24, d25}, [r6]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q11, q7, q11                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q12, q6, q12                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d12, d13, d14, d15}, [r6]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	vsub.i64 d26, d26, d20                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	veor q7, q3, q7                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d22, d23, d24, d25}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vadd.i32 q3, q8, q9                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	add r0, sp, #176                            /* p = &scalar_block  (../stream/neon-batch.qi:167) */
+	vadd.i32 q0, q0, q14                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vld1.8 {d22, d23, d24, d25}, [r0:128]!      /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:168) */
+	veor q6, q3, q6                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	add r3, sp, #112                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
+	vadd.i32 q8, q2, q13                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vld1.8 {d4, d5, d6, d7}, [r6]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q2, q8, q2                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vadd.i32 q8, q4, q14                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vst1.8 {d12, d13, d14, d15}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q3, q8, q3                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d12, d13, d14, d15}, [r6]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	vadd.i32 q8, q15, q9                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	veor q9, q5, q7                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d8, d9, d10, d11}, [r3:128]         /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
+	veor q8, q8, q6                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vsub.i64 d26, d26, d20                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	vst1.8 {d4, d5, d6, d7}, [r5]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vadd.i32 q1, q1, q13                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vsub.i64 d26, d26, d20                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	vld1.8 {d4, d5, d6, d7}, [r6]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	vadd.i32 q10, q11, q4                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vadd.i32 q11, q12, q5                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vld1.8 {d12, d13, d14, d15}, [r0:128]       /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:169) */
+	veor q1, q1, q2                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q2, q0, q3                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d16, d17, d18, d19}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vadd.i32 q6, q6, q13                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vadd.i32 q7, q7, q14                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vst1.8 {d2, d3, d4, d5}, [r5]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	b .Lused                                    /* goto used  (../stream/neon-walk.qi:76) */
+.Lmessage:
+	vmov.i64 d18, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:140) */
+	add r0, sp, #144                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
+	vld1.8 {d26, d27, d28, d29}, [r0:128]       /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
+	vadd.i32 q7, q7, q13                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q6, q6, q14                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vsub.i64 d26, d26, d18                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	vadd.i32 q2, q2, q13                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q4, q4, q14                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vsub.i64 d26, d26, d18                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	vadd.i32 q1, q1, q13                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q0, q0, q14                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vsub.i64 d26, d26, d18                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	add r0, sp, #112                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
+	vld1.8 {d18, d19, d20, d21}, [r0:128]       /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
+	vadd.i32 q11, q11, q9                       /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q12, q12, q10                      /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vadd.i32 q8, q8, q9                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q3, q3, q10                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vadd.i32 q15, q15, q9                       /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q5, q5, q10                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vld1.8 {d18, d19, d20, d21}, [r6]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q11, q11, q9                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q12, q12, q10                          /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d18, d19, d20, d21}, [r6]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q9, q7, q9                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d22, d23, d24, d25}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q10, q6, q10                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d22, d23, d24, d25}, [r6]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q8, q8, q11                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d18, d19, d20, d21}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q9, q3, q12                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d20, d21, d22, d23}, [r6]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q2, q2, q10                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d16, d17, d18, d19}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q3, q4, q11                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d16, d17, d18, d19}, [r6]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q4, q15, q8                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d4, d5, d6, d7}, [r5]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q5, q5, q9                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d4, d5, d6, d7}, [r6]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q1, q1, q2                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d8, d9, d10, d11}, [r5]!            /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q2, q0, q3                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d2, d3, d4, d5}, [r5]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	add r0, sp, #112                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:65) */
+	vld1.8 {d8, d9, d10, d11}, [r0:128]         /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:66) */
+	add r0, sp, #176                            /* p = &scalar_block  (../stream/neon-batch.qi:167) */
+	vld1.8 {d20, d21, d22, d23}, [r0:128]!      /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:168) */
+	vld1.8 {d12, d13, d14, d15}, [r0:128]       /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:169) */
+	vadd.i32 q10, q10, q4                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vadd.i32 q11, q11, q5                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vadd.i32 q6, q6, q13                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vadd.i32 q7, q7, q14                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	sub r2, r2, #192                            /* left -= {64 * width}  (../stream/neon-walk.qi:67) */
+.Lused:
+	cmp r2, #64                                 /* unsigned>? left - 64  (../stream/neon-walk.qi:131) */
+	bls .Lfinal                                 /* goto final if !unsigned>  (../stream/neon-walk.qi:132) */
+	vld1.8 {d0, d1, d2, d3}, [r6]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q10, q10, q0                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q11, q11, q1                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d0, d1, d2, d3}, [r6]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q6, q6, q0                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d20, d21, d22, d23}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q7, q7, q1                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d12, d13, d14, d15}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	sub r2, r2, #64                             /* left -= 64  (../stream/neon-walk.qi:99) */
+	str r6, [sp, #0]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
+	str r5, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
+	str r2, [sp, #8]                            /* saved_left = bytes  (../stream/neon-walk.qi:22) */
+	vmov.i64 d0, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:133) */
+	vsub.i64 d26, d26, d0                       /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:134) */
+	add r0, sp, #64                             /* key_at = &next_arguments  (../stream/neon-walk.qi:102) */
+	add r8, sp, #96                             /* position_at = &next_arguments + 32  (../stream/neon-walk.qi:103) */
+	cmp r2, #192                                /* unsigned>? left - 192  (../stream/neon-walk.qi:134) */
+	bhi .Lwide                                  /* goto wide if unsigned>  (../stream/neon-walk.qi:135) */
+.Lnarrow:
+	cmp r2, #128                                /* unsigned>? left - 128  (../stream/neon-walk.qi:138) */
+	bhi .Lthree_blocks                          /* goto three_blocks if unsigned>  (../stream/neon-walk.qi:139) */
+	cmp r2, #64                                 /* unsigned>? left - 64  (../stream/neon-walk.qi:140) */
+	bhi .Ltwo_blocks                            /* goto two_blocks if unsigned>  (../stream/neon-walk.qi:141) */
+	ldr r2, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-walk.qi:142) */
+	ldr r11, [r0, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r5, [r0, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r1, [r8, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r6, [r8, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r9, #0x7865                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r9, #0x6170                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r10, [r0, #28]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r7, [r0, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	str r2, [sp, #16]                           /* rounds_left = rounds  (../stream/neon-scalar.qi:130) */
+	movw r3, #0x646e                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r3, #0x3320                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	str r7, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	ldr r7, [r8, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	str r7, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	ldr r12, [r0, #20]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r4, [r0, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r14, [r0, #16]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r2, #0x6574                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r2, #0x6b20                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r0, [r0, #24]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r8, [r8, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r7, #0x2d32                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r7, #0x7962                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	str r5, [sp, #32]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	str r8, [sp, #36]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	.p2align 3
+.Lagain_2:
+	add r8, r3, r11                             /* sum = y + z  (neon.q:18) */
+	add r5, r9, r12                             /* sum = y + z  (neon.q:18) */
+	eor r6, r6, r8, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r8, r6, r3                              /* sum = y + z  (neon.q:18) */
+	eor r4, r4, r5, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r4, r9                              /* sum = y + z  (neon.q:18) */
+	str r6, [sp, #40]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r0, r0, r8, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r8, [sp, #28]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r1, r1, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r6, r0, r6                              /* sum = y + z  (neon.q:18) */
+	str r1, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r5, r1, r4                              /* sum = y + z  (neon.q:18) */
+	eor r11, r11, r6, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r6, r7, r8                              /* sum = y + z  (neon.q:18) */
+	eor r12, r12, r5, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	str r12, [sp, #44]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	ldr r5, [sp, #32]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r12, r12, r1                            /* sum = y + z  (neon.q:18) */
+	eor r10, r10, r6, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r6, r2, r14                             /* sum = y + z  (neon.q:18) */
+	add r1, r10, r7                             /* sum = y + z  (neon.q:18) */
+	eor r9, r9, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r12, [sp, #24]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r5, r5, r6, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	str r0, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r0, r11, r0                             /* sum = y + z  (neon.q:18) */
+	eor r12, r12, r1, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r6, r9, r5                              /* sum = y + z  (neon.q:18) */
+	eor r3, r3, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r0, r12, r10                            /* sum = y + z  (neon.q:18) */
+	add r1, r3, r4                              /* sum = y + z  (neon.q:18) */
+	eor r11, r11, r6, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r8, r8, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r0, r8, r1, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r6, r11, r9                             /* sum = y + z  (neon.q:18) */
+	add r1, r8, r12                             /* sum = y + z  (neon.q:18) */
+	str r0, [sp, #32]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r12, r12, r6, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	str r12, [sp, #48]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r6, r5, r2                              /* sum = y + z  (neon.q:18) */
+	ldr r8, [sp, #36]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r7, r7, r1, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r1, r12, r11                            /* sum = y + z  (neon.q:18) */
+	eor r8, r8, r6, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r6, r0, r3                              /* sum = y + z  (neon.q:18) */
+	eor r1, r5, r1, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r8, r5                              /* sum = y + z  (neon.q:18) */
+	eor r6, r8, r6, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r12, r1, r12                            /* sum = y + z  (neon.q:18) */
+	add r0, r6, r0                              /* sum = y + z  (neon.q:18) */
+	eor r14, r14, r5, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r14, r8                             /* sum = y + z  (neon.q:18) */
+	str r1, [sp, #36]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r4, r4, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r8, [sp, #40]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r1, r4, r6                              /* sum = y + z  (neon.q:18) */
+	str r6, [sp, #40]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r6, r7, r8                              /* sum = y + z  (neon.q:18) */
+	eor r2, r2, r5, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r0, r2, r10                             /* sum = y + z  (neon.q:18) */
+	eor r9, r9, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r14, r14, r6, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r5, [sp, #44]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	ldr r12, [sp, #28]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r6, r14, r7                             /* sum = y + z  (neon.q:18) */
+	eor r5, r5, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r3, r3, r1, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r12, r12, r6, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r1, r9, r5                              /* sum = y + z  (neon.q:18) */
+	add r6, r12, r14                            /* sum = y + z  (neon.q:18) */
+	add r0, r5, r2                              /* sum = y + z  (neon.q:18) */
+	eor r4, r4, r1, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r1, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r8, r8, r6, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r6, r3, r11                             /* sum = y + z  (neon.q:18) */
+	eor r1, r1, r0, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r0, r4, r9                              /* sum = y + z  (neon.q:18) */
+	eor r6, r8, r6, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r8, r8, r12                             /* sum = y + z  (neon.q:18) */
+	eor r12, r12, r0, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r0, r1, r5                              /* sum = y + z  (neon.q:18) */
+	eor r7, r7, r8, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r8, r12, r4                             /* sum = y + z  (neon.q:18) */
+	eor r10, r10, r0, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r0, r6, r3                              /* sum = y + z  (neon.q:18) */
+	eor r5, r5, r8, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	str r6, [sp, #44]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r0, r1, r0, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r1, r10, r1                             /* sum = y + z  (neon.q:18) */
+	add r8, r0, r6                              /* sum = y + z  (neon.q:18) */
+	ldr r6, [sp, #32]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r2, r2, r1, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	str r0, [sp, #52]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r1, r5, r12                             /* sum = y + z  (neon.q:18) */
+	str r12, [sp, #56]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r12, r7, r6                             /* sum = y + z  (neon.q:18) */
+	eor r11, r11, r8, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r8, [sp, #48]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r9, r9, r1, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r0, r11, r0                             /* sum = y + z  (neon.q:18) */
+	eor r10, r10, r12, ror #25                  /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r1, r2, r14                             /* sum = y + z  (neon.q:18) */
+	ldr r12, [sp, #36]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	str r5, [sp, #48]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r5, r10, r7                             /* sum = y + z  (neon.q:18) */
+	eor r3, r3, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r12, r12, r1, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r1, r9, r12                             /* sum = y + z  (neon.q:18) */
+	eor r8, r8, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r8, r10                             /* sum = y + z  (neon.q:18) */
+	add r0, r12, r2                             /* sum = y + z  (neon.q:18) */
+	eor r11, r11, r1, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r1, r3, r4                              /* sum = y + z  (neon.q:18) */
+	eor r6, r6, r5, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r11, r9                             /* sum = y + z  (neon.q:18) */
+	eor r1, r6, r1, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r6, r6, r8                              /* sum = y + z  (neon.q:18) */
+	eor r8, r8, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r5, [sp, #40]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r7, r7, r6, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r6, r8, r11                             /* sum = y + z  (neon.q:18) */
+	str r8, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r5, r5, r0, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r0, r5, r12                             /* sum = y + z  (neon.q:18) */
+	eor r12, r12, r6, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r6, r12, r8                             /* sum = y + z  (neon.q:18) */
+	str r1, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r8, r1, r3                              /* sum = y + z  (neon.q:18) */
+	eor r14, r14, r0, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r9, r9, r6, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r6, [sp, #44]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r0, r14, r5                             /* sum = y + z  (neon.q:18) */
+	eor r5, r5, r8, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r8, r7, r6                              /* sum = y + z  (neon.q:18) */
+	str r12, [sp, #32]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r1, r5, r1                              /* sum = y + z  (neon.q:18) */
+	str r5, [sp, #36]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	ldr r12, [sp, #48]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r2, r2, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r0, r2, r10                             /* sum = y + z  (neon.q:18) */
+	eor r14, r14, r8, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r8, r14, r7                             /* sum = y + z  (neon.q:18) */
+	eor r4, r4, r1, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r1, [sp, #56]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r12, r12, r0, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r0, [sp, #52]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r5, r4, r5                              /* sum = y + z  (neon.q:18) */
+	eor r1, r1, r8, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r8, r12, r2                             /* sum = y + z  (neon.q:18) */
+	eor r3, r3, r5, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r1, r14                             /* sum = y + z  (neon.q:18) */
+	eor r0, r0, r8, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r8, [sp, #16]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
+	eor r6, r6, r5, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r0, r12                             /* sum = y + z  (neon.q:18) */
+	subs r8, r8, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
+	str r8, [sp, #16]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
+	eor r10, r10, r5, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r6, r1                              /* sum = y + z  (neon.q:18) */
+	add r8, r10, r0                             /* sum = y + z  (neon.q:18) */
+	eor r2, r2, r8, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r7, r7, r5, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	bne .Lagain_2                               /* goto again if !=  (../stream/neon-scalar.qi:140) */
+	vmov d15, r10, r2                           /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
+	ldr r2, [sp, #36]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	vmov d12, r1, r6                            /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
+	vmov d22, r4, r3                            /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
+	ldr r1, [sp, #28]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	ldr r3, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	vmov d23, r1, r2                            /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
+	ldr r1, [sp, #32]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	ldr r2, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:28) */
+	vmov d20, r9, r11                           /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
+	vadd.i32 q11, q11, q5                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	ldr r6, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:26) */
+	vmov d21, r3, r1                            /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
+	vadd.i32 q10, q10, q4                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vmov d13, r7, r14                           /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
+	vadd.i32 q6, q6, q13                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vmov d14, r12, r0                           /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
+	ldr r5, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
+	vadd.i32 q7, q7, q14                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	ldr r4, [sp, #12]                           /* mac_key = saved_mac_key  (../stream/neon-walk.qi:144) */
+	cmp r4, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:145) */
+	beq .Lfinal                                 /* goto final if =  (../stream/neon-walk.qi:146) */
+	vst1.8 {d20, d21, d22, d23}, [r4]           /* mem256[mac_key] = last[0] last[1]  (../stream/neon-walk.qi:147) */
+	vmov q10, q6                                /* last[0] = last[2]  (../stream/neon-walk.qi:148) */
+	vmov q11, q7                                /* last[1] = last[3]  (../stream/neon-walk.qi:149) */
+	sub r2, r2, #32                             /* left -= MAC_KEY_SPAN  (../stream/neon-walk.qi:150) */
+	b .Lfinal                                   /* goto final  (../stream/neon-walk.qi:151) */
+.Lthree_blocks:
+	ldr r12, [r8, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vext.32 d25, d28, d29, #1                   /* b.hi = input[3].lo[1]input[3].hi[0]  (neon.q:88) */
+	ldr r1, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:88) */
+	vmov.i32 d0, #0                             /* minus_one.lo = 0  (neon.q:90) */
+	vmov d19, d26                               /* c.hi = input[2].lo  (neon.q:86) */
+	vmov.i64 d1, #0xffffffffffffffff            /* 1x minus_one.hi = 0xffffffffffffffff  (neon.q:91) */
+	vmov d22, d8                                /* a.lo = input[0].lo  (neon.q:81) */
+	ldr r3, [r0, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vext.32 d20, d10, d11, #1                   /* d.lo = input[1].lo[1]input[1].hi[0]  (neon.q:83) */
+	vmov d23, d27                               /* a.hi = input[2].hi  (neon.q:82) */
+	vext.32 d21, d29, d28, #1                   /* d.hi = input[3].hi[1]input[3].lo[0]  (neon.q:84) */
+	ldr r2, [r8, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vtrn.32 q11, q10                            /* 4x transpose a d  (neon.q:93) */
+	str r3, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vmov d18, d9                                /* c.lo = input[0].hi  (neon.q:85) */
+	movw r10, #0x6574                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r10, #0x6b20                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	vext.32 d24, d11, d10, #1                   /* b.lo = input[1].hi[1]input[1].lo[0]  (neon.q:87) */
+	vext.32 q1, q10, q10, #3                    /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	ldr r7, [r0, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vsub.i64 q2, q9, q0                         /* 2x row[block][2] = row[block - 1][2] - minus_one  (neon.q:96) */
+	str r2, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vmov q0, q12                                /* row[block][1] = b  (neon.q:95) */
+	ldr r3, [r8, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r2, [r8, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vtrn.32 q9, q12                             /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
+	vadd.i32 q3, q11, q1                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	ldr r4, [r0, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vmov q8, q10                                /* row[block][3] = d  (neon.q:101) */
+	vext.32 q12, q12, q12, #1                   /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	vshl.i32 q10, q3, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	str r2, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	adds r12, r12, #2                           /* carry? low += width  (../stream/neon-batch.qi:74) */
+	vtrn.32 q2, q0                              /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
+	ldr r5, [r0, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	veor q12, q12, q10                          /* at(start + 6, word ^= part)  (neon.q:46) */
+	vmov q10, q11                               /* row[block][0] = a  (neon.q:102) */
+	ldr r11, [r0, #28]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	str r1, [sp, #16]                           /* rounds_left = rounds  (../stream/neon-batch.qi:89) */
+	vext.32 q8, q8, q8, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	ldr r9, [r0, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vshr.u32 q3, q3, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	vadd.i32 q15, q10, q8                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	veor q12, q12, q3                           /* at(start + 8, word ^= sum)  (neon.q:47) */
+	vext.32 q0, q0, q0, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	movw r1, #0x646e                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r1, #0x3320                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r8, [r0, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	adc r3, r3, #0                              /* high += carry  (../stream/neon-batch.qi:75) */
+	vshl.i32 q3, q15, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	veor q0, q0, q3                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	str r4, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ldr r0, [r0, #24]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vshr.u32 q15, q15, #25                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	vadd.i32 q3, q12, q11                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	movw r14, #0x2d32                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r14, #0x7962                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movw r4, #0x7865                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r4, #0x6170                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	veor q0, q0, q15                            /* at(start + 8, word ^= sum)  (neon.q:47) */
+	b .Lthree_rounds                            /* goto after_seam  (../stream/neon-batch.qi:103) */
+	.p2align 3
+.Lagain_3:
+	veor q11, q11, q3                           /* at(start + 8, word ^= sum)  (neon.q:47) */
+	vext.32 q1, q1, q1, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	vshr.u32 q15, q15, #14                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	veor q10, q10, q12                          /* at(start + 6, word ^= part)  (neon.q:46) */
+	vadd.i32 q3, q11, q1                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	veor q10, q10, q15                          /* at(start + 8, word ^= sum)  (neon.q:47) */
+	vext.32 q8, q8, q8, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	vshl.i32 q12, q3, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vext.32 q0, q0, q0, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	vadd.i32 q15, q10, q8                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vshr.u32 q3, q3, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	veor q12, q0, q12                           /* at(start + 6, word ^= part)  (neon.q:46) */
+	vshl.i32 q0, q15, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vext.32 q6, q6, q6, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	veor q12, q12, q3                           /* at(start + 8, word ^= sum)  (neon.q:47) */
+	vshr.u32 q15, q15, #25                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	veor q6, q6, q0                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	vadd.i32 q3, q12, q11                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	veor q0, q6, q15                            /* at(start + 8, word ^= sum)  (neon.q:47) */
+.Lthree_rounds:
+	vshl.i32 q15, q3, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r2, r4, r8                              /* sum = y + z  (neon.q:18) */
+	vadd.i32 q6, q0, q10                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r6, r1, r5                              /* sum = y + z  (neon.q:18) */
+	vswp d18, d19                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	eor r9, r9, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshr.u32 q3, q3, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	eor r3, r3, r6, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q9, q9, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	add r2, r9, r4                              /* sum = y + z  (neon.q:18) */
+	vshl.i32 q15, q6, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r6, r3, r1                              /* sum = y + z  (neon.q:18) */
+	veor q9, q9, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vswp d4, d5                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	eor r0, r0, r6, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshr.u32 q6, q6, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	add r2, r12, r9                             /* sum = y + z  (neon.q:18) */
+	veor q2, q2, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	add r6, r0, r3                              /* sum = y + z  (neon.q:18) */
+	vadd.i32 q3, q9, q12                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r8, r8, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q2, q2, q6                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	eor r5, r5, r6, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q15, q3, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r2, r8, r12                             /* sum = y + z  (neon.q:18) */
+	vadd.i32 q6, q2, q0                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r6, r5, r0                              /* sum = y + z  (neon.q:18) */
+	vshr.u32 q3, q3, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	eor r4, r4, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q1, q1, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	eor r1, r1, r6, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q15, q6, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	str r3, [sp, #212]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	veor q1, q1, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	str r12, [sp, #208]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshr.u32 q6, q6, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	str r8, [sp, #224]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	veor q8, q8, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	str r0, [sp, #228]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vadd.i32 q3, q1, q9                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	ldr r2, [sp, #200]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q8, q8, q6                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	ldr r0, [sp, #188]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vshl.i32 q15, q3, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	ldr r3, [sp, #184]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vadd.i32 q6, q8, q2                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	ldr r12, [sp, #204]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vshr.u32 q3, q3, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	add r6, r14, r2                             /* sum = y + z  (neon.q:18) */
+	veor q11, q11, q15                          /* at(start + 6, word ^= part)  (neon.q:46) */
+	add r8, r10, r7                             /* sum = y + z  (neon.q:18) */
+	vshl.i32 q15, q6, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r11, r11, r6, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q11, q11, q3                           /* at(start + 8, word ^= sum)  (neon.q:47) */
+	eor r0, r0, r8, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vext.32 q12, q12, q12, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	add r6, r11, r14                            /* sum = y + z  (neon.q:18) */
+	vshr.u32 q6, q6, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	add r8, r0, r10                             /* sum = y + z  (neon.q:18) */
+	veor q10, q10, q15                          /* at(start + 6, word ^= part)  (neon.q:46) */
+	eor r3, r3, r6, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q3, q11, q12                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r12, r12, r8, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q10, q10, q6                           /* at(start + 8, word ^= sum)  (neon.q:47) */
+	add r6, r3, r11                             /* sum = y + z  (neon.q:18) */
+	vext.32 q6, q0, q0, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	add r8, r12, r0                             /* sum = y + z  (neon.q:18) */
+	vshl.i32 q15, q3, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r2, r2, r6, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vext.32 q1, q1, q1, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	eor r7, r7, r8, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q0, q10, q6                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r6, r2, r3                              /* sum = y + z  (neon.q:18) */
+	vshr.u32 q3, q3, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	add r8, r7, r12                             /* sum = y + z  (neon.q:18) */
+	veor q1, q1, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	eor r14, r14, r6, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q15, q0, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r10, r10, r8, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vext.32 q8, q8, q8, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	add r6, r4, r0                              /* sum = y + z  (neon.q:18) */
+	veor q1, q1, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	add r8, r1, r9                              /* sum = y + z  (neon.q:18) */
+	vshr.u32 q0, q0, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	eor r5, r5, r6, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q8, q8, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	eor r2, r2, r8, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q3, q1, q11                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r6, r5, r4                              /* sum = y + z  (neon.q:18) */
+	veor q8, q8, q0                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	add r8, r2, r1                              /* sum = y + z  (neon.q:18) */
+	vshl.i32 q15, q3, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r3, r3, r6, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q0, q8, q10                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r12, r12, r8, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vswp d18, d19                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	add r6, r3, r5                              /* sum = y + z  (neon.q:18) */
+	vshr.u32 q3, q3, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	add r8, r12, r2                             /* sum = y + z  (neon.q:18) */
+	veor q9, q9, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	eor r0, r0, r6, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q15, q0, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r9, r9, r8, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q9, q9, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	add r6, r0, r3                              /* sum = y + z  (neon.q:18) */
+	vswp d4, d5                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	add r8, r9, r12                             /* sum = y + z  (neon.q:18) */
+	vshr.u32 q0, q0, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	eor r4, r4, r6, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q2, q2, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	eor r1, r1, r8, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q3, q9, q1                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	str r2, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	veor q2, q2, q0                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	str r0, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshl.i32 q15, q3, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	str r3, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vadd.i32 q0, q2, q8                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	str r12, [sp, #204]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshr.u32 q3, q3, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	ldr r3, [sp, #212]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q12, q12, q15                          /* at(start + 6, word ^= part)  (neon.q:46) */
+	ldr r12, [sp, #208]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vshl.i32 q15, q0, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	ldr r8, [sp, #224]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q12, q12, q3                           /* at(start + 8, word ^= sum)  (neon.q:47) */
+	ldr r0, [sp, #228]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vshr.u32 q0, q0, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	add r2, r14, r3                             /* sum = y + z  (neon.q:18) */
+	veor q6, q6, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	add r6, r10, r11                            /* sum = y + z  (neon.q:18) */
+	vadd.i32 q3, q12, q9                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r7, r7, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q6, q6, q0                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	eor r8, r8, r6, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q15, q3, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r2, r7, r14                             /* sum = y + z  (neon.q:18) */
+	vadd.i32 q0, q6, q2                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r6, r8, r10                             /* sum = y + z  (neon.q:18) */
+	vshr.u32 q3, q3, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q11, q11, q15                          /* at(start + 6, word ^= part)  (neon.q:46) */
+	eor r0, r0, r6, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q15, q0, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r2, r12, r7                             /* sum = y + z  (neon.q:18) */
+	veor q11, q11, q3                           /* at(start + 8, word ^= sum)  (neon.q:47) */
+	add r6, r0, r8                              /* sum = y + z  (neon.q:18) */
+	vext.32 q1, q1, q1, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	eor r3, r3, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshr.u32 q0, q0, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	eor r11, r11, r6, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q10, q10, q15                          /* at(start + 6, word ^= part)  (neon.q:46) */
+	add r2, r3, r12                             /* sum = y + z  (neon.q:18) */
+	vadd.i32 q3, q11, q1                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r6, r11, r0                             /* sum = y + z  (neon.q:18) */
+	veor q10, q10, q0                           /* at(start + 8, word ^= sum)  (neon.q:47) */
+	eor r14, r14, r2, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vext.32 q8, q8, q8, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	eor r10, r10, r6, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q15, q3, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r2, r4, r8                              /* sum = y + z  (neon.q:18) */
+	vext.32 q0, q12, q12, #1                    /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	vadd.i32 q12, q10, q8                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r6, r1, r5                              /* sum = y + z  (neon.q:18) */
+	vshr.u32 q3, q3, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	eor r9, r9, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q0, q0, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	eor r3, r3, r6, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q15, q12, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r2, r9, r4                              /* sum = y + z  (neon.q:18) */
+	vext.32 q6, q6, q6, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	add r6, r3, r1                              /* sum = y + z  (neon.q:18) */
+	veor q0, q0, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshr.u32 q12, q12, #25                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	eor r0, r0, r6, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q6, q6, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	add r2, r12, r9                             /* sum = y + z  (neon.q:18) */
+	vadd.i32 q3, q0, q11                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r6, r0, r3                              /* sum = y + z  (neon.q:18) */
+	veor q6, q6, q12                            /* at(start + 8, word ^= sum)  (neon.q:47) */
+	eor r8, r8, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q15, q3, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r5, r5, r6, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q12, q6, q10                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r2, r8, r12                             /* sum = y + z  (neon.q:18) */
+	vswp d18, d19                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	add r6, r5, r0                              /* sum = y + z  (neon.q:18) */
+	vshr.u32 q3, q3, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	eor r4, r4, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q9, q9, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	eor r1, r1, r6, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q15, q12, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	str r3, [sp, #212]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	veor q9, q9, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	str r12, [sp, #208]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vswp d4, d5                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	str r8, [sp, #224]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshr.u32 q12, q12, #23                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	str r0, [sp, #228]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	veor q2, q2, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	ldr r2, [sp, #200]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vadd.i32 q3, q9, q0                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	ldr r0, [sp, #188]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q2, q2, q12                            /* at(start + 8, word ^= sum)  (neon.q:47) */
+	ldr r3, [sp, #184]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vshl.i32 q15, q3, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	ldr r12, [sp, #204]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vadd.i32 q12, q2, q6                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r6, r14, r2                             /* sum = y + z  (neon.q:18) */
+	vshr.u32 q3, q3, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	add r8, r10, r7                             /* sum = y + z  (neon.q:18) */
+	veor q1, q1, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	eor r11, r11, r6, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q15, q12, #13                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r0, r0, r8, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q1, q1, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	add r6, r11, r14                            /* sum = y + z  (neon.q:18) */
+	vshr.u32 q12, q12, #19                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	add r8, r0, r10                             /* sum = y + z  (neon.q:18) */
+	veor q8, q8, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	eor r3, r3, r6, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q3, q1, q9                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r12, r12, r8, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q8, q8, q12                            /* at(start + 8, word ^= sum)  (neon.q:47) */
+	add r6, r3, r11                             /* sum = y + z  (neon.q:18) */
+	vshl.i32 q15, q3, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r8, r12, r0                             /* sum = y + z  (neon.q:18) */
+	vadd.i32 q12, q8, q2                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r2, r2, r6, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshr.u32 q3, q3, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	eor r7, r7, r8, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q11, q11, q15                          /* at(start + 6, word ^= part)  (neon.q:46) */
+	add r6, r2, r3                              /* sum = y + z  (neon.q:18) */
+	vshl.i32 q15, q12, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r8, r7, r12                             /* sum = y + z  (neon.q:18) */
+	veor q11, q11, q3                           /* at(start + 8, word ^= sum)  (neon.q:47) */
+	eor r14, r14, r6, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vext.32 q0, q0, q0, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	eor r10, r10, r8, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshr.u32 q12, q12, #14                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	add r6, r4, r0                              /* sum = y + z  (neon.q:18) */
+	veor q10, q10, q15                          /* at(start + 6, word ^= part)  (neon.q:46) */
+	add r8, r1, r9                              /* sum = y + z  (neon.q:18) */
+	vadd.i32 q3, q11, q0                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r5, r5, r6, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q10, q10, q12                          /* at(start + 8, word ^= sum)  (neon.q:47) */
+	eor r2, r2, r8, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vext.32 q6, q6, q6, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	add r6, r5, r4                              /* sum = y + z  (neon.q:18) */
+	vshl.i32 q15, q3, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r8, r2, r1                              /* sum = y + z  (neon.q:18) */
+	vext.32 q1, q1, q1, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	eor r3, r3, r6, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q12, q10, q6                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r12, r12, r8, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshr.u32 q3, q3, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	add r6, r3, r5                              /* sum = y + z  (neon.q:18) */
+	veor q1, q1, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	add r8, r12, r2                             /* sum = y + z  (neon.q:18) */
+	vshl.i32 q15, q12, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r0, r0, r6, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vext.32 q8, q8, q8, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	eor r9, r9, r8, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q1, q1, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	add r6, r0, r3                              /* sum = y + z  (neon.q:18) */
+	vshr.u32 q12, q12, #25                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	add r8, r9, r12                             /* sum = y + z  (neon.q:18) */
+	veor q8, q8, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	eor r4, r4, r6, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q3, q1, q11                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r1, r1, r8, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q8, q8, q12                            /* at(start + 8, word ^= sum)  (neon.q:47) */
+	str r2, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshl.i32 q15, q3, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	ldr r2, [sp, #16]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
+	vadd.i32 q12, q8, q10                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	str r0, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vswp d18, d19                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	str r3, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshr.u32 q3, q3, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	str r12, [sp, #204]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	veor q9, q9, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	ldr r3, [sp, #212]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vshl.i32 q15, q12, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	ldr r12, [sp, #208]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q9, q9, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	ldr r8, [sp, #224]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vswp d4, d5                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	subs r2, r2, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
+	vshr.u32 q12, q12, #23                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	str r2, [sp, #16]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
+	veor q2, q2, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	ldr r0, [sp, #228]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vadd.i32 q3, q9, q1                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r2, r14, r3                             /* sum = y + z  (neon.q:18) */
+	veor q2, q2, q12                            /* at(start + 8, word ^= sum)  (neon.q:47) */
+	add r6, r10, r11                            /* sum = y + z  (neon.q:18) */
+	vshl.i32 q15, q3, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r7, r7, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q12, q2, q8                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r8, r8, r6, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshr.u32 q3, q3, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	add r2, r7, r14                             /* sum = y + z  (neon.q:18) */
+	veor q0, q0, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	add r6, r8, r10                             /* sum = y + z  (neon.q:18) */
+	vshl.i32 q15, q12, #13                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q0, q0, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	eor r0, r0, r6, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshr.u32 q12, q12, #19                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	add r2, r12, r7                             /* sum = y + z  (neon.q:18) */
+	veor q6, q6, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	add r6, r0, r8                              /* sum = y + z  (neon.q:18) */
+	vadd.i32 q3, q0, q9                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r3, r3, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q6, q6, q12                            /* at(start + 8, word ^= sum)  (neon.q:47) */
+	eor r11, r11, r6, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q12, q3, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r2, r3, r12                             /* sum = y + z  (neon.q:18) */
+	vadd.i32 q15, q6, q2                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r6, r11, r0                             /* sum = y + z  (neon.q:18) */
+	vshr.u32 q3, q3, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	eor r14, r14, r2, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q11, q11, q12                          /* at(start + 6, word ^= part)  (neon.q:46) */
+	eor r10, r10, r6, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q12, q15, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	bne .Lagain_3                               /* goto again if !=  (../stream/neon-batch.qi:113) */
+	ldr r2, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:28) */
+	vtrn.32 q9, q0                              /* 4x transpose c b  (neon.q:111) */
+	str r14, [sp, #216]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	veor q11, q11, q3                           /* at(start + 8, word ^= sum)  (neon.q:47) */
+	str r10, [sp, #236]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshr.u32 q3, q15, #14                       /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	vtrn.32 q2, q6                              /* 4x transpose c b  (neon.q:111) */
+	str r3, [sp, #212]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	veor q10, q10, q12                          /* at(start + 6, word ^= part)  (neon.q:46) */
+	str r1, [sp, #196]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r0, [sp, #228]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vtrn.32 q11, q1                             /* 4x transpose a d  (neon.q:110) */
+	veor q15, q10, q3                           /* at(start + 8, word ^= sum)  (neon.q:47) */
+	str r11, [sp, #232]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r7, [sp, #220]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 d25, d2, d0, #1                     /* t.hi = d.lo[1]b.lo[0]  (neon.q:113) */
+	vext.32 d24, d0, d2, #1                     /* t.lo = b.lo[1]d.lo[0]  (neon.q:112) */
+	str r9, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vtrn.32 q15, q8                             /* 4x transpose a d  (neon.q:110) */
+	vext.32 d6, d12, d16, #1                    /* t.lo = b.lo[1]d.lo[0]  (neon.q:112) */
+	ldr r6, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:26) */
+	vext.32 d7, d16, d12, #1                    /* t.hi = d.lo[1]b.lo[0]  (neon.q:113) */
+	vswp d31, d4                                /* a.hi >=< c.lo  (neon.q:116) */
+	vmov q7, q12                                /* b = t  (neon.q:118) */
+	str r5, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vmov q12, q3                                /* b = t  (neon.q:118) */
+	vswp d23, d18                               /* a.hi >=< c.lo  (neon.q:116) */
+	str r12, [sp, #208]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r8, [sp, #224]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 d2, d3, d1, #1                      /* d.lo = d.hi[1]b.hi[0]  (neon.q:114) */
+	ldr r0, [sp, #12]                           /* mac_key = saved_mac_key  (../stream/neon-walk.qi:51) */
+	vext.32 d7, d13, d17, #1                    /* d.hi = b.hi[1]d.hi[0]  (neon.q:115) */
+	vext.32 d6, d17, d13, #1                    /* d.lo = d.hi[1]b.hi[0]  (neon.q:114) */
+	ldr r5, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
+	str r4, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 d3, d1, d3, #1                      /* d.hi = b.hi[1]d.hi[0]  (neon.q:115) */
+	vswp d18, d19                               /* c.lo >=< c.hi  (neon.q:117) */
+	vswp d4, d5                                 /* c.lo >=< c.hi  (neon.q:117) */
+	cmp r0, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:71) */
+	beq .Lmessage_2                             /* goto message if =  (../stream/neon-walk.qi:72) */
+	vadd.i32 q0, q9, q13                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	add r1, sp, #176                            /* p = &scalar_block  (../stream/neon-batch.qi:167) */
+	vadd.i32 q1, q1, q14                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vadd.i32 q7, q7, q5                         /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vld1.8 {d16, d17, d18, d19}, [r1:128]!      /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:168) */
+	vadd.i32 q6, q11, q4                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q11, q9, q5                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vld1.8 {d18, d19, d20, d21}, [r1:128]       /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:169) */
+	vadd.i32 q5, q12, q5                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	sub r2, r2, #128                            /* left -= {64 * width}  (../stream/neon-walk.qi:67) */
+	vadd.i32 q15, q15, q4                       /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vst1.8 {d12, d13, d14, d15}, [r0]           /* mem256[mac_key] = rows[0] rows[1]  (../stream/neon-walk.qi:61) */
+	vmov.i64 d25, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:140) */
+	vadd.i32 q3, q3, q14                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vld1.8 {d12, d13, d14, d15}, [r6]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q6, q0, q6                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	mov r0, #0                                  /* mac_key = 0  (../stream/neon-walk.qi:62) */
+	vsub.i64 d26, d26, d25                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	veor q7, q1, q7                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d0, d1, d2, d3}, [r6]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q1, q5, q1                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	veor q0, q15, q0                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d12, d13, d14, d15}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vadd.i32 q2, q2, q13                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q7, q10, q14                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vld1.8 {d28, d29, d30, d31}, [r6]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q2, q2, q14                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q3, q3, q15                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d0, d1, d2, d3}, [r5]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vsub.i64 d26, d26, d25                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	str r0, [sp, #0]                            /* saved_mac_key = mac_key  (../stream/neon-walk.qi:63) */
+	vadd.i32 q10, q8, q4                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vst1.8 {d4, d5, d6, d7}, [r5]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vadd.i32 q6, q9, q13                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	b .Lused_2                                  /* goto used  (../stream/neon-walk.qi:76) */
+.Lmessage_2:
+	vadd.i32 q0, q7, q5                         /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vld1.8 {d14, d15, d16, d17}, [r6]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	vadd.i32 q6, q11, q4                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	add r0, sp, #176                            /* p = &scalar_block  (../stream/neon-batch.qi:167) */
+	vadd.i32 q9, q9, q13                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	veor q8, q0, q8                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	veor q7, q6, q7                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vld1.8 {d20, d21, d22, d23}, [r0:128]!      /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:168) */
+	vadd.i32 q11, q11, q5                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vadd.i32 q6, q1, q14                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vld1.8 {d0, d1, d2, d3}, [r6]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q1, q6, q1                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	veor q0, q9, q0                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d14, d15, d16, d17}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vadd.i32 q8, q15, q4                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vadd.i32 q9, q12, q5                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vld1.8 {d10, d11, d12, d13}, [r6]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	vmov.i64 d24, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:140) */
+	veor q9, q9, q6                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d0, d1, d2, d3}, [r5]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q8, q8, q5                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vsub.i64 d26, d26, d24                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	vld1.8 {d12, d13, d14, d15}, [r0:128]       /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:169) */
+	vadd.i32 q3, q3, q14                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vadd.i32 q2, q2, q13                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vld1.8 {d0, d1, d2, d3}, [r6]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q2, q2, q0                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q3, q3, q1                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d16, d17, d18, d19}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	sub r2, r2, #128                            /* left -= {64 * width}  (../stream/neon-walk.qi:67) */
+	vadd.i32 q7, q7, q14                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vsub.i64 d26, d26, d24                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	vst1.8 {d4, d5, d6, d7}, [r5]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vadd.i32 q10, q10, q4                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vadd.i32 q6, q6, q13                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+.Lused_2:
+	b .Lfinal                                   /* goto final  (../stream/neon-walk.qi:156) */
+.Ltwo_blocks:
+	vext.32 d2, d10, d11, #1                    /* d.lo = input[1].lo[1]input[1].hi[0]  (neon.q:83) */
+	vmov d14, d8                                /* a.lo = input[0].lo  (neon.q:81) */
+	ldr r12, [r8, #12]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vext.32 d3, d29, d28, #1                    /* d.hi = input[3].hi[1]input[3].lo[0]  (neon.q:84) */
+	ldr r3, [r8, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vmov d15, d27                               /* a.hi = input[2].hi  (neon.q:82) */
+	vext.32 d16, d11, d10, #1                   /* b.lo = input[1].hi[1]input[1].lo[0]  (neon.q:87) */
+	ldr r7, [r0, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r1, [r0, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vmov d1, d26                                /* c.hi = input[2].lo  (neon.q:86) */
+	str r1, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vtrn.32 q7, q1                              /* 4x transpose a d  (neon.q:93) */
+	ldr r1, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:88) */
+	vmov d0, d9                                 /* c.lo = input[0].hi  (neon.q:85) */
+	str r1, [sp, #16]                           /* rounds_left = rounds  (../stream/neon-batch.qi:89) */
+	vext.32 d17, d28, d29, #1                   /* b.hi = input[3].lo[1]input[3].hi[0]  (neon.q:88) */
+	vtrn.32 q0, q8                              /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
+	ldr r5, [r0, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r2, [r8, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r1, #0x646e                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r1, #0x3320                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r4, [r0, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vext.32 q1, q1, q1, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	ldr r11, [r0, #28]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vadd.i32 q3, q7, q1                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	ldr r6, [r8, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vext.32 q8, q8, q8, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	vshl.i32 q2, q3, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vshr.u32 q3, q3, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	ldr r8, [r0, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	str r8, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	veor q8, q8, q2                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	veor q8, q8, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	vadd.i32 q3, q8, q7                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	adds r6, r6, #1                             /* carry? low += width  (../stream/neon-batch.qi:74) */
+	movw r8, #0x7865                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r8, #0x6170                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	str r12, [sp, #204]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r2, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	movw r14, #0x2d32                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r14, #0x7962                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r12, [r0, #24]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	adc r3, r3, #0                              /* high += carry  (../stream/neon-batch.qi:75) */
+	movw r10, #0x6574                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r10, #0x6b20                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r9, [r0, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	b .Ltwo_rounds                              /* goto after_seam  (../stream/neon-batch.qi:103) */
+	.p2align 3
+.Lagain_4:
+	veor q7, q7, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	vext.32 q1, q1, q1, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	vadd.i32 q3, q7, q1                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vshl.i32 q2, q3, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vext.32 q8, q8, q8, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	vshr.u32 q3, q3, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	veor q8, q8, q2                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	veor q8, q8, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	vadd.i32 q3, q8, q7                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+.Ltwo_rounds:
+	add r0, r8, r4                              /* sum = y + z  (neon.q:18) */
+	vshl.i32 q2, q3, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r2, r1, r5                              /* sum = y + z  (neon.q:18) */
+	eor r9, r9, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vswp d0, d1                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	eor r3, r3, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r0, r9, r8                              /* sum = y + z  (neon.q:18) */
+	vshr.u32 q3, q3, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	add r2, r3, r1                              /* sum = y + z  (neon.q:18) */
+	eor r6, r6, r0, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q0, q0, q2                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r0, r6, r9                              /* sum = y + z  (neon.q:18) */
+	veor q0, q0, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	add r2, r12, r3                             /* sum = y + z  (neon.q:18) */
+	eor r4, r4, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q3, q0, q8                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r5, r5, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r0, r4, r6                              /* sum = y + z  (neon.q:18) */
+	vshl.i32 q2, q3, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r2, r5, r12                             /* sum = y + z  (neon.q:18) */
+	eor r8, r8, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshr.u32 q3, q3, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	eor r1, r1, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	str r3, [sp, #212]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	veor q1, q1, q2                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	str r6, [sp, #208]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r4, [sp, #224]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	veor q1, q1, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	str r12, [sp, #228]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ldr r2, [sp, #200]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vadd.i32 q3, q1, q0                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	ldr r0, [sp, #188]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	ldr r3, [sp, #184]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vshl.i32 q2, q3, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	ldr r12, [sp, #204]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	add r4, r14, r2                             /* sum = y + z  (neon.q:18) */
+	vshr.u32 q3, q3, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	add r6, r10, r7                             /* sum = y + z  (neon.q:18) */
+	eor r11, r11, r4, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q7, q7, q2                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	eor r0, r0, r6, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q7, q7, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	add r4, r11, r14                            /* sum = y + z  (neon.q:18) */
+	add r6, r0, r10                             /* sum = y + z  (neon.q:18) */
+	vext.32 q8, q8, q8, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	eor r3, r3, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r12, r12, r6, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q3, q7, q8                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r4, r3, r11                             /* sum = y + z  (neon.q:18) */
+	add r6, r12, r0                             /* sum = y + z  (neon.q:18) */
+	vshl.i32 q2, q3, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r2, r2, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r7, r7, r6, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vext.32 q1, q1, q1, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	add r4, r2, r3                              /* sum = y + z  (neon.q:18) */
+	add r6, r7, r12                             /* sum = y + z  (neon.q:18) */
+	vshr.u32 q3, q3, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	eor r14, r14, r4, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r10, r10, r6, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q1, q1, q2                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	add r4, r8, r0                              /* sum = y + z  (neon.q:18) */
+	add r6, r1, r9                              /* sum = y + z  (neon.q:18) */
+	veor q1, q1, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	eor r5, r5, r4, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r2, r2, r6, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q3, q1, q7                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r4, r5, r8                              /* sum = y + z  (neon.q:18) */
+	add r6, r2, r1                              /* sum = y + z  (neon.q:18) */
+	vshl.i32 q2, q3, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r3, r3, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r12, r12, r6, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vswp d0, d1                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	add r4, r3, r5                              /* sum = y + z  (neon.q:18) */
+	add r6, r12, r2                             /* sum = y + z  (neon.q:18) */
+	vshr.u32 q3, q3, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	eor r0, r0, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r9, r9, r6, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q0, q0, q2                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	add r4, r0, r3                              /* sum = y + z  (neon.q:18) */
+	add r6, r9, r12                             /* sum = y + z  (neon.q:18) */
+	veor q0, q0, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	eor r8, r8, r4, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r1, r1, r6, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q3, q0, q1                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	str r2, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r0, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshl.i32 q2, q3, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	str r3, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r12, [sp, #204]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshr.u32 q3, q3, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	ldr r3, [sp, #212]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	ldr r6, [sp, #208]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q8, q8, q2                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	ldr r4, [sp, #224]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	ldr r12, [sp, #228]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q8, q8, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	add r0, r14, r3                             /* sum = y + z  (neon.q:18) */
+	add r2, r10, r11                            /* sum = y + z  (neon.q:18) */
+	vadd.i32 q3, q8, q0                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r7, r7, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r4, r4, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q2, q3, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r0, r7, r14                             /* sum = y + z  (neon.q:18) */
+	add r2, r4, r10                             /* sum = y + z  (neon.q:18) */
+	vshr.u32 q3, q3, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	eor r6, r6, r0, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q7, q7, q2                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	add r0, r6, r7                              /* sum = y + z  (neon.q:18) */
+	add r2, r12, r4                             /* sum = y + z  (neon.q:18) */
+	veor q7, q7, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	eor r3, r3, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r11, r11, r2, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vext.32 q1, q1, q1, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	add r0, r3, r6                              /* sum = y + z  (neon.q:18) */
+	add r2, r11, r12                            /* sum = y + z  (neon.q:18) */
+	vadd.i32 q3, q7, q1                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r14, r14, r0, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r10, r10, r2, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q2, q3, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r0, r8, r4                              /* sum = y + z  (neon.q:18) */
+	vext.32 q8, q8, q8, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	add r2, r1, r5                              /* sum = y + z  (neon.q:18) */
+	eor r9, r9, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshr.u32 q3, q3, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	eor r3, r3, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r0, r9, r8                              /* sum = y + z  (neon.q:18) */
+	veor q8, q8, q2                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	add r2, r3, r1                              /* sum = y + z  (neon.q:18) */
+	eor r6, r6, r0, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q8, q8, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r0, r6, r9                              /* sum = y + z  (neon.q:18) */
+	vadd.i32 q3, q8, q7                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r2, r12, r3                             /* sum = y + z  (neon.q:18) */
+	eor r4, r4, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q2, q3, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r5, r5, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r0, r4, r6                              /* sum = y + z  (neon.q:18) */
+	vswp d0, d1                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	add r2, r5, r12                             /* sum = y + z  (neon.q:18) */
+	eor r8, r8, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshr.u32 q3, q3, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	eor r1, r1, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	str r3, [sp, #212]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	veor q0, q0, q2                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	str r6, [sp, #208]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r4, [sp, #224]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	veor q0, q0, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	str r12, [sp, #228]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ldr r2, [sp, #200]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vadd.i32 q3, q0, q8                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	ldr r0, [sp, #188]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	ldr r3, [sp, #184]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vshl.i32 q2, q3, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	ldr r12, [sp, #204]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	add r4, r14, r2                             /* sum = y + z  (neon.q:18) */
+	vshr.u32 q3, q3, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	add r6, r10, r7                             /* sum = y + z  (neon.q:18) */
+	eor r11, r11, r4, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q1, q1, q2                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	eor r0, r0, r6, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r4, r11, r14                            /* sum = y + z  (neon.q:18) */
+	veor q1, q1, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	add r6, r0, r10                             /* sum = y + z  (neon.q:18) */
+	eor r3, r3, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q3, q1, q0                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r12, r12, r6, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r4, r3, r11                             /* sum = y + z  (neon.q:18) */
+	vshl.i32 q2, q3, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r6, r12, r0                             /* sum = y + z  (neon.q:18) */
+	eor r2, r2, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshr.u32 q3, q3, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	eor r7, r7, r6, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r4, r2, r3                              /* sum = y + z  (neon.q:18) */
+	veor q7, q7, q2                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	add r6, r7, r12                             /* sum = y + z  (neon.q:18) */
+	eor r14, r14, r4, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q7, q7, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	eor r10, r10, r6, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r4, r8, r0                              /* sum = y + z  (neon.q:18) */
+	vext.32 q8, q8, q8, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	add r6, r1, r9                              /* sum = y + z  (neon.q:18) */
+	eor r5, r5, r4, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q3, q7, q8                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r2, r2, r6, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r4, r5, r8                              /* sum = y + z  (neon.q:18) */
+	vshl.i32 q2, q3, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r6, r2, r1                              /* sum = y + z  (neon.q:18) */
+	eor r3, r3, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vext.32 q1, q1, q1, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	eor r12, r12, r6, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r4, r3, r5                              /* sum = y + z  (neon.q:18) */
+	vshr.u32 q3, q3, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	add r6, r12, r2                             /* sum = y + z  (neon.q:18) */
+	eor r0, r0, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q1, q1, q2                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	eor r9, r9, r6, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r4, r0, r3                              /* sum = y + z  (neon.q:18) */
+	veor q1, q1, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	add r6, r9, r12                             /* sum = y + z  (neon.q:18) */
+	eor r8, r8, r4, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q3, q1, q7                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	eor r1, r1, r6, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q2, q3, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	str r2, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ldr r2, [sp, #16]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
+	vswp d0, d1                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	str r0, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r3, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshr.u32 q3, q3, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	str r12, [sp, #204]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ldr r3, [sp, #212]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q0, q0, q2                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	ldr r6, [sp, #208]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	ldr r4, [sp, #224]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q0, q0, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	subs r2, r2, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
+	str r2, [sp, #16]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
+	vadd.i32 q3, q0, q1                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	ldr r12, [sp, #228]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	add r0, r14, r3                             /* sum = y + z  (neon.q:18) */
+	vshl.i32 q2, q3, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	add r2, r10, r11                            /* sum = y + z  (neon.q:18) */
+	eor r7, r7, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshr.u32 q3, q3, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	eor r4, r4, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r0, r7, r14                             /* sum = y + z  (neon.q:18) */
+	veor q8, q8, q2                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	add r2, r4, r10                             /* sum = y + z  (neon.q:18) */
+	eor r6, r6, r0, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q8, q8, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r0, r6, r7                              /* sum = y + z  (neon.q:18) */
+	vadd.i32 q3, q8, q0                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	add r2, r12, r4                             /* sum = y + z  (neon.q:18) */
+	eor r3, r3, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q2, q3, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	eor r11, r11, r2, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r0, r3, r6                              /* sum = y + z  (neon.q:18) */
+	vshr.u32 q3, q3, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	add r2, r11, r12                            /* sum = y + z  (neon.q:18) */
+	eor r14, r14, r0, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q7, q7, q2                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	eor r10, r10, r2, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	bne .Lagain_4                               /* goto again if !=  (../stream/neon-batch.qi:113) */
+	str r10, [sp, #236]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ldr r0, [sp, #12]                           /* mac_key = saved_mac_key  (../stream/neon-walk.qi:51) */
+	veor q7, q7, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	str r11, [sp, #232]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r5, [sp, #180]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r14, [sp, #216]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r6, [sp, #208]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vtrn.32 q0, q8                              /* 4x transpose c b  (neon.q:111) */
+	vtrn.32 q7, q1                              /* 4x transpose a d  (neon.q:110) */
+	str r7, [sp, #220]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r3, [sp, #212]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 d4, d16, d2, #1                     /* t.lo = b.lo[1]d.lo[0]  (neon.q:112) */
+	str r8, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 d7, d17, d3, #1                     /* d.hi = b.hi[1]d.hi[0]  (neon.q:115) */
+	ldr r5, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
+	str r9, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 d6, d3, d17, #1                     /* d.lo = d.hi[1]b.hi[0]  (neon.q:114) */
+	ldr r6, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:26) */
+	vext.32 d5, d2, d16, #1                     /* t.hi = d.lo[1]b.lo[0]  (neon.q:113) */
+	vswp d15, d0                                /* a.hi >=< c.lo  (neon.q:116) */
+	ldr r2, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:28) */
+	vswp d0, d1                                 /* c.lo >=< c.hi  (neon.q:117) */
+	str r4, [sp, #224]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vmov q8, q2                                 /* b = t  (neon.q:118) */
+	str r12, [sp, #228]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r1, [sp, #196]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	cmp r0, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:71) */
+	beq .Lmessage_3                             /* goto message if =  (../stream/neon-walk.qi:72) */
+	add r1, sp, #176                            /* p = &scalar_block  (../stream/neon-batch.qi:167) */
+	vadd.i32 q8, q8, q5                         /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vadd.i32 q7, q7, q4                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vld1.8 {d20, d21, d22, d23}, [r1:128]!      /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:168) */
+	vadd.i32 q10, q10, q4                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vadd.i32 q3, q3, q14                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vmov.i64 d2, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:140) */
+	vst1.8 {d14, d15, d16, d17}, [r0]           /* mem256[mac_key] = rows[0] rows[1]  (../stream/neon-walk.qi:61) */
+	mov r0, #0                                  /* mac_key = 0  (../stream/neon-walk.qi:62) */
+	vadd.i32 q11, q11, q5                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vadd.i32 q0, q0, q13                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	sub r2, r2, #64                             /* left -= {64 * width}  (../stream/neon-walk.qi:67) */
+	vld1.8 {d16, d17, d18, d19}, [r6]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q3, q3, q9                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	veor q2, q0, q8                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	str r0, [sp, #0]                            /* saved_mac_key = mac_key  (../stream/neon-walk.qi:63) */
+	vsub.i64 d26, d26, d2                       /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	vld1.8 {d12, d13, d14, d15}, [r1:128]       /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:169) */
+	vadd.i32 q7, q7, q14                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vadd.i32 q6, q6, q13                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vst1.8 {d4, d5, d6, d7}, [r5]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	b .Lused_3                                  /* goto used  (../stream/neon-walk.qi:76) */
+.Lmessage_3:
+	vadd.i32 q7, q7, q4                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vld1.8 {d2, d3, d4, d5}, [r6]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	add r0, sp, #176                            /* p = &scalar_block  (../stream/neon-batch.qi:167) */
+	vadd.i32 q8, q8, q5                         /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	veor q7, q7, q1                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vld1.8 {d20, d21, d22, d23}, [r0:128]!      /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:168) */
+	veor q8, q8, q2                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	sub r2, r2, #64                             /* left -= {64 * width}  (../stream/neon-walk.qi:67) */
+	vadd.i32 q3, q3, q14                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:147) */
+	vld1.8 {d2, d3, d4, d5}, [r6]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	vadd.i32 q0, q0, q13                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:146) */
+	vmov.i64 d18, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:140) */
+	vst1.8 {d14, d15, d16, d17}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q3, q3, q2                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	veor q2, q0, q1                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vld1.8 {d12, d13, d14, d15}, [r0:128]       /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:169) */
+	vsub.i64 d26, d26, d18                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:149) */
+	vadd.i32 q10, q10, q4                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vadd.i32 q11, q11, q5                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vst1.8 {d4, d5, d6, d7}, [r5]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vadd.i32 q6, q6, q13                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+	vadd.i32 q7, q7, q14                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:157) */
+.Lused_3:
+.Lfinal:
+	ldr r14, [sp, #20]                          /* return_address = way_back  (../stream/neon-walk.qi:163) */
+	cmp r2, #64                                 /* =? bytes - 64  (../stream/neon-xor.qi:60) */
+	bne .Lpartial                               /* goto partial if !=  (../stream/neon-xor.qi:61) */
+	vld1.8 {d0, d1, d2, d3}, [r6]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q10, q10, q0                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q11, q11, q1                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d0, d1, d2, d3}, [r6]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q6, q6, q0                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d20, d21, d22, d23}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q7, q7, q1                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d12, d13, d14, d15}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	bx lr                                       /* return  (../stream/neon-xor.qi:63) */
+.Lpartial:
+	tst r2, #32                                 /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext                                  /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d0, d1, d2, d3}, [r6]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q10, q10, q0                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q11, q11, q1                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d20, d21, d22, d23}, [r5]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vmov q10, q6                                /* rows[0] = rows[2]  (../stream/neon-xor.qi:37) */
+	vmov q11, q7                                /* rows[1] = rows[3]  (../stream/neon-xor.qi:38) */
+.Lnext:
+	tst r2, #16                                 /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_2                                /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d0, d1}, [r6]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:40) */
+	veor q0, q0, q10                            /* text ^= rows[0]  (../stream/neon-xor.qi:41) */
+	vmov q10, q11                               /* rows[0] = rows[1]  (../stream/neon-xor.qi:42) */
+	vst1.8 {d0, d1}, [r5]!                      /* mem128[target] = text; target += 16  (../stream/neon-xor.qi:43) */
+.Lnext_2:
+	tst r2, #15                                 /* =? bytes & 15  (../stream/neon-xor.qi:67) */
+	beq .Ldone                                  /* goto done if =  (../stream/neon-xor.qi:68) */
+	tst r2, #8                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_3                                /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d0}, [r6]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:45) */
+	veor d0, d0, d20                            /* text.lo ^= rows[0].lo  (../stream/neon-xor.qi:46) */
+	vmov d20, d21                               /* rows[0].lo = rows[0].hi  (../stream/neon-xor.qi:47) */
+	vst1.8 {d0}, [r5]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-xor.qi:48) */
+.Lnext_3:
+	tst r2, #4                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_4                                /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.32 {d21[0]}, [r6]!                     /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:26) */
+	veor d21, d21, d20                          /* text ^= keystream  (../stream/neon-xor.qi:27) */
+	vshr.u64 d20, d20, #32                      /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:28) */
+	vst1.32 {d21[0]}, [r5]!                     /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
+.Lnext_4:
+	tst r2, #2                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_5                                /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.16 {d21[0]}, [r6]!                     /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:26) */
+	veor d21, d21, d20                          /* text ^= keystream  (../stream/neon-xor.qi:27) */
+	vshr.u64 d20, d20, #16                      /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:28) */
+	vst1.16 {d21[0]}, [r5]!                     /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
+.Lnext_5:
+	tst r2, #1                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_6                                /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d21[0]}, [r6]!                      /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:26) */
+	veor d21, d21, d20                          /* text ^= keystream  (../stream/neon-xor.qi:27) */
+	vshr.u64 d20, d20, #8                       /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:28) */
+	vst1.8 {d21[0]}, [r5]!                      /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
+.Lnext_6:
+.Ldone:
+	bx lr                                       /* return  (../stream/neon-xor.qi:76) */
 	.cfi_endproc
 	.size qk_salsa_xor_neon, . - qk_salsa_xor_neon
 
@@ -1985,7 +2526,7 @@ qk_salsa_xor_neon:
 	.type qk_salsa_packet_neon, %function
 qk_salsa_packet_neon:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:138) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:139) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -1996,7 +2537,7 @@ qk_salsa_packet_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon.q:138) */
+	vpush {d8-d15}                              /* entry  (neon.q:139) */
 	.cfi_def_cfa_offset 100
 	.cfi_offset 264, -100
 	.cfi_offset 265, -92
@@ -2006,47 +2547,57 @@ qk_salsa_packet_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon.q:138) */
+	mov r12, sp                                 /* entry  (neon.q:139) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #212                            /* entry  (neon.q:138) */
-	bic sp, sp, #15                             /* entry  (neon.q:138) */
-	str r12, [sp, #208]                         /* entry  (neon.q:138) */
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x01, 0x06, 0x23, 0xe4, 0x00
-	ldr r4, [r12, #104]                         /* entry  (neon.q:138) */
-	ldr r12, [r12, #100]                        /* entry  (neon.q:138) */
-	mov r5, #20                                 /* rounds = 20  (../stream/neon-walk.qi:211) */
-	str r4, [sp, #0]                            /* mac_key_at = mac_key  (../stream/neon-walk.qi:212) */
-	str r5, [sp, #4]                            /* all_rounds = rounds  (../stream/neon-walk.qi:213) */
-	add r2, r2, #32                             /* left = bytes + MAC_KEY_SPAN  (../stream/neon-walk.qi:214) */
-	str r0, [sp, #8]                            /* saved_target = out  (../stream/neon-walk.qi:193) */
-	str r1, [sp, #12]                           /* saved_source = in  (../stream/neon-walk.qi:194) */
-	mov r0, r3                                  /* key_at = key  (../stream/neon-walk.qi:195) */
-	mov r1, r12                                 /* position_at = position  (../stream/neon-walk.qi:196) */
-	bl .Lwalk                                   /* call walk  (../stream/neon-walk.qi:197) */
+	sub sp, sp, #256                            /* entry  (neon.q:139) */
+	bic sp, sp, #15                             /* entry  (neon.q:139) */
+	str r12, [sp, #240]                         /* entry  (neon.q:139) */
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xf0, 0x01, 0x06, 0x23, 0xe4, 0x00
+	ldr r4, [r12, #104]                         /* entry  (neon.q:139) */
+	ldr r12, [r12, #100]                        /* entry  (neon.q:139) */
+	mov r5, #20                                 /* twenty = 20  (../stream/neon-walk.qi:196) */
+	add r2, r2, #32                             /* left = bytes + MAC_KEY_SPAN  (../stream/neon-walk.qi:197) */
+	str r1, [sp, #0]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
+	str r0, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
+	str r2, [sp, #8]                            /* saved_left = bytes  (../stream/neon-walk.qi:22) */
+	str r4, [sp, #12]                           /* saved_mac_key = mac_key  (../stream/neon-walk.qi:179) */
+	str r5, [sp, #16]                           /* all_rounds = rounds  (../stream/neon-walk.qi:180) */
+	mov r0, r3                                  /* key_at = key  (../stream/neon-walk.qi:181) */
+	mov r8, r12                                 /* position_at = position  (../stream/neon-walk.qi:182) */
+	bl .Lwalk                                   /* call walk  (../stream/neon-walk.qi:183) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:146) */
-	vmov.i32 q1, #0                             /* return  (neon.q:146) */
-	vmov.i32 q2, #0                             /* return  (neon.q:146) */
-	vmov.i32 q3, #0                             /* return  (neon.q:146) */
-	vmov.i32 q8, #0                             /* return  (neon.q:146) */
-	vmov.i32 q9, #0                             /* return  (neon.q:146) */
-	vmov.i32 q10, #0                            /* return  (neon.q:146) */
-	vmov.i32 q11, #0                            /* return  (neon.q:146) */
-	vmov.i32 q12, #0                            /* return  (neon.q:146) */
-	vmov.i32 q13, #0                            /* return  (neon.q:146) */
-	vmov.i32 q14, #0                            /* return  (neon.q:146) */
-	vmov.i32 q15, #0                            /* return  (neon.q:146) */
-	mov r12, #0                                 /* return  (neon.q:146) */
-	add r12, sp, #32                            /* return  (neon.q:146) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:146) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:146) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:146) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:146) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:146) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:146) */
-	ldr sp, [sp, #208]                          /* return  (neon.q:146) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q12, #0                            /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q13, #0                            /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q14, #0                            /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q15, #0                            /* return  (../stream/neon-walk.qi:184) */
+	mov r0, #0                                  /* return  (../stream/neon-walk.qi:184) */
+	mov r1, #0                                  /* return  (../stream/neon-walk.qi:184) */
+	mov r2, #0                                  /* return  (../stream/neon-walk.qi:184) */
+	mov r3, #0                                  /* return  (../stream/neon-walk.qi:184) */
+	mov r12, #0                                 /* return  (../stream/neon-walk.qi:184) */
+	add r12, sp, #64                            /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-walk.qi:184) */
+	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-walk.qi:184) */
+	strd r2, r3, [sp, #40]                      /* return  (../stream/neon-walk.qi:184) */
+	strd r2, r3, [sp, #48]                      /* return  (../stream/neon-walk.qi:184) */
+	str r2, [sp, #56]                           /* return  (../stream/neon-walk.qi:184) */
+	ldr sp, [sp, #240]                          /* return  (../stream/neon-walk.qi:184) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon.q:146) */
+	vpop {d8-d15}                               /* return  (../stream/neon-walk.qi:184) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -2056,7 +2607,7 @@ qk_salsa_packet_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:146) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-walk.qi:184) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_salsa_packet_neon, . - qk_salsa_packet_neon
@@ -2077,78 +2628,227 @@ qk_salsa_subkey_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon.q:150) */
-	.cfi_def_cfa_offset 100
-	.cfi_offset 264, -100
-	.cfi_offset 265, -92
-	.cfi_offset 266, -84
-	.cfi_offset 267, -76
-	.cfi_offset 268, -68
-	.cfi_offset 269, -60
-	.cfi_offset 270, -52
-	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon.q:150) */
-	.cfi_def_cfa_register r12
-	sub sp, sp, #212                            /* entry  (neon.q:150) */
-	bic sp, sp, #15                             /* entry  (neon.q:150) */
-	str r12, [sp, #208]                         /* entry  (neon.q:150) */
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x01, 0x06, 0x23, 0xe4, 0x00
-	mov r3, #20                                 /* rounds = 20  (../stream/neon-walk.qi:221) */
-	str r3, [sp, #4]                            /* all_rounds = rounds  (../stream/neon-walk.qi:222) */
-	str r0, [sp, #0]                            /* saved_target = out  (../stream/neon-walk.qi:223) */
-	ldr r4, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r5, [r1, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r3, [r1, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r12, [r1, #12]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r1, [r2, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r6, [r2, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r7, [r2, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r8, [r2, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r9, [r2, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r10, [r2, #20]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r11, [r2, #24]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	ldr r0, [r2, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-batch.qi:36) */
-	bl .Llone_rounds                            /* call lone_rounds  (../stream/neon-walk.qi:226) */
-	ldr r0, [sp, #0]                            /* target = saved_target  (../stream/neon-walk.qi:227) */
-	ldr r1, [sp, #144]                          /* word[n] = mem32[&scalar_block + {4 * i}]  (../stream/neon-walk.qi:229) */
-	ldr r2, [sp, #164]                          /* word[n] = mem32[&scalar_block + {4 * i}]  (../stream/neon-walk.qi:229) */
-	ldr r3, [sp, #184]                          /* word[n] = mem32[&scalar_block + {4 * i}]  (../stream/neon-walk.qi:229) */
-	ldr r12, [sp, #204]                         /* word[n] = mem32[&scalar_block + {4 * i}]  (../stream/neon-walk.qi:229) */
-	ldr r4, [sp, #168]                          /* word[n] = mem32[&scalar_block + {4 * i}]  (../stream/neon-walk.qi:229) */
-	ldr r5, [sp, #172]                          /* word[n] = mem32[&scalar_block + {4 * i}]  (../stream/neon-walk.qi:229) */
-	ldr r6, [sp, #176]                          /* word[n] = mem32[&scalar_block + {4 * i}]  (../stream/neon-walk.qi:229) */
-	ldr r7, [sp, #180]                          /* word[n] = mem32[&scalar_block + {4 * i}]  (../stream/neon-walk.qi:229) */
-	str r1, [r0, #0]                            /* mem32[target + {4 * n}] = word[n]  (../stream/neon-walk.qi:232) */
-	str r2, [r0, #4]                            /* mem32[target + {4 * n}] = word[n]  (../stream/neon-walk.qi:232) */
-	str r3, [r0, #8]                            /* mem32[target + {4 * n}] = word[n]  (../stream/neon-walk.qi:232) */
-	str r12, [r0, #12]                          /* mem32[target + {4 * n}] = word[n]  (../stream/neon-walk.qi:232) */
-	str r4, [r0, #16]                           /* mem32[target + {4 * n}] = word[n]  (../stream/neon-walk.qi:232) */
-	str r5, [r0, #20]                           /* mem32[target + {4 * n}] = word[n]  (../stream/neon-walk.qi:232) */
-	str r6, [r0, #24]                           /* mem32[target + {4 * n}] = word[n]  (../stream/neon-walk.qi:232) */
-	str r7, [r0, #28]                           /* mem32[target + {4 * n}] = word[n]  (../stream/neon-walk.qi:232) */
+	sub sp, sp, #44                             /* entry  (neon.q:150) */
+	.cfi_def_cfa_offset 80
+	mov r10, #20                                /* twenty = 20  (../stream/neon-walk.qi:205) */
+	str r0, [sp, #0]                            /* saved_target = out  (../stream/neon-walk.qi:206) */
+	ldr r0, [r2, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r7, #0x7865                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r7, #0x6170                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	str r0, [sp, #4]                            /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	ldr r5, [r1, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r6, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r0, [r1, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r14, [r2, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r4, [r1, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r1, [r2, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	str r6, [sp, #8]                            /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	str r1, [sp, #12]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	ldr r8, [r2, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r6, #0x2d32                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r6, #0x7962                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r3, [r2, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r9, [r2, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r12, #0x6574                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r12, #0x6b20                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	str r4, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	ldr r4, [r2, #24]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r1, #0x646e                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r1, #0x3320                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r2, [r2, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	str r10, [sp, #20]                          /* rounds_left = rounds  (../stream/neon-scalar.qi:130) */
+	.p2align 3
+.Lagain_6:
+	add r10, r1, r14                            /* sum = y + z  (neon.q:18) */
+	add r11, r7, r2                             /* sum = y + z  (neon.q:18) */
+	eor r5, r5, r10, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r10, r5, r1                             /* sum = y + z  (neon.q:18) */
+	eor r8, r8, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r11, r8, r7                             /* sum = y + z  (neon.q:18) */
+	str r5, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r10, r4, r10, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r4, [sp, #8]                            /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r11, r0, r11, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r10, r5                             /* sum = y + z  (neon.q:18) */
+	str r11, [sp, #8]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r0, r11, r8                             /* sum = y + z  (neon.q:18) */
+	eor r5, r14, r5, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r14, r6, r4                             /* sum = y + z  (neon.q:18) */
+	eor r2, r2, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	str r2, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	ldr r0, [sp, #4]                            /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r11, r2, r11                            /* sum = y + z  (neon.q:18) */
+	eor r2, r9, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r14, r12, r3                            /* sum = y + z  (neon.q:18) */
+	add r9, r2, r6                              /* sum = y + z  (neon.q:18) */
+	eor r11, r7, r11, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r7, [sp, #12]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r0, r0, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	str r10, [sp, #4]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r10, r5, r10                            /* sum = y + z  (neon.q:18) */
+	eor r14, r7, r9, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r9, r11, r0                             /* sum = y + z  (neon.q:18) */
+	eor r1, r1, r10, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r7, r14, r2                             /* sum = y + z  (neon.q:18) */
+	add r10, r1, r8                             /* sum = y + z  (neon.q:18) */
+	eor r5, r5, r9, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r7, r4, r7, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r4, r7, r10, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r9, r5, r11                             /* sum = y + z  (neon.q:18) */
+	add r10, r7, r14                            /* sum = y + z  (neon.q:18) */
+	str r4, [sp, #12]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r7, r14, r9, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	str r7, [sp, #32]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r14, r0, r12                            /* sum = y + z  (neon.q:18) */
+	ldr r9, [sp, #16]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r10, r6, r10, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r6, r7, r5                              /* sum = y + z  (neon.q:18) */
+	eor r14, r9, r14, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r9, r4, r1                              /* sum = y + z  (neon.q:18) */
+	eor r6, r0, r6, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r0, r14, r0                             /* sum = y + z  (neon.q:18) */
+	eor r9, r14, r9, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r7, r6, r7                              /* sum = y + z  (neon.q:18) */
+	add r4, r9, r4                              /* sum = y + z  (neon.q:18) */
+	eor r3, r3, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r14, r3, r14                            /* sum = y + z  (neon.q:18) */
+	str r6, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r8, r8, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r4, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r6, r8, r9                              /* sum = y + z  (neon.q:18) */
+	str r9, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r0, r10, r4                             /* sum = y + z  (neon.q:18) */
+	eor r9, r12, r14, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r14, r9, r2                             /* sum = y + z  (neon.q:18) */
+	eor r11, r11, r7, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r7, r3, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r12, [sp, #28]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	ldr r3, [sp, #8]                            /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r0, r7, r10                             /* sum = y + z  (neon.q:18) */
+	eor r14, r12, r14, ror #25                  /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r1, r1, r6, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r6, r3, r0, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r0, r11, r14                            /* sum = y + z  (neon.q:18) */
+	add r3, r6, r7                              /* sum = y + z  (neon.q:18) */
+	add r12, r14, r9                            /* sum = y + z  (neon.q:18) */
+	eor r0, r8, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r8, [sp, #4]                            /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r4, r4, r3, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r3, r1, r5                              /* sum = y + z  (neon.q:18) */
+	eor r12, r8, r12, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r8, r0, r11                             /* sum = y + z  (neon.q:18) */
+	eor r3, r4, r3, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r4, r4, r6                              /* sum = y + z  (neon.q:18) */
+	eor r6, r6, r8, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r8, r12, r14                            /* sum = y + z  (neon.q:18) */
+	eor r10, r10, r4, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r4, r6, r0                              /* sum = y + z  (neon.q:18) */
+	eor r8, r2, r8, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r2, r3, r1                              /* sum = y + z  (neon.q:18) */
+	eor r4, r14, r4, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	str r3, [sp, #4]                            /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r14, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r12, r8, r12                            /* sum = y + z  (neon.q:18) */
+	add r2, r14, r3                             /* sum = y + z  (neon.q:18) */
+	ldr r3, [sp, #12]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r12, r9, r12, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	str r14, [sp, #28]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r9, r4, r6                              /* sum = y + z  (neon.q:18) */
+	str r6, [sp, #36]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r6, r10, r3                             /* sum = y + z  (neon.q:18) */
+	eor r2, r5, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r5, [sp, #32]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r11, r11, r9, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r14, r2, r14                            /* sum = y + z  (neon.q:18) */
+	eor r9, r8, r6, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r6, r12, r7                             /* sum = y + z  (neon.q:18) */
+	ldr r8, [sp, #16]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	str r4, [sp, #32]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r4, r9, r10                             /* sum = y + z  (neon.q:18) */
+	eor r1, r1, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r8, r8, r6, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r14, r11, r8                            /* sum = y + z  (neon.q:18) */
+	eor r4, r5, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r4, r9                              /* sum = y + z  (neon.q:18) */
+	add r6, r8, r12                             /* sum = y + z  (neon.q:18) */
+	eor r14, r2, r14, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r2, r1, r0                              /* sum = y + z  (neon.q:18) */
+	eor r3, r3, r5, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r14, r11                            /* sum = y + z  (neon.q:18) */
+	eor r2, r3, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r3, r3, r4                              /* sum = y + z  (neon.q:18) */
+	eor r5, r4, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r4, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r10, r10, r3, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r3, r5, r14                             /* sum = y + z  (neon.q:18) */
+	str r5, [sp, #12]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r6, r4, r6, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r4, r6, r8                              /* sum = y + z  (neon.q:18) */
+	eor r8, r8, r3, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r8, r5                              /* sum = y + z  (neon.q:18) */
+	str r2, [sp, #8]                            /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r3, r2, r1                              /* sum = y + z  (neon.q:18) */
+	eor r4, r7, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r7, r11, r5, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r5, [sp, #4]                            /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r11, r4, r6                             /* sum = y + z  (neon.q:18) */
+	eor r6, r6, r3, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r3, r10, r5                             /* sum = y + z  (neon.q:18) */
+	str r8, [sp, #4]                            /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r8, r6, r2                              /* sum = y + z  (neon.q:18) */
+	str r6, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	ldr r2, [sp, #32]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r12, r12, r11, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r11, r12, r9                            /* sum = y + z  (neon.q:18) */
+	eor r3, r4, r3, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r4, r3, r10                             /* sum = y + z  (neon.q:18) */
+	eor r8, r0, r8, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r0, [sp, #36]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r2, r2, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r11, [sp, #28]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r6, r8, r6                              /* sum = y + z  (neon.q:18) */
+	eor r0, r0, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r4, r2, r12                             /* sum = y + z  (neon.q:18) */
+	eor r1, r1, r6, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r6, r0, r3                              /* sum = y + z  (neon.q:18) */
+	eor r4, r11, r4, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	ldr r11, [sp, #20]                          /* count = rounds_left  (../stream/neon-scalar.qi:72) */
+	eor r5, r5, r6, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r6, r4, r2                              /* sum = y + z  (neon.q:18) */
+	subs r11, r11, #4                           /* =? count -= 4  (../stream/neon-scalar.qi:81) */
+	str r11, [sp, #20]                          /* rounds_left = count  (../stream/neon-scalar.qi:82) */
+	eor r9, r9, r6, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r6, r5, r0                              /* sum = y + z  (neon.q:18) */
+	add r11, r9, r4                             /* sum = y + z  (neon.q:18) */
+	eor r12, r12, r11, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r6, r10, r6, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	bne .Lagain_6                               /* goto again if !=  (../stream/neon-scalar.qi:140) */
+	ldr r2, [sp, #0]                            /* target = saved_target  (../stream/neon-walk.qi:208) */
+	ldr r3, [sp, #8]                            /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	ldr r4, [sp, #16]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	str r7, [r2, #0]                            /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
+	str r1, [r2, #4]                            /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
+	str r6, [r2, #8]                            /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
+	str r12, [r2, #12]                          /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
+	str r3, [r2, #16]                           /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
+	str r4, [r2, #20]                           /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
+	str r0, [r2, #24]                           /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
+	str r5, [r2, #28]                           /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:154) */
-	vmov.i32 q1, #0                             /* return  (neon.q:154) */
-	mov r1, #0                                  /* return  (neon.q:154) */
-	mov r2, #0                                  /* return  (neon.q:154) */
-	mov r3, #0                                  /* return  (neon.q:154) */
-	mov r12, #0                                 /* return  (neon.q:154) */
-	add r12, sp, #144                           /* return  (neon.q:154) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:154) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:154) */
-	ldr sp, [sp, #208]                          /* return  (neon.q:154) */
-	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon.q:154) */
+	mov r0, #0                                  /* return  (../stream/neon-walk.qi:213) */
+	mov r1, #0                                  /* return  (../stream/neon-walk.qi:213) */
+	mov r2, #0                                  /* return  (../stream/neon-walk.qi:213) */
+	mov r3, #0                                  /* return  (../stream/neon-walk.qi:213) */
+	mov r12, #0                                 /* return  (../stream/neon-walk.qi:213) */
+	mov r14, #0                                 /* return  (../stream/neon-walk.qi:213) */
+	str r2, [sp, #4]                            /* return  (../stream/neon-walk.qi:213) */
+	strd r2, r3, [sp, #8]                       /* return  (../stream/neon-walk.qi:213) */
+	str r2, [sp, #16]                           /* return  (../stream/neon-walk.qi:213) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-walk.qi:213) */
+	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-walk.qi:213) */
+	add sp, sp, #44                             /* return  (../stream/neon-walk.qi:213) */
 	.cfi_def_cfa_offset 36
-	.cfi_restore 264
-	.cfi_restore 265
-	.cfi_restore 266
-	.cfi_restore 267
-	.cfi_restore 268
-	.cfi_restore 269
-	.cfi_restore 270
-	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:154) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-walk.qi:213) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_salsa_subkey_neon, . - qk_salsa_subkey_neon

@@ -8,9 +8,9 @@ const MAC_KEY_SPAN = 64
 
 # ---- The ARM block
 
-const QUARTERS = [[[0, 4, 8, 12], [2, 6, 10, 14]], [[1, 5, 9, 13], [3, 7, 11, 15]],
-                  [[3, 4, 9, 14], [1, 6, 11, 12]], [[0, 5, 10, 15], [2, 7, 8, 13]]]
-const OUTER, INNER = [[8, 10], [9, 11]]
+const PAIRS = [[[0, 4, 8, 12], [2, 6, 10, 14]], [[1, 5, 9, 13], [3, 7, 11, 15]],
+               [[3, 4, 9, 14], [1, 6, 11, 12]], [[0, 5, 10, 15], [2, 7, 8, 13]]]
+const OUTER, INNER = [[0, 8], [1, 11]]
 const OWED = [0] * 4 + [7] * 4 + [0] * 4 + [8] * 4
 
 macro scalar_quarter(a, b, c, d)
@@ -97,7 +97,7 @@ macro vector_round(width, block, odd)
   end
 end
 
-macro vector_input()
+macro vector_input(key_at, position_at)
   int32 p
   p = &sigma
   input[3] = mem128[position_at]
@@ -146,8 +146,9 @@ function void qk_chacha_xor_neon(uint8_t *out, const uint8_t *in, size_t len, co
   inplace out in
   requires rounds % 4 == 0 && rounds >= 4 && rounds <= 20
 
-  xor_body(out, in, len, key, position, rounds)
-  return
+  xor_one_block(out, in, len, key, position, rounds)
+when len > 64
+  xor_blocks(out, in, len, key, position, rounds)
 end
 
 # For authenticated encryption: mac_key = the first 32 bytes of the ChaCha20 stream, and out = in XOR the stream from
@@ -159,14 +160,12 @@ function void qk_chacha_packet_neon(uint8_t *out, const uint8_t *in, size_t len,
   reads in[len]
   inplace out in
 
-  packet_body(out, in, len, key, position, mac_key)
-  return
+  xor_packet(out, in, len, key, position, mac_key)
 end
 
 # HChaCha20.
 function void qk_chacha_subkey_neon(uint8_t out[32], const uint8_t in[16], const uint8_t key[32])
   needs neon
 
-  subkey_body(out, in, key, POSITION_WORDS, [0, 1, 2, 3, 12, 13, 14, 15])
-  return
+  derive_subkey(out, in, key, POSITION_WORDS, [0, 1, 2, 3, 12, 13, 14, 15])
 end

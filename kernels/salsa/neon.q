@@ -8,8 +8,8 @@ const MAC_KEY_SPAN = 32
 
 # ---- The ARM block
 
-const QUARTERS = [[[0, 4, 8, 12], [5, 9, 13, 1]], [[10, 14, 2, 6], [15, 3, 7, 11]],
-                  [[0, 1, 2, 3], [5, 6, 7, 4]], [[10, 11, 8, 9], [15, 12, 13, 14]]]
+const PAIRS = [[[0, 4, 8, 12], [5, 9, 13, 1]], [[10, 14, 2, 6], [15, 3, 7, 11]],
+               [[0, 1, 2, 3], [5, 6, 7, 4]], [[10, 11, 8, 9], [15, 12, 13, 14]]]
 const OUTER, INNER = [[9, 8, 12, 13], [6, 3, 2, 7]]
 const OWED = [0] * 16
 
@@ -59,7 +59,7 @@ macro vector_round(width, block, odd)
   vector_step(3 + 3 * STEP[width], a, d, c, 18)
 end
 
-macro vector_input()
+macro vector_input(key_at, position_at)
   reg128 key[2], constant
   int32 p, nonce_at
   p = &sigma_reversed
@@ -129,8 +129,9 @@ function void qk_salsa_xor_neon(uint8_t *out, const uint8_t *in, size_t len, con
   inplace out in
   requires rounds % 4 == 0 && rounds >= 4 && rounds <= 20
 
-  xor_body(out, in, len, key, position, rounds)
-  return
+  xor_one_block(out, in, len, key, position, rounds)
+when len > 64
+  xor_blocks(out, in, len, key, position, rounds)
 end
 
 # For authenticated encryption: mac_key = the first 32 bytes of the Salsa20 stream, and out = in XOR the stream from
@@ -142,14 +143,12 @@ function void qk_salsa_packet_neon(uint8_t *out, const uint8_t *in, size_t len, 
   reads in[len]
   inplace out in
 
-  packet_body(out, in, len, key, position, mac_key)
-  return
+  xor_packet(out, in, len, key, position, mac_key)
 end
 
 # HSalsa20.
 function void qk_salsa_subkey_neon(uint8_t out[32], const uint8_t in[16], const uint8_t key[32])
   needs neon
 
-  subkey_body(out, in, key, [6, 7, 8, 9], SIGMA_WORDS + [6, 7, 8, 9])
-  return
+  derive_subkey(out, in, key, [6, 7, 8, 9], SIGMA_WORDS + [6, 7, 8, 9])
 end
