@@ -18,6 +18,31 @@ TEST(a_stream_is_its_blocks_in_a_row)
     }
 }
 
+/* A kernel that added a lane's offset to the finished block in 64 bits would err only where the counter's word comes
+ * out near zero, in about one block of 2^31. These blocks, under the zero key and nonce, were found by search. */
+TEST(no_carry_leaves_the_counters_word_of_a_finished_block)
+{
+    static const struct {
+        int which;
+        uint64_t block;
+        size_t word;
+    } rare[] = {{CHACHA20, 3538133194, 12}, {SALSA20, 3830189631, 8}};
+    static const uint8_t zeros[20 * 64];
+    for (size_t i = 0; i < COUNT(rare); i++) {
+        const stream *s = &streams[rare[i].which];
+        uint8_t expected[64], out[sizeof zeros];
+        EXPECT(s->xor(expected, zeros, 64, zeros, rare[i].block, zeros) == 0);
+        EXPECT(all_zero(expected + 4 * rare[i].word, 4));
+        for (size_t len = 64; len <= sizeof zeros; len += 64) {
+            about(s->name, len);
+            for (size_t lane = 0; lane < len / 64; lane++) {
+                EXPECT(s->xor(out, zeros, len, zeros, rare[i].block - lane, zeros) == 0);
+                EXPECT(equal(out + 64 * lane, expected, 64));
+            }
+        }
+    }
+}
+
 TEST(a_stream_reaches_its_last_block_and_refuses_to_wrap)
 {
     EACH(stream, s, streams) {
