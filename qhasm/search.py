@@ -4,10 +4,10 @@ import argparse
 import signal
 import sys
 
-from qhasm.output import replace_file
 from qhasm.expand import expand
 from qhasm.match import match
 from qhasm.mistakes import Mistake
+from qhasm.output import replace_file
 from qhasm.schedule.orders import format_orders, read_orders
 from qhasm.schedule.region import Stretch
 from qhasm.schedule.scheduler import Scheduler
@@ -19,7 +19,8 @@ _SWEEPS = 200
 def _figures(stretch: Stretch) -> str:
     problem = stretch.problem()
     cycles, floor = problem.cycles(stretch.order), max(problem.floors, key=problem.floors.__getitem__)
-    text = f"{len(problem.steps(stretch.order))} instructions, {cycles:g} modelled cycles{' a turn' * problem.loop}"
+    text = f"{len(problem.steps(stretch.order))} instructions, {round(cycles, 1):g} modelled cycles"
+    text += " a turn" if problem.loop else " added"
     return f"{text}, bound {problem.bound:g} ({floor}), {cycles / problem.bound - 1:+.1%}"
 
 

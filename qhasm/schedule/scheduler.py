@@ -21,6 +21,7 @@ from qhasm.timing.table import cores
 _QUICK_SWEEPS = 16
 _QUICK_WORK = 24_000  # nodes times sweeps, so that a huge region takes seconds too
 _QUICK_MARGIN = 1.01  # a quick search stops this near the bound
+_REPAIR = 0.05  # cycles that annealing is expected to pay for each register lacking at a node
 _ATTEMPTS = 5  # each with fewer registers than the one before
 _ALLOCATION_STEPS = 1_000_000  # an order that needs more of the allocator is too fragile to keep
 
@@ -109,12 +110,19 @@ class Scheduler:
     def search(self, stretch: Stretch, sweeps: int | None = None, report: Report | None = None) -> None:
         """Improves on the region's present order: quickly, unless a number of sweeps is given."""
         problem = stretch.problem()
-        start = min([stretch.order, *first_orders(problem, thorough=sweeps is not None)], key=problem.merit)
+        starts = [
+            (problem.merit(order), order) for order in (stretch.order, *first_orders(problem, sweeps is not None))
+        ]
         content = problem.bound
         if sweeps is None:
             content *= _QUICK_MARGIN
-            sweeps = stretch.options.get("sweeps", min(_QUICK_SWEEPS, _QUICK_WORK // len(start)))
-        stretch.apply(anneal(problem, start, sweeps, content, report))
+            sweeps = stretch.options.get("sweeps", min(_QUICK_SWEEPS, _QUICK_WORK // len(stretch.order)))
+        (least_lack, _), safest = min(starts)
+        _, fastest = min((cycles + _REPAIR * lack, order) for (lack, cycles), order in starts)
+        order = anneal(problem, fastest, sweeps, content, report)
+        if problem.lacking(order) > least_lack:
+            order = anneal(problem, safest, sweeps, content, report)
+        stretch.apply(order)
 
     def shortage(self, stretches: list[Stretch], thorough: bool = False) -> tuple[Mistake, list[Stretch]] | None:
         """Tries the allocator. If it fails, gives its complaint and the regions that may be to blame."""

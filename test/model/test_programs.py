@@ -70,13 +70,16 @@ def test_bytes_touched_are_counted_once(link):
 def c_program(link):
     return link(
         r"""
+        #include <pthread.h>
         #include <stdio.h>
         #include <stdlib.h>
         #include <string.h>
         #include <sys/auxv.h>
         char *buffer;
         int calls;
-        __attribute__((constructor)) static void start(void) { buffer = malloc(1 << 20); }
+        static pthread_once_t once = PTHREAD_ONCE_INIT;
+        static void allocate(void) { buffer = malloc(1 << 20); }
+        __attribute__((constructor)) static void start(void) { pthread_once(&once, allocate); }
         void setup(void) { fprintf(stderr, "neon %d\n", !!(getauxval(AT_HWCAP) & 4096)); memset(buffer, 1, 500); }
         __attribute__((noinline)) void count(void) { calls++; }
         size_t work(void) { count(); return strlen(buffer); }

@@ -42,7 +42,8 @@ def explain(path, target="arm"):
 
 def test_a_row_has_statement_instruction_cycles_wait_and_live_registers(source):
     text = explain(source(LOOP.replace("BODY", "4x b = a + a\n  4x a = b << 7")))
-    row = r"kernel.q:15 +4x a = b << 7 +vshl.i32 q(\d), q\d, #7 +\d+ +\d+ A +.*\+2 NEON: needs d\d +4: r0-r3; 2: d(\d)-d\d\n"
+    row = r"kernel.q:15 +4x a = b << 7 +vshl.i32 q(\d), q\d, #7 +\d+ +\d+ A "
+    row += r".*\+2 NEON: needs d\d +4: r0-r3; 2: d(\d)-d\d\n"
     quad, low = re.search(row, text).groups()
     assert int(low) == 2 * int(quad)
     assert "loop again: 4 instructions, 5 modelled cycles a turn, bound 2 (pipe A)" in text

@@ -20,8 +20,8 @@ HWCAP = sum(1 << bit for bit in (1, 2, 4, 6, 7, 12, 13, 15, 19))
 AT_PHDR, AT_PHENT, AT_PHNUM, AT_PAGESZ, AT_ENTRY, AT_HWCAP, AT_RANDOM = 3, 4, 5, 6, 9, 16, 25
 
 EXIT, WRITE, BRK, WRITEV, MMAP2, EXIT_GROUP, TGKILL, GETRANDOM, SET_TLS = 1, 4, 45, 146, 192, 248, 268, 384, 0xF0005
-# munmap, mprotect, mlock, munlock, rt_sigaction, rt_sigprocmask, madvise, set_robust_list
-HARMLESS = {91, 125, 150, 151, 174, 175, 220, 338}
+# munmap, mprotect, mlock, munlock, rt_sigaction, rt_sigprocmask, madvise, futex, set_robust_list, futex_time64
+HARMLESS = {91, 125, 150, 151, 174, 175, 220, 240, 338, 422}
 IDENTITIES = {20, 224, 256}  # getpid, gettid, set_tid_address
 MAP_ANONYMOUS = 0x20
 
