@@ -1552,8 +1552,8 @@ qk_chacha_xor_neon:
 	vtbl.8 d19, {d19}, d20                      /* beside(25, 8x d.hi = d.hi[by_8])  (neon.q:59) */
 	vadd.i32 q15, q15, q9                       /* at(27, 4x c += d)  (neon.q:60) */
 	vrev32.16 q8, q8                            /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
-	veor q5, q12, q15                           /* at(29, t = b ^ c)  (neon.q:61) */
 	vadd.i32 q14, q14, q8                       /* at(6, 4x c += d)  (neon.q:52) */
+	veor q5, q12, q15                           /* at(29, t = b ^ c)  (neon.q:61) */
 	vswp d18, d19                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
 	veor q7, q4, q14                            /* at(8, t = b ^ c)  (neon.q:53) */
 	vext.32 q13, q13, q13, #1                   /* beside(a_cycle, a = a[1,2,3,0])  (neon.q:39) */
@@ -1619,10 +1619,10 @@ qk_chacha_xor_neon:
 	add r0, r0, r10, ror #20                    /* a += (b <<< 12)  (neon.q:21) */
 	vrev32.16 q8, q8                            /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
 	add r2, r2, r11, ror #20                    /* a += (b <<< 12)  (neon.q:21) */
-	veor q5, q12, q15                           /* at(29, t = b ^ c)  (neon.q:61) */
+	vadd.i32 q14, q14, q8                       /* at(6, 4x c += d)  (neon.q:52) */
 	eor r4, r0, r4, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
 	eor r3, r2, r3, ror #16                     /* d = a ^ (d <<< 16)  (neon.q:22) */
-	vadd.i32 q14, q14, q8                       /* at(6, 4x c += d)  (neon.q:52) */
+	veor q5, q12, q15                           /* at(29, t = b ^ c)  (neon.q:61) */
 	add r7, r7, r4, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
 	vswp d18, d19                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
 	add r1, r1, r3, ror #24                     /* c += (d <<< 8)  (neon.q:23) */
@@ -1697,9 +1697,9 @@ qk_chacha_xor_neon:
 	eor r10, r14, r10, ror #20                  /* b = c ^ (b <<< 12)  (neon.q:24) */
 	vrev32.16 q8, q8                            /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
 	eor r11, r1, r11, ror #20                   /* b = c ^ (b <<< 12)  (neon.q:24) */
-	veor q5, q12, q15                           /* at(29, t = b ^ c)  (neon.q:61) */
-	add r0, r0, r6, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
 	vadd.i32 q14, q14, q8                       /* at(6, 4x c += d)  (neon.q:52) */
+	add r0, r0, r6, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
+	veor q5, q12, q15                           /* at(29, t = b ^ c)  (neon.q:61) */
 	add r5, r5, r9, ror #25                     /* a += (b <<< 7)  (neon.q:17) */
 	vswp d18, d19                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
 	eor r8, r0, r8, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
@@ -1774,9 +1774,9 @@ qk_chacha_xor_neon:
 	eor r8, r0, r8, ror #24                     /* d = a ^ (d <<< 8)  (neon.q:18) */
 	vrev32.16 q8, q8                            /* beside(5, 8x d = reverse32(d))  (neon.q:51) */
 	add r7, r7, r12, ror #16                    /* c += (d <<< 16)  (neon.q:19) */
-	veor q5, q12, q15                           /* at(29, t = b ^ c)  (neon.q:61) */
-	add r1, r1, r8, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
 	vadd.i32 q14, q14, q8                       /* at(6, 4x c += d)  (neon.q:52) */
+	add r1, r1, r8, ror #16                     /* c += (d <<< 16)  (neon.q:19) */
+	veor q5, q12, q15                           /* at(29, t = b ^ c)  (neon.q:61) */
 	eor r6, r7, r6, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
 	vswp d18, d19                               /* beside(d_cycle, d = d[2,3,0,1])  (neon.q:45) */
 	eor r9, r1, r9, ror #25                     /* b = c ^ (b <<< 7)  (neon.q:20) */
