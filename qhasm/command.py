@@ -27,6 +27,13 @@ def _definition(text: str) -> tuple[str, str]:
     return name, value if equals else "1"
 
 
+def add_source_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-I", metavar="DIR", action="append", default=[], dest="directories", help="look for includes here too")
+    add("-D", metavar="NAME[=VALUE]", action="append", default=[], dest="definitions", type=_definition,
+        help="define a constant, or a prefix for symbols written NAME(word)")  # fmt: skip
+
+
 def _parser(target: str | None) -> argparse.ArgumentParser:
     name = f"qhasm-{target}" if target else "qhasm"
     parser = argparse.ArgumentParser(prog=name, description="Translate a qhasm file to assembly.")
@@ -40,9 +47,7 @@ def _parser(target: str | None) -> argparse.ArgumentParser:
         parser.set_defaults(destination=None)
     add("-o", "--output", metavar="OUT", help="where to write (default: standard output)")
     add("--constant-time", action="store_true", help="refuse a branch or an address that depends on a secret")
-    add("-I", metavar="DIR", action="append", default=[], dest="directories", help="look for includes here too")
-    add("-D", metavar="NAME[=VALUE]", action="append", default=[], dest="definitions", type=_definition,
-        help="define a constant, or a prefix for symbols written NAME(word)")  # fmt: skip
+    add_source_options(parser)
     add("-MF", "--depfile", metavar="FILE", help="write a make rule that lists the sources of OUT")
     add("-MD", action="store_true", dest="depfile_beside", help="the same, to OUT with the suffix .d")
     add("--version", action="version", version=f"qhasm {VERSION}")

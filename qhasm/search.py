@@ -4,6 +4,7 @@ import argparse
 import signal
 import sys
 
+from qhasm.command import add_source_options
 from qhasm.expand import expand
 from qhasm.match import match
 from qhasm.mistakes import Mistake
@@ -11,6 +12,7 @@ from qhasm.output import replace_file
 from qhasm.schedule.orders import format_orders, read_orders
 from qhasm.schedule.region import Stretch
 from qhasm.schedule.scheduler import Scheduler
+from qhasm.sources import Options
 from qhasm.targets import TARGETS
 
 _SWEEPS = 200
@@ -63,10 +65,10 @@ def _improve(scheduler: Scheduler, stretch: Stretch, sweeps: int) -> None:
     print("\r\x1b[K" * sys.stderr.isatty(), end="", file=sys.stderr)
 
 
-def search(source: str, sweeps: int, only: list[str]) -> None:
+def search(source: str, settings: Options, sweeps: int, only: list[str]) -> None:
     """Starts from the kept orders, and saves after each region."""
     target = TARGETS["arm"]
-    program = expand(source, target)
+    program = expand(source, target, settings)
     match(program, target)
     scheduler = Scheduler(program, target)
     stretches = list(scheduler.stretches.values())
@@ -99,12 +101,14 @@ def main() -> int:
     add("source", metavar="FILE.q")
     add("--sweeps", metavar="N", type=int, default=_SWEEPS, help="how long to anneal each region (default %(default)s)")
     add("--only", metavar="[FILE:]LINE", action="append", default=[], help="anneal only the region that begins there")
+    add_source_options(parser)
     options = parser.parse_args()
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `| head` ends the report quietly
     if options.sweeps < 0:
         parser.error("--sweeps cannot be negative")
     try:
-        search(options.source, options.sweeps, options.only)
+        settings = Options(False, options.directories, dict(options.definitions))
+        search(options.source, settings, options.sweeps, options.only)
     except Mistake as mistake:
         print(mistake, file=sys.stderr)
         return 1

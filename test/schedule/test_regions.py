@@ -232,3 +232,8 @@ def test_a_search_that_is_refused_writes_nothing(source):
         path = source(text)
         run = search(path, *arguments)
         assert run.returncode == 1 and "Traceback" not in run.stderr and not path.with_suffix(".order").exists()
+
+
+def test_the_search_takes_definitions(source):
+    run = search(source(rounds("COUNT")), "-DCOUNT=1", "--sweeps", "0")
+    assert run.returncode == 0 and ": 28 instructions" in run.stdout
