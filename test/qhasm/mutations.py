@@ -82,6 +82,17 @@ both:
 goto both if !=
 leave
 """
+MAQ = """
+@define key input_0
+@define BOTH(F,a) F(a);\\
+  F(key)
+@define BUMP(x) x += 1  // a comment of cpp
+WORD 2p26
+enter f
+2p26 = 1
+BOTH(BUMP,2p26)
+return 2p26
+"""
 NEW = {
     "arm": "stack32 s\nreg128 v\nqpushenter f\ns = caller_r4\nassign r0 to input_0\nv = mem128[input_0]\n"
     "schedule cortex-a8\nv = v[1]v[0]\n4x v += v\ninput_1 = input_5\nend\ncaller_r4 = s\nqpopreturn input_1\n",
@@ -99,7 +110,7 @@ def target_of(data):
 def seeds():
     found = []
     for target, bits in (("arm", 32), ("amd64", 64)):
-        texts = [FEATURES, OLD, OLD.replace("NAME(f)", "f"), NEW[target], RandomProgram(target, 3, length=20).text]
+        texts = [FEATURES, MAQ, OLD, OLD.replace("NAME(f)", "f"), NEW[target], RandomProgram(target, 3, length=20).text]
         for text in texts:
             for name, spelling in (("WORD", "int"), ("SLOT", "stack"), ("MEM", "mem")):
                 text = text.replace(name, f"{spelling}{bits}")
