@@ -58,11 +58,9 @@
 	.type qk_poly1305_mac_neon, %function
 qk_poly1305_mac_neon:
 	.cfi_startproc
-	cmp r2, #2304                               /* when len >= LONG  (neon.q:102) */
-	bhs .Lqk_poly1305_mac_neon_when             /* when len >= LONG  (neon.q:102) */
-	cmp r2, #145                                /* when len >= MIDDLING  (neon.q:107) */
-	bhs .Lqk_poly1305_mac_neon_when_2           /* when len >= MIDDLING  (neon.q:107) */
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:87) */
+	cmp r2, #145                                /* when len >= MIDDLING  (neon.q:101) */
+	bhs .Lqk_poly1305_mac_neon_when             /* when len >= MIDDLING  (neon.q:101) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:86) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -73,130 +71,128 @@ qk_poly1305_mac_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	sub sp, sp, #68                             /* entry  (neon.q:87) */
+	sub sp, sp, #68                             /* entry  (neon.q:86) */
 	.cfi_def_cfa_offset 104
-	str r0, [sp, #0]                            /* each = value  (neon-words.qi:38) */
-	mov r14, r1                                 /* each = value  (neon-words.qi:38) */
-	str r3, [sp, #4]                            /* each = value  (neon-words.qi:38) */
-	mov r2, r2                                  /* each = value  (neon-words.qi:38) */
-	ldr r1, [r3, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	mov r9, #0                                  /* each = value  (neon-words.qi:38) */
-	ldr r4, [r3, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	mov r0, #0                                  /* each = value  (neon-words.qi:38) */
-	ldr r6, [r3, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	bic r1, r1, #0xf0000000                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	ldr r3, [r3, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	bic r7, r4, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	bic r6, r6, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	str r1, [sp, #8]                            /* each = value  (neon-words.qi:38) */
-	bic r3, r3, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	add r1, r7, r7, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:55) */
-	add r4, r6, r6, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:55) */
-	str r7, [sp, #12]                           /* each = value  (neon-words.qi:38) */
-	add r11, r3, r3, lsr #2                     /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:55) */
-	str r6, [sp, #16]                           /* each = value  (neon-words.qi:38) */
-	str r3, [sp, #20]                           /* each = value  (neon-words.qi:38) */
-	mov r5, #0                                  /* each = value  (neon-words.qi:38) */
-	str r1, [sp, #24]                           /* each = value  (neon-words.qi:38) */
-	mov r12, #0                                 /* each = value  (neon-words.qi:38) */
-	str r4, [sp, #28]                           /* each = value  (neon-words.qi:38) */
-	mov r4, #0                                  /* each = value  (neon-words.qi:38) */
-	str r11, [sp, #32]                          /* each = value  (neon-words.qi:38) */
-	mov r10, #0                                 /* each = value  (neon-words.qi:38) */
-	mov r7, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r11, #0                                 /* each = value  (neon-words.qi:38) */
-	str r2, [sp, #36]                           /* length = left  (neon-words.qi:199) */
-	add r3, r14, r2                             /* last = in + left  (neon-words.qi:200) */
-	sub r3, r3, #16                             /* last -= 16  (neon-words.qi:201) */
-	str r3, [sp, #40]                           /* last_block = last  (neon-words.qi:202) */
-	cmp r2, #16                                 /* unsigned<? left - 16  (neon-words.qi:203) */
-	blo .Lpartial                               /* goto partial if unsigned<  (neon-words.qi:204) */
-	add r3, r14, #16                            /* last = in + 16  (neon-words.qi:205) */
-	str r3, [sp, #44]                           /* next_block = last  (neon-words.qi:206) */
-	ldr r3, [r14, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r8, [r14, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r2, [r14, #8]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r6, [r14, #12]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	bl .Lblocks                                 /* call blocks  (neon-words.qi:208) */
-	ldr r2, [sp, #36]                           /* left = length  (neon-words.qi:209) */
+	str r0, [sp, #0]                            /* tag_address = tag  (neon.q:44) */
+	mov r11, #0                                 /* each = value  (neon-words.qi:37) */
+	str r3, [sp, #4]                            /* key_address = key  (neon.q:45) */
+	mov r4, #0                                  /* each = value  (neon-words.qi:37) */
+	ldr r0, [r3, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	mov r5, #0                                  /* each = value  (neon-words.qi:37) */
+	ldr r6, [r3, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	mov r12, #0                                 /* each = value  (neon-words.qi:37) */
+	ldr r8, [r3, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	bic r0, r0, #0xf0000000                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	ldr r3, [r3, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	bic r6, r6, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	bic r8, r8, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	str r0, [sp, #8]                            /* each = value  (neon-words.qi:37) */
+	bic r3, r3, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	add r14, r6, r6, lsr #2                     /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
+	add r9, r8, r8, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
+	str r6, [sp, #12]                           /* each = value  (neon-words.qi:37) */
+	add r6, r3, r3, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
+	str r8, [sp, #16]                           /* each = value  (neon-words.qi:37) */
+	str r3, [sp, #20]                           /* each = value  (neon-words.qi:37) */
+	mov r10, #0                                 /* each = value  (neon-words.qi:37) */
+	str r14, [sp, #24]                          /* each = value  (neon-words.qi:37) */
+	mov r3, #0                                  /* each = value  (neon-words.qi:37) */
+	str r9, [sp, #28]                           /* each = value  (neon-words.qi:37) */
+	mov r7, #0                                  /* each = value  (neon-words.qi:37) */
+	str r6, [sp, #32]                           /* each = value  (neon-words.qi:37) */
+	mov r8, #0                                  /* each = value  (neon-words.qi:37) */
+	str r2, [sp, #36]                           /* length = left  (neon-words.qi:214) */
+	add r9, r1, r2                              /* last = in + left  (neon-words.qi:215) */
+	sub r9, r9, #16                             /* last -= 16  (neon-words.qi:216) */
+	str r9, [sp, #40]                           /* last_block = last  (neon-words.qi:217) */
+	cmp r2, #16                                 /* unsigned<? left - 16  (neon-words.qi:218) */
+	blo .Lpartial                               /* goto partial if unsigned<  (neon-words.qi:219) */
+	add r9, r1, #16                             /* last = in + 16  (neon-words.qi:220) */
+	str r9, [sp, #44]                           /* next_block = last  (neon-words.qi:221) */
+	ldr r6, [r1, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r9, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r2, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r1, [r1, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	bl .Lblocks                                 /* call blocks  (neon-words.qi:223) */
+	ldr r2, [sp, #36]                           /* left = length  (neon-words.qi:224) */
 .Lpartial:
-	tst r2, #15                                 /* =? left & 15  (neon-words.qi:211) */
-	beq .Ldone_2                                /* goto done if =  (neon-words.qi:212) */
-	ldr r3, [sp, #40]                           /* last = last_block  (neon-words.qi:213) */
-	add r1, r3, #16                             /* last += 16  (neon-words.qi:214) */
-	mov r3, #1                                  /* bound = 1  (neon-words.qi:166) */
-	str r3, [sp, #44]                           /* next_block = bound  (neon-words.qi:167) */
-	mov r3, #0                                  /* bound = 0  (neon-words.qi:168) */
-	str r3, [sp, #40]                           /* last_block = bound  (neon-words.qi:169) */
-	mov r3, #1                                  /* block[0] = marker  (neon-words.qi:176) */
-	tst r2, #1                                  /* =? left & 1  (neon-words.qi:178) */
-	ldrbne r6, [r1, #-1]!                       /* at += -1; piece = mem8[at] if !=  (neon-words.qi:179) */
-	orrne r3, r6, r3, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:180) */
-	tst r2, #2                                  /* =? left & 2  (neon-words.qi:181) */
-	ldrhne r6, [r1, #-2]!                       /* at += -2; piece = mem16[at] if !=  (neon-words.qi:182) */
-	orrne r3, r6, r3, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:183) */
-	tst r2, #4                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r8, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r8, r3                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r3, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	tst r2, #8                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r2, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r6, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r6, r8                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r8, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	movne r2, r3                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r3, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	sub r4, r4, #1                              /* h[4] -= 1  (neon-words.qi:218) */
-	bl .Lblocks                                 /* call blocks  (neon-words.qi:220) */
+	tst r2, #15                                 /* =? left & 15  (neon-words.qi:226) */
+	beq .Ldone_2                                /* goto done if =  (neon-words.qi:227) */
+	ldr r9, [sp, #40]                           /* last = last_block  (neon-words.qi:228) */
+	add r0, r9, #16                             /* last += 16  (neon-words.qi:229) */
+	mov r1, #1                                  /* bound = 1  (neon-words.qi:181) */
+	str r1, [sp, #44]                           /* next_block = bound  (neon-words.qi:182) */
+	mov r1, #0                                  /* bound = 0  (neon-words.qi:183) */
+	str r1, [sp, #40]                           /* last_block = bound  (neon-words.qi:184) */
+	mov r6, #1                                  /* block[0] = marker  (neon-words.qi:191) */
+	tst r2, #1                                  /* =? left & 1  (neon-words.qi:193) */
+	ldrbne r1, [r0, #-1]!                       /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
+	orrne r6, r1, r6, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
+	tst r2, #2                                  /* =? left & 2  (neon-words.qi:196) */
+	ldrhne r1, [r0, #-2]!                       /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
+	orrne r6, r1, r6, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
+	tst r2, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r9, #0                                  /* each = value  (neon-words.qi:37) */
+	movne r9, r6                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r6, [r0, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	tst r2, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r2, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r1, #0                                  /* each = value  (neon-words.qi:37) */
+	movne r1, r9                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r9, [r0, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	movne r2, r6                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r6, [r0, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	sub r10, r10, #1                            /* h[4] -= 1  (neon-words.qi:233) */
+	bl .Lblocks                                 /* call blocks  (neon-words.qi:235) */
 .Ldone_2:
-	add r14, r10, #5                            /* carries[0] += 5  (neon-words.qi:225) */
-	ldr r1, [sp, #4]                            /* from = key_address  (neon.q:61) */
-	adds r2, r9, r14                            /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:132) */
-	ldr r3, [sp, #0]                            /* to = tag_address  (neon.q:65) */
-	mov r6, #0                                  /* five = 0  (neon-words.qi:233) */
-	adcs r0, r0, #0                             /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:133) */
-	adcs r5, r5, r7                             /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:134) */
-	ldr r7, [r1, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	adcs r12, r12, r11                          /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:135) */
-	ldr r8, [r1, #20]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	adc r4, r4, #0                              /* sum[4] = h[4] + 0 + carry  (neon-words.qi:136) */
-	adds r2, r2, r7                             /* carry? sum[0] += addend[0]  (neon-words.qi:71) */
-	ldr r7, [r1, #24]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r1, [r1, #28]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	adcs r0, r0, r8                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	adcs r5, r5, r7                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	adcs r12, r12, r1                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	tst r4, #4                                  /* =? h[4] & 4  (neon-words.qi:234) */
-	moveq r6, #5                                /* five = 5 if =  (neon-words.qi:235) */
-	subs r2, r2, r6                             /* carry? word[0] -= five  (neon-words.qi:236) */
-	str r2, [r3, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r0, r0, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r0, [r3, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r5, r5, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r5, [r3, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r12, r12, #0                           /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r12, [r3, #12]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
+	add r3, r3, #5                              /* carries[0] += 5  (neon-words.qi:240) */
+	ldr r0, [sp, #4]                            /* from = key_address  (neon.q:52) */
+	adds r1, r11, r3                            /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:138) */
+	ldr r2, [sp, #0]                            /* to = tag_address  (neon.q:56) */
+	mov r3, #0                                  /* five = 0  (neon-words.qi:248) */
+	adcs r4, r4, #0                             /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:139) */
+	adcs r5, r5, r7                             /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:140) */
+	ldr r9, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	adcs r7, r12, r8                            /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:141) */
+	ldr r12, [r0, #20]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	adc r10, r10, #0                            /* sum[4] = h[4] + 0 + carry  (neon-words.qi:142) */
+	adds r1, r1, r9                             /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
+	ldr r6, [r0, #24]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r0, [r0, #28]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	adcs r4, r4, r12                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	adcs r5, r5, r6                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	adcs r7, r7, r0                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	tst r10, #4                                 /* =? h[4] & 4  (neon-words.qi:249) */
+	moveq r3, #5                                /* five = 5 if =  (neon-words.qi:250) */
+	subs r1, r1, r3                             /* carry? word[0] -= small  (neon-words.qi:80) */
+	str r1, [r2, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r4, r4, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r4, [r2, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r5, r5, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r5, [r2, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r7, r7, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r7, [r2, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	.cfi_remember_state
-	mov r0, #0                                  /* return  (neon.q:101) */
-	mov r1, #0                                  /* return  (neon.q:101) */
-	mov r2, #0                                  /* return  (neon.q:101) */
-	mov r3, #0                                  /* return  (neon.q:101) */
-	mov r12, #0                                 /* return  (neon.q:101) */
-	mov r14, #0                                 /* return  (neon.q:101) */
-	strd r2, r3, [sp, #8]                       /* return  (neon.q:101) */
-	strd r2, r3, [sp, #16]                      /* return  (neon.q:101) */
-	strd r2, r3, [sp, #24]                      /* return  (neon.q:101) */
-	str r2, [sp, #32]                           /* return  (neon.q:101) */
-	add sp, sp, #68                             /* return  (neon.q:101) */
+	mov r0, #0                                  /* return  (neon.q:100) */
+	mov r1, #0                                  /* return  (neon.q:100) */
+	mov r2, #0                                  /* return  (neon.q:100) */
+	mov r3, #0                                  /* return  (neon.q:100) */
+	mov r12, #0                                 /* return  (neon.q:100) */
+	mov r14, #0                                 /* return  (neon.q:100) */
+	strd r2, r3, [sp, #8]                       /* return  (neon.q:100) */
+	strd r2, r3, [sp, #16]                      /* return  (neon.q:100) */
+	strd r2, r3, [sp, #24]                      /* return  (neon.q:100) */
+	str r2, [sp, #32]                           /* return  (neon.q:100) */
+	add sp, sp, #68                             /* return  (neon.q:100) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:101) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:100) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_poly1305_mac_neon_when:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:102) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:101) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -207,7 +203,7 @@ qk_poly1305_mac_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon.q:102) */
+	vpush {d8-d15}                              /* entry  (neon.q:101) */
 	.cfi_def_cfa_offset 100
 	.cfi_offset 264, -100
 	.cfi_offset 265, -92
@@ -217,59 +213,63 @@ qk_poly1305_mac_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon.q:102) */
+	mov r12, sp                                 /* entry  (neon.q:101) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #1168                           /* entry  (neon.q:102) */
-	bic sp, sp, #15                             /* entry  (neon.q:102) */
-	str r12, [sp, #1152]                        /* entry  (neon.q:102) */
+	sub sp, sp, #1168                           /* entry  (neon.q:101) */
+	bic sp, sp, #15                             /* entry  (neon.q:101) */
+	str r12, [sp, #1152]                        /* entry  (neon.q:101) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
-	str r0, [sp, #32]                           /* each = value  (neon-words.qi:38) */
-	str r3, [sp, #36]                           /* each = value  (neon-words.qi:38) */
-	mov r10, r1                                 /* each = value  (neon-words.qi:38) */
-	mov r4, r2                                  /* each = value  (neon-words.qi:38) */
-	ldr r0, [r3, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r12, [r3, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r9, [r3, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r3, [r3, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	bic r0, r0, #0xf0000000                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	bic r12, r12, #0xf0000003                   /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	bic r9, r9, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	bic r3, r3, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	add r8, sp, #480                            /* table = &space  (neon.q:54) */
-	mov r2, #7                                  /* top_row = {count - 1}  (neon.q:55) */
-	bl .Lmac_in_passes                          /* call mac_in_passes  (neon.q:105) */
+	str r0, [sp, #32]                           /* tag_address = tag  (neon.q:44) */
+	str r3, [sp, #36]                           /* key_address = key  (neon.q:45) */
+	ldr r0, [r3, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r12, [r3, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r4, [r3, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r3, [r3, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	bic r0, r0, #0xf0000000                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	bic r12, r12, #0xf0000003                   /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	bic r4, r4, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	bic r3, r3, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	mov r1, r1                                  /* each = value  (neon-words.qi:37) */
+	mov r7, r2                                  /* each = value  (neon-words.qi:37) */
+	cmp r7, #2304                               /* unsigned<? length - LONG  (neon.q:62) */
+	bhs .Llong                                  /* goto long if !unsigned<  (neon.q:63) */
+	add r2, sp, #128                            /* table = &space  (neon-powers.qi:23) */
+	mov r6, #3                                  /* top_row = {count - 1}  (neon-powers.qi:24) */
+	bl .Lmac_in_passes                          /* call work  (neon.q:65) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:106) */
-	vmov.i32 q1, #0                             /* return  (neon.q:106) */
-	vmov.i32 q2, #0                             /* return  (neon.q:106) */
-	vmov.i32 q3, #0                             /* return  (neon.q:106) */
-	vmov.i32 q8, #0                             /* return  (neon.q:106) */
-	vmov.i32 q9, #0                             /* return  (neon.q:106) */
-	vmov.i32 q10, #0                            /* return  (neon.q:106) */
-	vmov.i32 q11, #0                            /* return  (neon.q:106) */
-	vmov.i32 q12, #0                            /* return  (neon.q:106) */
-	vmov.i32 q13, #0                            /* return  (neon.q:106) */
-	vmov.i32 q14, #0                            /* return  (neon.q:106) */
-	vmov.i32 q15, #0                            /* return  (neon.q:106) */
-	mov r0, #0                                  /* return  (neon.q:106) */
-	mov r1, #0                                  /* return  (neon.q:106) */
-	mov r2, #0                                  /* return  (neon.q:106) */
-	mov r12, #0                                 /* return  (neon.q:106) */
-	mov r12, sp                                 /* return  (neon.q:106) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:106) */
-	add r12, sp, #480                           /* return  (neon.q:106) */
-	mov r1, #5                                  /* return  (neon.q:106) */
-1:
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:106) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:106) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:106) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:106) */
-	subs r1, r1, #1                             /* return  (neon.q:106) */
-	bne 1b                                      /* return  (neon.q:106) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:106) */
-	ldr sp, [sp, #1152]                         /* return  (neon.q:106) */
+	vmov.i32 q0, #0                             /* return  (neon.q:66) */
+	vmov.i32 q1, #0                             /* return  (neon.q:66) */
+	vmov.i32 q2, #0                             /* return  (neon.q:66) */
+	vmov.i32 q3, #0                             /* return  (neon.q:66) */
+	vmov.i32 q8, #0                             /* return  (neon.q:66) */
+	vmov.i32 q9, #0                             /* return  (neon.q:66) */
+	vmov.i32 q10, #0                            /* return  (neon.q:66) */
+	vmov.i32 q11, #0                            /* return  (neon.q:66) */
+	vmov.i32 q12, #0                            /* return  (neon.q:66) */
+	vmov.i32 q13, #0                            /* return  (neon.q:66) */
+	vmov.i32 q14, #0                            /* return  (neon.q:66) */
+	vmov.i32 q15, #0                            /* return  (neon.q:66) */
+	mov r0, #0                                  /* return  (neon.q:66) */
+	mov r2, #0                                  /* return  (neon.q:66) */
+	mov r3, #0                                  /* return  (neon.q:66) */
+	mov r12, #0                                 /* return  (neon.q:66) */
+	mov r12, sp                                 /* return  (neon.q:66) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:66) */
+	add r12, sp, #128                           /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	ldr sp, [sp, #1152]                         /* return  (neon.q:66) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon.q:106) */
+	vpop {d8-d15}                               /* return  (neon.q:66) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -279,89 +279,44 @@ qk_poly1305_mac_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:106) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:66) */
 	.cfi_restore_state
-	.cfi_endproc
-
-	.p2align 4
-.Lqk_poly1305_mac_neon_when_2:
-	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:107) */
-	.cfi_def_cfa_offset 36
-	.cfi_offset r4, -36
-	.cfi_offset r5, -32
-	.cfi_offset r6, -28
-	.cfi_offset r7, -24
-	.cfi_offset r8, -20
-	.cfi_offset r9, -16
-	.cfi_offset r10, -12
-	.cfi_offset r11, -8
-	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon.q:107) */
-	.cfi_def_cfa_offset 100
-	.cfi_offset 264, -100
-	.cfi_offset 265, -92
-	.cfi_offset 266, -84
-	.cfi_offset 267, -76
-	.cfi_offset 268, -68
-	.cfi_offset 269, -60
-	.cfi_offset 270, -52
-	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon.q:107) */
-	.cfi_def_cfa_register r12
-	sub sp, sp, #1168                           /* entry  (neon.q:107) */
-	bic sp, sp, #15                             /* entry  (neon.q:107) */
-	str r12, [sp, #1152]                        /* entry  (neon.q:107) */
-	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
-	str r0, [sp, #32]                           /* each = value  (neon-words.qi:38) */
-	str r3, [sp, #36]                           /* each = value  (neon-words.qi:38) */
-	mov r10, r1                                 /* each = value  (neon-words.qi:38) */
-	mov r4, r2                                  /* each = value  (neon-words.qi:38) */
-	ldr r9, [r3, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r2, [r3, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r1, [r3, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r3, [r3, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	bic r0, r9, #0xf0000000                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	bic r12, r2, #0xf0000003                    /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	bic r9, r1, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	bic r3, r3, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	add r8, sp, #128                            /* table = &space  (neon.q:54) */
-	mov r2, #3                                  /* top_row = {count - 1}  (neon.q:55) */
-	bl .Lmac_in_passes                          /* call mac_in_passes  (neon.q:110) */
+.Llong:
+	add r2, sp, #480                            /* table = &space  (neon-powers.qi:23) */
+	mov r6, #7                                  /* top_row = {count - 1}  (neon-powers.qi:24) */
+	bl .Lmac_in_passes                          /* call work  (neon.q:69) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:111) */
-	vmov.i32 q1, #0                             /* return  (neon.q:111) */
-	vmov.i32 q2, #0                             /* return  (neon.q:111) */
-	vmov.i32 q3, #0                             /* return  (neon.q:111) */
-	vmov.i32 q8, #0                             /* return  (neon.q:111) */
-	vmov.i32 q9, #0                             /* return  (neon.q:111) */
-	vmov.i32 q10, #0                            /* return  (neon.q:111) */
-	vmov.i32 q11, #0                            /* return  (neon.q:111) */
-	vmov.i32 q12, #0                            /* return  (neon.q:111) */
-	vmov.i32 q13, #0                            /* return  (neon.q:111) */
-	vmov.i32 q14, #0                            /* return  (neon.q:111) */
-	vmov.i32 q15, #0                            /* return  (neon.q:111) */
-	mov r0, #0                                  /* return  (neon.q:111) */
-	mov r1, #0                                  /* return  (neon.q:111) */
-	mov r2, #0                                  /* return  (neon.q:111) */
-	mov r12, #0                                 /* return  (neon.q:111) */
-	mov r12, sp                                 /* return  (neon.q:111) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:111) */
-	add r12, sp, #128                           /* return  (neon.q:111) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:111) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:111) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:111) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:111) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:111) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:111) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:111) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:111) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:111) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:111) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:111) */
-	ldr sp, [sp, #1152]                         /* return  (neon.q:111) */
+	vmov.i32 q0, #0                             /* return  (neon.q:70) */
+	vmov.i32 q1, #0                             /* return  (neon.q:70) */
+	vmov.i32 q2, #0                             /* return  (neon.q:70) */
+	vmov.i32 q3, #0                             /* return  (neon.q:70) */
+	vmov.i32 q8, #0                             /* return  (neon.q:70) */
+	vmov.i32 q9, #0                             /* return  (neon.q:70) */
+	vmov.i32 q10, #0                            /* return  (neon.q:70) */
+	vmov.i32 q11, #0                            /* return  (neon.q:70) */
+	vmov.i32 q12, #0                            /* return  (neon.q:70) */
+	vmov.i32 q13, #0                            /* return  (neon.q:70) */
+	vmov.i32 q14, #0                            /* return  (neon.q:70) */
+	vmov.i32 q15, #0                            /* return  (neon.q:70) */
+	mov r0, #0                                  /* return  (neon.q:70) */
+	mov r2, #0                                  /* return  (neon.q:70) */
+	mov r3, #0                                  /* return  (neon.q:70) */
+	mov r12, #0                                 /* return  (neon.q:70) */
+	mov r12, sp                                 /* return  (neon.q:70) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:70) */
+	add r12, sp, #480                           /* return  (neon.q:70) */
+	mov r1, #5                                  /* return  (neon.q:70) */
+1:
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
+	subs r1, r1, #1                             /* return  (neon.q:70) */
+	bne 1b                                      /* return  (neon.q:70) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
+	ldr sp, [sp, #1152]                         /* return  (neon.q:70) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon.q:111) */
+	vpop {d8-d15}                               /* return  (neon.q:70) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -371,7 +326,7 @@ qk_poly1305_mac_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:111) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:70) */
 	.cfi_restore_state
 	.cfi_endproc
 
@@ -388,64 +343,64 @@ qk_poly1305_mac_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	str r14, [sp, #48]                          /* way_back = return_address  (neon-words.qi:145) */
+	str r14, [sp, #48]                          /* way_back = return_address  (neon-words.qi:151) */
 .Lagain:
-	adds r1, r9, r10                            /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:132) */
-	adcs r10, r0, #0                            /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:133) */
-	ldr r9, [sp, #8]                            /* word = kept_r[i]  (neon-words.qi:66) */
-	ldr r14, [sp, #20]                          /* word = kept_r[i]  (neon-words.qi:66) */
-	adcs r5, r5, r7                             /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:134) */
-	ldr r0, [sp, #32]                           /* word = kept_r[i]  (neon-words.qi:66) */
-	adcs r11, r12, r11                          /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:135) */
-	adc r4, r4, #0                              /* sum[4] = h[4] + 0 + carry  (neon-words.qi:136) */
-	adds r3, r1, r3                             /* carry? sum[0] += addend[0]  (neon-words.qi:71) */
-	adcs r1, r10, r8                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	ldr r10, [sp, #12]                          /* word = kept_r[i]  (neon-words.qi:66) */
-	umull r9, r7, r3, r9                        /* {d0} = x[0] unsigned* r0  (neon-words.qi:95) */
-	adcs r8, r5, r2                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	umull r12, r14, r3, r14                     /* {d3} = x[0] unsigned* r3  (neon-words.qi:97) */
-	ldr r2, [sp, #16]                           /* word = kept_r[i]  (neon-words.qi:66) */
-	ldr r5, [sp, #28]                           /* word = kept_r[i]  (neon-words.qi:66) */
-	adcs r6, r11, r6                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	umlal r9, r7, r1, r0                        /* {d0} += x[1] unsigned* w3  (neon-words.qi:99) */
-	adc r4, r4, #1                              /* sum[4] += top + carry  (neon-words.qi:76) */
-	umlal r12, r14, r1, r2                      /* {d3} += x[1] unsigned* r2  (neon-words.qi:102) */
-	mul r11, r4, r0                             /* d2[0] = x[4] * w3  (neon-words.qi:100) */
-	ldr r2, [sp, #24]                           /* word = kept_r[i]  (neon-words.qi:66) */
-	umlal r9, r7, r8, r5                        /* {d0} += x[2] unsigned* w2  (neon-words.qi:104) */
-	umlal r12, r14, r8, r10                     /* {d3} += x[2] unsigned* r1  (neon-words.qi:107) */
-	mul r5, r4, r5                              /* d2[1] = x[4] * w2  (neon-words.qi:105) */
-	ldr r10, [sp, #12]                          /* word = kept_r[i]  (neon-words.qi:66) */
-	umlal r9, r7, r6, r2                        /* {d0} += x[3] unsigned* w1  (neon-words.qi:109) */
-	mul r0, r4, r2                              /* d1[1] = x[4] * w1  (neon-words.qi:110) */
-	ldr r2, [sp, #8]                            /* word = kept_r[i]  (neon-words.qi:66) */
-	umlal r5, r11, r1, r10                      /* {d2} += x[1] unsigned* r1  (neon-words.qi:117) */
-	umaal r0, r7, r3, r10                       /* {d1} = x[0] unsigned* r1 + d0[0] + d1[1]  (neon-words.qi:116) */
-	ldr r10, [sp, #16]                          /* word = kept_r[i]  (neon-words.qi:66) */
-	umlal r12, r14, r6, r2                      /* {d3} += x[3] unsigned* r0  (neon-words.qi:112) */
-	umlal r5, r11, r3, r10                      /* {d2} += x[0] unsigned* r2  (neon-words.qi:120) */
-	ldr r10, [sp, #32]                          /* word = kept_r[i]  (neon-words.qi:66) */
-	umlal r0, r7, r1, r2                        /* {d1} += x[1] unsigned* r0  (neon-words.qi:118) */
-	ldr r1, [sp, #44]                           /* each = value  (neon-words.qi:38) */
-	mla r4, r4, r2, r14                         /* d3[0] += x[4] * r0  (neon-words.qi:113) */
-	ldr r3, [sp, #40]                           /* each = value  (neon-words.qi:38) */
-	umlal r5, r11, r8, r2                       /* {d2} += x[2] unsigned* r0  (neon-words.qi:123) */
-	cmp r3, r1                                  /* unsigned<? last - next  (neon-words.qi:152) */
-	umlal r0, r7, r8, r10                       /* {d1} += x[2] unsigned* w3  (neon-words.qi:122) */
-	ldr r2, [sp, #28]                           /* word = kept_r[i]  (neon-words.qi:66) */
-	ldrhs r3, [r1], #4                          /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:155) */
-	bic r14, r4, #3                             /* fold = top & ~3  (neon-words.qi:82) */
-	umlal r5, r11, r6, r10                      /* {d2} += x[3] unsigned* w3  (neon-words.qi:126) */
-	ldrhs r8, [r1], #4                          /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:155) */
-	umlal r0, r7, r6, r2                        /* {d1} += x[3] unsigned* w2  (neon-words.qi:125) */
-	ldrhs r2, [r1], #4                          /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:155) */
-	add r10, r14, r4, lsr #2                    /* fold += (top unsigned>> 2)  (neon-words.qi:83) */
-	ldrhs r6, [r1], #4                          /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:155) */
-	str r1, [sp, #44]                           /* next_block = next  (neon-words.qi:157) */
-	and r4, r4, #3                              /* top &= 3  (neon-words.qi:84) */
-	bhs .Lagain                                 /* goto again if !unsigned<  (neon-words.qi:159) */
-	ldr r14, [sp, #48]                          /* return_address = way_back  (neon-words.qi:160) */
-	bx lr                                       /* return  (neon.q:45) */
+	adds r0, r11, r3                            /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:138) */
+	adcs r4, r4, #0                             /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:139) */
+	ldr r11, [sp, #8]                           /* word = kept_r[i]  (neon-words.qi:65) */
+	ldr r3, [sp, #20]                           /* word = kept_r[i]  (neon-words.qi:65) */
+	adcs r5, r5, r7                             /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:140) */
+	ldr r14, [sp, #32]                          /* word = kept_r[i]  (neon-words.qi:65) */
+	adcs r8, r12, r8                            /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:141) */
+	adc r10, r10, #0                            /* sum[4] = h[4] + 0 + carry  (neon-words.qi:142) */
+	adds r0, r0, r6                             /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
+	adcs r9, r4, r9                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	ldr r4, [sp, #12]                           /* word = kept_r[i]  (neon-words.qi:65) */
+	umull r11, r7, r0, r11                      /* {d0} = x[0] unsigned* r0  (neon-words.qi:101) */
+	adcs r6, r5, r2                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	umull r12, r3, r0, r3                       /* {d3} = x[0] unsigned* r3  (neon-words.qi:103) */
+	ldr r2, [sp, #16]                           /* word = kept_r[i]  (neon-words.qi:65) */
+	ldr r5, [sp, #28]                           /* word = kept_r[i]  (neon-words.qi:65) */
+	adcs r1, r8, r1                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	umlal r11, r7, r9, r14                      /* {d0} += x[1] unsigned* w3  (neon-words.qi:105) */
+	adc r10, r10, #1                            /* sum[4] += top + carry  (neon-words.qi:75) */
+	umlal r12, r3, r9, r2                       /* {d3} += x[1] unsigned* r2  (neon-words.qi:108) */
+	mul r8, r10, r14                            /* d2[0] = x[4] * w3  (neon-words.qi:106) */
+	ldr r2, [sp, #24]                           /* word = kept_r[i]  (neon-words.qi:65) */
+	umlal r11, r7, r6, r5                       /* {d0} += x[2] unsigned* w2  (neon-words.qi:110) */
+	umlal r12, r3, r6, r4                       /* {d3} += x[2] unsigned* r1  (neon-words.qi:113) */
+	mul r5, r10, r5                             /* d2[1] = x[4] * w2  (neon-words.qi:111) */
+	ldr r14, [sp, #12]                          /* word = kept_r[i]  (neon-words.qi:65) */
+	umlal r11, r7, r1, r2                       /* {d0} += x[3] unsigned* w1  (neon-words.qi:115) */
+	mul r4, r10, r2                             /* d1[1] = x[4] * w1  (neon-words.qi:116) */
+	ldr r2, [sp, #8]                            /* word = kept_r[i]  (neon-words.qi:65) */
+	umlal r5, r8, r9, r14                       /* {d2} += x[1] unsigned* r1  (neon-words.qi:123) */
+	umaal r4, r7, r0, r14                       /* {d1} = x[0] unsigned* r1 + d0[0] + d1[1]  (neon-words.qi:122) */
+	ldr r14, [sp, #16]                          /* word = kept_r[i]  (neon-words.qi:65) */
+	umlal r12, r3, r1, r2                       /* {d3} += x[3] unsigned* r0  (neon-words.qi:118) */
+	umlal r5, r8, r0, r14                       /* {d2} += x[0] unsigned* r2  (neon-words.qi:126) */
+	ldr r0, [sp, #32]                           /* word = kept_r[i]  (neon-words.qi:65) */
+	umlal r4, r7, r9, r2                        /* {d1} += x[1] unsigned* r0  (neon-words.qi:124) */
+	ldr r14, [sp, #44]                          /* each = value  (neon-words.qi:37) */
+	mla r10, r10, r2, r3                        /* d3[0] += x[4] * r0  (neon-words.qi:119) */
+	ldr r3, [sp, #40]                           /* each = value  (neon-words.qi:37) */
+	umlal r5, r8, r6, r2                        /* {d2} += x[2] unsigned* r0  (neon-words.qi:129) */
+	cmp r3, r14                                 /* unsigned<? last - next  (neon-words.qi:158) */
+	umlal r4, r7, r6, r0                        /* {d1} += x[2] unsigned* w3  (neon-words.qi:128) */
+	ldr r2, [sp, #28]                           /* word = kept_r[i]  (neon-words.qi:65) */
+	ldrhs r6, [r14], #4                         /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:161) */
+	bic r3, r10, #3                             /* fold = top & ~3  (neon-words.qi:88) */
+	umlal r5, r8, r1, r0                        /* {d2} += x[3] unsigned* w3  (neon-words.qi:132) */
+	ldrhs r9, [r14], #4                         /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:161) */
+	umlal r4, r7, r1, r2                        /* {d1} += x[3] unsigned* w2  (neon-words.qi:131) */
+	ldrhs r2, [r14], #4                         /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:161) */
+	add r3, r3, r10, lsr #2                     /* fold += (top unsigned>> 2)  (neon-words.qi:89) */
+	ldrhs r1, [r14], #4                         /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:161) */
+	str r14, [sp, #44]                          /* next_block = next  (neon-words.qi:163) */
+	and r10, r10, #3                            /* top &= 3  (neon-words.qi:90) */
+	bhs .Lagain                                 /* goto again if !unsigned<  (neon-words.qi:165) */
+	ldr r14, [sp, #48]                          /* return_address = way_back  (neon-words.qi:166) */
+	bx lr                                       /* return  (neon-words.qi:170) */
 	.cfi_endproc
 
 	.p2align 4
@@ -469,75 +424,75 @@ qk_poly1305_mac_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	str r14, [sp, #40]                          /* way_back = return_address  (neon.q:76) */
-	bl .Lmake_table                             /* call make_table  (neon.q:77) */
-	mov r1, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r6, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r11, #0                                 /* each = value  (neon-words.qi:38) */
-	mov r5, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r0, #0                                  /* each = value  (neon-words.qi:38) */
-	add r3, r10, r4                             /* last = in + left  (neon-passes.qi:158) */
-	sub r3, r3, #16                             /* last -= 16  (neon-passes.qi:159) */
-	mov r12, #0x1000000                         /* pad = PAD  (neon-passes.qi:160) */
-	tst r4, #15                                 /* =? left & 15  (neon-passes.qi:161) */
-	beq .Lwhole                                 /* goto whole if =  (neon-passes.qi:162) */
-	add r3, r3, #16                             /* last += 16  (neon-passes.qi:163) */
-	mov r12, #1                                 /* block[0] = marker  (neon-words.qi:176) */
-	tst r4, #1                                  /* =? left & 1  (neon-words.qi:178) */
-	ldrbne r9, [r3, #-1]!                       /* at += -1; piece = mem8[at] if !=  (neon-words.qi:179) */
-	orrne r12, r9, r12, lsl #8                  /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:180) */
-	tst r4, #2                                  /* =? left & 2  (neon-words.qi:181) */
-	ldrhne r9, [r3, #-2]!                       /* at += -2; piece = mem16[at] if !=  (neon-words.qi:182) */
-	orrne r12, r9, r12, lsl #16                 /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:183) */
-	tst r4, #4                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r9, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r9, r12                               /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r12, [r3, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	tst r4, #8                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r7, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r14, #0                                 /* each = value  (neon-words.qi:38) */
-	movne r14, r9                               /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r9, [r3, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	movne r7, r12                               /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r12, [r3, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	bic r3, r4, #15                             /* left &= ~15  (neon-passes.qi:165) */
-	add r4, r3, #16                             /* left += 16  (neon-passes.qi:166) */
-	add r3, sp, #0                              /* last = &partial_block  (neon-passes.qi:167) */
-	str r12, [r3, #0]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r9, [r3, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r7, [r3, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r14, [r3, #12]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	mov r12, #0                                 /* pad = {0 if marker else PAD}  (neon-passes.qi:169) */
+	str r14, [sp, #40]                          /* way_back = return_address  (neon.q:75) */
+	bl .Lmake_table                             /* call make_table  (neon.q:76) */
+	mov r10, #0                                 /* each = value  (neon-words.qi:37) */
+	mov r9, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r11, #0                                 /* each = value  (neon-words.qi:37) */
+	mov r5, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r0, #0                                  /* each = value  (neon-words.qi:37) */
+	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:13) */
+	sub r3, r3, #16                             /* last -= 16  (neon-passes.qi:14) */
+	mov r12, #0x1000000                         /* pad = PAD  (neon-passes.qi:15) */
+	tst r7, #15                                 /* =? left & 15  (neon-passes.qi:16) */
+	beq .Lwhole                                 /* goto whole if =  (neon-passes.qi:17) */
+	add r3, r3, #16                             /* last += 16  (neon-passes.qi:18) */
+	mov r12, #1                                 /* block[0] = marker  (neon-words.qi:191) */
+	tst r7, #1                                  /* =? left & 1  (neon-words.qi:193) */
+	ldrbne r4, [r3, #-1]!                       /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
+	orrne r12, r4, r12, lsl #8                  /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
+	tst r7, #2                                  /* =? left & 2  (neon-words.qi:196) */
+	ldrhne r4, [r3, #-2]!                       /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
+	orrne r12, r4, r12, lsl #16                 /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
+	tst r7, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r4, #0                                  /* each = value  (neon-words.qi:37) */
+	movne r4, r12                               /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r12, [r3, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	tst r7, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r8, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r14, #0                                 /* each = value  (neon-words.qi:37) */
+	movne r14, r4                               /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r4, [r3, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	movne r8, r12                               /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r12, [r3, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	bic r3, r7, #15                             /* left &= ~15  (neon-passes.qi:20) */
+	add r7, r3, #16                             /* left += 16  (neon-passes.qi:21) */
+	add r3, sp, #0                              /* last = &partial_block  (neon-passes.qi:22) */
+	str r12, [r3, #0]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r4, [r3, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r8, [r3, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r14, [r3, #12]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	mov r12, #0                                 /* pad = {0 if marker else PAD}  (neon-passes.qi:24) */
 .Lwhole:
-	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:171) */
-	str r3, [sp, #48]                           /* last_odd = last  (neon-passes.qi:252) */
-	add r3, r10, r4                             /* last = in + left  (neon-passes.qi:253) */
-	sub r3, r3, #32                             /* last -= 32  (neon-passes.qi:254) */
-	str r3, [sp, #52]                           /* last_even = last  (neon-passes.qi:255) */
-	bl .Lpasses                                 /* call passes  (neon-passes.qi:256) */
-	ldr r1, [sp, #36]                           /* from = key_address  (neon.q:61) */
-	ldr r14, [sp, #40]                          /* return_address = way_back  (neon.q:82) */
-	ldr r3, [sp, #32]                           /* to = tag_address  (neon.q:65) */
-	ldr r4, [r1, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r8, [r1, #20]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	mov r12, #0                                 /* five = 0  (neon-words.qi:233) */
-	adds r2, r2, r4                             /* carry? sum[0] += addend[0]  (neon-words.qi:71) */
-	ldr r4, [r1, #24]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r1, [r1, #28]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	adcs r7, r7, r8                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	adcs r11, r11, r4                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	adcs r5, r5, r1                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	tst r0, #4                                  /* =? h[4] & 4  (neon-words.qi:234) */
-	moveq r12, #5                               /* five = 5 if =  (neon-words.qi:235) */
-	subs r2, r2, r12                            /* carry? word[0] -= five  (neon-words.qi:236) */
-	str r2, [r3, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r7, r7, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r7, [r3, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r11, r11, #0                           /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r11, [r3, #8]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r5, r5, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r5, [r3, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	bx lr                                       /* return  (neon.q:74) */
+	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:26) */
+	str r3, [sp, #48]                           /* last_odd = last  (neon-passes.qi:111) */
+	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:112) */
+	sub r3, r3, #32                             /* last -= 32  (neon-passes.qi:113) */
+	str r3, [sp, #52]                           /* last_even = last  (neon-passes.qi:114) */
+	bl .Lpasses                                 /* call passes  (neon-passes.qi:115) */
+	ldr r0, [sp, #36]                           /* from = key_address  (neon.q:52) */
+	ldr r14, [sp, #40]                          /* return_address = way_back  (neon.q:81) */
+	ldr r1, [sp, #32]                           /* to = tag_address  (neon.q:56) */
+	ldr r4, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r7, [r0, #20]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	mov r5, #0                                  /* five = 0  (neon-words.qi:248) */
+	adds r3, r3, r4                             /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
+	ldr r4, [r0, #24]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r0, [r0, #28]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	adcs r12, r12, r7                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	adcs r11, r11, r4                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	adcs r2, r2, r0                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:249) */
+	moveq r5, #5                                /* five = 5 if =  (neon-words.qi:250) */
+	subs r3, r3, r5                             /* carry? word[0] -= small  (neon-words.qi:80) */
+	str r3, [r1, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r12, r12, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r12, [r1, #4]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r11, r11, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r11, [r1, #8]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r2, r2, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r2, [r1, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	bx lr                                       /* return  (neon.q:73) */
 	.cfi_endproc
 
 	.p2align 4
@@ -561,293 +516,293 @@ qk_poly1305_mac_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	str r14, [sp, #44]                          /* way_back = return_address  (neon-powers.qi:117) */
-	lsr r7, r12, #20                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	orr r7, r7, r9, lsl #12                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	lsr r9, r9, #14                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	orr r9, r9, r3, lsl #18                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
+	str r14, [sp, #44]                          /* way_back = return_address  (neon-powers.qi:125) */
+	lsr r8, r12, #20                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
 	bic r14, r0, #0xfc000000                    /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
+	orr r8, r8, r4, lsl #12                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
+	bic r8, r8, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
 	lsr r0, r0, #26                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	vmov.i32 d0, #5                             /* 2x five = 5  (neon-limbs.qi:67) */
-	lsr r3, r3, #8                              /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
-	vdup.32 d1, r14                             /* 2x x[i] = limb[i]  (neon-powers.qi:66) */
-	vmull.u32 q1, d1, d1                        /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
-	bic r9, r9, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
+	vdup.32 d0, r14                             /* 2x x[i] = limb[i]  (neon-powers.qi:74) */
 	orr r0, r0, r12, lsl #6                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	add r12, r3, r3, lsl #2                     /* multiple = limb[i] + (limb[i] << 2)  (neon-powers.qi:72) */
-	vdup.32 d1, r12                             /* 2x five[i] = multiple  (neon-powers.qi:73) */
-	vdup.32 d4, r3                              /* 2x x[i] = limb[i]  (neon-powers.qi:66) */
-	lsl r12, r14, #1                            /* multiple = limb[i] << 1  (neon-powers.qi:68) */
-	vdup.32 d5, r9                              /* 2x x[i] = limb[i]  (neon-powers.qi:66) */
-	vmull.u32 q3, d4, d1                        /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
-	bic r7, r7, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	vdup.32 d16, r12                            /* 2x twice[i] = multiple  (neon-powers.qi:69) */
+	vdup.32 d1, r8                              /* 2x x[i] = limb[i]  (neon-powers.qi:74) */
+	lsr r12, r3, #8                             /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
+	lsr r4, r4, #14                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
+	orr r4, r4, r3, lsl #18                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
+	add r3, r12, r12, lsl #2                    /* multiple = limb[i] + (limb[i] << 2)  (neon-powers.qi:80) */
+	vmull.u32 q1, d1, d1                        /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
+	bic r4, r4, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
+	vdup.32 d4, r3                              /* 2x five[i] = multiple  (neon-powers.qi:81) */
+	vmull.u32 q3, d0, d0                        /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
+	vdup.32 d0, r12                             /* 2x x[i] = limb[i]  (neon-powers.qi:74) */
+	vdup.32 d5, r4                              /* 2x x[i] = limb[i]  (neon-powers.qi:74) */
 	bic r0, r0, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	vdup.32 d17, r7                             /* 2x x[i] = limb[i]  (neon-powers.qi:66) */
-	vmlal.u32 q3, d16, d5                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	lsl r12, r0, #1                             /* multiple = limb[i] << 1  (neon-powers.qi:68) */
-	vdup.32 d18, r12                            /* 2x twice[i] = multiple  (neon-powers.qi:69) */
-	vmlal.u32 q3, d18, d17                      /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vdup.32 d19, r0                             /* 2x x[i] = limb[i]  (neon-powers.qi:66) */
-	vmull.u32 q10, d17, d17                     /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
-	lsl r12, r7, #1                             /* multiple = limb[i] << 1  (neon-powers.qi:68) */
-	vdup.32 d22, r12                            /* 2x twice[i] = multiple  (neon-powers.qi:69) */
-	add r12, r9, r9, lsl #2                     /* multiple = limb[i] + (limb[i] << 2)  (neon-powers.qi:72) */
-	vmlal.u32 q10, d18, d5                      /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	str r7, [r8, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	vmlal.u32 q10, d16, d4                      /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vmull.u32 q12, d19, d19                     /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
-	vdup.32 d4, r12                             /* 2x five[i] = multiple  (neon-powers.qi:73) */
-	vmovn.i64 d23, q3                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vmov.i32 d26, #5                            /* 2x five = 5  (neon-limbs.qi:67) */
-	str r0, [r8, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	vsra.u64 q10, q3, #26                       /* 2x sum[4] += sum[3] unsigned>> 26  (neon-limbs.qi:68) */
-	lsl r12, r9, #1                             /* multiple = limb[i] << 1  (neon-powers.qi:68) */
-	vdup.32 d27, r12                            /* 2x twice[i] = multiple  (neon-powers.qi:69) */
-	vmlal.u32 q1, d18, d1                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vmull.u32 q3, d5, d4                        /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
-	vmlal.u32 q3, d22, d1                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vshrn.i64 d5, q10, #26                      /* 2x over = narrow(sum[4] >> 26)  (neon-limbs.qi:69) */
-	vmlal.u32 q1, d22, d4                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	str r3, [r8, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	vmovn.i64 d4, q10                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vmlal.u32 q1, d5, d26                       /* 2x sum[0] += over unsigned* five  (neon-limbs.qi:70) */
-	vmlal.u32 q3, d16, d19                      /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vmlal.u32 q12, d16, d17                     /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vbic.i32 d4, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vsra.u64 q3, q1, #26                        /* 2x sum[1] += sum[0] unsigned>> 26  (neon-limbs.qi:71) */
-	vmovn.i64 d5, q1                            /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vmlal.u32 q12, d27, d1                      /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vmov.i32 d1, #5                             /* 2x five = 5  (neon-limbs.qi:67) */
-	vbic.i32 d23, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
+	vmull.u32 q8, d0, d4                        /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
+	lsl r3, r14, #1                             /* multiple = limb[i] << 1  (neon-powers.qi:76) */
+	vdup.32 d18, r3                             /* 2x twice[i] = multiple  (neon-powers.qi:77) */
+	vmlal.u32 q8, d18, d5                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
+	lsl r3, r0, #1                              /* multiple = limb[i] << 1  (neon-powers.qi:76) */
+	vdup.32 d19, r3                             /* 2x twice[i] = multiple  (neon-powers.qi:77) */
+	vmlal.u32 q1, d19, d5                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
+	str r8, [r2, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	vmlal.u32 q8, d19, d1                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
+	lsl r3, r4, #1                              /* multiple = limb[i] << 1  (neon-powers.qi:76) */
+	vmlal.u32 q1, d18, d0                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
+	lsl r8, r8, #1                              /* multiple = limb[i] << 1  (neon-powers.qi:76) */
+	vdup.32 d0, r0                              /* 2x x[i] = limb[i]  (neon-powers.qi:74) */
+	vdup.32 d20, r8                             /* 2x twice[i] = multiple  (neon-powers.qi:77) */
+	add r8, r4, r4, lsl #2                      /* multiple = limb[i] + (limb[i] << 2)  (neon-powers.qi:80) */
+	vmov.i32 d21, #5                            /* 2x five = 5  (neon-limbs.qi:67) */
+	vdup.32 d22, r8                             /* 2x five[i] = multiple  (neon-powers.qi:81) */
+	vmlal.u32 q3, d19, d4                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
+	vsra.u64 q1, q8, #26                        /* 2x sum[4] += sum[3] unsigned>> 26  (neon-limbs.qi:68) */
+	vmull.u32 q12, d5, d22                      /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
+	vmull.u32 q13, d0, d0                       /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
+	vmovn.i64 d5, q8                            /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
+	vmlal.u32 q12, d20, d4                      /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
+	vmovn.i64 d19, q1                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
+	vdup.32 d23, r3                             /* 2x twice[i] = multiple  (neon-powers.qi:77) */
+	vshrn.i64 d2, q1, #26                       /* 2x over = narrow(sum[4] >> 26)  (neon-limbs.qi:69) */
+	vmlal.u32 q3, d20, d22                      /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
+	vmlal.u32 q3, d2, d21                       /* 2x sum[0] += over unsigned* five  (neon-limbs.qi:70) */
+	vmlal.u32 q12, d18, d0                      /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
+	vmlal.u32 q13, d18, d1                      /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
+	vsra.u64 q12, q3, #26                       /* 2x sum[1] += sum[0] unsigned>> 26  (neon-limbs.qi:71) */
+	vmlal.u32 q13, d23, d4                      /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
+	vmov.i32 d4, #5                             /* 2x five = 5  (neon-limbs.qi:67) */
+	vmovn.i64 d18, q3                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
 	vbic.i32 d5, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vsra.u64 q12, q3, #26                       /* 2x sum[2] += sum[1] unsigned>> 26  (neon-limbs.qi:72) */
-	vadd.i32 d16, d5, d5                        /* 2x twice[i] = square1[i] + square1[i]  (neon-powers.qi:80) */
-	vmovn.i64 d17, q3                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d17, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vmull.u32 q1, d5, d5                        /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
-	vadd.i32 d18, d17, d17                      /* 2x twice[i] = square1[i] + square1[i]  (neon-powers.qi:80) */
-	vmovn.i64 d19, q12                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vshrn.i64 d22, q12, #26                     /* 2x over = narrow(sum[2] >> 26)  (neon-limbs.qi:77) */
+	vbic.i32 d18, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
+	vsra.u64 q13, q12, #26                      /* 2x sum[2] += sum[1] unsigned>> 26  (neon-limbs.qi:72) */
+	vadd.i32 d0, d18, d18                       /* 2x twice[i] = square1[i] + square1[i]  (neon-powers.qi:88) */
+	vmovn.i64 d1, q12                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
+	vbic.i32 d1, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
+	vmull.u32 q1, d18, d18                      /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
 	vbic.i32 d19, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vadd.i32 d23, d23, d22                      /* 2x x[3] += over  (neon-limbs.qi:78) */
-	vadd.i32 d22, d19, d19                      /* 2x twice[i] = square1[i] + square1[i]  (neon-powers.qi:80) */
-	vmull.u32 q3, d19, d19                      /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
-	vshr.u32 d20, d23, #26                      /* 2x over = x[3] unsigned>> 26  (neon-limbs.qi:79) */
-	vbic.i32 d23, #0xfc000000                   /* 2x x[3] &= LIMB  (neon-limbs.qi:80) */
-	vadd.i32 d4, d4, d20                        /* 2x x[4] += over  (neon-limbs.qi:81) */
-	vmull.u32 q10, d17, d17                     /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
-	vshl.i32 d24, d4, #2                        /* lanes five = x << 2  (neon-limbs.qi:22) */
-	vmlal.u32 q3, d18, d23                      /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vadd.i32 d24, d24, d4                       /* lanes five += x  (neon-limbs.qi:23) */
-	vmlal.u32 q3, d16, d4                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vmull.u32 q13, d4, d24                      /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
-	vmlal.u32 q13, d16, d23                     /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vmlal.u32 q13, d18, d19                     /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vmlal.u32 q1, d18, d24                      /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vshl.i32 d18, d23, #2                       /* lanes five = x << 2  (neon-limbs.qi:22) */
-	vadd.i32 d25, d23, d23                      /* 2x twice[i] = square1[i] + square1[i]  (neon-powers.qi:80) */
-	vadd.i32 d18, d18, d23                      /* lanes five += x  (neon-limbs.qi:23) */
-	vsra.u64 q3, q13, #26                       /* 2x sum[4] += sum[3] unsigned>> 26  (neon-limbs.qi:68) */
-	vmovn.i64 d26, q13                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d26, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vmull.u32 q14, d23, d18                     /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
-	vmlal.u32 q14, d22, d24                     /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vmovn.i64 d27, q3                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vshrn.i64 d6, q3, #26                       /* 2x over = narrow(sum[4] >> 26)  (neon-limbs.qi:69) */
-	vmlal.u32 q1, d22, d18                      /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vmlal.u32 q1, d6, d0                        /* 2x sum[0] += over unsigned* five  (neon-limbs.qi:70) */
-	vmlal.u32 q14, d16, d17                     /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vbic.i32 d27, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vmlal.u32 q10, d16, d19                     /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vmovn.i64 d0, q1                            /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
+	vshrn.i64 d6, q13, #26                      /* 2x over = narrow(sum[2] >> 26)  (neon-limbs.qi:77) */
+	vmovn.i64 d7, q13                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
+	vbic.i32 d7, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
+	str r0, [r2, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	vadd.i32 d5, d5, d6                         /* 2x x[3] += over  (neon-limbs.qi:78) */
+	vadd.i32 d6, d1, d1                         /* 2x twice[i] = square1[i] + square1[i]  (neon-powers.qi:88) */
+	vmull.u32 q8, d7, d7                        /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
+	vshr.u32 d20, d5, #26                       /* 2x over = x[3] unsigned>> 26  (neon-limbs.qi:79) */
+	vbic.i32 d5, #0xfc000000                    /* 2x x[3] &= LIMB  (neon-limbs.qi:80) */
+	vadd.i32 d19, d19, d20                      /* 2x x[4] += over  (neon-limbs.qi:81) */
+	vmull.u32 q10, d1, d1                       /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
+	vshl.i32 d22, d19, #2                       /* width five = x << 2  (neon-limbs.qi:22) */
+	vmlal.u32 q8, d6, d5                        /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
+	vadd.i32 d22, d22, d19                      /* width five += x  (neon-limbs.qi:23) */
+	vmlal.u32 q8, d0, d19                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
+	vmull.u32 q12, d19, d22                     /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
+	vmlal.u32 q12, d0, d5                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
+	vmlal.u32 q12, d6, d7                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
+	vmlal.u32 q1, d6, d22                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
+	vshl.i32 d6, d5, #2                         /* width five = x << 2  (neon-limbs.qi:22) */
+	vadd.i32 d23, d7, d7                        /* 2x twice[i] = square1[i] + square1[i]  (neon-powers.qi:88) */
+	vadd.i32 d6, d6, d5                         /* width five += x  (neon-limbs.qi:23) */
+	vsra.u64 q8, q12, #26                       /* 2x sum[4] += sum[3] unsigned>> 26  (neon-limbs.qi:68) */
+	vmov.i32 d26, #5                            /* 2x five = 5  (neon-limbs.qi:67) */
+	vmlal.u32 q1, d23, d6                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
+	vmull.u32 q14, d5, d6                       /* 2x sum[column] = x[i] unsigned* {x[i] if 2 * i < 5 else five[i]}  (neon-limbs.qi:55) */
+	vshrn.i64 d6, q8, #26                       /* 2x over = narrow(sum[4] >> 26)  (neon-limbs.qi:69) */
+	vmlal.u32 q14, d23, d22                     /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
+	vmlal.u32 q1, d6, d4                        /* 2x sum[0] += over unsigned* five  (neon-limbs.qi:70) */
+	vmlal.u32 q14, d0, d1                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
+	vadd.i32 d23, d5, d5                        /* 2x twice[i] = square1[i] + square1[i]  (neon-powers.qi:88) */
+	vmlal.u32 q10, d0, d7                       /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
+	vmovn.i64 d0, q8                            /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
 	vsra.u64 q14, q1, #26                       /* 2x sum[1] += sum[0] unsigned>> 26  (neon-limbs.qi:71) */
-	vmlal.u32 q10, d25, d24                     /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
-	vsra.u64 q10, q14, #26                      /* 2x sum[2] += sum[1] unsigned>> 26  (neon-limbs.qi:72) */
-	vmovn.i64 d16, q14                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d0, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vbic.i32 d16, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vshl.i32 d18, d16, #2                       /* lanes five = x << 2  (neon-limbs.qi:22) */
-	vmovn.i64 d22, q10                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vshrn.i64 d6, q10, #26                      /* 2x over = narrow(sum[2] >> 26)  (neon-limbs.qi:77) */
-	vbic.i32 d22, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vadd.i32 d26, d26, d6                       /* 2x x[3] += over  (neon-limbs.qi:78) */
-	vadd.i32 d18, d18, d16                      /* lanes five += x  (neon-limbs.qi:23) */
-	vshl.i32 d2, d22, #2                        /* lanes five = x << 2  (neon-limbs.qi:22) */
-	vext.32 d6, d19, d22, #1                    /* power[i].lo = square1[i][1] square2[i][0]  (neon-powers.qi:89) */
-	vshr.u32 d3, d26, #26                       /* 2x over = x[3] unsigned>> 26  (neon-limbs.qi:79) */
-	vbic.i32 d26, #0xfc000000                   /* 2x x[3] &= LIMB  (neon-limbs.qi:80) */
-	vadd.i32 d27, d27, d3                       /* 2x x[4] += over  (neon-limbs.qi:81) */
-	vmull.u32 q10, d6, d22                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vshl.i32 d24, d27, #2                       /* lanes five = x << 2  (neon-limbs.qi:22) */
-	vext.32 d28, d23, d26, #1                   /* power[i].lo = square1[i][1] square2[i][0]  (neon-powers.qi:89) */
-	vmull.u32 q15, d6, d16                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vext.32 d4, d4, d27, #1                     /* power[i].lo = square1[i][1] square2[i][0]  (neon-powers.qi:89) */
-	vext.32 d10, d17, d16, #1                   /* power[i].lo = square1[i][1] square2[i][0]  (neon-powers.qi:89) */
-	vshl.i32 d3, d26, #2                        /* lanes five = x << 2  (neon-limbs.qi:22) */
-	vmlal.u32 q15, d28, d0                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vadd.i32 d24, d24, d27                      /* lanes five += x  (neon-limbs.qi:23) */
-	vmlal.u32 q10, d28, d16                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vext.32 d8, d5, d0, #1                      /* power[i].lo = square1[i][1] square2[i][0]  (neon-powers.qi:89) */
-	vmlal.u32 q15, d4, d24                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q10, d4, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q15, d8, d26                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q15, d10, d22                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q10, d8, d27                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q10, d10, d26                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmull.u32 q6, d6, d24                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vadd.i32 d3, d3, d26                        /* lanes five += x  (neon-limbs.qi:23) */
-	vsra.u64 q10, q15, #26                      /* 2x sum[4] += sum[3] unsigned>> 26  (neon-limbs.qi:68) */
-	vadd.i32 d2, d2, d22                        /* lanes five += x  (neon-limbs.qi:23) */
-	vmlal.u32 q6, d28, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q6, d4, d2                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q6, d8, d16                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmull.u32 q13, d6, d3                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q13, d28, d2                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q13, d4, d18                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q13, d8, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q13, d10, d24                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vshrn.i64 d2, q10, #26                      /* 2x over = narrow(sum[4] >> 26)  (neon-limbs.qi:69) */
-	vmlal.u32 q6, d10, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q13, d2, d1                       /* 2x sum[0] += over unsigned* five  (neon-limbs.qi:70) */
-	vmull.u32 q0, d6, d0                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	str r9, [r8, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	vmlal.u32 q0, d28, d24                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q0, d4, d3                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmovn.i64 d5, q10                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vsra.u64 q6, q13, #26                       /* 2x sum[1] += sum[0] unsigned>> 26  (neon-limbs.qi:71) */
-	vmovn.i64 d9, q13                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vmlal.u32 q0, d8, d22                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q0, d10, d16                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vsra.u64 q0, q6, #26                        /* 2x sum[2] += sum[1] unsigned>> 26  (neon-limbs.qi:72) */
-	str r14, [r8, #0]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	vbic.i32 d5, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vmovn.i64 d11, q6                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vmovn.i64 d29, q15                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d29, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vbic.i32 d9, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vbic.i32 d11, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vshrn.i64 d2, q0, #26                       /* 2x over = narrow(sum[2] >> 26)  (neon-limbs.qi:77) */
-	vmovn.i64 d7, q0                            /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d7, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vadd.i32 d29, d29, d2                       /* 2x x[3] += over  (neon-limbs.qi:78) */
-	vshr.u32 d2, d29, #26                       /* 2x over = x[3] unsigned>> 26  (neon-limbs.qi:79) */
-	vbic.i32 d29, #0xfc000000                   /* 2x x[3] &= LIMB  (neon-limbs.qi:80) */
-	vadd.i32 d5, d5, d2                         /* 2x x[4] += over  (neon-limbs.qi:81) */
-	add r0, r8, #32                             /* rows = table + FIRST_ROW  (neon-powers.qi:121) */
-	bl .Lwrite_rows                             /* call write_rows  (neon-powers.qi:122) */
-	cmp r2, #3                                  /* =? top_row - {FEW_ROWS - 1}  (neon-powers.qi:123) */
-	beq .Ldone                                  /* goto done if =  (neon-powers.qi:124) */
-	vdup.32 d22, d11[1]                         /* 2x x[i] = power[i][3]  (neon-powers.qi:102) */
-	vdup.32 d1, d5[1]                           /* 2x x[i] = power[i][3]  (neon-powers.qi:102) */
-	vdup.32 d2, d29[1]                          /* 2x x[i] = power[i][3]  (neon-powers.qi:102) */
-	vmull.u32 q8, d6, d22                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vdup.32 d23, d9[1]                          /* 2x x[i] = power[i][3]  (neon-powers.qi:102) */
-	vshl.i32 d13, d1, #2                        /* lanes five = x << 2  (neon-limbs.qi:22) */
-	vshl.i32 d19, d2, #2                        /* lanes five = x << 2  (neon-limbs.qi:22) */
-	vadd.i32 d21, d13, d1                       /* lanes five += x  (neon-limbs.qi:23) */
-	vdup.32 d0, d7[1]                           /* 2x x[i] = power[i][3]  (neon-powers.qi:102) */
-	vadd.i32 d20, d19, d2                       /* lanes five += x  (neon-limbs.qi:23) */
-	vshl.i32 d27, d0, #2                        /* lanes five = x << 2  (neon-limbs.qi:22) */
-	vmull.u32 q9, d6, d23                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q8, d28, d23                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vadd.i32 d3, d27, d0                        /* lanes five += x  (neon-limbs.qi:23) */
-	vmull.u32 q12, d6, d0                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmull.u32 q15, d6, d21                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q15, d28, d20                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q15, d4, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q12, d28, d22                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmull.u32 q6, d6, d20                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vshl.i32 d6, d22, #2                        /* lanes five = x << 2  (neon-limbs.qi:22) */
-	vmlal.u32 q12, d4, d23                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q15, d8, d22                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vadd.i32 d6, d6, d22                        /* lanes five += x  (neon-limbs.qi:23) */
-	vmlal.u32 q12, d8, d1                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q6, d28, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q6, d4, d6                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q6, d8, d23                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q9, d28, d21                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q9, d4, d20                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q8, d4, d21                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q15, d10, d23                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmull.u32 q7, d7, d0                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q8, d8, d2                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q7, d29, d22                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q7, d5, d23                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q9, d8, d0                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q9, d10, d22                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q7, d9, d1                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q12, d10, d2                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q6, d10, d21                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q8, d10, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmull.u32 q13, d7, d22                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q13, d29, d23                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q13, d5, d21                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vsra.u64 q12, q8, #26                       /* 2x sum[4] += sum[3] unsigned>> 26  (neon-limbs.qi:68) */
-	vmlal.u32 q7, d11, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov.i32 d1, #5                             /* 2x five = 5  (neon-limbs.qi:67) */
-	vmlal.u32 q13, d9, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vshrn.i64 d2, q12, #26                      /* 2x over = narrow(sum[4] >> 26)  (neon-limbs.qi:69) */
-	vmovn.i64 d28, q8                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d28, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vmlal.u32 q6, d2, d1                        /* 2x sum[0] += over unsigned* five  (neon-limbs.qi:70) */
-	vmull.u32 q8, d7, d20                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vmlal.u32 q10, d23, d22                     /* 2x sum[column] += twice[min(a, b)] unsigned* {x[max(a, b)] if a + b < 5 else five[max(a, b)]}  (neon-limbs.qi:58) */
 	vmovn.i64 d4, q12                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vmlal.u32 q8, d29, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q13, d11, d0                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov.i32 d1, #5                             /* 2x five = 5  (neon-limbs.qi:67) */
-	vmlal.u32 q8, d5, d6                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q8, d9, d23                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmull.u32 q12, d7, d21                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q12, d29, d20                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vsra.u64 q15, q6, #26                       /* 2x sum[1] += sum[0] unsigned>> 26  (neon-limbs.qi:71) */
-	vmlal.u32 q12, d5, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vsra.u64 q7, q13, #26                       /* 2x sum[4] += sum[3] unsigned>> 26  (neon-limbs.qi:68) */
-	vmull.u32 q1, d7, d23                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q1, d29, d21                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vsra.u64 q9, q15, #26                       /* 2x sum[2] += sum[1] unsigned>> 26  (neon-limbs.qi:72) */
-	vmlal.u32 q1, d5, d20                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vshrn.i64 d5, q7, #26                       /* 2x over = narrow(sum[4] >> 26)  (neon-limbs.qi:69) */
-	vmovn.i64 d10, q15                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vmlal.u32 q8, d11, d21                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmovn.i64 d6, q9                            /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vmlal.u32 q8, d5, d1                        /* 2x sum[0] += over unsigned* five  (neon-limbs.qi:70) */
-	vmlal.u32 q12, d9, d22                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q12, d11, d23                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q1, d9, d0                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vshrn.i64 d5, q9, #26                       /* 2x over = narrow(sum[2] >> 26)  (neon-limbs.qi:77) */
-	vmovn.i64 d23, q7                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vsra.u64 q12, q8, #26                       /* 2x sum[1] += sum[0] unsigned>> 26  (neon-limbs.qi:71) */
-	vmlal.u32 q1, d11, d22                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmovn.i64 d8, q6                            /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vadd.i32 d28, d28, d5                       /* 2x x[3] += over  (neon-limbs.qi:78) */
 	vbic.i32 d4, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
+	vmovn.i64 d6, q1                            /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
+	vsra.u64 q10, q14, #26                      /* 2x sum[2] += sum[1] unsigned>> 26  (neon-limbs.qi:72) */
+	vmovn.i64 d27, q14                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
+	vbic.i32 d27, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
 	vbic.i32 d6, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vsra.u64 q1, q12, #26                       /* 2x sum[2] += sum[1] unsigned>> 26  (neon-limbs.qi:72) */
-	vshr.u32 d5, d28, #26                       /* 2x over = x[3] unsigned>> 26  (neon-limbs.qi:79) */
-	vbic.i32 d8, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vmovn.i64 d29, q13                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d29, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vbic.i32 d28, #0xfc000000                   /* 2x x[3] &= LIMB  (neon-limbs.qi:80) */
-	vbic.i32 d10, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vshrn.i64 d7, q1, #26                       /* 2x over = narrow(sum[2] >> 26)  (neon-limbs.qi:77) */
-	vmovn.i64 d11, q12                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d23, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vadd.i32 d29, d29, d7                       /* 2x x[3] += over  (neon-limbs.qi:78) */
-	vadd.i32 d4, d4, d5                         /* 2x x[4] += over  (neon-limbs.qi:81) */
-	vmovn.i64 d7, q1                            /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vbic.i32 d7, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
+	vshl.i32 d2, d27, #2                        /* width five = x << 2  (neon-limbs.qi:22) */
+	vbic.i32 d0, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
+	vshrn.i64 d3, q10, #26                      /* 2x over = narrow(sum[2] >> 26)  (neon-limbs.qi:77) */
+	vmovn.i64 d16, q10                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
+	vbic.i32 d16, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
+	str r12, [r2, #16]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	vadd.i32 d4, d4, d3                         /* 2x x[3] += over  (neon-limbs.qi:78) */
+	vadd.i32 d2, d2, d27                        /* width five += x  (neon-limbs.qi:23) */
+	vshl.i32 d3, d16, #2                        /* width five = x << 2  (neon-limbs.qi:22) */
+	vext.32 d20, d7, d16, #1                    /* power[i].lo = square1[i][1] square2[i][0]  (neon-powers.qi:97) */
+	vshr.u32 d7, d4, #26                        /* 2x over = x[3] unsigned>> 26  (neon-limbs.qi:79) */
+	vbic.i32 d4, #0xfc000000                    /* 2x x[3] &= LIMB  (neon-limbs.qi:80) */
+	vadd.i32 d0, d0, d7                         /* 2x x[4] += over  (neon-limbs.qi:81) */
+	vmull.u32 q11, d20, d16                     /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vext.32 d24, d5, d4, #1                     /* power[i].lo = square1[i][1] square2[i][0]  (neon-powers.qi:97) */
+	vmlal.u32 q11, d24, d27                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	str r14, [r2, #0]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	vshl.i32 d5, d0, #2                         /* width five = x << 2  (neon-limbs.qi:22) */
+	vshl.i32 d7, d4, #2                         /* width five = x << 2  (neon-limbs.qi:22) */
+	vmull.u32 q14, d20, d6                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vext.32 d8, d18, d6, #1                     /* power[i].lo = square1[i][1] square2[i][0]  (neon-powers.qi:97) */
+	vmull.u32 q15, d20, d27                     /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vadd.i32 d3, d3, d16                        /* width five += x  (neon-limbs.qi:23) */
+	vadd.i32 d5, d5, d0                         /* width five += x  (neon-limbs.qi:23) */
+	vmlal.u32 q15, d24, d6                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vext.32 d18, d1, d27, #1                    /* power[i].lo = square1[i][1] square2[i][0]  (neon-powers.qi:97) */
+	vext.32 d10, d19, d0, #1                    /* power[i].lo = square1[i][1] square2[i][0]  (neon-powers.qi:97) */
+	vadd.i32 d7, d7, d4                         /* width five += x  (neon-limbs.qi:23) */
+	vmlal.u32 q11, d10, d6                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q11, d8, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q15, d10, d5                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q15, d8, d4                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q15, d18, d16                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q11, d18, d4                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmull.u32 q0, d20, d7                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vmlal.u32 q0, d24, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vsra.u64 q11, q15, #26                      /* 2x sum[4] += sum[3] unsigned>> 26  (neon-limbs.qi:68) */
+	vmlal.u32 q0, d10, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q14, d24, d5                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q0, d8, d6                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vshrn.i64 d2, q11, #26                      /* 2x over = narrow(sum[4] >> 26)  (neon-limbs.qi:69) */
+	vmlal.u32 q0, d18, d5                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q0, d2, d26                       /* 2x sum[0] += over unsigned* five  (neon-limbs.qi:70) */
+	vmull.u32 q2, d20, d5                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vmlal.u32 q2, d24, d7                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q2, d10, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q2, d8, d27                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmovn.i64 d25, q15                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
+	vmlal.u32 q2, d18, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q14, d10, d7                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q14, d8, d16                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vsra.u64 q2, q0, #26                        /* 2x sum[1] += sum[0] unsigned>> 26  (neon-limbs.qi:71) */
+	vmlal.u32 q14, d18, d27                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmovn.i64 d11, q11                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
 	vbic.i32 d11, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	vshr.u32 d5, d29, #26                       /* 2x over = x[3] unsigned>> 26  (neon-limbs.qi:79) */
-	vbic.i32 d29, #0xfc000000                   /* 2x x[3] &= LIMB  (neon-limbs.qi:80) */
-	vmovn.i64 d9, q8                            /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
-	vadd.i32 d5, d23, d5                        /* 2x x[4] += over  (neon-limbs.qi:81) */
+	str r4, [r2, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	vmovn.i64 d9, q0                            /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
+	vbic.i32 d25, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
+	vsra.u64 q14, q2, #26                       /* 2x sum[2] += sum[1] unsigned>> 26  (neon-limbs.qi:72) */
+	vmovn.i64 d19, q2                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
 	vbic.i32 d9, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
-	add r0, r0, #320                            /* rows += {4 * ROW}  (neon-powers.qi:128) */
-	bl .Lwrite_rows                             /* call write_rows  (neon-powers.qi:129) */
+	vbic.i32 d19, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
+	vshrn.i64 d2, q14, #26                      /* 2x over = narrow(sum[2] >> 26)  (neon-limbs.qi:77) */
+	vadd.i32 d25, d25, d2                       /* 2x x[3] += over  (neon-limbs.qi:78) */
+	vmovn.i64 d21, q14                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
+	vbic.i32 d21, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
+	vshr.u32 d2, d25, #26                       /* 2x over = x[3] unsigned>> 26  (neon-limbs.qi:79) */
+	vbic.i32 d25, #0xfc000000                   /* 2x x[3] &= LIMB  (neon-limbs.qi:80) */
+	vadd.i32 d11, d11, d2                       /* 2x x[4] += over  (neon-limbs.qi:81) */
+	add r0, r2, #32                             /* rows = table + FIRST_ROW  (neon-powers.qi:129) */
+	bl .Lwrite_rows                             /* call write_rows  (neon-powers.qi:130) */
+	cmp r6, #3                                  /* =? top_row - {FEW_ROWS - 1}  (neon-powers.qi:131) */
+	beq .Ldone                                  /* goto done if =  (neon-powers.qi:132) */
+	vdup.32 d2, d19[1]                          /* 2x x[i] = power[i][3]  (neon-powers.qi:110) */
+	vdup.32 d1, d11[1]                          /* 2x x[i] = power[i][3]  (neon-powers.qi:110) */
+	vdup.32 d16, d25[1]                         /* 2x x[i] = power[i][3]  (neon-powers.qi:110) */
+	vmull.u32 q2, d20, d2                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vdup.32 d3, d9[1]                           /* 2x x[i] = power[i][3]  (neon-powers.qi:110) */
+	vshl.i32 d6, d1, #2                         /* width five = x << 2  (neon-limbs.qi:22) */
+	vshl.i32 d7, d16, #2                        /* width five = x << 2  (neon-limbs.qi:22) */
+	vadd.i32 d6, d6, d1                         /* width five += x  (neon-limbs.qi:23) */
+	vdup.32 d0, d21[1]                          /* 2x x[i] = power[i][3]  (neon-powers.qi:110) */
+	vadd.i32 d7, d7, d16                        /* width five += x  (neon-limbs.qi:23) */
+	vshl.i32 d17, d0, #2                        /* width five = x << 2  (neon-limbs.qi:22) */
+	vmull.u32 q11, d20, d3                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vmlal.u32 q2, d24, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vadd.i32 d17, d17, d0                       /* width five += x  (neon-limbs.qi:23) */
+	vmull.u32 q13, d20, d0                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vmull.u32 q14, d20, d6                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vmlal.u32 q14, d24, d7                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q14, d10, d17                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q13, d24, d2                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmull.u32 q15, d20, d7                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vshl.i32 d20, d2, #2                        /* width five = x << 2  (neon-limbs.qi:22) */
+	vmlal.u32 q13, d10, d3                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q14, d8, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vadd.i32 d20, d20, d2                       /* width five += x  (neon-limbs.qi:23) */
+	vmlal.u32 q13, d8, d1                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q15, d24, d17                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q15, d10, d20                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q15, d8, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q11, d24, d6                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q11, d10, d7                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q2, d10, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q14, d18, d3                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmull.u32 q6, d21, d0                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vmlal.u32 q2, d8, d16                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q6, d25, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q6, d11, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q11, d8, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q11, d18, d2                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q6, d9, d1                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q13, d18, d16                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q15, d18, d6                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q2, d18, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmull.u32 q7, d21, d2                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vmlal.u32 q7, d25, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q7, d11, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vsra.u64 q13, q2, #26                       /* 2x sum[4] += sum[3] unsigned>> 26  (neon-limbs.qi:68) */
+	vmlal.u32 q6, d19, d16                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmov.i32 d1, #5                             /* 2x five = 5  (neon-limbs.qi:67) */
+	vmlal.u32 q7, d9, d16                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vshrn.i64 d16, q13, #26                     /* 2x over = narrow(sum[4] >> 26)  (neon-limbs.qi:69) */
+	vmovn.i64 d24, q2                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
+	vbic.i32 d24, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
+	vmlal.u32 q15, d16, d1                      /* 2x sum[0] += over unsigned* five  (neon-limbs.qi:70) */
+	vmull.u32 q2, d21, d7                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vmovn.i64 d10, q13                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
+	vmlal.u32 q2, d25, d17                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q7, d19, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmov.i32 d1, #5                             /* 2x five = 5  (neon-limbs.qi:67) */
+	vmlal.u32 q2, d11, d20                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q2, d9, d3                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmull.u32 q13, d21, d6                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vmlal.u32 q13, d25, d7                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vsra.u64 q14, q15, #26                      /* 2x sum[1] += sum[0] unsigned>> 26  (neon-limbs.qi:71) */
+	vmlal.u32 q13, d11, d17                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vsra.u64 q6, q7, #26                        /* 2x sum[4] += sum[3] unsigned>> 26  (neon-limbs.qi:68) */
+	vmull.u32 q8, d21, d3                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vmlal.u32 q8, d25, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vsra.u64 q11, q14, #26                      /* 2x sum[2] += sum[1] unsigned>> 26  (neon-limbs.qi:72) */
+	vmlal.u32 q8, d11, d7                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vshrn.i64 d7, q6, #26                       /* 2x over = narrow(sum[4] >> 26)  (neon-limbs.qi:69) */
+	vmovn.i64 d18, q14                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
+	vmlal.u32 q2, d19, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmovn.i64 d20, q11                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
+	vmlal.u32 q2, d7, d1                        /* 2x sum[0] += over unsigned* five  (neon-limbs.qi:70) */
+	vmlal.u32 q13, d9, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q13, d19, d3                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q8, d9, d0                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vshrn.i64 d3, q11, #26                      /* 2x over = narrow(sum[2] >> 26)  (neon-limbs.qi:77) */
+	vmovn.i64 d11, q6                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
+	vsra.u64 q13, q2, #26                       /* 2x sum[1] += sum[0] unsigned>> 26  (neon-limbs.qi:71) */
+	vmlal.u32 q8, d19, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmovn.i64 d8, q15                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
+	vadd.i32 d24, d24, d3                       /* 2x x[3] += over  (neon-limbs.qi:78) */
+	vbic.i32 d10, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
+	vbic.i32 d20, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
+	vsra.u64 q8, q13, #26                       /* 2x sum[2] += sum[1] unsigned>> 26  (neon-limbs.qi:72) */
+	vshr.u32 d3, d24, #26                       /* 2x over = x[3] unsigned>> 26  (neon-limbs.qi:79) */
+	vbic.i32 d8, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
+	vmovn.i64 d25, q7                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
+	vbic.i32 d25, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
+	vbic.i32 d24, #0xfc000000                   /* 2x x[3] &= LIMB  (neon-limbs.qi:80) */
+	vbic.i32 d18, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
+	vshrn.i64 d7, q8, #26                       /* 2x over = narrow(sum[2] >> 26)  (neon-limbs.qi:77) */
+	vmovn.i64 d19, q13                          /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
+	vbic.i32 d11, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
+	vadd.i32 d25, d25, d7                       /* 2x x[3] += over  (neon-limbs.qi:78) */
+	vadd.i32 d10, d10, d3                       /* 2x x[4] += over  (neon-limbs.qi:81) */
+	vmovn.i64 d21, q8                           /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
+	vbic.i32 d21, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
+	vbic.i32 d19, #0xfc000000                   /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
+	vshr.u32 d7, d25, #26                       /* 2x over = x[3] unsigned>> 26  (neon-limbs.qi:79) */
+	vbic.i32 d25, #0xfc000000                   /* 2x x[3] &= LIMB  (neon-limbs.qi:80) */
+	vmovn.i64 d9, q2                            /* 2x x[i] = narrow(sum[i])  (neon-limbs.qi:74) */
+	vadd.i32 d11, d11, d7                       /* 2x x[4] += over  (neon-limbs.qi:81) */
+	vbic.i32 d9, #0xfc000000                    /* 2x x[i] &= LIMB  (neon-limbs.qi:75) */
+	add r0, r0, #320                            /* rows += {4 * ROW}  (neon-powers.qi:136) */
+	bl .Lwrite_rows                             /* call write_rows  (neon-powers.qi:137) */
 .Ldone:
-	ldr r14, [sp, #44]                          /* return_address = way_back  (neon-powers.qi:131) */
-	bx lr                                       /* return  (neon-powers.qi:115) */
+	ldr r14, [sp, #44]                          /* return_address = way_back  (neon-powers.qi:139) */
+	bx lr                                       /* return  (neon-powers.qi:123) */
 	.cfi_endproc
 
 	.p2align 4
@@ -871,513 +826,527 @@ qk_poly1305_mac_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	str r14, [sp, #56]                          /* way_back = return_address  (neon-passes.qi:180) */
-	add r3, r8, #32                             /* first_row = table + FIRST_ROW  (neon-passes.qi:181) */
-	sub r12, r4, #48                            /* at = left - 48  (neon-passes.qi:182) */
-	and r12, r2, r12, lsr #5                    /* at = top_row & (at unsigned>> 5)  (neon-passes.qi:183) */
-	add r12, r12, r12, lsl #2                   /* at += (at << 2)  (neon-passes.qi:184) */
-	add r12, r3, r12, lsl #4                    /* row = first_row + (at << 4)  (neon-passes.qi:185) */
-	add r9, r2, r2, lsl #2                      /* top_row += (top_row << 2)  (neon-passes.qi:186) */
-	add r9, r3, r9, lsl #4                      /* at = first_row + (top_row << 4)  (neon-passes.qi:187) */
-	str r9, [sp, #60]                           /* last_row = at  (neon-passes.qi:188) */
-	add r9, r10, r4                             /* at = in + left  (neon-passes.qi:189) */
-	sub r9, r9, #32                             /* at -= 32  (neon-passes.qi:190) */
-	str r9, [sp, #64]                           /* last_pair = at  (neon-passes.qi:191) */
-	tst r4, #16                                 /* =? left & 16  (neon-passes.qi:192) */
-	bne .Lodd                                   /* goto odd if !=  (neon-passes.qi:193) */
-	mov r2, #0                                  /* zero = 0  (neon-passes.qi:135) */
-	ldr r14, [r10, #12]                         /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r4, [r10, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	vmov.i32 d27, #0                            /* sum[c].hi = 0  (neon-passes.qi:141) */
-	add r7, r10, #16                            /* in += 16  (neon-passes.qi:124) */
-	ldr r8, [r10, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	adds r9, r1, r4                             /* carry? sum[0] += addend[0]  (neon-words.qi:71) */
-	ldr r4, [r10, #8]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	vld1.8 {d18, d19}, [r7]!                    /* pair[1] = mem128[in]; in += 16  (neon-passes.qi:128) */
-	adcs r10, r6, r8                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	adcs r11, r11, r4                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	vmov d20, r9, r10                           /* pair[lane].lo = h[0], h[1]  (neon-passes.qi:125) */
-	ldr r1, [r12, #28]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	adcs r4, r5, r14                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	adc r0, r0, #0                              /* sum[4] += top + carry  (neon-words.qi:76) */
-	ldr r5, [r12, #44]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	vmov d21, r11, r4                           /* pair[lane].hi = h[2], h[3]  (neon-passes.qi:126) */
-	ldr r4, [r12, #12]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	vtrn.32 q10, q9                             /* 4x transpose pair[0] pair[1]  (neon-passes.qi:132) */
-	ldr r6, [r12, #76]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	mul r8, r5, r0                              /* more = pads[c] * h[4]  (neon-passes.qi:138) */
-	ldr r9, [r12, #60]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	mul r10, r4, r0                             /* more = pads[c] * h[4]  (neon-passes.qi:138) */
-	vld1.8 {d0, d1}, [r12]                      /* pair[2] = mem128[row]  (neon-passes.qi:133) */
-	mul r11, r1, r0                             /* more = pads[c] * h[4]  (neon-passes.qi:138) */
-	vmov d10, r2, r8                            /* sum[c].lo = zero, more  (neon-passes.qi:140) */
-	mul r8, r9, r0                              /* more = pads[c] * h[4]  (neon-passes.qi:138) */
-	vmov d26, r2, r10                           /* sum[c].lo = zero, more  (neon-passes.qi:140) */
-	mul r0, r6, r0                              /* more = pads[c] * h[4]  (neon-passes.qi:138) */
-	vmov d24, r2, r11                           /* sum[c].lo = zero, more  (neon-passes.qi:140) */
-	vmov.i32 d23, #0                            /* sum[c].hi = 0  (neon-passes.qi:141) */
-	vmov.i32 d29, #0                            /* sum[c].hi = 0  (neon-passes.qi:141) */
-	vmov d22, r2, r8                            /* sum[c].lo = zero, more  (neon-passes.qi:140) */
-	vmov.i32 d25, #0                            /* sum[c].hi = 0  (neon-passes.qi:141) */
-	vmov.i32 d11, #0                            /* sum[c].hi = 0  (neon-passes.qi:141) */
-	vmov d28, r2, r0                            /* sum[c].lo = zero, more  (neon-passes.qi:140) */
-	b .Lstarted                                 /* goto started  (neon-passes.qi:197) */
+	str r14, [sp, #56]                          /* way_back = return_address  (neon-passes.qi:35) */
+	add r2, r2, #32                             /* first_row = table + FIRST_ROW  (neon-passes.qi:36) */
+	sub r3, r7, #48                             /* at = left - 48  (neon-passes.qi:37) */
+	and r3, r6, r3, lsr #5                      /* at = top_row & (at unsigned>> 5)  (neon-passes.qi:38) */
+	add r3, r3, r3, lsl #2                      /* at += (at << 2)  (neon-passes.qi:40) */
+	add r3, r2, r3, lsl #4                      /* row = first_row + (at << 4)  (neon-passes.qi:41) */
+	add r6, r6, r6, lsl #2                      /* top_row += (top_row << 2)  (neon-passes.qi:42) */
+	add r12, r2, r6, lsl #4                     /* at = first_row + (top_row << 4)  (neon-passes.qi:43) */
+	str r12, [sp, #60]                          /* last_row = at  (neon-passes.qi:44) */
+	add r12, r1, r7                             /* at = in + left  (neon-passes.qi:45) */
+	sub r12, r12, #32                           /* at -= 32  (neon-passes.qi:46) */
+	str r12, [sp, #64]                          /* last_pair = at  (neon-passes.qi:47) */
+	tst r7, #16                                 /* =? left & 16  (neon-passes.qi:48) */
+	bne .Lodd                                   /* goto odd if !=  (neon-passes.qi:49) */
+	mov r12, #0                                 /* zero = 0  (neon-pairs.qi:48) */
+	ldr r14, [r1, #12]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r4, [r1, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	vmov.i32 d17, #0                            /* sum[c].hi = 0  (neon-pairs.qi:54) */
+	add r6, r1, #16                             /* in += 16  (neon-pairs.qi:37) */
+	ldr r7, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	adds r8, r10, r4                            /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
+	ldr r1, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	vld1.8 {d18, d19}, [r6]!                    /* pair[1] = mem128[in]; in += 16  (neon-pairs.qi:41) */
+	adcs r10, r9, r7                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	adcs r11, r11, r1                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	vmov d20, r8, r10                           /* pair[lane].lo = h[0], h[1]  (neon-pairs.qi:38) */
+	ldr r4, [r3, #28]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	adcs r1, r5, r14                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	adc r0, r0, #0                              /* sum[4] += top + carry  (neon-words.qi:75) */
+	ldr r5, [r3, #44]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	vmov d21, r11, r1                           /* pair[lane].hi = h[2], h[3]  (neon-pairs.qi:39) */
+	ldr r7, [r3, #12]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	vtrn.32 q10, q9                             /* 4x transpose pair[0] pair[1]  (neon-pairs.qi:45) */
+	ldr r8, [r3, #76]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	mul r1, r5, r0                              /* more = pads[c] * h[4]  (neon-pairs.qi:51) */
+	ldr r9, [r3, #60]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	mul r10, r7, r0                             /* more = pads[c] * h[4]  (neon-pairs.qi:51) */
+	vld1.8 {d0, d1}, [r3]                       /* pair[2] = mem128[row]  (neon-pairs.qi:46) */
+	mul r11, r4, r0                             /* more = pads[c] * h[4]  (neon-pairs.qi:51) */
+	vmov d30, r12, r1                           /* sum[c].lo = zero, more  (neon-pairs.qi:53) */
+	mul r1, r9, r0                              /* more = pads[c] * h[4]  (neon-pairs.qi:51) */
+	vmov d16, r12, r10                          /* sum[c].lo = zero, more  (neon-pairs.qi:53) */
+	mul r0, r8, r0                              /* more = pads[c] * h[4]  (neon-pairs.qi:51) */
+	vmov d22, r12, r11                          /* sum[c].lo = zero, more  (neon-pairs.qi:53) */
+	vmov.i32 d25, #0                            /* sum[c].hi = 0  (neon-pairs.qi:54) */
+	vmov.i32 d11, #0                            /* sum[c].hi = 0  (neon-pairs.qi:54) */
+	vmov d24, r12, r1                           /* sum[c].lo = zero, more  (neon-pairs.qi:53) */
+	vmov.i32 d23, #0                            /* sum[c].hi = 0  (neon-pairs.qi:54) */
+	vmov.i32 d31, #0                            /* sum[c].hi = 0  (neon-pairs.qi:54) */
+	vmov d10, r12, r0                           /* sum[c].lo = zero, more  (neon-pairs.qi:53) */
+	b .Lstarted                                 /* goto started  (neon-passes.qi:53) */
 .Lodd:
-	ldr r4, [r10, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	vmov.i32 q10, #0                            /* pair[0] = 0  (neon-passes.qi:130) */
-	add r7, r10, #16                            /* in += 16  (neon-passes.qi:124) */
-	ldr r8, [r10, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r2, [r10, #8]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	adds r9, r1, r4                             /* carry? sum[0] += addend[0]  (neon-words.qi:71) */
-	ldr r14, [r10, #12]                         /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	adcs r10, r6, r8                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	adcs r11, r11, r2                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	ldr r4, [r12, #12]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	vmov d18, r9, r10                           /* pair[lane].lo = h[0], h[1]  (neon-passes.qi:125) */
-	ldr r9, [r12, #60]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	ldr r1, [r12, #28]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	rsb r2, r4, #0                              /* fewer = -pads[c]  (neon-passes.qi:143) */
-	mov r8, #0                                  /* zero = 0  (neon-passes.qi:135) */
-	vmov d26, r8, r2                            /* sum[c].lo = zero, fewer  (neon-passes.qi:144) */
-	rsb r2, r9, #0                              /* fewer = -pads[c]  (neon-passes.qi:143) */
-	adcs r5, r5, r14                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	vmov d19, r11, r5                           /* pair[lane].hi = h[2], h[3]  (neon-passes.qi:126) */
-	adc r0, r0, #0                              /* sum[4] += top + carry  (neon-words.qi:76) */
-	vtrn.32 q10, q9                             /* 4x transpose pair[0] pair[1]  (neon-passes.qi:132) */
-	vmov d22, r8, r2                            /* sum[c].lo = zero, fewer  (neon-passes.qi:144) */
-	mul r2, r4, r0                              /* more = pads[c] * h[4]  (neon-passes.qi:138) */
-	ldr r5, [r12, #44]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	mul r6, r1, r0                              /* more = pads[c] * h[4]  (neon-passes.qi:138) */
-	vld1.8 {d0, d1}, [r12]                      /* pair[2] = mem128[row]  (neon-passes.qi:133) */
-	mul r10, r5, r0                             /* more = pads[c] * h[4]  (neon-passes.qi:138) */
-	vmov d27, r8, r2                            /* sum[c].hi = zero, more  (neon-passes.qi:145) */
-	vmov d25, r8, r6                            /* sum[c].hi = zero, more  (neon-passes.qi:145) */
-	ldr r6, [r12, #76]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	mul r2, r9, r0                              /* more = pads[c] * h[4]  (neon-passes.qi:138) */
-	vmov d11, r8, r10                           /* sum[c].hi = zero, more  (neon-passes.qi:145) */
-	mul r0, r6, r0                              /* more = pads[c] * h[4]  (neon-passes.qi:138) */
-	rsb r10, r5, #0                             /* fewer = -pads[c]  (neon-passes.qi:143) */
-	vmov d10, r8, r10                           /* sum[c].lo = zero, fewer  (neon-passes.qi:144) */
-	rsb r10, r1, #0                             /* fewer = -pads[c]  (neon-passes.qi:143) */
-	vmov d24, r8, r10                           /* sum[c].lo = zero, fewer  (neon-passes.qi:144) */
-	rsb r10, r6, #0                             /* fewer = -pads[c]  (neon-passes.qi:143) */
-	vmov d28, r8, r10                           /* sum[c].lo = zero, fewer  (neon-passes.qi:144) */
-	vmov d23, r8, r2                            /* sum[c].hi = zero, more  (neon-passes.qi:145) */
-	vmov d29, r8, r0                            /* sum[c].hi = zero, more  (neon-passes.qi:145) */
+	mov r12, #0                                 /* zero = 0  (neon-pairs.qi:48) */
+	ldr r4, [r1, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r7, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r14, [r1, #12]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	vmov.i32 q10, #0                            /* pair[0] = 0  (neon-pairs.qi:43) */
+	adds r8, r10, r4                            /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
+	ldr r4, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	adcs r10, r9, r7                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	vld1.8 {d0, d1}, [r3]                       /* pair[2] = mem128[row]  (neon-pairs.qi:46) */
+	vmov d18, r8, r10                           /* pair[lane].lo = h[0], h[1]  (neon-pairs.qi:38) */
+	adcs r11, r11, r4                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	adcs r5, r5, r14                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	ldr r9, [r3, #60]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	ldr r4, [r3, #28]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	adc r0, r0, #0                              /* sum[4] += top + carry  (neon-words.qi:75) */
+	ldr r8, [r3, #76]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	vmov d19, r11, r5                           /* pair[lane].hi = h[2], h[3]  (neon-pairs.qi:39) */
+	vtrn.32 q10, q9                             /* 4x transpose pair[0] pair[1]  (neon-pairs.qi:45) */
+	ldr r5, [r3, #44]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	ldr r7, [r3, #12]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	rsb r6, r8, #0                              /* fewer = -pads[c]  (neon-pairs.qi:56) */
+	rsb r10, r9, #0                             /* fewer = -pads[c]  (neon-pairs.qi:56) */
+	rsb r11, r5, #0                             /* fewer = -pads[c]  (neon-pairs.qi:56) */
+	vmov d24, r12, r10                          /* sum[c].lo = zero, fewer  (neon-pairs.qi:57) */
+	vmov d30, r12, r11                          /* sum[c].lo = zero, fewer  (neon-pairs.qi:57) */
+	mul r10, r7, r0                             /* more = pads[c] * h[4]  (neon-pairs.qi:51) */
+	rsb r11, r4, #0                             /* fewer = -pads[c]  (neon-pairs.qi:56) */
+	mul r14, r9, r0                             /* more = pads[c] * h[4]  (neon-pairs.qi:51) */
+	vmov d22, r12, r11                          /* sum[c].lo = zero, fewer  (neon-pairs.qi:57) */
+	mul r11, r5, r0                             /* more = pads[c] * h[4]  (neon-pairs.qi:51) */
+	vmov d17, r12, r10                          /* sum[c].hi = zero, more  (neon-pairs.qi:58) */
+	mul r10, r4, r0                             /* more = pads[c] * h[4]  (neon-pairs.qi:51) */
+	vmov d10, r12, r6                           /* sum[c].lo = zero, fewer  (neon-pairs.qi:57) */
+	mul r0, r8, r0                              /* more = pads[c] * h[4]  (neon-pairs.qi:51) */
+	vmov d25, r12, r14                          /* sum[c].hi = zero, more  (neon-pairs.qi:58) */
+	rsb r14, r7, #0                             /* fewer = -pads[c]  (neon-pairs.qi:56) */
+	vmov d23, r12, r10                          /* sum[c].hi = zero, more  (neon-pairs.qi:58) */
+	add r6, r1, #16                             /* in += 16  (neon-pairs.qi:37) */
+	vmov d16, r12, r14                          /* sum[c].lo = zero, fewer  (neon-pairs.qi:57) */
+	vmov d31, r12, r11                          /* sum[c].hi = zero, more  (neon-pairs.qi:58) */
+	vmov d11, r12, r0                           /* sum[c].hi = zero, more  (neon-pairs.qi:58) */
 .Lstarted:
-	cmp r12, r3                                 /* =? row - first_row  (neon-passes.qi:203) */
-	bne .Lnext_pair                             /* goto next_pair if !=  (neon-passes.qi:204) */
-	b .Lend_of_pass                             /* goto end_of_pass  (neon-passes.qi:205) */
+	cmp r3, r2                                  /* =? row - first_row  (neon-passes.qi:59) */
+	bne .Lnext_pair                             /* goto next_pair if !=  (neon-passes.qi:60) */
+	b .Lend_of_pass                             /* goto end_of_pass  (neon-passes.qi:61) */
 .Lnext_pass:
-	ldr r0, [r7, #16]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-passes.qi:62) */
-	vmlal.u32 q13, d20, d0[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-passes.qi:44) */
-	add r2, r12, #32                            /* at = row + {COLUMN * c}  (neon-passes.qi:41) */
-	add r8, r12, #16                            /* at = row + {COLUMN * c}  (neon-passes.qi:41) */
-	vld1.8 {d2, d3}, [r8]                       /* entry[c] = mem128[at]  (neon-passes.qi:42) */
-	vmlal.u32 q13, d21, d1[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-passes.qi:45) */
-	vmlal.u32 q12, d20, d2[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-passes.qi:44) */
-	vmlal.u32 q12, d21, d3[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-passes.qi:45) */
-	vmlal.u32 q13, d18, d0[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-passes.qi:46) */
-	vld1.8 {d4, d5}, [r2]                       /* entry[c] = mem128[at]  (neon-passes.qi:42) */
-	ldr r2, [r7, #0]                            /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-passes.qi:62) */
-	vmlal.u32 q12, d18, d2[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-passes.qi:46) */
-	add r8, r12, #48                            /* at = row + {COLUMN * c}  (neon-passes.qi:41) */
-	vld1.8 {d6, d7}, [r8]                       /* entry[c] = mem128[at]  (neon-passes.qi:42) */
-	ldr r8, [r7, #4]                            /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-passes.qi:62) */
-	ldr r10, [r7, #20]                          /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-passes.qi:62) */
-	vmlal.u32 q13, d19, d1[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-passes.qi:47) */
-	vmlal.u32 q12, d19, d3[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-passes.qi:47) */
-	vmov d3, r0, r4                             /* half = word, pads[c]  (neon-passes.qi:64) */
-	vmlal.u32 q11, d20, d6[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-passes.qi:44) */
-	add r0, r12, #64                            /* at = row + {COLUMN * c}  (neon-passes.qi:41) */
-	vmlal.u32 q5, d20, d4[0]                    /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-passes.qi:44) */
-	vld1.8 {d0, d1}, [r0]                       /* entry[c] = mem128[at]  (neon-passes.qi:42) */
-	ldr r12, [sp, #60]                          /* row = last_row  (neon-passes.qi:213) */
-	vmlal.u32 q5, d21, d5[0]                    /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-passes.qi:45) */
-	vmlal.u32 q11, d21, d7[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-passes.qi:45) */
-	vmov d2, r2, r4                             /* half = word, pads[c]  (neon-passes.qi:64) */
-	add r0, r1, r10, lsr #26                    /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-passes.qi:67) */
-	ldr r2, [r7, #24]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-passes.qi:62) */
-	lsl r4, r10, #6                             /* low = word << {6 * c}  (neon-passes.qi:66) */
-	vmlal.u32 q5, d18, d4[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-passes.qi:46) */
-	lsl r10, r8, #6                             /* low = word << {6 * c}  (neon-passes.qi:66) */
-	add r1, r1, r8, lsr #26                     /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-passes.qi:67) */
-	add r8, r5, r2, lsr #20                     /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-passes.qi:67) */
-	vmov d4, r10, r1                            /* half = low, high  (neon-passes.qi:68) */
-	vmlal.u32 q14, d20, d0[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-passes.qi:44) */
-	ldr r1, [r7, #12]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-passes.qi:62) */
-	ldr r10, [r7, #8]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-passes.qi:62) */
-	lsl r2, r2, #12                             /* low = word << {6 * c}  (neon-passes.qi:66) */
-	vmov d31, r2, r8                            /* half = low, high  (neon-passes.qi:68) */
-	vmlal.u32 q5, d19, d5[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-passes.qi:47) */
-	vmov d5, r4, r0                             /* half = low, high  (neon-passes.qi:68) */
-	sub r0, r12, #80                            /* row -= ROW  (neon-passes.qi:28) */
-	ldr r2, [r0, #112]                          /* limb = mem32[row + {ROW + COLUMN * c}]  (neon-passes.qi:108) */
-	ldr r12, [r7, #28]                          /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-passes.qi:62) */
-	vadd.i64 q8, q13, q1                        /* 2x sum[c] += addend  (neon-passes.qi:72) */
-	add r4, r5, r10, lsr #20                    /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-passes.qi:67) */
-	add r5, r9, r12, lsr #14                    /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-passes.qi:67) */
-	add r7, r7, #32                             /* in += 32  (neon-passes.qi:211) */
-	vmlal.u32 q11, d18, d6[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-passes.qi:46) */
-	vadd.i64 q6, q12, q2                        /* 2x sum[c] += addend  (neon-passes.qi:72) */
-	lsl r8, r10, #12                            /* low = word << {6 * c}  (neon-passes.qi:66) */
-	add r9, r9, r1, lsr #14                     /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-passes.qi:67) */
-	vmov d30, r8, r4                            /* half = low, high  (neon-passes.qi:68) */
-	vsra.u64 q6, q8, #26                        /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-passes.qi:87) */
-	vadd.i64 q12, q5, q15                       /* 2x sum[c] += addend  (neon-passes.qi:72) */
-	vld1.8 {d30, d31}, [r7]!                    /* pair[0] = mem128[in]; in += 16  (neon-passes.qi:11) */
-	vmlal.u32 q14, d21, d1[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-passes.qi:45) */
-	add r4, r0, #32                             /* at = row + {COLUMN * c}  (neon-passes.qi:41) */
-	mov r8, #0x1000000                          /* low = {odd_pad if lane else PAD}  (neon-passes.qi:59) */
-	lsl r1, r1, #18                             /* low = word << {6 * c}  (neon-passes.qi:66) */
-	vmov d4, r1, r9                             /* half = low, high  (neon-passes.qi:68) */
-	vmlal.u32 q11, d19, d7[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-passes.qi:47) */
-	mov r1, #0x1000000                          /* low = {odd_pad if lane else PAD}  (neon-passes.qi:59) */
-	vmovn.i64 d20, q8                           /* 2x lanes[c] = narrow(sum[c])  (neon-passes.qi:89) */
-	vsra.u64 q12, q6, #26                       /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-passes.qi:87) */
-	vld1.8 {d14, d15}, [r4]                     /* entry[c] = mem128[at]  (neon-passes.qi:42) */
-	vmlal.u32 q14, d18, d0[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-passes.qi:46) */
-	vld1.8 {d2, d3}, [r7]!                      /* pair[1] = mem128[in]; in += 16  (neon-passes.qi:12) */
-	vmlal.u32 q14, d19, d1[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-passes.qi:47) */
-	add r4, r0, #48                             /* at = row + {COLUMN * c}  (neon-passes.qi:41) */
-	vtrn.32 q15, q1                             /* 4x transpose pair[0] pair[1]  (neon-passes.qi:13) */
-	vmull.u32 q5, d30, d14[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-passes.qi:44) */
-	lsl r12, r12, #18                           /* low = word << {6 * c}  (neon-passes.qi:66) */
-	vmov d5, r12, r5                            /* half = low, high  (neon-passes.qi:68) */
-	vmlal.u32 q5, d31, d15[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-passes.qi:45) */
-	vadd.i64 q3, q11, q2                        /* 2x sum[c] += addend  (neon-passes.qi:72) */
-	vdup.32 d8, r2                              /* 2x x[c] = limb  (neon-passes.qi:109) */
-	add r12, r0, #64                            /* at = row + {COLUMN * c}  (neon-passes.qi:41) */
-	vsra.u64 q3, q12, #26                       /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-passes.qi:87) */
-	vld1.8 {d0, d1}, [r4]                       /* entry[c] = mem128[at]  (neon-passes.qi:42) */
-	vmlal.u32 q5, d2, d14[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-passes.qi:46) */
-	vmov d4, r8, r6                             /* half = low, pads[c]  (neon-passes.qi:60) */
-	ldr r5, [r0, #44]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	vmull.u32 q11, d30, d0[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-passes.qi:44) */
-	vmov d5, r1, r6                             /* half = low, pads[c]  (neon-passes.qi:60) */
-	vmlal.u32 q11, d31, d1[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-passes.qi:45) */
-	ldr r1, [r0, #128]                          /* limb = mem32[row + {ROW + COLUMN * c}]  (neon-passes.qi:108) */
-	add r4, r1, r1, lsl #2                      /* limb += (limb << 2)  (neon-passes.qi:111) */
-	vmovn.i64 d19, q3                           /* 2x lanes[c] = narrow(sum[c])  (neon-passes.qi:89) */
-	vadd.i64 q8, q14, q2                        /* 2x sum[c] += addend  (neon-passes.qi:72) */
-	vld1.8 {d4, d5}, [r0]                       /* pair[2] = mem128[row]  (neon-passes.qi:30) */
-	vsra.u64 q8, q3, #26                        /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-passes.qi:87) */
-	vmlal.u32 q11, d2, d0[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-passes.qi:46) */
-	vld1.8 {d6, d7}, [r12]                      /* entry[c] = mem128[at]  (neon-passes.qi:42) */
-	vmull.u32 q13, d30, d4[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-passes.qi:44) */
-	vmovn.i64 d21, q6                           /* 2x lanes[c] = narrow(sum[c])  (neon-passes.qi:89) */
-	vmlal.u32 q11, d3, d1[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-passes.qi:47) */
-	vmull.u32 q14, d30, d6[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-passes.qi:44) */
-	vshrn.i64 d12, q8, #26                      /* 2x over.lo = narrow(sum[4] >> 26)  (neon-passes.qi:91) */
-	add r12, r0, #16                            /* at = row + {COLUMN * c}  (neon-passes.qi:41) */
-	vdup.32 d9, r4                              /* 2x five[c] = limb  (neon-passes.qi:112) */
-	vshr.u64 q0, q8, #52                        /* 2x far = sum[4] unsigned>> 52  (neon-passes.qi:92) */
-	vmlal.u32 q14, d31, d7[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-passes.qi:45) */
-	vmovn.i64 d14, q8                           /* 2x lanes[c] = narrow(sum[c])  (neon-passes.qi:89) */
-	vbic.i32 q10, #0xfc000000                   /* 4x lanes01 &= LIMB  (neon-passes.qi:94) */
-	vmovn.i64 d13, q0                           /* 2x over.hi = narrow(far)  (neon-passes.qi:93) */
-	vbic.i32 q6, #0xfc000000                    /* 4x over &= LIMB  (neon-passes.qi:97) */
-	vmlal.u32 q13, d31, d5[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-passes.qi:45) */
-	ldr r4, [r0, #80]                           /* limb = mem32[row + {ROW + COLUMN * c}]  (neon-passes.qi:108) */
-	vld1.8 {d0, d1}, [r12]                      /* entry[c] = mem128[at]  (neon-passes.qi:42) */
-	vshl.i32 q8, q6, #2                         /* 4x over <<= 2  (neon-passes.qi:99) */
-	vmlal.u32 q5, d3, d15[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-passes.qi:47) */
-	ldr r6, [r0, #144]                          /* limb = mem32[row + {ROW + COLUMN * c}]  (neon-passes.qi:108) */
-	vmlal.u32 q14, d2, d6[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-passes.qi:46) */
-	add r12, r6, r6, lsl #2                     /* limb += (limb << 2)  (neon-passes.qi:111) */
-	vmovn.i64 d18, q12                          /* 2x lanes[c] = narrow(sum[c])  (neon-passes.qi:89) */
-	vmull.u32 q12, d30, d0[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-passes.qi:44) */
-	ldr r8, [r0, #96]                           /* limb = mem32[row + {ROW + COLUMN * c}]  (neon-passes.qi:108) */
-	vmlal.u32 q12, d31, d1[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-passes.qi:45) */
-	ldr r10, [r0, #28]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	vdup.32 d6, r8                              /* 2x x[c] = limb  (neon-passes.qi:109) */
-	add r2, r2, r2, lsl #2                      /* limb += (limb << 2)  (neon-passes.qi:111) */
-	vdup.32 d15, r2                             /* 2x five[c] = limb  (neon-passes.qi:112) */
-	vbic.i32 q9, #0xfc000000                    /* 4x lanes23 &= LIMB  (neon-passes.qi:95) */
-	vdup.32 d30, r4                             /* 2x x[c] = limb  (neon-passes.qi:109) */
-	vmlal.u32 q13, d2, d4[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-passes.qi:46) */
-	vmlal.u32 q5, d18, d30                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q14, d3, d7[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-passes.qi:47) */
-	vadd.i32 q10, q10, q6                       /* 4x lanes01 += over  (neon-passes.qi:98) */
-	vmlal.u32 q11, d18, d6                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vdup.32 d4, r1                              /* 2x x[c] = limb  (neon-passes.qi:109) */
-	vdup.32 d7, r12                             /* 2x five[c] = limb  (neon-passes.qi:112) */
-	vmlal.u32 q12, d2, d0[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-passes.qi:46) */
-	vadd.i32 q8, q10, q8                        /* 4x lanes01 += over  (neon-passes.qi:100) */
-	ldr r9, [r0, #60]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	vld1.8 {d20, d21}, [r7]!                    /* pair[0] = mem128[in]; in += 16  (neon-passes.qi:11) */
-	vmlal.u32 q12, d3, d1[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-passes.qi:47) */
-	vbic.i32 d14, #0xfc000000                   /* 2x lanes4 &= LIMB  (neon-passes.qi:96) */
-	sub r12, r0, #80                            /* row -= ROW  (neon-passes.qi:28) */
-	ldr r1, [r12, #60]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	vmlal.u32 q13, d3, d5[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-passes.qi:47) */
-	vmlal.u32 q14, d18, d8                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	ldr r2, [r12, #28]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	vmlal.u32 q12, d18, d7                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vdup.32 d5, r6                              /* 2x x[c] = limb  (neon-passes.qi:109) */
-	vmlal.u32 q11, d19, d30                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q12, d19, d9                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d19, d6                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d14, d30                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	add r8, r8, r8, lsl #2                      /* limb += (limb << 2)  (neon-passes.qi:111) */
-	add r9, r9, r1                              /* pads[c] += limb  (neon-passes.qi:22) */
-	vmlal.u32 q12, d14, d15                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	add r1, r10, r2                             /* pads[c] += limb  (neon-passes.qi:22) */
-	vmlal.u32 q12, d16, d6                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	ldr r2, [r12, #76]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	ldr r4, [r12, #44]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	vmlal.u32 q14, d16, d5                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q5, d19, d7                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q5, d14, d9                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vdup.32 d5, r8                              /* 2x five[c] = limb  (neon-passes.qi:112) */
-	vmlal.u32 q5, d16, d8                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q5, d17, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	ldr r8, [r0, #12]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	add r5, r5, r4                              /* pads[c] += limb  (neon-passes.qi:22) */
-	vmlal.u32 q13, d18, d9                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	ldr r6, [r0, #76]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	vmlal.u32 q13, d19, d15                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	ldr r0, [r12, #12]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	vld1.8 {d18, d19}, [r7]!                    /* pair[1] = mem128[in]; in += 16  (neon-passes.qi:12) */
-	add r6, r6, r2                              /* pads[c] += limb  (neon-passes.qi:22) */
-	vmlal.u32 q13, d14, d5                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q13, d16, d30                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q13, d17, d7                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vld1.8 {d0, d1}, [r12]                      /* pair[2] = mem128[row]  (neon-passes.qi:30) */
-	vmlal.u32 q11, d14, d7                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q12, d17, d30                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	add r4, r8, r0                              /* pads[c] += limb  (neon-passes.qi:22) */
-	vtrn.32 q10, q9                             /* 4x transpose pair[0] pair[1]  (neon-passes.qi:13) */
-	vmlal.u32 q11, d16, d4                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q11, d17, d8                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d17, d4                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	ldr r0, [sp, #60]                           /* row = last_row  (neon-passes.qi:70) */
+	sub r0, r0, #80                             /* row -= ROW  (neon-pairs.qi:23) */
+	vmlal.u32 q8, d20, d0[0]                    /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
+	add r1, r3, #64                             /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
+	vld1.8 {d12, d13}, [r1]                     /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
+	mov r1, #320                                /* word = value  (neon-pairs.qi:112) */
+	vmlal.u32 q8, d21, d1[0]                    /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
+	add r12, r3, #48                            /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
+	add r10, r3, #32                            /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
+	vld1.8 {d6, d7}, [r10]                      /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
+	add r3, r3, #16                             /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
+	vmlal.u32 q5, d20, d12[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
+	mov r10, #0                                 /* word = value  (neon-pairs.qi:112) */
+	vld1.8 {d8, d9}, [r3]                       /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
+	ldr r3, [r6, #24]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
+	add r11, r5, r3, lsr #20                    /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
+	vmlal.u32 q8, d18, d0[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
+	vdup.32 q13, r10                            /* width vector = word  (neon-pairs.qi:113) */
+	vdup.32 d28, r1                             /* width vector = word  (neon-pairs.qi:113) */
+	ldr r1, [r6, #28]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
+	ldr r10, [r6, #0]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
+	ldr r14, [r6, #20]                          /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
+	vmlal.u32 q8, d19, d1[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
+	vld1.8 {d4, d5}, [r12]                      /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
+	vmlal.u32 q15, d20, d6[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
+	add r12, r4, r14, lsr #26                   /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
+	lsl r3, r3, #12                             /* low = word << {6 * c}  (neon-pairs.qi:95) */
+	vmov d1, r3, r11                            /* half = low, high  (neon-pairs.qi:97) */
+	vmlal.u32 q15, d21, d7[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
+	lsl r3, r14, #6                             /* low = word << {6 * c}  (neon-pairs.qi:95) */
+	vmov d15, r3, r12                           /* half = low, high  (neon-pairs.qi:97) */
+	ldr r3, [r6, #16]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
+	ldr r12, [r6, #12]                          /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
+	vmlal.u32 q15, d18, d6[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
+	add r11, r0, #16                            /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
+	vmov d3, r3, r7                             /* half = word, pads[c]  (neon-pairs.qi:93) */
+	vmlal.u32 q11, d20, d8[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
+	vmov d2, r10, r7                            /* half = word, pads[c]  (neon-pairs.qi:93) */
+	lsl r3, r1, #18                             /* low = word << {6 * c}  (neon-pairs.qi:95) */
+	vmlal.u32 q11, d21, d9[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
+	add r1, r9, r1, lsr #14                     /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
+	vmlal.u32 q12, d20, d4[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
+	mov r7, #0x1000000                          /* low = {odd_pad if lane else PAD}  (neon-pairs.qi:88) */
+	vadd.i64 q8, q8, q1                         /* 2x sum[c] += addend  (neon-pairs.qi:101) */
+	ldr r10, [r6, #4]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
+	vmov d20, r7, r8                            /* half = low, pads[c]  (neon-pairs.qi:89) */
+	vmlal.u32 q11, d18, d8[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
+	vld1.8 {d2, d3}, [r11]                      /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
+	vmlal.u32 q11, d19, d9[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
+	vtrn.32 q13, q8                             /* 4x transpose low column  (neon-pairs.qi:119) */
+	vmlal.u32 q12, d21, d5[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
+	add r4, r4, r10, lsr #26                    /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
+	lsl r7, r10, #6                             /* low = word << {6 * c}  (neon-pairs.qi:95) */
+	add r10, r0, #48                            /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
+	vmov d14, r7, r4                            /* half = low, high  (neon-pairs.qi:97) */
+	vmlal.u32 q15, d19, d7[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
+	vld1.8 {d6, d7}, [r10]                      /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
+	vadd.i64 q4, q11, q7                        /* 2x sum[c] += addend  (neon-pairs.qi:101) */
+	ldr r4, [r0, #80]                           /* limb = mem32[row + {ROW + COLUMN * c}]  (neon-pairs.qi:153) */
+	vsra.u64 q4, q8, #26                        /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-pairs.qi:129) */
+	mov r7, #0                                  /* word = value  (neon-pairs.qi:112) */
+	ldr r10, [r6, #8]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
+	add r5, r5, r10, lsr #20                    /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
+	add r6, r6, #32                             /* in += 32  (neon-passes.qi:68) */
+	lsl r10, r10, #12                           /* low = word << {6 * c}  (neon-pairs.qi:95) */
+	vmov d0, r10, r5                            /* half = low, high  (neon-pairs.qi:97) */
+	lsl r5, r12, #18                            /* low = word << {6 * c}  (neon-pairs.qi:95) */
+	vmlal.u32 q12, d18, d4[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
+	add r12, r9, r12, lsr #14                   /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
+	vld1.8 {d14, d15}, [r6]!                    /* pair[0] = mem128[in]; in += 16  (neon-pairs.qi:24) */
+	vmlal.u32 q12, d19, d5[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
+	vld1.8 {d4, d5}, [r6]!                      /* pair[1] = mem128[in]; in += 16  (neon-pairs.qi:25) */
+	ldr r10, [r0, #28]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	vadd.i64 q0, q15, q0                        /* 2x sum[c] += addend  (neon-pairs.qi:101) */
+	vsra.u64 q0, q4, #26                        /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-pairs.qi:129) */
+	vmov d30, r5, r12                           /* half = low, high  (neon-pairs.qi:97) */
+	mov r12, #0                                 /* word = value  (neon-pairs.qi:112) */
+	vmlal.u32 q5, d21, d13[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
+	ldr r9, [r0, #60]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	mov r5, #0x1000000                          /* low = {odd_pad if lane else PAD}  (neon-pairs.qi:88) */
+	vmov d31, r3, r1                            /* half = low, high  (neon-pairs.qi:97) */
+	ldr r1, [r0, #144]                          /* limb = mem32[row + {ROW + COLUMN * c}]  (neon-pairs.qi:153) */
+	vmlal.u32 q5, d18, d12[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
+	vtrn.32 q7, q2                              /* 4x transpose pair[0] pair[1]  (neon-pairs.qi:26) */
+	vmull.u32 q11, d14, d2[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
+	vdup.32 q8, r7                              /* width vector = word  (neon-pairs.qi:113) */
+	vadd.i64 q15, q12, q15                      /* 2x sum[c] += addend  (neon-pairs.qi:101) */
+	add r3, r0, #32                             /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
+	vmovn.i64 d29, q0                           /* 2x lanes[c] = narrow(sum[c])  (neon-pairs.qi:130) */
+	vmlal.u32 q5, d19, d13[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
+	add r7, r1, r1, lsl #2                      /* limb += (limb << 2)  (neon-pairs.qi:156) */
+	vtrn.32 q8, q0                              /* 4x transpose low column  (neon-pairs.qi:119) */
+	vmlal.u32 q11, d15, d3[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
+	vmov d21, r5, r8                            /* half = low, pads[c]  (neon-pairs.qi:89) */
+	ldr r5, [r0, #128]                          /* limb = mem32[row + {ROW + COLUMN * c}]  (neon-pairs.qi:153) */
+	vsra.u64 q15, q0, #26                       /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-pairs.qi:129) */
+	vdup.32 q8, r12                             /* width vector = word  (neon-pairs.qi:113) */
+	vmlal.u32 q11, d4, d2[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
+	vld1.8 {d0, d1}, [r3]                       /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
+	vmlal.u32 q11, d5, d3[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
+	vadd.i64 q9, q5, q10                        /* 2x sum[c] += addend  (neon-pairs.qi:101) */
+	vmovn.i64 d12, q15                          /* 2x lanes[c] = narrow(sum[c])  (neon-pairs.qi:130) */
+	vmull.u32 q12, d14, d6[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
+	vld1.8 {d2, d3}, [r0]                       /* pair[2] = mem128[row]  (neon-pairs.qi:27) */
+	vmlal.u32 q12, d15, d7[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
+	vtrn.32 q8, q15                             /* 4x transpose low column  (neon-pairs.qi:119) */
+	vmull.u32 q8, d14, d2[0]                    /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
+	vmlal.u32 q8, d15, d3[0]                    /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
+	add r3, r0, #64                             /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
+	vmlal.u32 q8, d4, d2[1]                     /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
+	vrev64.32 q10, q13                          /* 4x low[0] = reverse64(low[0])  (neon-pairs.qi:140) */
+	vdup.32 d13, r4                             /* 2x x[c] = limb  (neon-pairs.qi:154) */
+	vmlal.u32 q12, d4, d6[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
+	vsra.u64 q9, q15, #26                       /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-pairs.qi:129) */
+	ldr r8, [r0, #76]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	vmull.u32 q15, d14, d0[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
+	vmlal.u32 q15, d15, d1[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
+	vdup.32 d6, r7                              /* 2x five[c] = limb  (neon-pairs.qi:157) */
+	vmlal.u32 q12, d5, d7[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
+	vmovn.i64 d7, q9                            /* 2x lanes[c] = narrow(sum[c])  (neon-pairs.qi:130) */
+	vtrn.32 d18, d19                            /* 2x transpose sum[4].lo sum[4].hi  (neon-pairs.qi:138) */
+	vmlal.u32 q11, d29, d6                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vmovn.i64 d27, q4                           /* 2x lanes[c] = narrow(sum[c])  (neon-pairs.qi:130) */
+	vmlal.u32 q15, d4, d0[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
+	vmlal.u32 q8, d5, d3[1]                     /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
+	vmlal.u32 q15, d5, d1[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
+	vld1.8 {d2, d3}, [r3]                       /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
+	ldr r3, [r0, #96]                           /* limb = mem32[row + {ROW + COLUMN * c}]  (neon-pairs.qi:153) */
+	vmlal.u32 q15, d29, d13                     /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vmull.u32 q5, d14, d2[0]                    /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
+	vdup.32 d14, r3                             /* 2x x[c] = limb  (neon-pairs.qi:154) */
+	vmlal.u32 q10, d19, d28                     /* 2x low[0] += sum[4].hi unsigned* weight  (neon-pairs.qi:141) */
+	add r12, r5, r5, lsl #2                     /* limb += (limb << 2)  (neon-pairs.qi:156) */
+	ldr r4, [r0, #112]                          /* limb = mem32[row + {ROW + COLUMN * c}]  (neon-pairs.qi:153) */
+	vdup.32 d28, r4                             /* 2x x[c] = limb  (neon-pairs.qi:154) */
+	vdup.32 d8, r5                              /* 2x x[c] = limb  (neon-pairs.qi:154) */
+	vmlal.u32 q15, d12, d6                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	add r3, r3, r3, lsl #2                      /* limb += (limb << 2)  (neon-pairs.qi:156) */
+	vdup.32 d9, r3                              /* 2x five[c] = limb  (neon-pairs.qi:157) */
+	sub r3, r0, #80                             /* row -= ROW  (neon-pairs.qi:23) */
+	ldr r5, [r3, #76]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	vdup.32 d0, r12                             /* 2x five[c] = limb  (neon-pairs.qi:157) */
+	ldr r12, [r3, #28]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	ldr r7, [r0, #12]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	vmlal.u32 q5, d15, d3[0]                    /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
+	vmlal.u32 q5, d4, d2[1]                     /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
+	add r4, r4, r4, lsl #2                      /* limb += (limb << 2)  (neon-pairs.qi:156) */
+	vdup.32 d2, r4                              /* 2x five[c] = limb  (neon-pairs.qi:157) */
+	vmlal.u32 q12, d29, d14                     /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vmlal.u32 q12, d12, d13                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q12, d7, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vdup.32 d4, r1                              /* 2x x[c] = limb  (neon-pairs.qi:154) */
+	ldr r1, [r3, #60]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	vmlal.u32 q8, d29, d0                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	ldr r11, [r3, #44]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	vmovn.i64 d26, q10                          /* 2x lanes[0] = narrow(low[0])  (neon-pairs.qi:142) */
+	vmlal.u32 q8, d12, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vshrn.i64 d1, q10, #26                      /* 2x over = narrow(low[0] >> 26)  (neon-pairs.qi:143) */
+	vbic.i32 q13, #0xfc000000                   /* 4x lanes01 &= LIMB  (neon-pairs.qi:144) */
+	vmlal.u32 q8, d7, d9                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	ldr r4, [r3, #12]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	vmlal.u32 q11, d12, d0                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vld1.8 {d20, d21}, [r6]!                    /* pair[0] = mem128[in]; in += 16  (neon-pairs.qi:24) */
+	vmlal.u32 q15, d7, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	add r8, r8, r5                              /* pads[c] += limb  (neon-pairs.qi:16) */
+	vadd.i32 d27, d27, d1                       /* 2x lanes[1] += over  (neon-pairs.qi:145) */
+	vld1.8 {d0, d1}, [r3]                       /* pair[2] = mem128[row]  (neon-pairs.qi:27) */
+	vmlal.u32 q15, d26, d28                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q12, d26, d8                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	add r9, r9, r1                              /* pads[c] += limb  (neon-pairs.qi:16) */
+	vmlal.u32 q5, d5, d3[1]                     /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
+	vmlal.u32 q11, d7, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	add r7, r7, r4                              /* pads[c] += limb  (neon-pairs.qi:16) */
+	add r4, r10, r12                            /* pads[c] += limb  (neon-pairs.qi:16) */
+	ldr r5, [r0, #44]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	vld1.8 {d18, d19}, [r6]!                    /* pair[1] = mem128[in]; in += 16  (neon-pairs.qi:25) */
+	add r5, r5, r11                             /* pads[c] += limb  (neon-pairs.qi:16) */
+	vmlal.u32 q12, d27, d28                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q15, d27, d14                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q8, d26, d13                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q8, d27, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q5, d29, d28                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vmlal.u32 q5, d12, d14                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q11, d26, d14                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q11, d27, d13                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q5, d7, d13                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vtrn.32 q10, q9                             /* 4x transpose pair[0] pair[1]  (neon-pairs.qi:26) */
+	vmlal.u32 q5, d26, d4                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q5, d27, d8                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 .Lnext_pair:
-	add r0, r12, #64                            /* at = row + {COLUMN * c}  (neon-passes.qi:41) */
-	add r2, r12, #48                            /* at = row + {COLUMN * c}  (neon-passes.qi:41) */
-	vmlal.u32 q13, d20, d0[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-passes.qi:44) */
-	add r8, r12, #32                            /* at = row + {COLUMN * c}  (neon-passes.qi:41) */
-	vmlal.u32 q13, d21, d1[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-passes.qi:45) */
-	vld1.8 {d2, d3}, [r8]                       /* entry[c] = mem128[at]  (neon-passes.qi:42) */
-	vmlal.u32 q13, d18, d0[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-passes.qi:46) */
-	add r8, r12, #16                            /* at = row + {COLUMN * c}  (neon-passes.qi:41) */
-	sub r12, r12, #80                           /* row -= ROW  (neon-passes.qi:28) */
-	vld1.8 {d4, d5}, [r8]                       /* entry[c] = mem128[at]  (neon-passes.qi:42) */
-	vmlal.u32 q5, d20, d2[0]                    /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-passes.qi:44) */
-	vmlal.u32 q13, d19, d1[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-passes.qi:47) */
-	vld1.8 {d6, d7}, [r2]                       /* entry[c] = mem128[at]  (neon-passes.qi:42) */
-	vmlal.u32 q12, d20, d4[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-passes.qi:44) */
-	ldr r2, [r12, #60]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	ldr r8, [r12, #44]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	ldr r10, [r12, #28]                         /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	add r9, r9, r2                              /* pads[c] += limb  (neon-passes.qi:22) */
-	add r1, r1, r10                             /* pads[c] += limb  (neon-passes.qi:22) */
-	add r5, r5, r8                              /* pads[c] += limb  (neon-passes.qi:22) */
-	vld1.8 {d8, d9}, [r0]                       /* entry[c] = mem128[at]  (neon-passes.qi:42) */
-	vmlal.u32 q11, d20, d6[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-passes.qi:44) */
-	vld1.8 {d0, d1}, [r12]                      /* pair[2] = mem128[row]  (neon-passes.qi:30) */
-	vmlal.u32 q14, d20, d8[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-passes.qi:44) */
-	vmlal.u32 q14, d21, d9[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-passes.qi:45) */
-	vld1.8 {d16, d17}, [r7]!                    /* pair[0] = mem128[in]; in += 16  (neon-passes.qi:11) */
-	ldr r0, [r12, #12]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	vmlal.u32 q12, d21, d5[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-passes.qi:45) */
-	vmlal.u32 q11, d21, d7[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-passes.qi:45) */
-	ldr r2, [r12, #76]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-passes.qi:20) */
-	vmlal.u32 q5, d21, d3[0]                    /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-passes.qi:45) */
-	vmlal.u32 q11, d18, d6[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-passes.qi:46) */
-	vmlal.u32 q14, d18, d8[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-passes.qi:46) */
-	vld1.8 {d30, d31}, [r7]!                    /* pair[1] = mem128[in]; in += 16  (neon-passes.qi:12) */
-	vmlal.u32 q12, d18, d4[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-passes.qi:46) */
-	add r4, r4, r0                              /* pads[c] += limb  (neon-passes.qi:22) */
-	add r6, r6, r2                              /* pads[c] += limb  (neon-passes.qi:22) */
-	vtrn.32 q8, q15                             /* 4x transpose pair[0] pair[1]  (neon-passes.qi:13) */
-	vmlal.u32 q11, d19, d7[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-passes.qi:47) */
-	vmlal.u32 q14, d19, d9[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-passes.qi:47) */
-	vswp q10, q8                                /* pair[0] >=< next[0]  (neon-passes.qi:223) */
-	vmlal.u32 q12, d19, d5[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-passes.qi:47) */
-	vmlal.u32 q5, d18, d2[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-passes.qi:46) */
-	vmlal.u32 q5, d19, d3[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-passes.qi:47) */
-	vswp q9, q15                                /* pair[1] >=< next[1]  (neon-passes.qi:224) */
-	cmp r12, r3                                 /* =? row - first_row  (neon-passes.qi:226) */
-	bne .Lnext_pair                             /* goto next_pair if !=  (neon-passes.qi:227) */
+	add r0, r3, #64                             /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
+	add r1, r3, #48                             /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
+	vmlal.u32 q8, d20, d0[0]                    /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
+	add r12, r3, #32                            /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
+	vmlal.u32 q8, d21, d1[0]                    /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
+	vld1.8 {d2, d3}, [r12]                      /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
+	vmlal.u32 q8, d18, d0[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
+	add r12, r3, #16                            /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
+	sub r3, r3, #80                             /* row -= ROW  (neon-pairs.qi:23) */
+	vld1.8 {d4, d5}, [r12]                      /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
+	vmlal.u32 q15, d20, d2[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
+	vmlal.u32 q8, d19, d1[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
+	vld1.8 {d6, d7}, [r1]                       /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
+	vmlal.u32 q11, d20, d4[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
+	ldr r1, [r3, #60]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	ldr r12, [r3, #44]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	ldr r10, [r3, #28]                          /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	add r9, r9, r1                              /* pads[c] += limb  (neon-pairs.qi:16) */
+	add r4, r4, r10                             /* pads[c] += limb  (neon-pairs.qi:16) */
+	add r5, r5, r12                             /* pads[c] += limb  (neon-pairs.qi:16) */
+	vld1.8 {d8, d9}, [r0]                       /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
+	vmlal.u32 q12, d20, d6[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
+	vld1.8 {d0, d1}, [r3]                       /* pair[2] = mem128[row]  (neon-pairs.qi:27) */
+	vmlal.u32 q5, d20, d8[0]                    /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
+	vmlal.u32 q5, d21, d9[0]                    /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
+	vld1.8 {d14, d15}, [r6]!                    /* pair[0] = mem128[in]; in += 16  (neon-pairs.qi:24) */
+	ldr r0, [r3, #12]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	vmlal.u32 q11, d21, d5[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
+	vmlal.u32 q12, d21, d7[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
+	ldr r1, [r3, #76]                           /* {pads[c] if afresh else limb} = mem32[row + {COLUMN * c + 12}]  (neon-pairs.qi:14) */
+	vmlal.u32 q15, d21, d3[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
+	vmlal.u32 q12, d18, d6[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
+	vmlal.u32 q5, d18, d8[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
+	vld1.8 {d26, d27}, [r6]!                    /* pair[1] = mem128[in]; in += 16  (neon-pairs.qi:25) */
+	vmlal.u32 q11, d18, d4[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
+	add r7, r7, r0                              /* pads[c] += limb  (neon-pairs.qi:16) */
+	add r8, r8, r1                              /* pads[c] += limb  (neon-pairs.qi:16) */
+	vtrn.32 q7, q13                             /* 4x transpose pair[0] pair[1]  (neon-pairs.qi:26) */
+	vmlal.u32 q12, d19, d7[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
+	vmlal.u32 q5, d19, d9[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
+	vswp q10, q7                                /* pair[0] >=< next[0]  (neon-passes.qi:80) */
+	vmlal.u32 q11, d19, d5[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
+	vmlal.u32 q15, d18, d2[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
+	vmlal.u32 q15, d19, d3[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
+	vswp q9, q13                                /* pair[1] >=< next[1]  (neon-passes.qi:81) */
+	cmp r3, r2                                  /* =? row - first_row  (neon-passes.qi:83) */
+	bne .Lnext_pair                             /* goto next_pair if !=  (neon-passes.qi:84) */
 .Lend_of_pass:
-	ldr r0, [sp, #64]                           /* at = last_pair  (neon-passes.qi:229) */
-	cmp r7, r0                                  /* =? in - at  (neon-passes.qi:230) */
-	bne .Lnext_pass                             /* goto next_pass if !=  (neon-passes.qi:231) */
-	add r0, r12, #16                            /* at = row + {COLUMN * c}  (neon-passes.qi:41) */
-	ldr r2, [sp, #48]                           /* each = value  (neon-words.qi:38) */
-	add r7, r12, #32                            /* at = row + {COLUMN * c}  (neon-passes.qi:41) */
-	vmlal.u32 q13, d20, d0[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-passes.qi:44) */
-	vmlal.u32 q13, d21, d1[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-passes.qi:45) */
-	ldr r8, [r2, #4]                            /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-passes.qi:62) */
-	ldr r10, [r2, #0]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-passes.qi:62) */
-	add r11, r12, #64                           /* at = row + {COLUMN * c}  (neon-passes.qi:41) */
-	vld1.8 {d2, d3}, [r0]                       /* entry[c] = mem128[at]  (neon-passes.qi:42) */
-	add r0, r12, #48                            /* at = row + {COLUMN * c}  (neon-passes.qi:41) */
-	ldr r12, [sp, #52]                          /* each = value  (neon-words.qi:38) */
-	vmlal.u32 q13, d18, d0[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-passes.qi:46) */
-	vld1.8 {d4, d5}, [r0]                       /* entry[c] = mem128[at]  (neon-passes.qi:42) */
-	mov r0, #0x1000000                          /* low = {odd_pad if lane else PAD}  (neon-passes.qi:59) */
-	vmlal.u32 q13, d19, d1[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-passes.qi:47) */
-	vmov d16, r0, r6                            /* half = low, pads[c]  (neon-passes.qi:60) */
-	vmlal.u32 q12, d20, d2[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-passes.qi:44) */
-	vmlal.u32 q11, d20, d4[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-passes.qi:44) */
-	ldr r0, [r12, #4]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-passes.qi:62) */
-	sub r3, r3, #32                             /* at = first_row - FIRST_ROW  (neon-passes.qi:238) */
-	vld1.8 {d0, d1}, [r7]                       /* entry[c] = mem128[at]  (neon-passes.qi:42) */
-	vmlal.u32 q12, d21, d3[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-passes.qi:45) */
-	vmlal.u32 q5, d20, d0[0]                    /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-passes.qi:44) */
-	add r7, r1, r8, lsr #26                     /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-passes.qi:67) */
-	ldr r14, [r12, #8]                          /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-passes.qi:62) */
-	add r1, r1, r0, lsr #26                     /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-passes.qi:67) */
-	vmov d31, r10, r4                           /* half = word, pads[c]  (neon-passes.qi:64) */
-	ldr r10, [r3, #32]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	vmlal.u32 q12, d18, d2[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-passes.qi:46) */
-	lsl r8, r8, #6                              /* low = word << {6 * c}  (neon-passes.qi:66) */
-	vmov d9, r8, r7                             /* half = low, high  (neon-passes.qi:68) */
-	lsl r0, r0, #6                              /* low = word << {6 * c}  (neon-passes.qi:66) */
-	vmlal.u32 q11, d21, d5[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-passes.qi:45) */
-	vld1.8 {d6, d7}, [r11]                      /* entry[c] = mem128[at]  (neon-passes.qi:42) */
-	vmlal.u32 q5, d21, d1[0]                    /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-passes.qi:45) */
-	ldr r7, [r3, #8]                            /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	lsl r8, r14, #12                            /* low = word << {6 * c}  (neon-passes.qi:66) */
-	ldr r11, [r2, #8]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-passes.qi:62) */
-	vmlal.u32 q12, d19, d3[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-passes.qi:47) */
-	vmov d8, r0, r1                             /* half = low, high  (neon-passes.qi:68) */
-	ldr r0, [r12, #12]                          /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-passes.qi:62) */
-	vmlal.u32 q11, d18, d4[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-passes.qi:46) */
-	ldr r1, [r12, #0]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-passes.qi:62) */
-	add r12, r5, r11, lsr #20                   /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-passes.qi:67) */
-	lsl r11, r11, #12                           /* low = word << {6 * c}  (neon-passes.qi:66) */
-	ldr r2, [r2, #12]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-passes.qi:62) */
-	add r5, r5, r14, lsr #20                    /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-passes.qi:67) */
-	vmov d3, r11, r12                           /* half = low, high  (neon-passes.qi:68) */
-	vmlal.u32 q5, d18, d0[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-passes.qi:46) */
-	lsl r12, r0, #18                            /* low = word << {6 * c}  (neon-passes.qi:66) */
-	ldr r11, [r3, #0]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	ldr r14, [r3, #48]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	vmov d30, r1, r4                            /* half = word, pads[c]  (neon-passes.qi:64) */
-	vmlal.u32 q5, d19, d1[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-passes.qi:47) */
-	vmov d2, r8, r5                             /* half = low, high  (neon-passes.qi:68) */
-	add r0, r9, r0, lsr #14                     /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-passes.qi:67) */
-	vadd.i64 q12, q12, q4                       /* 2x sum[c] += addend  (neon-passes.qi:72) */
-	ldr r1, [r3, #64]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	vadd.i64 q0, q13, q15                       /* 2x sum[c] += addend  (neon-passes.qi:72) */
-	vmov d4, r10, r11                           /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vmlal.u32 q11, d19, d5[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-passes.qi:47) */
-	add r4, r9, r2, lsr #14                     /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-passes.qi:67) */
-	vsra.u64 q12, q0, #26                       /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-passes.qi:87) */
-	vadd.i64 q15, q5, q1                        /* 2x sum[c] += addend  (neon-passes.qi:72) */
-	ldr r5, [r3, #96]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	add r8, r7, r7, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	ldr r9, [r3, #4]                            /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	ldr r10, [sp, #44]                          /* low = {odd_pad if lane else PAD}  (neon-passes.qi:59) */
-	vmlal.u32 q14, d20, d6[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-passes.qi:44) */
-	lsl r2, r2, #18                             /* low = word << {6 * c}  (neon-passes.qi:66) */
-	vmov d3, r2, r4                             /* half = low, high  (neon-passes.qi:68) */
-	vmlal.u32 q14, d21, d7[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-passes.qi:45) */
-	vmovn.i64 d0, q0                            /* 2x lanes[c] = narrow(sum[c])  (neon-passes.qi:89) */
-	vsra.u64 q15, q12, #26                      /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-passes.qi:87) */
-	vmov d2, r12, r0                            /* half = low, high  (neon-passes.qi:68) */
-	add r0, r1, r1, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	ldr r2, [r3, #80]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	vmlal.u32 q14, d18, d6[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-passes.qi:46) */
-	vmov d17, r10, r6                           /* half = low, pads[c]  (neon-passes.qi:60) */
-	ldr r12, [r3, #16]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmlal.u32 q14, d19, d7[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-passes.qi:47) */
-	add r4, r9, r9, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	vadd.i64 q3, q11, q1                        /* 2x sum[c] += addend  (neon-passes.qi:72) */
-	vsra.u64 q3, q15, #26                       /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-passes.qi:87) */
-	add r6, r5, r5, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmovn.i64 d1, q12                           /* 2x lanes[c] = narrow(sum[c])  (neon-passes.qi:89) */
-	vmovn.i64 d18, q15                          /* 2x lanes[c] = narrow(sum[c])  (neon-passes.qi:89) */
-	vbic.i32 q0, #0xfc000000                    /* 4x lanes01 &= LIMB  (neon-passes.qi:94) */
-	ldr r3, [r3, #12]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmov d5, r2, r3                             /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vadd.i64 q7, q14, q8                        /* 2x sum[c] += addend  (neon-passes.qi:72) */
-	vmov d2, r1, r7                             /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
+	ldr r12, [sp, #64]                          /* at = last_pair  (neon-passes.qi:86) */
+	cmp r6, r12                                 /* =? in - at  (neon-passes.qi:87) */
+	bne .Lnext_pass                             /* goto next_pass if !=  (neon-passes.qi:88) */
+	vmlal.u32 q8, d20, d0[0]                    /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
+	add r0, r3, #16                             /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
+	add r1, r3, #32                             /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
+	ldr r12, [sp, #52]                          /* each = value  (neon-words.qi:37) */
+	ldr r6, [sp, #48]                           /* each = value  (neon-words.qi:37) */
+	mov r10, #0                                 /* word = value  (neon-pairs.qi:112) */
+	vld1.8 {d2, d3}, [r1]                       /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
+	mov r1, #0                                  /* word = value  (neon-pairs.qi:112) */
+	vmlal.u32 q8, d21, d1[0]                    /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
+	vdup.32 q13, r1                             /* width vector = word  (neon-pairs.qi:113) */
+	add r1, r3, #64                             /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
+	vmlal.u32 q8, d18, d0[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
+	ldr r11, [r12, #4]                          /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
+	add r3, r3, #48                             /* at = row + {COLUMN * c}  (neon-pairs.qi:70) */
+	vld1.8 {d4, d5}, [r0]                       /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
+	vmlal.u32 q8, d19, d1[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
+	ldr r0, [r12, #0]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
+	lsl r14, r11, #6                            /* low = word << {6 * c}  (neon-pairs.qi:95) */
+	vld1.8 {d0, d1}, [r3]                       /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
+	ldr r3, [r6, #4]                            /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
+	vmlal.u32 q15, d20, d2[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
+	vld1.8 {d6, d7}, [r1]                       /* entry[c] = mem128[at]  (neon-pairs.qi:71) */
+	add r1, r4, r11, lsr #26                    /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
+	vmlal.u32 q15, d21, d3[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
+	vmov d28, r14, r1                           /* half = low, high  (neon-pairs.qi:97) */
+	sub r1, r2, #32                             /* at = first_row - FIRST_ROW  (neon-passes.qi:96) */
+	vmlal.u32 q11, d20, d4[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
+	vmov d8, r0, r7                             /* half = word, pads[c]  (neon-pairs.qi:93) */
+	ldr r0, [r12, #12]                          /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
+	ldr r2, [r6, #0]                            /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
+	add r4, r4, r3, lsr #26                     /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
+	vmlal.u32 q11, d21, d5[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
+	ldr r11, [r1, #32]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
+	ldr r14, [r6, #8]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
+	lsl r3, r3, #6                              /* low = word << {6 * c}  (neon-pairs.qi:95) */
+	vmov d9, r2, r7                             /* half = word, pads[c]  (neon-pairs.qi:93) */
+	ldr r2, [r1, #0]                            /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
+	vmlal.u32 q11, d18, d4[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
+	vmlal.u32 q11, d19, d5[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
+	vmov d4, r11, r2                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
+	vadd.i64 q8, q8, q4                         /* 2x sum[c] += addend  (neon-pairs.qi:101) */
+	ldr r2, [r6, #12]                           /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
+	ldr r6, [r1, #16]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
+	lsl r7, r14, #12                            /* low = word << {6 * c}  (neon-pairs.qi:95) */
+	ldr r11, [r1, #8]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
+	add r14, r5, r14, lsr #20                   /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
+	ldr r12, [r12, #8]                          /* word = mem32[from[lane] + {offsets[lane] + 4 * c}]  (neon-pairs.qi:91) */
+	vdup.32 q4, r10                             /* width vector = word  (neon-pairs.qi:113) */
+	vmlal.u32 q5, d20, d6[0]                    /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
+	vmov d29, r3, r4                            /* half = low, high  (neon-pairs.qi:97) */
+	vmlal.u32 q5, d21, d7[0]                    /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
+	vmov d13, r7, r14                           /* half = low, high  (neon-pairs.qi:97) */
+	vmlal.u32 q12, d20, d0[0]                   /* 2x sum[c] op pair[0].lo unsigned* entry[c][0]  (neon-pairs.qi:73) */
+	ldr r3, [r1, #64]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
+	vtrn.32 q13, q8                             /* 4x transpose low column  (neon-pairs.qi:119) */
+	lsl r4, r2, #18                             /* low = word << {6 * c}  (neon-pairs.qi:95) */
+	vmlal.u32 q15, d18, d2[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
+	add r2, r9, r2, lsr #14                     /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
+	add r5, r5, r12, lsr #20                    /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
+	vadd.i64 q11, q11, q14                      /* 2x sum[c] += addend  (neon-pairs.qi:101) */
+	add r7, r3, r3, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
+	vrev64.32 q13, q13                          /* 4x low[0] = reverse64(low[0])  (neon-pairs.qi:140) */
+	mov r10, #320                               /* word = value  (neon-pairs.qi:112) */
+	lsl r12, r12, #12                           /* low = word << {6 * c}  (neon-pairs.qi:95) */
+	vsra.u64 q11, q8, #26                       /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-pairs.qi:129) */
+	ldr r14, [r1, #96]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
+	vmov d17, r4, r2                            /* half = low, high  (neon-pairs.qi:97) */
+	vmlal.u32 q12, d21, d1[0]                   /* 2x sum[c] += pair[0].hi unsigned* entry[c][2]  (neon-pairs.qi:74) */
+	add r2, r9, r0, lsr #14                     /* high = pads[c] + (word unsigned>> {32 - 6 * c})  (neon-pairs.qi:96) */
+	add r4, r11, r11, lsl #2                    /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
+	vmov d2, r3, r11                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
+	ldr r3, [r1, #4]                            /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
+	vmlal.u32 q15, d19, d3[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
+	vmov d3, r7, r4                             /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
+	vmlal.u32 q12, d18, d0[1]                   /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
+	vmov d12, r12, r5                           /* half = low, high  (neon-pairs.qi:97) */
+	ldr r12, [r1, #12]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
+	add r4, r6, r6, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
+	vmlal.u32 q12, d19, d1[1]                   /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
+	ldr r5, [r1, #80]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
+	ldr r7, [sp, #44]                           /* low = {odd_pad if lane else PAD}  (neon-pairs.qi:88) */
+	lsl r0, r0, #18                             /* low = word << {6 * c}  (neon-pairs.qi:95) */
+	vadd.i64 q0, q15, q6                        /* 2x sum[c] += addend  (neon-pairs.qi:101) */
+	add r9, r14, r14, lsl #2                    /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
+	mov r11, #0x1000000                         /* low = {odd_pad if lane else PAD}  (neon-pairs.qi:88) */
+	vsra.u64 q0, q11, #26                       /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-pairs.qi:129) */
+	vmov d5, r9, r4                             /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
+	vmlal.u32 q5, d18, d6[1]                    /* 2x sum[c] += pair[1].lo unsigned* entry[c][1]  (neon-pairs.qi:75) */
+	vmov d16, r0, r2                            /* half = low, high  (neon-pairs.qi:97) */
+	vmlal.u32 q5, d19, d7[1]                    /* 2x sum[c] += pair[1].hi unsigned* entry[c][3]  (neon-pairs.qi:76) */
+	ldr r0, [r1, #48]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
+	vmov d6, r11, r8                            /* half = low, pads[c]  (neon-pairs.qi:89) */
+	vadd.i64 q8, q12, q8                        /* 2x sum[c] += addend  (neon-pairs.qi:101) */
+	vmovn.i64 d29, q0                           /* 2x lanes[c] = narrow(sum[c])  (neon-pairs.qi:130) */
+	add r1, r5, r5, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
+	vmovn.i64 d19, q11                          /* 2x lanes[c] = narrow(sum[c])  (neon-pairs.qi:130) */
+	vmull.u32 q10, d29, d2                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vtrn.32 q4, q0                              /* 4x transpose low column  (neon-pairs.qi:119) */
+	vmull.u32 q11, d29, d5                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vmov d7, r7, r8                             /* half = low, pads[c]  (neon-pairs.qi:89) */
+	vsra.u64 q8, q0, #26                        /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-pairs.qi:129) */
+	mov r2, #0                                  /* word = value  (neon-pairs.qi:112) */
+	vadd.i64 q0, q5, q3                         /* 2x sum[c] += addend  (neon-pairs.qi:101) */
+	add r4, r12, r12, lsl #2                    /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
+	vmov d18, r1, r4                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
+	vmull.u32 q3, d29, d4                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vmov d28, r0, r3                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
+	vmull.u32 q12, d29, d18                     /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vdup.32 q15, r2                             /* width vector = word  (neon-pairs.qi:113) */
+	vmovn.i64 d12, q8                           /* 2x lanes[c] = narrow(sum[c])  (neon-pairs.qi:130) */
+	vmull.u32 q4, d29, d28                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vtrn.32 q15, q8                             /* 4x transpose low column  (neon-pairs.qi:119) */
+	vmlal.u32 q3, d12, d5                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vsra.u64 q0, q8, #26                        /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-pairs.qi:129) */
+	vmlal.u32 q12, d12, d3                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q4, d12, d4                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmov d29, r5, r12                           /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
+	vmlal.u32 q10, d12, d28                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmovn.i64 d13, q0                           /* 2x lanes[c] = narrow(sum[c])  (neon-pairs.qi:130) */
+	vdup.32 d16, r10                            /* width vector = word  (neon-pairs.qi:113) */
+	add r0, r0, r0, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
+	vmlal.u32 q3, d13, d18                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vtrn.32 d0, d1                              /* 2x transpose sum[4].lo sum[4].hi  (neon-pairs.qi:138) */
+	vmlal.u32 q13, d1, d16                      /* 2x low[0] += sum[4].hi unsigned* weight  (neon-pairs.qi:141) */
+	vmlal.u32 q10, d13, d4                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q11, d12, d18                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q11, d13, d3                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmovn.i64 d18, q13                          /* 2x lanes[0] = narrow(low[0])  (neon-pairs.qi:142) */
+	vbic.i32 q9, #0xfc000000                    /* 4x lanes01 &= LIMB  (neon-pairs.qi:144) */
 	add r3, r3, r3, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	vsra.u64 q7, q3, #26                        /* 2x sum[c] += sum[c - 1] unsigned>> 26  (neon-passes.qi:87) */
-	vmovn.i64 d19, q3                           /* 2x lanes[c] = narrow(sum[c])  (neon-passes.qi:89) */
-	vbic.i32 q9, #0xfc000000                    /* 4x lanes23 &= LIMB  (neon-passes.qi:95) */
-	vmov d3, r14, r9                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vmull.u32 q3, d18, d2                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmov d16, r0, r8                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	add r2, r2, r2, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmlal.u32 q3, d19, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	add r0, r12, r12, lsl #2                    /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	vmov d17, r2, r3                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	vshr.u64 q10, q7, #52                       /* 2x far = sum[4] unsigned>> 52  (neon-passes.qi:92) */
-	vmovn.i64 d22, q7                           /* 2x lanes[c] = narrow(sum[c])  (neon-passes.qi:89) */
-	vshrn.i64 d24, q7, #26                      /* 2x over.lo = narrow(sum[4] >> 26)  (neon-passes.qi:91) */
-	vmull.u32 q13, d18, d4                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vbic.i32 d22, #0xfc000000                   /* 2x lanes4 &= LIMB  (neon-passes.qi:96) */
-	vmull.u32 q14, d18, d3                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmov d23, r5, r12                           /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vmull.u32 q15, d18, d17                     /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmovn.i64 d25, q10                          /* 2x over.hi = narrow(far)  (neon-passes.qi:93) */
-	vbic.i32 q12, #0xfc000000                   /* 4x over &= LIMB  (neon-passes.qi:97) */
-	vmlal.u32 q14, d19, d4                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vshl.i32 q10, q12, #2                       /* 4x over <<= 2  (neon-passes.qi:99) */
-	vadd.i32 q0, q0, q12                        /* 4x lanes01 += over  (neon-passes.qi:98) */
-	vmov d24, r6, r0                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	vmlal.u32 q15, d19, d16                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vadd.i32 q0, q0, q10                        /* 4x lanes01 += over  (neon-passes.qi:100) */
-	vmlal.u32 q3, d22, d4                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q13, d19, d24                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q13, d22, d17                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	add r14, r14, r14, lsl #2                   /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmov d25, r14, r4                           /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	vmlal.u32 q3, d0, d23                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q13, d0, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmull.u32 q10, d18, d24                     /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q13, d1, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q10, d19, d17                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q15, d22, d25                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q15, d0, d4                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q15, d1, d24                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q10, d22, d16                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q10, d0, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q10, d1, d4                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d22, d24                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d0, d5                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d1, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q3, d1, d5                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vadd.i64 d0, d26, d27                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d1, d30, d31                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d2, d28, d29                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d3, d20, d21                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d4, d6, d7                         /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vmov r0, r1, d1                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
+	vshrn.i64 d3, q13, #26                      /* 2x over = narrow(low[0] >> 26)  (neon-pairs.qi:143) */
+	vmov d12, r0, r3                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
+	vmlal.u32 q3, d18, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vadd.i32 d19, d19, d3                       /* 2x lanes[1] += over  (neon-pairs.qi:145) */
+	vmlal.u32 q12, d13, d12                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q12, d18, d4                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q11, d18, d28                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q3, d19, d28                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q12, d19, d5                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q4, d13, d5                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q4, d18, d29                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q4, d19, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmov d5, r14, r6                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
+	vmlal.u32 q11, d19, d4                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q10, d18, d5                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q10, d19, d29                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vadd.i64 d0, d24, d25                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
+	vadd.i64 d1, d22, d23                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
+	vadd.i64 d2, d6, d7                         /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
+	vadd.i64 d3, d8, d9                         /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
+	vadd.i64 d4, d20, d21                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
+	vmov r0, r1, d0                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
 	vmov r2, r3, d3                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	vmov r12, r4, d4                            /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	vmov r5, r6, d2                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	vmov r7, r8, d0                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	lsr r9, r12, #24                            /* h[4] = low[4] unsigned>> 24  (neon-limbs.qi:103) */
+	vmov r12, r4, d2                            /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
+	vmov r5, r6, d1                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
+	vmov r7, r8, d4                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
+	lsr r9, r7, #24                             /* h[4] = low[4] unsigned>> 24  (neon-limbs.qi:103) */
 	mov r10, #320                               /* weight = 320  (neon-limbs.qi:101) */
-	add r9, r9, r6, lsr #18                     /* h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:104) */
-	lsr r11, r2, #6                             /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
-	umlal r0, r1, r4, r10                       /* high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:102) */
-	bic r4, r9, #3                              /* fold = top & ~3  (neon-words.qi:82) */
-	orr r11, r11, r3, lsl #26                   /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
-	add r4, r4, r9, lsr #2                      /* fold += (top unsigned>> 2)  (neon-words.qi:83) */
-	lsr r10, r5, #18                            /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
-	add r4, r4, #5                              /* fold += 5  (neon-limbs.qi:106) */
-	adds r2, r4, r2, lsl #26                    /* carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:111) */
-	lsr r4, r7, #12                             /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
-	orr r4, r4, r8, lsl #20                     /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
-	adcs r7, r11, r7, lsl #20                   /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
-	orr r10, r10, r6, lsl #14                   /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
-	adcs r11, r4, r5, lsl #14                   /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
-	and r9, r9, #3                              /* top &= 3  (neon-words.qi:84) */
-	adcs r5, r10, r12, lsl #8                   /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
+	add r9, r9, r3, lsr #18                     /* h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:104) */
+	lsr r11, r5, #6                             /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
+	umlal r0, r1, r8, r10                       /* high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:102) */
+	bic r8, r9, #3                              /* fold = top & ~3  (neon-words.qi:88) */
+	orr r11, r11, r6, lsl #26                   /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
+	add r8, r8, r9, lsr #2                      /* fold += (top unsigned>> 2)  (neon-words.qi:89) */
+	lsr r10, r2, #18                            /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
+	add r8, r8, #5                              /* fold += 5  (neon-limbs.qi:106) */
+	adds r5, r8, r5, lsl #26                    /* carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:111) */
+	lsr r8, r12, #12                            /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
+	orr r8, r8, r4, lsl #20                     /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
+	adcs r12, r11, r12, lsl #20                 /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
+	orr r10, r10, r3, lsl #14                   /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
+	adcs r11, r8, r2, lsl #14                   /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
+	and r9, r9, #3                              /* top &= 3  (neon-words.qi:90) */
+	adcs r2, r10, r7, lsl #8                    /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
 	adc r9, r9, #0                              /* h[4] += carry  (neon-limbs.qi:115) */
-	adds r2, r2, r0                             /* carry? h[0] += low[0]  (neon-limbs.qi:116) */
-	adcs r7, r7, r1                             /* carry? h[1] += high[0] + carry  (neon-limbs.qi:117) */
-	ldr r14, [sp, #56]                          /* return_address = way_back  (neon-passes.qi:245) */
-	adcs r11, r11, r3, lsr #6                   /* carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:118) */
-	adcs r5, r5, r8, lsr #12                    /* carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:119) */
-	adc r0, r9, #0                              /* h[4] += carry  (neon-limbs.qi:120) */
-	bx lr                                       /* return  (neon-passes.qi:175) */
+	adds r3, r5, r0                             /* carry? h[0] += low[0]  (neon-limbs.qi:116) */
+	adcs r12, r12, r1                           /* carry? h[1] += high[0] + carry  (neon-limbs.qi:117) */
+	ldr r14, [sp, #56]                          /* return_address = way_back  (neon-passes.qi:103) */
+	adcs r11, r11, r6, lsr #6                   /* carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:118) */
+	adcs r2, r2, r4, lsr #12                    /* carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:119) */
+	adc r8, r9, #0                              /* h[4] += carry  (neon-limbs.qi:120) */
+	bx lr                                       /* return  (neon-passes.qi:30) */
 	.cfi_endproc
 
 	.p2align 4
@@ -1401,132 +1370,132 @@ qk_poly1305_mac_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	vshr.u32 q0, q3, #14                        /* 4x over = power[4 - j] unsigned>> {26 - 6 * j}  (neon-powers.qi:40) */
-	vshl.i32 q1, q2, #2                         /* lanes five = x << 2  (neon-limbs.qi:22) */
-	vshl.i32 q8, q14, #2                        /* lanes five = x << 2  (neon-limbs.qi:22) */
-	vshr.u32 q9, q5, #8                         /* 4x over = power[4 - j] unsigned>> {26 - 6 * j}  (neon-powers.qi:40) */
-	vshl.i32 q10, q3, #2                        /* lanes five = x << 2  (neon-limbs.qi:22) */
-	vadd.i32 q1, q1, q2                         /* lanes five += x  (neon-limbs.qi:23) */
-	vshr.u32 q11, q14, #20                      /* 4x over = power[4 - j] unsigned>> {26 - 6 * j}  (neon-powers.qi:40) */
-	vadd.i32 q10, q10, q3                       /* lanes five += x  (neon-limbs.qi:23) */
-	vmov q12, q4                                /* entry[0] = power[c]  (neon-powers.qi:33) */
-	vshl.i32 q13, q1, #6                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:35) */
-	vadd.i32 q8, q8, q14                        /* lanes five += x  (neon-limbs.qi:23) */
-	vshl.i32 q15, q10, #18                      /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:35) */
-	vshl.i32 q6, q11, #2                        /* 4x over <<= 2  (neon-powers.qi:42) */
-	vshl.i32 q7, q8, #12                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:35) */
-	vbic.i32 q13, #0xfc000000                   /* 4x entry[j] &= LIMB  (neon-powers.qi:36) */
-	add r3, r0, #176                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:51) */
-	vbic.i32 q7, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:36) */
-	vadd.i32 q13, q13, q11                      /* 4x entry[j] += over  (neon-powers.qi:41) */
-	vbic.i32 q15, #0xfc000000                   /* 4x entry[j] &= LIMB  (neon-powers.qi:36) */
-	add r12, r0, #160                           /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:51) */
-	vshl.i32 q11, q9, #2                        /* 4x over <<= 2  (neon-powers.qi:42) */
-	vadd.i32 q7, q7, q0                         /* 4x entry[j] += over  (neon-powers.qi:41) */
-	add r9, r0, #80                             /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:51) */
-	vadd.i32 q15, q15, q9                       /* 4x entry[j] += over  (neon-powers.qi:41) */
-	vshl.i32 q9, q8, #18                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:35) */
-	vshl.i32 q0, q0, #2                         /* 4x over <<= 2  (neon-powers.qi:42) */
-	vadd.i32 q13, q13, q6                       /* 4x entry[j] += over  (neon-powers.qi:43) */
-	vadd.i32 q7, q7, q0                         /* 4x entry[j] += over  (neon-powers.qi:43) */
-	vadd.i32 q15, q15, q11                      /* 4x entry[j] += over  (neon-powers.qi:43) */
-	vbic.i32 q9, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:36) */
-	vtrn.32 q12, q13                            /* 4x transpose entry[0] entry[1]  (neon-powers.qi:46) */
-	vshl.i32 q0, q4, #6                         /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:35) */
-	add r7, r0, #240                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:51) */
-	vshl.i32 q11, q4, #12                       /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:35) */
-	vtrn.32 q7, q15                             /* 4x transpose entry[2] entry[3]  (neon-powers.qi:47) */
-	vshl.i32 q6, q1, #12                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:35) */
-	vsra.u32 q9, q10, #8                        /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:38) */
-	vswp d27, d30                               /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:49) */
-	vbic.i32 q0, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:36) */
-	vswp d25, d14                               /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:48) */
-	vbic.i32 q6, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:36) */
-	vst1.8 {d14, d15}, [r12:128]                /* mem128[to] aligned= entry[k]  (neon-powers.qi:52) */
-	add r12, r0, #0                             /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:51) */
-	vsra.u32 q6, q8, #14                        /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:38) */
-	vmov q10, q5                                /* entry[0] = power[c]  (neon-powers.qi:33) */
-	vst1.8 {d30, d31}, [r7:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:52) */
-	vst1.8 {d26, d27}, [r9:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:52) */
-	vsra.u32 q0, q1, #20                        /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:38) */
-	vshl.i32 q13, q1, #18                       /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:35) */
-	add r9, r0, #256                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:51) */
-	vst1.8 {d24, d25}, [r12:128]                /* mem128[to] aligned= entry[k]  (neon-powers.qi:52) */
-	add r12, r0, #96                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:51) */
-	add r7, r0, #16                             /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:51) */
-	vbic.i32 q11, #0xfc000000                   /* 4x entry[j] &= LIMB  (neon-powers.qi:36) */
-	vbic.i32 q13, #0xfc000000                   /* 4x entry[j] &= LIMB  (neon-powers.qi:36) */
-	vsra.u32 q13, q8, #8                        /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:38) */
-	vtrn.32 q6, q9                              /* 4x transpose entry[2] entry[3]  (neon-powers.qi:47) */
-	vshl.i32 q8, q3, #6                         /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:35) */
-	vshl.i32 q12, q5, #6                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:35) */
-	vtrn.32 q10, q0                             /* 4x transpose entry[0] entry[1]  (neon-powers.qi:46) */
-	vmov q15, q3                                /* entry[0] = power[c]  (neon-powers.qi:33) */
-	vbic.i32 q12, #0xfc000000                   /* 4x entry[j] &= LIMB  (neon-powers.qi:36) */
-	vswp d1, d18                                /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:49) */
-	vsra.u32 q11, q1, #14                       /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:38) */
-	vbic.i32 q8, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:36) */
-	vswp d21, d12                               /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:48) */
-	vsra.u32 q12, q4, #20                       /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:38) */
-	vst1.8 {d18, d19}, [r9:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:52) */
-	add r9, r0, #112                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:51) */
-	vst1.8 {d0, d1}, [r12:128]                  /* mem128[to] aligned= entry[k]  (neon-powers.qi:52) */
-	add r12, r0, #272                           /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:51) */
-	vshl.i32 q0, q4, #18                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:35) */
-	vsra.u32 q8, q5, #20                        /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:38) */
-	vst1.8 {d12, d13}, [r3:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:52) */
-	vshl.i32 q9, q14, #6                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:35) */
-	vst1.8 {d20, d21}, [r7:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:52) */
-	vbic.i32 q0, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:36) */
-	add r3, r0, #48                             /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:51) */
-	add r7, r0, #32                             /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:51) */
-	vtrn.32 q11, q13                            /* 4x transpose entry[2] entry[3]  (neon-powers.qi:47) */
-	vmov q10, q14                               /* entry[0] = power[c]  (neon-powers.qi:33) */
-	vshl.i32 q6, q5, #12                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:35) */
-	vtrn.32 q15, q12                            /* 4x transpose entry[0] entry[1]  (neon-powers.qi:46) */
-	vbic.i32 q6, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:36) */
-	vsra.u32 q6, q4, #14                        /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:38) */
-	vswp d25, d26                               /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:49) */
-	vswp d31, d22                               /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:48) */
-	vsra.u32 q0, q1, #8                         /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:38) */
-	vst1.8 {d26, d27}, [r12:128]                /* mem128[to] aligned= entry[k]  (neon-powers.qi:52) */
-	vshl.i32 q1, q5, #18                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:35) */
-	vtrn.32 q10, q8                             /* 4x transpose entry[0] entry[1]  (neon-powers.qi:46) */
-	vbic.i32 q9, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:36) */
-	vshl.i32 q13, q3, #12                       /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:35) */
-	vst1.8 {d30, d31}, [r7:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:52) */
-	vsra.u32 q9, q3, #20                        /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:38) */
-	add r12, r0, #288                           /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:51) */
-	vst1.8 {d24, d25}, [r9:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:52) */
-	add r9, r0, #128                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:51) */
-	vtrn.32 q6, q0                              /* 4x transpose entry[2] entry[3]  (neon-powers.qi:47) */
-	vmov q12, q2                                /* entry[0] = power[c]  (neon-powers.qi:33) */
-	vbic.i32 q13, #0xfc000000                   /* 4x entry[j] &= LIMB  (neon-powers.qi:36) */
-	vswp d21, d12                               /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:48) */
-	add r7, r0, #192                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:51) */
-	vswp d17, d0                                /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:49) */
-	vbic.i32 q1, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:36) */
-	vsra.u32 q13, q5, #14                       /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:38) */
-	vst1.8 {d20, d21}, [r3:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:52) */
-	vst1.8 {d16, d17}, [r9:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:52) */
-	vsra.u32 q1, q4, #8                         /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:38) */
-	vtrn.32 q12, q9                             /* 4x transpose entry[0] entry[1]  (neon-powers.qi:46) */
-	add r3, r0, #304                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:51) */
-	vst1.8 {d22, d23}, [r7:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:52) */
-	add r9, r0, #208                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:51) */
-	vst1.8 {d0, d1}, [r12:128]                  /* mem128[to] aligned= entry[k]  (neon-powers.qi:52) */
-	add r12, r0, #224                           /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:51) */
-	vst1.8 {d12, d13}, [r9:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:52) */
-	vtrn.32 q13, q1                             /* 4x transpose entry[2] entry[3]  (neon-powers.qi:47) */
-	add r9, r0, #144                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:51) */
-	vswp d25, d26                               /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:48) */
-	vswp d19, d2                                /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:49) */
-	vst1.8 {d26, d27}, [r12:128]                /* mem128[to] aligned= entry[k]  (neon-powers.qi:52) */
-	vst1.8 {d2, d3}, [r3:128]                   /* mem128[to] aligned= entry[k]  (neon-powers.qi:52) */
-	add r3, r0, #64                             /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:51) */
-	vst1.8 {d18, d19}, [r9:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:52) */
-	vst1.8 {d24, d25}, [r3:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:52) */
-	bx lr                                       /* return  (neon-powers.qi:23) */
+	vshl.i32 q0, q12, #2                        /* width five = x << 2  (neon-limbs.qi:22) */
+	add r3, r0, #80                             /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
+	vshl.i32 q1, q5, #2                         /* width five = x << 2  (neon-limbs.qi:22) */
+	vshl.i32 q2, q10, #2                        /* width five = x << 2  (neon-limbs.qi:22) */
+	vadd.i32 q1, q1, q5                         /* width five += x  (neon-limbs.qi:23) */
+	vadd.i32 q2, q2, q10                        /* width five += x  (neon-limbs.qi:23) */
+	vadd.i32 q0, q0, q12                        /* width five += x  (neon-limbs.qi:23) */
+	vshr.u32 q3, q12, #20                       /* 4x over = power[4 - j] unsigned>> {26 - 6 * j}  (neon-powers.qi:48) */
+	vshl.i32 q8, q2, #18                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
+	vshl.i32 q11, q0, #12                       /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
+	vshl.i32 q13, q1, #6                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
+	vbic.i32 q8, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
+	vmov q14, q4                                /* entry[0] = power[c]  (neon-powers.qi:41) */
+	vshl.i32 q15, q3, #2                        /* 4x over <<= 2  (neon-powers.qi:50) */
+	vshr.u32 q6, q9, #8                         /* 4x over = power[4 - j] unsigned>> {26 - 6 * j}  (neon-powers.qi:48) */
+	vbic.i32 q13, #0xfc000000                   /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
+	vshr.u32 q7, q10, #14                       /* 4x over = power[4 - j] unsigned>> {26 - 6 * j}  (neon-powers.qi:48) */
+	add r12, r0, #160                           /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
+	vadd.i32 q13, q13, q3                       /* 4x entry[j] += over  (neon-powers.qi:49) */
+	vbic.i32 q11, #0xfc000000                   /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
+	vadd.i32 q13, q13, q15                      /* 4x entry[j] += over  (neon-powers.qi:51) */
+	vadd.i32 q11, q11, q7                       /* 4x entry[j] += over  (neon-powers.qi:49) */
+	vadd.i32 q8, q8, q6                         /* 4x entry[j] += over  (neon-powers.qi:49) */
+	vshl.i32 q7, q7, #2                         /* 4x over <<= 2  (neon-powers.qi:50) */
+	vshl.i32 q3, q6, #2                         /* 4x over <<= 2  (neon-powers.qi:50) */
+	vadd.i32 q11, q11, q7                       /* 4x entry[j] += over  (neon-powers.qi:51) */
+	vtrn.32 q14, q13                            /* 4x transpose entry[0] entry[1]  (neon-powers.qi:54) */
+	add r4, r0, #192                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
+	vadd.i32 q8, q8, q3                         /* 4x entry[j] += over  (neon-powers.qi:51) */
+	vshl.i32 q3, q0, #18                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
+	vshl.i32 q15, q4, #6                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
+	vshl.i32 q6, q9, #6                         /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
+	vtrn.32 q11, q8                             /* 4x transpose entry[2] entry[3]  (neon-powers.qi:55) */
+	vshl.i32 q7, q1, #12                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
+	vswp d27, d16                               /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:57) */
+	vbic.i32 q15, #0xfc000000                   /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
+	vbic.i32 q3, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
+	add r8, r0, #240                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
+	vswp d29, d22                               /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:56) */
+	vst1.8 {d16, d17}, [r8:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
+	vsra.u32 q3, q2, #8                         /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
+	vst1.8 {d22, d23}, [r12:128]                /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
+	add r12, r0, #96                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
+	vbic.i32 q7, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
+	add r8, r0, #176                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
+	vst1.8 {d26, d27}, [r3:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
+	vsra.u32 q15, q1, #20                       /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
+	vmov q2, q9                                 /* entry[0] = power[c]  (neon-powers.qi:41) */
+	vsra.u32 q7, q0, #14                        /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
+	vshl.i32 q8, q1, #18                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
+	vbic.i32 q6, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
+	add r3, r0, #0                              /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
+	vst1.8 {d28, d29}, [r3:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
+	vshl.i32 q11, q4, #12                       /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
+	vsra.u32 q6, q4, #20                        /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
+	vtrn.32 q2, q15                             /* 4x transpose entry[0] entry[1]  (neon-powers.qi:54) */
+	add r3, r0, #256                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
+	vbic.i32 q8, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
+	vbic.i32 q11, #0xfc000000                   /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
+	vtrn.32 q7, q3                              /* 4x transpose entry[2] entry[3]  (neon-powers.qi:55) */
+	vmov q13, q10                               /* entry[0] = power[c]  (neon-powers.qi:41) */
+	vsra.u32 q11, q1, #14                       /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
+	vswp d31, d6                                /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:57) */
+	vsra.u32 q8, q0, #8                         /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
+	vswp d5, d14                                /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:56) */
+	vshl.i32 q0, q4, #18                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
+	vst1.8 {d30, d31}, [r12:128]                /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
+	vshl.i32 q14, q9, #12                       /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
+	add r12, r0, #16                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
+	vbic.i32 q0, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
+	vtrn.32 q13, q6                             /* 4x transpose entry[0] entry[1]  (neon-powers.qi:54) */
+	vshl.i32 q15, q10, #12                      /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
+	vst1.8 {d6, d7}, [r3:128]                   /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
+	vbic.i32 q14, #0xfc000000                   /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
+	vsra.u32 q14, q4, #14                       /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
+	vst1.8 {d14, d15}, [r8:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
+	add r3, r0, #32                             /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
+	vshl.i32 q3, q10, #6                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
+	vtrn.32 q11, q8                             /* 4x transpose entry[2] entry[3]  (neon-powers.qi:55) */
+	vsra.u32 q0, q1, #8                         /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
+	vswp d13, d16                               /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:57) */
+	add r8, r0, #208                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
+	vbic.i32 q3, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
+	vsra.u32 q3, q9, #20                        /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
+	vswp d27, d22                               /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:56) */
+	vst1.8 {d4, d5}, [r12:128]                  /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
+	add r12, r0, #272                           /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
+	vshl.i32 q1, q12, #6                        /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
+	vmov q2, q5                                 /* entry[0] = power[c]  (neon-powers.qi:41) */
+	vst1.8 {d16, d17}, [r12:128]                /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
+	vmov q8, q12                                /* entry[0] = power[c]  (neon-powers.qi:41) */
+	vst1.8 {d22, d23}, [r4:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
+	add r12, r0, #304                           /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
+	vbic.i32 q15, #0xfc000000                   /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
+	vtrn.32 q14, q0                             /* 4x transpose entry[2] entry[3]  (neon-powers.qi:55) */
+	vbic.i32 q1, #0xfc000000                    /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
+	vsra.u32 q1, q10, #20                       /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
+	add r4, r0, #112                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
+	vtrn.32 q8, q3                              /* 4x transpose entry[0] entry[1]  (neon-powers.qi:54) */
+	vshl.i32 q11, q9, #18                       /* 4x entry[j] = limb[c - j] << {6 * j}  (neon-powers.qi:43) */
+	vst1.8 {d26, d27}, [r3:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
+	vsra.u32 q15, q9, #14                       /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
+	vswp d17, d28                               /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:56) */
+	add r3, r0, #48                             /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
+	vbic.i32 q11, #0xfc000000                   /* 4x entry[j] &= LIMB  (neon-powers.qi:44) */
+	vswp d7, d0                                 /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:57) */
+	vsra.u32 q11, q4, #8                        /* 4x entry[j] += limb[c - j - 1] unsigned>> {26 - 6 * j}  (neon-powers.qi:46) */
+	vst1.8 {d16, d17}, [r3:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
+	add r3, r0, #288                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
+	vtrn.32 q2, q1                              /* 4x transpose entry[0] entry[1]  (neon-powers.qi:54) */
+	vst1.8 {d28, d29}, [r8:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
+	vst1.8 {d12, d13}, [r4:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
+	add r4, r0, #128                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
+	add r8, r0, #144                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
+	vtrn.32 q15, q11                            /* 4x transpose entry[2] entry[3]  (neon-powers.qi:55) */
+	vswp d3, d22                                /* entry[1].hi >=< entry[3].lo  (neon-powers.qi:57) */
+	vst1.8 {d6, d7}, [r4:128]                   /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
+	add r4, r0, #64                             /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
+	vst1.8 {d0, d1}, [r3:128]                   /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
+	vst1.8 {d2, d3}, [r8:128]                   /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
+	add r3, r0, #224                            /* to = rows + {ROW * k + COLUMN * c}  (neon-powers.qi:59) */
+	vswp d5, d30                                /* entry[0].hi >=< entry[2].lo  (neon-powers.qi:56) */
+	vst1.8 {d22, d23}, [r12:128]                /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
+	vst1.8 {d4, d5}, [r4:128]                   /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
+	vst1.8 {d30, d31}, [r3:128]                 /* mem128[to] aligned= entry[k]  (neon-powers.qi:60) */
+	bx lr                                       /* return  (neon-powers.qi:31) */
 	.cfi_endproc
 	.size qk_poly1305_mac_neon, . - qk_poly1305_mac_neon
 
@@ -1535,15 +1504,12 @@ qk_poly1305_mac_neon:
 	.type qk_poly1305_aead_neon, %function
 qk_poly1305_aead_neon:
 	.cfi_startproc
-	ldr r12, [sp, #0]                           /* when len >= LONG  (neon.q:202) */
-	cmp r12, #2304                              /* when len >= LONG  (neon.q:202) */
-	bhs .Lqk_poly1305_aead_neon_when            /* when len >= LONG  (neon.q:202) */
-	ldr r12, [sp, #0]                           /* when len >= MIDDLING - 16  (neon.q:204) */
-	cmp r12, #129                               /* when len >= MIDDLING - 16  (neon.q:204) */
-	bhs .Lqk_poly1305_aead_neon_when_2          /* when len >= MIDDLING - 16  (neon.q:204) */
-	cmp r2, #145                                /* when adlen >= MIDDLING  (neon.q:206) */
-	bhs .Lqk_poly1305_aead_neon_when_3          /* when adlen >= MIDDLING  (neon.q:206) */
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:185) */
+	ldr r12, [sp, #0]                           /* when len >= MIDDLING - 16  (neon.q:196) */
+	cmp r12, #129                               /* when len >= MIDDLING - 16  (neon.q:196) */
+	bhs .Lqk_poly1305_aead_neon_when            /* when len >= MIDDLING - 16  (neon.q:196) */
+	cmp r2, #145                                /* when adlen >= MIDDLING  (neon.q:198) */
+	bhs .Lqk_poly1305_aead_neon_when_2          /* when adlen >= MIDDLING  (neon.q:198) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:176) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -1554,188 +1520,187 @@ qk_poly1305_aead_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	sub sp, sp, #68                             /* entry  (neon.q:185) */
+	sub sp, sp, #68                             /* entry  (neon.q:176) */
 	.cfi_def_cfa_offset 104
-	ldr r6, [sp, #108]                          /* entry  (neon.q:185) */
-	ldr r12, [sp, #104]                         /* entry  (neon.q:185) */
-	ldr r8, [r6, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	mov r10, #0                                 /* each = value  (neon-words.qi:38) */
-	mov r7, #0                                  /* each = value  (neon-words.qi:38) */
-	ldr r11, [r6, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	str r2, [sp, #0]                            /* each = value  (neon-words.qi:38) */
-	str r0, [sp, #4]                            /* each = value  (neon-words.qi:38) */
-	mov r5, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r9, #0                                  /* each = value  (neon-words.qi:38) */
-	ldr r0, [r6, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r14, [r6, #8]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	mov r4, #0                                  /* each = value  (neon-words.qi:38) */
-	str r6, [sp, #36]                           /* each = value  (neon-words.qi:38) */
-	bic r6, r0, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	str r12, [sp, #52]                          /* each = value  (neon-words.qi:38) */
-	mov r2, r2                                  /* each = value  (neon-words.qi:38) */
-	bic r8, r8, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	bic r11, r11, #0xf0000000                   /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	str r11, [sp, #8]                           /* each = value  (neon-words.qi:38) */
-	mov r11, #0                                 /* each = value  (neon-words.qi:38) */
-	str r3, [sp, #56]                           /* each = value  (neon-words.qi:38) */
-	bic r14, r14, #0xf0000003                   /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	add r0, r8, r8, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:55) */
-	str r0, [sp, #24]                           /* each = value  (neon-words.qi:38) */
-	str r14, [sp, #16]                          /* each = value  (neon-words.qi:38) */
-	add r0, r6, r6, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:55) */
-	add r3, r14, r14, lsr #2                    /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:55) */
-	str r0, [sp, #32]                           /* each = value  (neon-words.qi:38) */
-	mov r12, #0                                 /* each = value  (neon-words.qi:38) */
-	str r3, [sp, #28]                           /* each = value  (neon-words.qi:38) */
-	mov r0, #0                                  /* each = value  (neon-words.qi:38) */
-	str r6, [sp, #20]                           /* each = value  (neon-words.qi:38) */
-	mov r14, r1                                 /* each = value  (neon-words.qi:38) */
-	str r8, [sp, #12]                           /* each = value  (neon-words.qi:38) */
-	str r2, [sp, #60]                           /* length = left  (neon-words.qi:199) */
-	add r1, r14, r2                             /* last = in + left  (neon-words.qi:200) */
-	sub r1, r1, #16                             /* last -= 16  (neon-words.qi:201) */
-	str r1, [sp, #40]                           /* last_block = last  (neon-words.qi:202) */
-	cmp r2, #16                                 /* unsigned<? left - 16  (neon-words.qi:203) */
-	blo .Lpartial_4                             /* goto partial if unsigned<  (neon-words.qi:204) */
-	add r1, r14, #16                            /* last = in + 16  (neon-words.qi:205) */
-	str r1, [sp, #44]                           /* next_block = last  (neon-words.qi:206) */
-	ldr r3, [r14, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r8, [r14, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r2, [r14, #8]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r6, [r14, #12]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	bl .Lblocks                                 /* call blocks  (neon-words.qi:208) */
-	ldr r2, [sp, #60]                           /* left = length  (neon-words.qi:209) */
+	ldr r5, [sp, #108]                          /* entry  (neon.q:176) */
+	ldr r12, [sp, #104]                         /* entry  (neon.q:176) */
+	ldr r6, [r5, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	mov r11, #0                                 /* each = value  (neon-words.qi:37) */
+	ldr r7, [r5, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	mov r4, #0                                  /* each = value  (neon-words.qi:37) */
+	ldr r8, [r5, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	bic r10, r6, #0xf0000003                    /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	ldr r9, [r5, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	bic r7, r7, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	bic r8, r8, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	str r3, [sp, #0]                            /* each = value  (neon-words.qi:37) */
+	str r2, [sp, #4]                            /* each = value  (neon-words.qi:37) */
+	bic r9, r9, #0xf0000000                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	str r12, [sp, #36]                          /* each = value  (neon-words.qi:37) */
+	add r14, r10, r10, lsr #2                   /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
+	str r0, [sp, #52]                           /* tag_address = tag  (neon.q:44) */
+	add r0, r7, r7, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
+	str r5, [sp, #56]                           /* key_address = key  (neon.q:45) */
+	add r6, r8, r8, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
+	str r9, [sp, #8]                            /* each = value  (neon-words.qi:37) */
+	mov r5, #0                                  /* each = value  (neon-words.qi:37) */
+	str r10, [sp, #12]                          /* each = value  (neon-words.qi:37) */
+	mov r12, #0                                 /* each = value  (neon-words.qi:37) */
+	str r7, [sp, #16]                           /* each = value  (neon-words.qi:37) */
+	mov r10, #0                                 /* each = value  (neon-words.qi:37) */
+	str r8, [sp, #20]                           /* each = value  (neon-words.qi:37) */
+	mov r3, #0                                  /* each = value  (neon-words.qi:37) */
+	str r14, [sp, #24]                          /* each = value  (neon-words.qi:37) */
+	mov r7, #0                                  /* each = value  (neon-words.qi:37) */
+	str r0, [sp, #28]                           /* each = value  (neon-words.qi:37) */
+	mov r8, #0                                  /* each = value  (neon-words.qi:37) */
+	str r6, [sp, #32]                           /* each = value  (neon-words.qi:37) */
+	cmp r2, #0                                  /* =? adlen - 0  (neon.q:186) */
+	beq .Lad_done_2                             /* goto ad_done if =  (neon.q:187) */
+	str r2, [sp, #60]                           /* length = left  (neon-words.qi:214) */
+	add r0, r1, r2                              /* last = in + left  (neon-words.qi:215) */
+	sub r0, r0, #16                             /* last -= 16  (neon-words.qi:216) */
+	str r0, [sp, #40]                           /* last_block = last  (neon-words.qi:217) */
+	cmp r2, #16                                 /* unsigned<? left - 16  (neon-words.qi:218) */
+	blo .Lpartial_4                             /* goto partial if unsigned<  (neon-words.qi:219) */
+	add r0, r1, #16                             /* last = in + 16  (neon-words.qi:220) */
+	str r0, [sp, #44]                           /* next_block = last  (neon-words.qi:221) */
+	ldr r6, [r1, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r9, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r2, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r1, [r1, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	bl .Lblocks                                 /* call blocks  (neon-words.qi:223) */
+	ldr r2, [sp, #60]                           /* left = length  (neon-words.qi:224) */
 .Lpartial_4:
-	tst r2, #15                                 /* =? left & 15  (neon-words.qi:211) */
-	beq .Ldone_5                                /* goto done if =  (neon-words.qi:212) */
-	ldr r1, [sp, #40]                           /* last = last_block  (neon-words.qi:213) */
-	add r1, r1, #16                             /* last += 16  (neon-words.qi:214) */
-	mov r3, #1                                  /* bound = 1  (neon-words.qi:166) */
-	str r3, [sp, #44]                           /* next_block = bound  (neon-words.qi:167) */
-	mov r3, #0                                  /* bound = 0  (neon-words.qi:168) */
-	str r3, [sp, #40]                           /* last_block = bound  (neon-words.qi:169) */
-	mov r3, #0                                  /* block[0] = marker  (neon-words.qi:176) */
-	tst r2, #1                                  /* =? left & 1  (neon-words.qi:178) */
-	ldrbne r6, [r1, #-1]!                       /* at += -1; piece = mem8[at] if !=  (neon-words.qi:179) */
-	orrne r3, r6, r3, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:180) */
-	tst r2, #2                                  /* =? left & 2  (neon-words.qi:181) */
-	ldrhne r6, [r1, #-2]!                       /* at += -2; piece = mem16[at] if !=  (neon-words.qi:182) */
-	orrne r3, r6, r3, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:183) */
-	tst r2, #4                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r8, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r8, r3                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r3, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	tst r2, #8                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r2, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r6, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r6, r8                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r8, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	movne r2, r3                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r3, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	bl .Lblocks                                 /* call blocks  (neon-words.qi:220) */
+	tst r2, #15                                 /* =? left & 15  (neon-words.qi:226) */
+	beq .Ldone_5                                /* goto done if =  (neon-words.qi:227) */
+	ldr r0, [sp, #40]                           /* last = last_block  (neon-words.qi:228) */
+	add r0, r0, #16                             /* last += 16  (neon-words.qi:229) */
+	mov r1, #1                                  /* bound = 1  (neon-words.qi:181) */
+	str r1, [sp, #44]                           /* next_block = bound  (neon-words.qi:182) */
+	mov r1, #0                                  /* bound = 0  (neon-words.qi:183) */
+	str r1, [sp, #40]                           /* last_block = bound  (neon-words.qi:184) */
+	mov r6, #0                                  /* block[0] = marker  (neon-words.qi:191) */
+	tst r2, #1                                  /* =? left & 1  (neon-words.qi:193) */
+	ldrbne r1, [r0, #-1]!                       /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
+	orrne r6, r1, r6, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
+	tst r2, #2                                  /* =? left & 2  (neon-words.qi:196) */
+	ldrhne r1, [r0, #-2]!                       /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
+	orrne r6, r1, r6, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
+	tst r2, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r9, #0                                  /* each = value  (neon-words.qi:37) */
+	movne r9, r6                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r6, [r0, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	tst r2, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r2, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r1, #0                                  /* each = value  (neon-words.qi:37) */
+	movne r1, r9                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r9, [r0, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	movne r2, r6                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r6, [r0, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	bl .Lblocks                                 /* call blocks  (neon-words.qi:235) */
 .Ldone_5:
-	ldr r14, [sp, #56]                          /* each = value  (neon-words.qi:38) */
-	ldr r2, [sp, #52]                           /* each = value  (neon-words.qi:38) */
-	str r2, [sp, #56]                           /* length = left  (neon-words.qi:199) */
-	add r1, r14, r2                             /* last = in + left  (neon-words.qi:200) */
-	sub r1, r1, #16                             /* last -= 16  (neon-words.qi:201) */
-	str r1, [sp, #40]                           /* last_block = last  (neon-words.qi:202) */
-	cmp r2, #16                                 /* unsigned<? left - 16  (neon-words.qi:203) */
-	blo .Lpartial_5                             /* goto partial if unsigned<  (neon-words.qi:204) */
-	add r1, r14, #16                            /* last = in + 16  (neon-words.qi:205) */
-	str r1, [sp, #44]                           /* next_block = last  (neon-words.qi:206) */
-	ldr r3, [r14, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r8, [r14, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r2, [r14, #8]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r6, [r14, #12]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	bl .Lblocks                                 /* call blocks  (neon-words.qi:208) */
-	ldr r2, [sp, #56]                           /* left = length  (neon-words.qi:209) */
+.Lad_done_2:
+	ldr r0, [sp, #0]                            /* each = value  (neon-words.qi:37) */
+	ldr r1, [sp, #36]                           /* each = value  (neon-words.qi:37) */
+	str r1, [sp, #0]                            /* length = left  (neon-words.qi:214) */
+	add r2, r0, r1                              /* last = in + left  (neon-words.qi:215) */
+	sub r2, r2, #16                             /* last -= 16  (neon-words.qi:216) */
+	str r2, [sp, #40]                           /* last_block = last  (neon-words.qi:217) */
+	cmp r1, #16                                 /* unsigned<? left - 16  (neon-words.qi:218) */
+	blo .Lpartial_5                             /* goto partial if unsigned<  (neon-words.qi:219) */
+	add r2, r0, #16                             /* last = in + 16  (neon-words.qi:220) */
+	str r2, [sp, #44]                           /* next_block = last  (neon-words.qi:221) */
+	ldr r6, [r0, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r9, [r0, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r2, [r0, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r1, [r0, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	bl .Lblocks                                 /* call blocks  (neon-words.qi:223) */
+	ldr r1, [sp, #0]                            /* left = length  (neon-words.qi:224) */
 .Lpartial_5:
-	tst r2, #15                                 /* =? left & 15  (neon-words.qi:211) */
-	beq .Ldone_6                                /* goto done if =  (neon-words.qi:212) */
-	ldr r1, [sp, #40]                           /* last = last_block  (neon-words.qi:213) */
-	add r1, r1, #16                             /* last += 16  (neon-words.qi:214) */
-	mov r3, #1                                  /* bound = 1  (neon-words.qi:166) */
-	str r3, [sp, #44]                           /* next_block = bound  (neon-words.qi:167) */
-	mov r3, #0                                  /* bound = 0  (neon-words.qi:168) */
-	str r3, [sp, #40]                           /* last_block = bound  (neon-words.qi:169) */
-	mov r3, #0                                  /* block[0] = marker  (neon-words.qi:176) */
-	tst r2, #1                                  /* =? left & 1  (neon-words.qi:178) */
-	ldrbne r6, [r1, #-1]!                       /* at += -1; piece = mem8[at] if !=  (neon-words.qi:179) */
-	orrne r3, r6, r3, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:180) */
-	tst r2, #2                                  /* =? left & 2  (neon-words.qi:181) */
-	ldrhne r6, [r1, #-2]!                       /* at += -2; piece = mem16[at] if !=  (neon-words.qi:182) */
-	orrne r3, r6, r3, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:183) */
-	tst r2, #4                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r8, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r8, r3                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r3, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	tst r2, #8                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r2, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r6, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r6, r8                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r8, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	movne r2, r3                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r3, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	bl .Lblocks                                 /* call blocks  (neon-words.qi:220) */
+	tst r1, #15                                 /* =? left & 15  (neon-words.qi:226) */
+	beq .Ldone_6                                /* goto done if =  (neon-words.qi:227) */
+	ldr r2, [sp, #40]                           /* last = last_block  (neon-words.qi:228) */
+	add r0, r2, #16                             /* last += 16  (neon-words.qi:229) */
+	mov r2, #1                                  /* bound = 1  (neon-words.qi:181) */
+	str r2, [sp, #44]                           /* next_block = bound  (neon-words.qi:182) */
+	mov r2, #0                                  /* bound = 0  (neon-words.qi:183) */
+	str r2, [sp, #40]                           /* last_block = bound  (neon-words.qi:184) */
+	mov r6, #0                                  /* block[0] = marker  (neon-words.qi:191) */
+	tst r1, #1                                  /* =? left & 1  (neon-words.qi:193) */
+	ldrbne r2, [r0, #-1]!                       /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
+	orrne r6, r2, r6, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
+	tst r1, #2                                  /* =? left & 2  (neon-words.qi:196) */
+	ldrhne r2, [r0, #-2]!                       /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
+	orrne r6, r2, r6, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
+	tst r1, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r9, #0                                  /* each = value  (neon-words.qi:37) */
+	movne r9, r6                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r6, [r0, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	tst r1, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r2, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r1, #0                                  /* each = value  (neon-words.qi:37) */
+	movne r1, r9                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r9, [r0, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	movne r2, r6                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r6, [r0, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	bl .Lblocks                                 /* call blocks  (neon-words.qi:235) */
 .Ldone_6:
-	mov r1, #1                                  /* bound = 1  (neon-words.qi:166) */
-	str r1, [sp, #44]                           /* next_block = bound  (neon-words.qi:167) */
-	mov r1, #0                                  /* bound = 0  (neon-words.qi:168) */
-	str r1, [sp, #40]                           /* last_block = bound  (neon-words.qi:169) */
-	ldr r3, [sp, #0]                            /* each = value  (neon-words.qi:38) */
-	mov r8, #0                                  /* each = value  (neon-words.qi:38) */
-	ldr r2, [sp, #52]                           /* each = value  (neon-words.qi:38) */
-	mov r6, #0                                  /* each = value  (neon-words.qi:38) */
-	bl .Lblocks                                 /* call blocks  (neon.q:127) */
-	add r14, r10, #5                            /* carries[0] += 5  (neon-words.qi:225) */
-	ldr r1, [sp, #36]                           /* from = key_address  (neon.q:61) */
-	adds r2, r9, r14                            /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:132) */
-	ldr r3, [sp, #4]                            /* to = tag_address  (neon.q:65) */
-	mov r6, #0                                  /* five = 0  (neon-words.qi:233) */
-	adcs r0, r0, #0                             /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:133) */
-	adcs r5, r5, r7                             /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:134) */
-	ldr r7, [r1, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	adcs r12, r12, r11                          /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:135) */
-	ldr r8, [r1, #20]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	adc r4, r4, #0                              /* sum[4] = h[4] + 0 + carry  (neon-words.qi:136) */
-	adds r2, r2, r7                             /* carry? sum[0] += addend[0]  (neon-words.qi:71) */
-	ldr r14, [r1, #24]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r1, [r1, #28]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	adcs r0, r0, r8                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	adcs r5, r5, r14                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	adcs r12, r12, r1                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	tst r4, #4                                  /* =? h[4] & 4  (neon-words.qi:234) */
-	moveq r6, #5                                /* five = 5 if =  (neon-words.qi:235) */
-	subs r2, r2, r6                             /* carry? word[0] -= five  (neon-words.qi:236) */
-	str r2, [r3, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r0, r0, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r0, [r3, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r5, r5, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r5, [r3, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r12, r12, #0                           /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r12, [r3, #12]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
+	mov r0, #1                                  /* bound = 1  (neon-words.qi:181) */
+	str r0, [sp, #44]                           /* next_block = bound  (neon-words.qi:182) */
+	mov r0, #0                                  /* bound = 0  (neon-words.qi:183) */
+	str r0, [sp, #40]                           /* last_block = bound  (neon-words.qi:184) */
+	ldr r6, [sp, #4]                            /* each = value  (neon-words.qi:37) */
+	mov r9, #0                                  /* each = value  (neon-words.qi:37) */
+	ldr r2, [sp, #36]                           /* each = value  (neon-words.qi:37) */
+	mov r1, #0                                  /* each = value  (neon-words.qi:37) */
+	bl .Lblocks                                 /* call blocks  (neon.q:120) */
+	add r3, r3, #5                              /* carries[0] += 5  (neon-words.qi:240) */
+	ldr r0, [sp, #56]                           /* from = key_address  (neon.q:52) */
+	adds r1, r11, r3                            /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:138) */
+	ldr r2, [sp, #52]                           /* to = tag_address  (neon.q:56) */
+	mov r3, #0                                  /* five = 0  (neon-words.qi:248) */
+	adcs r4, r4, #0                             /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:139) */
+	adcs r5, r5, r7                             /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:140) */
+	ldr r9, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	adcs r7, r12, r8                            /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:141) */
+	ldr r12, [r0, #20]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	adc r10, r10, #0                            /* sum[4] = h[4] + 0 + carry  (neon-words.qi:142) */
+	adds r1, r1, r9                             /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
+	ldr r6, [r0, #24]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r8, [r0, #28]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	adcs r4, r4, r12                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	adcs r5, r5, r6                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	adcs r7, r7, r8                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	tst r10, #4                                 /* =? h[4] & 4  (neon-words.qi:249) */
+	moveq r3, #5                                /* five = 5 if =  (neon-words.qi:250) */
+	subs r1, r1, r3                             /* carry? word[0] -= small  (neon-words.qi:80) */
+	str r1, [r2, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r4, r4, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r4, [r2, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r5, r5, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r5, [r2, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r7, r7, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r7, [r2, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	.cfi_remember_state
-	mov r0, #0                                  /* return  (neon.q:201) */
-	mov r1, #0                                  /* return  (neon.q:201) */
-	mov r2, #0                                  /* return  (neon.q:201) */
-	mov r3, #0                                  /* return  (neon.q:201) */
-	mov r12, #0                                 /* return  (neon.q:201) */
-	mov r14, #0                                 /* return  (neon.q:201) */
-	strd r2, r3, [sp, #8]                       /* return  (neon.q:201) */
-	strd r2, r3, [sp, #16]                      /* return  (neon.q:201) */
-	strd r2, r3, [sp, #24]                      /* return  (neon.q:201) */
-	str r2, [sp, #32]                           /* return  (neon.q:201) */
-	add sp, sp, #68                             /* return  (neon.q:201) */
+	mov r1, #0                                  /* return  (neon.q:195) */
+	mov r2, #0                                  /* return  (neon.q:195) */
+	mov r3, #0                                  /* return  (neon.q:195) */
+	mov r12, #0                                 /* return  (neon.q:195) */
+	strd r2, r3, [sp, #8]                       /* return  (neon.q:195) */
+	strd r2, r3, [sp, #16]                      /* return  (neon.q:195) */
+	strd r2, r3, [sp, #24]                      /* return  (neon.q:195) */
+	str r2, [sp, #32]                           /* return  (neon.q:195) */
+	add sp, sp, #68                             /* return  (neon.q:195) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:201) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:195) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_poly1305_aead_neon_when:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:202) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:196) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -1746,7 +1711,7 @@ qk_poly1305_aead_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon.q:202) */
+	vpush {d8-d15}                              /* entry  (neon.q:196) */
 	.cfi_def_cfa_offset 100
 	.cfi_offset 264, -100
 	.cfi_offset 265, -92
@@ -1756,79 +1721,81 @@ qk_poly1305_aead_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon.q:202) */
+	mov r12, sp                                 /* entry  (neon.q:196) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #1168                           /* entry  (neon.q:202) */
-	bic sp, sp, #15                             /* entry  (neon.q:202) */
-	str r12, [sp, #1152]                        /* entry  (neon.q:202) */
+	sub sp, sp, #1168                           /* entry  (neon.q:196) */
+	bic sp, sp, #15                             /* entry  (neon.q:196) */
+	str r12, [sp, #1152]                        /* entry  (neon.q:196) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
-	ldr r9, [r12, #104]                         /* entry  (neon.q:202) */
-	ldr r12, [r12, #100]                        /* entry  (neon.q:202) */
-	str r0, [sp, #32]                           /* each = value  (neon-words.qi:38) */
-	str r9, [sp, #36]                           /* each = value  (neon-words.qi:38) */
-	str r3, [sp, #40]                           /* each = value  (neon-words.qi:38) */
-	str r2, [sp, #68]                           /* each = value  (neon-words.qi:38) */
-	str r12, [sp, #72]                          /* each = value  (neon-words.qi:38) */
-	mov r10, r1                                 /* each = value  (neon-words.qi:38) */
-	mov r4, r2                                  /* each = value  (neon-words.qi:38) */
-	ldr r0, [r9, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r2, [r9, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r1, [r9, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r3, [r9, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	bic r0, r0, #0xf0000000                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	bic r12, r2, #0xf0000003                    /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	bic r9, r1, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	bic r3, r3, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	add r1, r12, r12, lsr #2                    /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:55) */
-	add r5, r9, r9, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:55) */
-	add r6, r3, r3, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:55) */
-	str r0, [sp, #76]                           /* each = value  (neon-words.qi:38) */
-	str r12, [sp, #80]                          /* each = value  (neon-words.qi:38) */
-	str r9, [sp, #84]                           /* each = value  (neon-words.qi:38) */
-	str r3, [sp, #88]                           /* each = value  (neon-words.qi:38) */
-	str r1, [sp, #92]                           /* each = value  (neon-words.qi:38) */
-	str r5, [sp, #96]                           /* each = value  (neon-words.qi:38) */
-	str r6, [sp, #100]                          /* each = value  (neon-words.qi:38) */
-	add r8, sp, #480                            /* table = &space  (neon.q:54) */
-	mov r2, #7                                  /* top_row = {count - 1}  (neon.q:55) */
-	bl .Laead_in_passes                         /* call aead_in_passes  (neon.q:180) */
+	ldr r5, [r12, #100]                         /* entry  (neon.q:196) */
+	ldr r12, [r12, #104]                        /* entry  (neon.q:196) */
+	str r3, [sp, #32]                           /* each = value  (neon-words.qi:37) */
+	str r2, [sp, #36]                           /* each = value  (neon-words.qi:37) */
+	str r5, [sp, #40]                           /* each = value  (neon-words.qi:37) */
+	str r0, [sp, #68]                           /* tag_address = tag  (neon.q:44) */
+	str r12, [sp, #72]                          /* key_address = key  (neon.q:45) */
+	ldr r4, [r12, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r7, [r12, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r3, [r12, #8]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r6, [r12, #12]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	bic r0, r4, #0xf0000000                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	bic r12, r7, #0xf0000003                    /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	bic r4, r3, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	bic r3, r6, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	add r6, r12, r12, lsr #2                    /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
+	add r7, r4, r4, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
+	add r8, r3, r3, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
+	str r0, [sp, #76]                           /* each = value  (neon-words.qi:37) */
+	str r12, [sp, #80]                          /* each = value  (neon-words.qi:37) */
+	str r4, [sp, #84]                           /* each = value  (neon-words.qi:37) */
+	str r3, [sp, #88]                           /* each = value  (neon-words.qi:37) */
+	str r6, [sp, #92]                           /* each = value  (neon-words.qi:37) */
+	str r7, [sp, #96]                           /* each = value  (neon-words.qi:37) */
+	str r8, [sp, #100]                          /* each = value  (neon-words.qi:37) */
+	mov r1, r1                                  /* each = value  (neon-words.qi:37) */
+	mov r7, r2                                  /* each = value  (neon-words.qi:37) */
+	cmp r5, #2304                               /* unsigned<? length - LONG  (neon.q:62) */
+	bhs .Llong_2                                /* goto long if !unsigned<  (neon.q:63) */
+	add r2, sp, #128                            /* table = &space  (neon-powers.qi:23) */
+	mov r6, #3                                  /* top_row = {count - 1}  (neon-powers.qi:24) */
+	bl .Laead_in_passes                         /* call work  (neon.q:65) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:181) */
-	vmov.i32 q1, #0                             /* return  (neon.q:181) */
-	vmov.i32 q2, #0                             /* return  (neon.q:181) */
-	vmov.i32 q3, #0                             /* return  (neon.q:181) */
-	vmov.i32 q8, #0                             /* return  (neon.q:181) */
-	vmov.i32 q9, #0                             /* return  (neon.q:181) */
-	vmov.i32 q10, #0                            /* return  (neon.q:181) */
-	vmov.i32 q11, #0                            /* return  (neon.q:181) */
-	vmov.i32 q12, #0                            /* return  (neon.q:181) */
-	vmov.i32 q13, #0                            /* return  (neon.q:181) */
-	vmov.i32 q14, #0                            /* return  (neon.q:181) */
-	vmov.i32 q15, #0                            /* return  (neon.q:181) */
-	mov r0, #0                                  /* return  (neon.q:181) */
-	mov r1, #0                                  /* return  (neon.q:181) */
-	mov r2, #0                                  /* return  (neon.q:181) */
-	mov r3, #0                                  /* return  (neon.q:181) */
-	mov r12, #0                                 /* return  (neon.q:181) */
-	mov r12, sp                                 /* return  (neon.q:181) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:181) */
-	add r12, sp, #480                           /* return  (neon.q:181) */
-	mov r1, #5                                  /* return  (neon.q:181) */
-1:
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	subs r1, r1, #1                             /* return  (neon.q:181) */
-	bne 1b                                      /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	str r2, [sp, #76]                           /* return  (neon.q:181) */
-	strd r2, r3, [sp, #80]                      /* return  (neon.q:181) */
-	strd r2, r3, [sp, #88]                      /* return  (neon.q:181) */
-	strd r2, r3, [sp, #96]                      /* return  (neon.q:181) */
-	ldr sp, [sp, #1152]                         /* return  (neon.q:181) */
+	vmov.i32 q0, #0                             /* return  (neon.q:66) */
+	vmov.i32 q1, #0                             /* return  (neon.q:66) */
+	vmov.i32 q2, #0                             /* return  (neon.q:66) */
+	vmov.i32 q3, #0                             /* return  (neon.q:66) */
+	vmov.i32 q8, #0                             /* return  (neon.q:66) */
+	vmov.i32 q9, #0                             /* return  (neon.q:66) */
+	vmov.i32 q10, #0                            /* return  (neon.q:66) */
+	vmov.i32 q11, #0                            /* return  (neon.q:66) */
+	vmov.i32 q12, #0                            /* return  (neon.q:66) */
+	vmov.i32 q13, #0                            /* return  (neon.q:66) */
+	vmov.i32 q14, #0                            /* return  (neon.q:66) */
+	vmov.i32 q15, #0                            /* return  (neon.q:66) */
+	mov r2, #0                                  /* return  (neon.q:66) */
+	mov r3, #0                                  /* return  (neon.q:66) */
+	mov r12, #0                                 /* return  (neon.q:66) */
+	mov r12, sp                                 /* return  (neon.q:66) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:66) */
+	add r12, sp, #128                           /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	str r2, [sp, #76]                           /* return  (neon.q:66) */
+	strd r2, r3, [sp, #80]                      /* return  (neon.q:66) */
+	strd r2, r3, [sp, #88]                      /* return  (neon.q:66) */
+	strd r2, r3, [sp, #96]                      /* return  (neon.q:66) */
+	ldr sp, [sp, #1152]                         /* return  (neon.q:66) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon.q:181) */
+	vpop {d8-d15}                               /* return  (neon.q:66) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -1838,14 +1805,64 @@ qk_poly1305_aead_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:181) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:66) */
+	.cfi_restore_state
+.Llong_2:
+	add r2, sp, #480                            /* table = &space  (neon-powers.qi:23) */
+	mov r6, #7                                  /* top_row = {count - 1}  (neon-powers.qi:24) */
+	bl .Laead_in_passes                         /* call work  (neon.q:69) */
+	.cfi_remember_state
+	vmov.i32 q0, #0                             /* return  (neon.q:70) */
+	vmov.i32 q1, #0                             /* return  (neon.q:70) */
+	vmov.i32 q2, #0                             /* return  (neon.q:70) */
+	vmov.i32 q3, #0                             /* return  (neon.q:70) */
+	vmov.i32 q8, #0                             /* return  (neon.q:70) */
+	vmov.i32 q9, #0                             /* return  (neon.q:70) */
+	vmov.i32 q10, #0                            /* return  (neon.q:70) */
+	vmov.i32 q11, #0                            /* return  (neon.q:70) */
+	vmov.i32 q12, #0                            /* return  (neon.q:70) */
+	vmov.i32 q13, #0                            /* return  (neon.q:70) */
+	vmov.i32 q14, #0                            /* return  (neon.q:70) */
+	vmov.i32 q15, #0                            /* return  (neon.q:70) */
+	mov r2, #0                                  /* return  (neon.q:70) */
+	mov r3, #0                                  /* return  (neon.q:70) */
+	mov r12, #0                                 /* return  (neon.q:70) */
+	mov r12, sp                                 /* return  (neon.q:70) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:70) */
+	add r12, sp, #480                           /* return  (neon.q:70) */
+	mov r1, #5                                  /* return  (neon.q:70) */
+1:
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
+	subs r1, r1, #1                             /* return  (neon.q:70) */
+	bne 1b                                      /* return  (neon.q:70) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
+	str r2, [sp, #76]                           /* return  (neon.q:70) */
+	strd r2, r3, [sp, #80]                      /* return  (neon.q:70) */
+	strd r2, r3, [sp, #88]                      /* return  (neon.q:70) */
+	strd r2, r3, [sp, #96]                      /* return  (neon.q:70) */
+	ldr sp, [sp, #1152]                         /* return  (neon.q:70) */
+	.cfi_def_cfa sp, 100
+	vpop {d8-d15}                               /* return  (neon.q:70) */
+	.cfi_def_cfa_offset 36
+	.cfi_restore 264
+	.cfi_restore 265
+	.cfi_restore 266
+	.cfi_restore 267
+	.cfi_restore 268
+	.cfi_restore 269
+	.cfi_restore 270
+	.cfi_restore 271
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:70) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_poly1305_aead_neon_when_2:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:204) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:198) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -1856,7 +1873,7 @@ qk_poly1305_aead_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon.q:204) */
+	vpush {d8-d15}                              /* entry  (neon.q:198) */
 	.cfi_def_cfa_offset 100
 	.cfi_offset 264, -100
 	.cfi_offset 265, -92
@@ -1866,81 +1883,81 @@ qk_poly1305_aead_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon.q:204) */
+	mov r12, sp                                 /* entry  (neon.q:198) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #1168                           /* entry  (neon.q:204) */
-	bic sp, sp, #15                             /* entry  (neon.q:204) */
-	str r12, [sp, #1152]                        /* entry  (neon.q:204) */
+	sub sp, sp, #1168                           /* entry  (neon.q:198) */
+	bic sp, sp, #15                             /* entry  (neon.q:198) */
+	str r12, [sp, #1152]                        /* entry  (neon.q:198) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
-	ldr r5, [r12, #104]                         /* entry  (neon.q:204) */
-	ldr r12, [r12, #100]                        /* entry  (neon.q:204) */
-	str r0, [sp, #32]                           /* each = value  (neon-words.qi:38) */
-	str r5, [sp, #36]                           /* each = value  (neon-words.qi:38) */
-	str r3, [sp, #40]                           /* each = value  (neon-words.qi:38) */
-	str r2, [sp, #68]                           /* each = value  (neon-words.qi:38) */
-	str r12, [sp, #72]                          /* each = value  (neon-words.qi:38) */
-	mov r10, r1                                 /* each = value  (neon-words.qi:38) */
-	mov r4, r2                                  /* each = value  (neon-words.qi:38) */
-	ldr r12, [r5, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r8, [r5, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r1, [r5, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r2, [r5, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	bic r0, r12, #0xf0000000                    /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	bic r12, r8, #0xf0000003                    /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	bic r9, r1, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	bic r3, r2, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	add r1, r12, r12, lsr #2                    /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:55) */
-	add r2, r9, r9, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:55) */
-	add r5, r3, r3, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:55) */
-	str r0, [sp, #76]                           /* each = value  (neon-words.qi:38) */
-	str r12, [sp, #80]                          /* each = value  (neon-words.qi:38) */
-	str r9, [sp, #84]                           /* each = value  (neon-words.qi:38) */
-	str r3, [sp, #88]                           /* each = value  (neon-words.qi:38) */
-	str r1, [sp, #92]                           /* each = value  (neon-words.qi:38) */
-	str r2, [sp, #96]                           /* each = value  (neon-words.qi:38) */
-	str r5, [sp, #100]                          /* each = value  (neon-words.qi:38) */
-	add r8, sp, #128                            /* table = &space  (neon.q:54) */
-	mov r2, #3                                  /* top_row = {count - 1}  (neon.q:55) */
-	bl .Laead_in_passes                         /* call aead_in_passes  (neon.q:180) */
+	ldr r5, [r12, #100]                         /* entry  (neon.q:198) */
+	ldr r12, [r12, #104]                        /* entry  (neon.q:198) */
+	str r3, [sp, #32]                           /* each = value  (neon-words.qi:37) */
+	str r2, [sp, #36]                           /* each = value  (neon-words.qi:37) */
+	str r5, [sp, #40]                           /* each = value  (neon-words.qi:37) */
+	str r0, [sp, #68]                           /* tag_address = tag  (neon.q:44) */
+	str r12, [sp, #72]                          /* key_address = key  (neon.q:45) */
+	ldr r4, [r12, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r7, [r12, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r3, [r12, #8]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r6, [r12, #12]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	bic r0, r4, #0xf0000000                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	bic r12, r7, #0xf0000003                    /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	bic r4, r3, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	bic r3, r6, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	add r5, r12, r12, lsr #2                    /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
+	add r6, r4, r4, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
+	add r7, r3, r3, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
+	str r0, [sp, #76]                           /* each = value  (neon-words.qi:37) */
+	str r12, [sp, #80]                          /* each = value  (neon-words.qi:37) */
+	str r4, [sp, #84]                           /* each = value  (neon-words.qi:37) */
+	str r3, [sp, #88]                           /* each = value  (neon-words.qi:37) */
+	str r5, [sp, #92]                           /* each = value  (neon-words.qi:37) */
+	str r6, [sp, #96]                           /* each = value  (neon-words.qi:37) */
+	str r7, [sp, #100]                          /* each = value  (neon-words.qi:37) */
+	mov r1, r1                                  /* each = value  (neon-words.qi:37) */
+	mov r7, r2                                  /* each = value  (neon-words.qi:37) */
+	cmp r2, #2304                               /* unsigned<? length - LONG  (neon.q:62) */
+	bhs .Llong_3                                /* goto long if !unsigned<  (neon.q:63) */
+	add r2, sp, #128                            /* table = &space  (neon-powers.qi:23) */
+	mov r6, #3                                  /* top_row = {count - 1}  (neon-powers.qi:24) */
+	bl .Laead_in_passes                         /* call work  (neon.q:65) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:181) */
-	vmov.i32 q1, #0                             /* return  (neon.q:181) */
-	vmov.i32 q2, #0                             /* return  (neon.q:181) */
-	vmov.i32 q3, #0                             /* return  (neon.q:181) */
-	vmov.i32 q8, #0                             /* return  (neon.q:181) */
-	vmov.i32 q9, #0                             /* return  (neon.q:181) */
-	vmov.i32 q10, #0                            /* return  (neon.q:181) */
-	vmov.i32 q11, #0                            /* return  (neon.q:181) */
-	vmov.i32 q12, #0                            /* return  (neon.q:181) */
-	vmov.i32 q13, #0                            /* return  (neon.q:181) */
-	vmov.i32 q14, #0                            /* return  (neon.q:181) */
-	vmov.i32 q15, #0                            /* return  (neon.q:181) */
-	mov r0, #0                                  /* return  (neon.q:181) */
-	mov r1, #0                                  /* return  (neon.q:181) */
-	mov r2, #0                                  /* return  (neon.q:181) */
-	mov r3, #0                                  /* return  (neon.q:181) */
-	mov r12, #0                                 /* return  (neon.q:181) */
-	mov r12, sp                                 /* return  (neon.q:181) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:181) */
-	add r12, sp, #128                           /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	str r2, [sp, #76]                           /* return  (neon.q:181) */
-	strd r2, r3, [sp, #80]                      /* return  (neon.q:181) */
-	strd r2, r3, [sp, #88]                      /* return  (neon.q:181) */
-	strd r2, r3, [sp, #96]                      /* return  (neon.q:181) */
-	ldr sp, [sp, #1152]                         /* return  (neon.q:181) */
+	vmov.i32 q0, #0                             /* return  (neon.q:66) */
+	vmov.i32 q1, #0                             /* return  (neon.q:66) */
+	vmov.i32 q2, #0                             /* return  (neon.q:66) */
+	vmov.i32 q3, #0                             /* return  (neon.q:66) */
+	vmov.i32 q8, #0                             /* return  (neon.q:66) */
+	vmov.i32 q9, #0                             /* return  (neon.q:66) */
+	vmov.i32 q10, #0                            /* return  (neon.q:66) */
+	vmov.i32 q11, #0                            /* return  (neon.q:66) */
+	vmov.i32 q12, #0                            /* return  (neon.q:66) */
+	vmov.i32 q13, #0                            /* return  (neon.q:66) */
+	vmov.i32 q14, #0                            /* return  (neon.q:66) */
+	vmov.i32 q15, #0                            /* return  (neon.q:66) */
+	mov r2, #0                                  /* return  (neon.q:66) */
+	mov r3, #0                                  /* return  (neon.q:66) */
+	mov r12, #0                                 /* return  (neon.q:66) */
+	mov r12, sp                                 /* return  (neon.q:66) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:66) */
+	add r12, sp, #128                           /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:66) */
+	str r2, [sp, #76]                           /* return  (neon.q:66) */
+	strd r2, r3, [sp, #80]                      /* return  (neon.q:66) */
+	strd r2, r3, [sp, #88]                      /* return  (neon.q:66) */
+	strd r2, r3, [sp, #96]                      /* return  (neon.q:66) */
+	ldr sp, [sp, #1152]                         /* return  (neon.q:66) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon.q:181) */
+	vpop {d8-d15}                               /* return  (neon.q:66) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -1950,109 +1967,47 @@ qk_poly1305_aead_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:181) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:66) */
 	.cfi_restore_state
-	.cfi_endproc
-
-	.p2align 4
-.Lqk_poly1305_aead_neon_when_3:
-	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:206) */
-	.cfi_def_cfa_offset 36
-	.cfi_offset r4, -36
-	.cfi_offset r5, -32
-	.cfi_offset r6, -28
-	.cfi_offset r7, -24
-	.cfi_offset r8, -20
-	.cfi_offset r9, -16
-	.cfi_offset r10, -12
-	.cfi_offset r11, -8
-	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon.q:206) */
-	.cfi_def_cfa_offset 100
-	.cfi_offset 264, -100
-	.cfi_offset 265, -92
-	.cfi_offset 266, -84
-	.cfi_offset 267, -76
-	.cfi_offset 268, -68
-	.cfi_offset 269, -60
-	.cfi_offset 270, -52
-	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon.q:206) */
-	.cfi_def_cfa_register r12
-	sub sp, sp, #1168                           /* entry  (neon.q:206) */
-	bic sp, sp, #15                             /* entry  (neon.q:206) */
-	str r12, [sp, #1152]                        /* entry  (neon.q:206) */
-	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
-	ldr r5, [r12, #104]                         /* entry  (neon.q:206) */
-	ldr r12, [r12, #100]                        /* entry  (neon.q:206) */
-	str r0, [sp, #32]                           /* each = value  (neon-words.qi:38) */
-	str r5, [sp, #36]                           /* each = value  (neon-words.qi:38) */
-	str r3, [sp, #40]                           /* each = value  (neon-words.qi:38) */
-	str r2, [sp, #68]                           /* each = value  (neon-words.qi:38) */
-	str r12, [sp, #72]                          /* each = value  (neon-words.qi:38) */
-	mov r10, r1                                 /* each = value  (neon-words.qi:38) */
-	mov r4, r2                                  /* each = value  (neon-words.qi:38) */
-	ldr r12, [r5, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r8, [r5, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r1, [r5, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r2, [r5, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	bic r0, r12, #0xf0000000                    /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	bic r12, r8, #0xf0000003                    /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	bic r9, r1, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	bic r3, r2, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	add r1, r12, r12, lsr #2                    /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:55) */
-	add r2, r9, r9, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:55) */
-	add r5, r3, r3, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:55) */
-	str r0, [sp, #76]                           /* each = value  (neon-words.qi:38) */
-	str r12, [sp, #80]                          /* each = value  (neon-words.qi:38) */
-	str r9, [sp, #84]                           /* each = value  (neon-words.qi:38) */
-	str r3, [sp, #88]                           /* each = value  (neon-words.qi:38) */
-	str r1, [sp, #92]                           /* each = value  (neon-words.qi:38) */
-	str r2, [sp, #96]                           /* each = value  (neon-words.qi:38) */
-	str r5, [sp, #100]                          /* each = value  (neon-words.qi:38) */
-	add r8, sp, #128                            /* table = &space  (neon.q:54) */
-	mov r2, #3                                  /* top_row = {count - 1}  (neon.q:55) */
-	bl .Laead_in_passes                         /* call aead_in_passes  (neon.q:180) */
+.Llong_3:
+	add r2, sp, #480                            /* table = &space  (neon-powers.qi:23) */
+	mov r6, #7                                  /* top_row = {count - 1}  (neon-powers.qi:24) */
+	bl .Laead_in_passes                         /* call work  (neon.q:69) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon.q:181) */
-	vmov.i32 q1, #0                             /* return  (neon.q:181) */
-	vmov.i32 q2, #0                             /* return  (neon.q:181) */
-	vmov.i32 q3, #0                             /* return  (neon.q:181) */
-	vmov.i32 q8, #0                             /* return  (neon.q:181) */
-	vmov.i32 q9, #0                             /* return  (neon.q:181) */
-	vmov.i32 q10, #0                            /* return  (neon.q:181) */
-	vmov.i32 q11, #0                            /* return  (neon.q:181) */
-	vmov.i32 q12, #0                            /* return  (neon.q:181) */
-	vmov.i32 q13, #0                            /* return  (neon.q:181) */
-	vmov.i32 q14, #0                            /* return  (neon.q:181) */
-	vmov.i32 q15, #0                            /* return  (neon.q:181) */
-	mov r0, #0                                  /* return  (neon.q:181) */
-	mov r1, #0                                  /* return  (neon.q:181) */
-	mov r2, #0                                  /* return  (neon.q:181) */
-	mov r3, #0                                  /* return  (neon.q:181) */
-	mov r12, #0                                 /* return  (neon.q:181) */
-	mov r12, sp                                 /* return  (neon.q:181) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:181) */
-	add r12, sp, #128                           /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:181) */
-	str r2, [sp, #76]                           /* return  (neon.q:181) */
-	strd r2, r3, [sp, #80]                      /* return  (neon.q:181) */
-	strd r2, r3, [sp, #88]                      /* return  (neon.q:181) */
-	strd r2, r3, [sp, #96]                      /* return  (neon.q:181) */
-	ldr sp, [sp, #1152]                         /* return  (neon.q:181) */
+	vmov.i32 q0, #0                             /* return  (neon.q:70) */
+	vmov.i32 q1, #0                             /* return  (neon.q:70) */
+	vmov.i32 q2, #0                             /* return  (neon.q:70) */
+	vmov.i32 q3, #0                             /* return  (neon.q:70) */
+	vmov.i32 q8, #0                             /* return  (neon.q:70) */
+	vmov.i32 q9, #0                             /* return  (neon.q:70) */
+	vmov.i32 q10, #0                            /* return  (neon.q:70) */
+	vmov.i32 q11, #0                            /* return  (neon.q:70) */
+	vmov.i32 q12, #0                            /* return  (neon.q:70) */
+	vmov.i32 q13, #0                            /* return  (neon.q:70) */
+	vmov.i32 q14, #0                            /* return  (neon.q:70) */
+	vmov.i32 q15, #0                            /* return  (neon.q:70) */
+	mov r2, #0                                  /* return  (neon.q:70) */
+	mov r3, #0                                  /* return  (neon.q:70) */
+	mov r12, #0                                 /* return  (neon.q:70) */
+	mov r12, sp                                 /* return  (neon.q:70) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:70) */
+	add r12, sp, #480                           /* return  (neon.q:70) */
+	mov r1, #5                                  /* return  (neon.q:70) */
+1:
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
+	subs r1, r1, #1                             /* return  (neon.q:70) */
+	bne 1b                                      /* return  (neon.q:70) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:70) */
+	str r2, [sp, #76]                           /* return  (neon.q:70) */
+	strd r2, r3, [sp, #80]                      /* return  (neon.q:70) */
+	strd r2, r3, [sp, #88]                      /* return  (neon.q:70) */
+	strd r2, r3, [sp, #96]                      /* return  (neon.q:70) */
+	ldr sp, [sp, #1152]                         /* return  (neon.q:70) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon.q:181) */
+	vpop {d8-d15}                               /* return  (neon.q:70) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -2062,7 +2017,7 @@ qk_poly1305_aead_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:181) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon.q:70) */
 	.cfi_restore_state
 	.cfi_endproc
 
@@ -2087,258 +2042,259 @@ qk_poly1305_aead_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	str r14, [sp, #104]                         /* way_back = return_address  (neon.q:135) */
-	str r8, [sp, #108]                          /* each = value  (neon-words.qi:38) */
-	str r2, [sp, #112]                          /* each = value  (neon-words.qi:38) */
-	bl .Lmake_table                             /* call make_table  (neon.q:137) */
-	mov r1, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r6, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r11, #0                                 /* each = value  (neon-words.qi:38) */
-	mov r5, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r0, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r3, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r9, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r12, #0                                 /* each = value  (neon-words.qi:38) */
-	cmp r4, #0                                  /* =? left - 0  (neon.q:139) */
-	beq .Lad_done                               /* goto ad_done if =  (neon.q:140) */
-	cmp r4, #64                                 /* unsigned<? left - 64  (neon.q:141) */
-	blo .Lshort_ad                              /* goto short_ad if unsigned<  (neon.q:142) */
-	add r3, r10, r4                             /* last = in + left  (neon-passes.qi:158) */
-	sub r3, r3, #16                             /* last -= 16  (neon-passes.qi:159) */
-	mov r12, #0x1000000                         /* pad = PAD  (neon-passes.qi:160) */
-	tst r4, #15                                 /* =? left & 15  (neon-passes.qi:161) */
-	beq .Lwhole_2                               /* goto whole if =  (neon-passes.qi:162) */
-	add r3, r3, #16                             /* last += 16  (neon-passes.qi:163) */
-	mov r12, #0                                 /* block[0] = marker  (neon-words.qi:176) */
-	tst r4, #1                                  /* =? left & 1  (neon-words.qi:178) */
-	ldrbne r9, [r3, #-1]!                       /* at += -1; piece = mem8[at] if !=  (neon-words.qi:179) */
-	orrne r12, r9, r12, lsl #8                  /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:180) */
-	tst r4, #2                                  /* =? left & 2  (neon-words.qi:181) */
-	ldrhne r9, [r3, #-2]!                       /* at += -2; piece = mem16[at] if !=  (neon-words.qi:182) */
-	orrne r12, r9, r12, lsl #16                 /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:183) */
-	tst r4, #4                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r9, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r9, r12                               /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r12, [r3, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	tst r4, #8                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r7, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r14, #0                                 /* each = value  (neon-words.qi:38) */
-	movne r14, r9                               /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r9, [r3, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	movne r7, r12                               /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r12, [r3, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	bic r3, r4, #15                             /* left &= ~15  (neon-passes.qi:165) */
-	add r4, r3, #16                             /* left += 16  (neon-passes.qi:166) */
-	add r3, sp, #0                              /* last = &partial_block  (neon-passes.qi:167) */
-	str r12, [r3, #0]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r9, [r3, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r7, [r3, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r14, [r3, #12]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	mov r12, #0x1000000                         /* pad = {0 if marker else PAD}  (neon-passes.qi:169) */
+	str r14, [sp, #104]                         /* way_back = return_address  (neon.q:128) */
+	str r2, [sp, #108]                          /* each = value  (neon-words.qi:37) */
+	str r6, [sp, #112]                          /* each = value  (neon-words.qi:37) */
+	bl .Lmake_table                             /* call make_table  (neon.q:130) */
+	mov r10, #0                                 /* each = value  (neon-words.qi:37) */
+	mov r9, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r11, #0                                 /* each = value  (neon-words.qi:37) */
+	mov r5, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r0, #0                                  /* each = value  (neon-words.qi:37) */
+	cmp r7, #0                                  /* =? left - 0  (neon.q:132) */
+	beq .Lad_done                               /* goto ad_done if =  (neon.q:133) */
+	cmp r7, #64                                 /* unsigned<? left - 64  (neon.q:134) */
+	blo .Lshort_ad                              /* goto short_ad if unsigned<  (neon.q:135) */
+	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:13) */
+	sub r3, r3, #16                             /* last -= 16  (neon-passes.qi:14) */
+	mov r12, #0x1000000                         /* pad = PAD  (neon-passes.qi:15) */
+	tst r7, #15                                 /* =? left & 15  (neon-passes.qi:16) */
+	beq .Lwhole_2                               /* goto whole if =  (neon-passes.qi:17) */
+	add r3, r3, #16                             /* last += 16  (neon-passes.qi:18) */
+	mov r4, #0                                  /* block[0] = marker  (neon-words.qi:191) */
+	tst r7, #1                                  /* =? left & 1  (neon-words.qi:193) */
+	ldrbne r12, [r3, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
+	orrne r4, r12, r4, lsl #8                   /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
+	tst r7, #2                                  /* =? left & 2  (neon-words.qi:196) */
+	ldrhne r12, [r3, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
+	orrne r4, r12, r4, lsl #16                  /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
+	tst r7, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r8, #0                                  /* each = value  (neon-words.qi:37) */
+	movne r8, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r4, [r3, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	tst r7, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r12, #0                                 /* each = value  (neon-words.qi:37) */
+	mov r14, #0                                 /* each = value  (neon-words.qi:37) */
+	movne r14, r8                               /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r8, [r3, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	movne r12, r4                               /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r4, [r3, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	bic r3, r7, #15                             /* left &= ~15  (neon-passes.qi:20) */
+	add r7, r3, #16                             /* left += 16  (neon-passes.qi:21) */
+	add r3, sp, #0                              /* last = &partial_block  (neon-passes.qi:22) */
+	str r4, [r3, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r8, [r3, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r12, [r3, #8]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r14, [r3, #12]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	mov r12, #0x1000000                         /* pad = {0 if marker else PAD}  (neon-passes.qi:24) */
 .Lwhole_2:
-	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:171) */
-	str r3, [sp, #48]                           /* last_odd = last  (neon-passes.qi:252) */
-	add r3, r10, r4                             /* last = in + left  (neon-passes.qi:253) */
-	sub r3, r3, #32                             /* last -= 32  (neon-passes.qi:254) */
-	str r3, [sp, #52]                           /* last_even = last  (neon-passes.qi:255) */
-	bl .Lpasses                                 /* call passes  (neon-passes.qi:256) */
-	subs r1, r2, #5                             /* carry? h[0] -= 5  (neon.q:144) */
-	sbcs r6, r7, #0                             /* carry? each -= 0 - carry  (neon.q:146) */
-	sbcs r11, r11, #0                           /* carry? each -= 0 - carry  (neon.q:146) */
-	sbcs r5, r5, #0                             /* carry? each -= 0 - carry  (neon.q:146) */
-	sbcs r0, r0, #0                             /* carry? each -= 0 - carry  (neon.q:146) */
-	b .Lad_done                                 /* goto ad_done  (neon.q:148) */
+	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:26) */
+	str r3, [sp, #48]                           /* last_odd = last  (neon-passes.qi:111) */
+	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:112) */
+	sub r3, r3, #32                             /* last -= 32  (neon-passes.qi:113) */
+	str r3, [sp, #52]                           /* last_even = last  (neon-passes.qi:114) */
+	bl .Lpasses                                 /* call passes  (neon-passes.qi:115) */
+	subs r10, r3, #5                            /* carry? word[0] -= small  (neon-words.qi:80) */
+	sbcs r9, r12, #0                            /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	sbcs r11, r11, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	sbcs r5, r2, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	sbcs r0, r8, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	b .Lad_done                                 /* goto ad_done  (neon.q:138) */
 .Lshort_ad:
-	str r4, [sp, #44]                           /* length = left  (neon-words.qi:199) */
-	add r7, r10, r4                             /* last = in + left  (neon-words.qi:200) */
-	sub r7, r7, #16                             /* last -= 16  (neon-words.qi:201) */
-	str r7, [sp, #48]                           /* last_block = last  (neon-words.qi:202) */
-	cmp r4, #16                                 /* unsigned<? left - 16  (neon-words.qi:203) */
-	blo .Lpartial_2                             /* goto partial if unsigned<  (neon-words.qi:204) */
-	add r7, r10, #16                            /* last = in + 16  (neon-words.qi:205) */
-	str r7, [sp, #52]                           /* next_block = last  (neon-words.qi:206) */
-	ldr r2, [r10, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r7, [r10, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r4, [r10, #8]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r8, [r10, #12]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	bl .Lblocks_beside_table                    /* call blocks  (neon-words.qi:208) */
-	ldr r4, [sp, #44]                           /* left = length  (neon-words.qi:209) */
+	mov r12, #0                                 /* each = value  (neon-words.qi:37) */
+	mov r4, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r6, #0                                  /* each = value  (neon-words.qi:37) */
+	str r7, [sp, #44]                           /* length = left  (neon-words.qi:214) */
+	add r3, r1, r7                              /* last = in + left  (neon-words.qi:215) */
+	sub r3, r3, #16                             /* last -= 16  (neon-words.qi:216) */
+	str r3, [sp, #48]                           /* last_block = last  (neon-words.qi:217) */
+	cmp r7, #16                                 /* unsigned<? left - 16  (neon-words.qi:218) */
+	blo .Lpartial_2                             /* goto partial if unsigned<  (neon-words.qi:219) */
+	add r3, r1, #16                             /* last = in + 16  (neon-words.qi:220) */
+	str r3, [sp, #52]                           /* next_block = last  (neon-words.qi:221) */
+	ldr r2, [r1, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r3, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r7, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r8, [r1, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	bl .Lblocks_beside_table                    /* call blocks  (neon-words.qi:223) */
+	ldr r7, [sp, #44]                           /* left = length  (neon-words.qi:224) */
 .Lpartial_2:
-	tst r4, #15                                 /* =? left & 15  (neon-words.qi:211) */
-	beq .Ldone_3                                /* goto done if =  (neon-words.qi:212) */
-	ldr r7, [sp, #48]                           /* last = last_block  (neon-words.qi:213) */
-	add r10, r7, #16                            /* last += 16  (neon-words.qi:214) */
-	mov r2, #1                                  /* bound = 1  (neon-words.qi:166) */
-	str r2, [sp, #52]                           /* next_block = bound  (neon-words.qi:167) */
-	mov r2, #0                                  /* bound = 0  (neon-words.qi:168) */
-	str r2, [sp, #48]                           /* last_block = bound  (neon-words.qi:169) */
-	mov r2, #0                                  /* block[0] = marker  (neon-words.qi:176) */
-	tst r4, #1                                  /* =? left & 1  (neon-words.qi:178) */
-	ldrbne r7, [r10, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:179) */
-	orrne r2, r7, r2, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:180) */
-	tst r4, #2                                  /* =? left & 2  (neon-words.qi:181) */
-	ldrhne r7, [r10, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:182) */
-	orrne r2, r7, r2, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:183) */
-	tst r4, #4                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r7, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r7, r2                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r2, [r10, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	tst r4, #8                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r4, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r8, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r8, r7                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r7, [r10, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	movne r4, r2                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r2, [r10, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	bl .Lblocks_beside_table                    /* call blocks  (neon-words.qi:220) */
+	tst r7, #15                                 /* =? left & 15  (neon-words.qi:226) */
+	beq .Ldone_3                                /* goto done if =  (neon-words.qi:227) */
+	ldr r3, [sp, #48]                           /* last = last_block  (neon-words.qi:228) */
+	add r1, r3, #16                             /* last += 16  (neon-words.qi:229) */
+	mov r2, #1                                  /* bound = 1  (neon-words.qi:181) */
+	str r2, [sp, #52]                           /* next_block = bound  (neon-words.qi:182) */
+	mov r2, #0                                  /* bound = 0  (neon-words.qi:183) */
+	str r2, [sp, #48]                           /* last_block = bound  (neon-words.qi:184) */
+	mov r2, #0                                  /* block[0] = marker  (neon-words.qi:191) */
+	tst r7, #1                                  /* =? left & 1  (neon-words.qi:193) */
+	ldrbne r3, [r1, #-1]!                       /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
+	orrne r2, r3, r2, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
+	tst r7, #2                                  /* =? left & 2  (neon-words.qi:196) */
+	ldrhne r3, [r1, #-2]!                       /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
+	orrne r2, r3, r2, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
+	tst r7, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r3, #0                                  /* each = value  (neon-words.qi:37) */
+	movne r3, r2                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r2, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	tst r7, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r7, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r8, #0                                  /* each = value  (neon-words.qi:37) */
+	movne r8, r3                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r3, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	movne r7, r2                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r2, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	bl .Lblocks_beside_table                    /* call blocks  (neon-words.qi:235) */
 .Ldone_3:
-	adds r1, r1, r3                             /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:132) */
-	adcs r6, r6, #0                             /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:133) */
-	adcs r11, r11, r9                           /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:134) */
-	adcs r5, r5, r12                            /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:135) */
-	adc r0, r0, #0                              /* sum[4] = h[4] + 0 + carry  (neon-words.qi:136) */
+	adds r10, r10, r12                          /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:138) */
+	adcs r9, r9, #0                             /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:139) */
+	adcs r11, r11, r4                           /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:140) */
+	adcs r5, r5, r6                             /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:141) */
+	adc r0, r0, #0                              /* sum[4] = h[4] + 0 + carry  (neon-words.qi:142) */
 .Lad_done:
-	ldr r10, [sp, #40]                          /* each = value  (neon-words.qi:38) */
-	ldr r3, [sp, #72]                           /* each = value  (neon-words.qi:38) */
-	cmp r3, #32                                 /* unsigned<? left - 32  (neon.q:154) */
-	blo .Lshort_c                               /* goto short_c if unsigned<  (neon.q:155) */
-	add r2, r10, r3                             /* last = in + left  (neon-passes.qi:158) */
-	sub r2, r2, #16                             /* last -= 16  (neon-passes.qi:159) */
-	mov r12, #0x1000000                         /* pad = PAD  (neon-passes.qi:160) */
-	tst r3, #15                                 /* =? left & 15  (neon-passes.qi:161) */
-	beq .Lwhole_3                               /* goto whole if =  (neon-passes.qi:162) */
-	add r2, r2, #16                             /* last += 16  (neon-passes.qi:163) */
-	mov r7, #0                                  /* block[0] = marker  (neon-words.qi:176) */
-	tst r3, #1                                  /* =? left & 1  (neon-words.qi:178) */
-	ldrbne r12, [r2, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:179) */
-	orrne r7, r12, r7, lsl #8                   /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:180) */
-	tst r3, #2                                  /* =? left & 2  (neon-words.qi:181) */
-	ldrhne r12, [r2, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:182) */
-	orrne r7, r12, r7, lsl #16                  /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:183) */
-	tst r3, #4                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r8, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r8, r7                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r7, [r2, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	tst r3, #8                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r12, #0                                 /* each = value  (neon-words.qi:38) */
-	mov r4, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r4, r8                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r8, [r2, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	movne r12, r7                               /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r7, [r2, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	bic r3, r3, #15                             /* left &= ~15  (neon-passes.qi:165) */
-	add r3, r3, #16                             /* left += 16  (neon-passes.qi:166) */
-	add r2, sp, #0                              /* last = &partial_block  (neon-passes.qi:167) */
-	str r7, [r2, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r8, [r2, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r12, [r2, #8]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r4, [r2, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	mov r12, #0x1000000                         /* pad = {0 if marker else PAD}  (neon-passes.qi:169) */
+	ldr r1, [sp, #32]                           /* each = value  (neon-words.qi:37) */
+	ldr r3, [sp, #40]                           /* each = value  (neon-words.qi:37) */
+	cmp r3, #32                                 /* unsigned<? left - 32  (neon.q:146) */
+	blo .Lshort_c                               /* goto short_c if unsigned<  (neon.q:147) */
+	add r2, r1, r3                              /* last = in + left  (neon-passes.qi:13) */
+	sub r2, r2, #16                             /* last -= 16  (neon-passes.qi:14) */
+	mov r12, #0x1000000                         /* pad = PAD  (neon-passes.qi:15) */
+	tst r3, #15                                 /* =? left & 15  (neon-passes.qi:16) */
+	beq .Lwhole_3                               /* goto whole if =  (neon-passes.qi:17) */
+	add r2, r2, #16                             /* last += 16  (neon-passes.qi:18) */
+	mov r12, #0                                 /* block[0] = marker  (neon-words.qi:191) */
+	tst r3, #1                                  /* =? left & 1  (neon-words.qi:193) */
+	ldrbne r4, [r2, #-1]!                       /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
+	orrne r12, r4, r12, lsl #8                  /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
+	tst r3, #2                                  /* =? left & 2  (neon-words.qi:196) */
+	ldrhne r4, [r2, #-2]!                       /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
+	orrne r12, r4, r12, lsl #16                 /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
+	tst r3, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r7, #0                                  /* each = value  (neon-words.qi:37) */
+	movne r7, r12                               /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r12, [r2, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	tst r3, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r4, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r6, #0                                  /* each = value  (neon-words.qi:37) */
+	movne r6, r7                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r7, [r2, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	movne r4, r12                               /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r12, [r2, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	bic r3, r3, #15                             /* left &= ~15  (neon-passes.qi:20) */
+	add r3, r3, #16                             /* left += 16  (neon-passes.qi:21) */
+	add r2, sp, #0                              /* last = &partial_block  (neon-passes.qi:22) */
+	str r12, [r2, #0]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r7, [r2, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r4, [r2, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r6, [r2, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	mov r12, #0x1000000                         /* pad = {0 if marker else PAD}  (neon-passes.qi:24) */
 .Lwhole_3:
-	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:171) */
-	str r2, [sp, #52]                           /* last_even = last  (neon.q:157) */
-	add r2, sp, #16                             /* last = &lengths  (neon.q:158) */
-	str r2, [sp, #48]                           /* last_odd = last  (neon.q:159) */
-	ldr r7, [sp, #68]                           /* each = value  (neon-words.qi:38) */
-	ldr r8, [sp, #72]                           /* each = value  (neon-words.qi:38) */
-	mov r12, #0                                 /* each = value  (neon-words.qi:38) */
-	str r7, [r2, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r12, [r2, #4]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r8, [r2, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r12, [r2, #12]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	add r4, r3, #16                             /* left += 16  (neon.q:162) */
-	ldr r8, [sp, #108]                          /* each = value  (neon-words.qi:38) */
-	ldr r2, [sp, #112]                          /* each = value  (neon-words.qi:38) */
-	bl .Lpasses                                 /* call passes  (neon.q:164) */
-	b .Lc_done                                  /* goto c_done  (neon.q:165) */
+	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:26) */
+	str r2, [sp, #52]                           /* last_even = last  (neon.q:149) */
+	add r2, sp, #16                             /* last = &lengths  (neon.q:150) */
+	str r2, [sp, #48]                           /* last_odd = last  (neon.q:151) */
+	ldr r12, [sp, #36]                          /* each = value  (neon-words.qi:37) */
+	mov r7, #0                                  /* each = value  (neon-words.qi:37) */
+	ldr r4, [sp, #40]                           /* each = value  (neon-words.qi:37) */
+	mov r6, #0                                  /* each = value  (neon-words.qi:37) */
+	str r12, [r2, #0]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r7, [r2, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r4, [r2, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r6, [r2, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	add r7, r3, #16                             /* left += 16  (neon.q:154) */
+	ldr r2, [sp, #108]                          /* each = value  (neon-words.qi:37) */
+	ldr r6, [sp, #112]                          /* each = value  (neon-words.qi:37) */
+	bl .Lpasses                                 /* call passes  (neon.q:156) */
+	b .Lc_done                                  /* goto c_done  (neon.q:157) */
 .Lshort_c:
-	mov r3, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r9, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r12, #0                                 /* each = value  (neon-words.qi:38) */
-	ldr r8, [sp, #40]                           /* each = value  (neon-words.qi:38) */
-	ldr r4, [sp, #72]                           /* each = value  (neon-words.qi:38) */
-	str r4, [sp, #40]                           /* length = left  (neon-words.qi:199) */
-	add r2, r8, r4                              /* last = in + left  (neon-words.qi:200) */
-	sub r2, r2, #16                             /* last -= 16  (neon-words.qi:201) */
-	str r2, [sp, #48]                           /* last_block = last  (neon-words.qi:202) */
-	cmp r4, #16                                 /* unsigned<? left - 16  (neon-words.qi:203) */
-	blo .Lpartial_3                             /* goto partial if unsigned<  (neon-words.qi:204) */
-	add r2, r8, #16                             /* last = in + 16  (neon-words.qi:205) */
-	str r2, [sp, #52]                           /* next_block = last  (neon-words.qi:206) */
-	ldr r2, [r8, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r7, [r8, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r4, [r8, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r8, [r8, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	bl .Lblocks_beside_table                    /* call blocks  (neon-words.qi:208) */
-	ldr r4, [sp, #40]                           /* left = length  (neon-words.qi:209) */
+	mov r12, #0                                 /* each = value  (neon-words.qi:37) */
+	mov r4, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r6, #0                                  /* each = value  (neon-words.qi:37) */
+	ldr r1, [sp, #32]                           /* each = value  (neon-words.qi:37) */
+	ldr r7, [sp, #40]                           /* each = value  (neon-words.qi:37) */
+	str r7, [sp, #32]                           /* length = left  (neon-words.qi:214) */
+	add r2, r1, r7                              /* last = in + left  (neon-words.qi:215) */
+	sub r2, r2, #16                             /* last -= 16  (neon-words.qi:216) */
+	str r2, [sp, #48]                           /* last_block = last  (neon-words.qi:217) */
+	cmp r7, #16                                 /* unsigned<? left - 16  (neon-words.qi:218) */
+	blo .Lpartial_3                             /* goto partial if unsigned<  (neon-words.qi:219) */
+	add r2, r1, #16                             /* last = in + 16  (neon-words.qi:220) */
+	str r2, [sp, #52]                           /* next_block = last  (neon-words.qi:221) */
+	ldr r2, [r1, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r3, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r7, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r8, [r1, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	bl .Lblocks_beside_table                    /* call blocks  (neon-words.qi:223) */
+	ldr r7, [sp, #32]                           /* left = length  (neon-words.qi:224) */
 .Lpartial_3:
-	tst r4, #15                                 /* =? left & 15  (neon-words.qi:211) */
-	beq .Ldone_4                                /* goto done if =  (neon-words.qi:212) */
-	ldr r2, [sp, #48]                           /* last = last_block  (neon-words.qi:213) */
-	add r10, r2, #16                            /* last += 16  (neon-words.qi:214) */
-	mov r2, #1                                  /* bound = 1  (neon-words.qi:166) */
-	str r2, [sp, #52]                           /* next_block = bound  (neon-words.qi:167) */
-	mov r2, #0                                  /* bound = 0  (neon-words.qi:168) */
-	str r2, [sp, #48]                           /* last_block = bound  (neon-words.qi:169) */
-	mov r2, #0                                  /* block[0] = marker  (neon-words.qi:176) */
-	tst r4, #1                                  /* =? left & 1  (neon-words.qi:178) */
-	ldrbne r7, [r10, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:179) */
-	orrne r2, r7, r2, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:180) */
-	tst r4, #2                                  /* =? left & 2  (neon-words.qi:181) */
-	ldrhne r7, [r10, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:182) */
-	orrne r2, r7, r2, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:183) */
-	tst r4, #4                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r7, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r7, r2                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r2, [r10, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	tst r4, #8                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r4, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r8, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r8, r7                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r7, [r10, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	movne r4, r2                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r2, [r10, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	bl .Lblocks_beside_table                    /* call blocks  (neon-words.qi:220) */
+	tst r7, #15                                 /* =? left & 15  (neon-words.qi:226) */
+	beq .Ldone_4                                /* goto done if =  (neon-words.qi:227) */
+	ldr r2, [sp, #48]                           /* last = last_block  (neon-words.qi:228) */
+	add r1, r2, #16                             /* last += 16  (neon-words.qi:229) */
+	mov r2, #1                                  /* bound = 1  (neon-words.qi:181) */
+	str r2, [sp, #52]                           /* next_block = bound  (neon-words.qi:182) */
+	mov r2, #0                                  /* bound = 0  (neon-words.qi:183) */
+	str r2, [sp, #48]                           /* last_block = bound  (neon-words.qi:184) */
+	mov r2, #0                                  /* block[0] = marker  (neon-words.qi:191) */
+	tst r7, #1                                  /* =? left & 1  (neon-words.qi:193) */
+	ldrbne r3, [r1, #-1]!                       /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
+	orrne r2, r3, r2, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
+	tst r7, #2                                  /* =? left & 2  (neon-words.qi:196) */
+	ldrhne r3, [r1, #-2]!                       /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
+	orrne r2, r3, r2, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
+	tst r7, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r3, #0                                  /* each = value  (neon-words.qi:37) */
+	movne r3, r2                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r2, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	tst r7, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r7, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r8, #0                                  /* each = value  (neon-words.qi:37) */
+	movne r8, r3                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r3, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	movne r7, r2                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r2, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	bl .Lblocks_beside_table                    /* call blocks  (neon-words.qi:235) */
 .Ldone_4:
-	mov r2, #1                                  /* bound = 1  (neon-words.qi:166) */
-	str r2, [sp, #52]                           /* next_block = bound  (neon-words.qi:167) */
-	mov r2, #0                                  /* bound = 0  (neon-words.qi:168) */
-	str r2, [sp, #48]                           /* last_block = bound  (neon-words.qi:169) */
-	ldr r2, [sp, #68]                           /* each = value  (neon-words.qi:38) */
-	mov r7, #0                                  /* each = value  (neon-words.qi:38) */
-	ldr r4, [sp, #72]                           /* each = value  (neon-words.qi:38) */
-	mov r8, #0                                  /* each = value  (neon-words.qi:38) */
-	bl .Lblocks_beside_table                    /* call blocks  (neon.q:127) */
-	add r3, r3, #5                              /* carries[0] += 5  (neon-words.qi:225) */
-	adds r2, r1, r3                             /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:132) */
-	adcs r7, r6, #0                             /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:133) */
-	adcs r11, r11, r9                           /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:134) */
-	adcs r5, r5, r12                            /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:135) */
-	adc r0, r0, #0                              /* sum[4] = h[4] + 0 + carry  (neon-words.qi:136) */
+	mov r1, #1                                  /* bound = 1  (neon-words.qi:181) */
+	str r1, [sp, #52]                           /* next_block = bound  (neon-words.qi:182) */
+	mov r1, #0                                  /* bound = 0  (neon-words.qi:183) */
+	str r1, [sp, #48]                           /* last_block = bound  (neon-words.qi:184) */
+	ldr r2, [sp, #36]                           /* each = value  (neon-words.qi:37) */
+	mov r3, #0                                  /* each = value  (neon-words.qi:37) */
+	ldr r7, [sp, #40]                           /* each = value  (neon-words.qi:37) */
+	mov r8, #0                                  /* each = value  (neon-words.qi:37) */
+	bl .Lblocks_beside_table                    /* call blocks  (neon.q:120) */
+	add r12, r12, #5                            /* carries[0] += 5  (neon-words.qi:240) */
+	adds r3, r10, r12                           /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:138) */
+	adcs r12, r9, #0                            /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:139) */
+	adcs r11, r11, r4                           /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:140) */
+	adcs r2, r5, r6                             /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:141) */
+	adc r8, r0, #0                              /* sum[4] = h[4] + 0 + carry  (neon-words.qi:142) */
 .Lc_done:
-	ldr r1, [sp, #36]                           /* from = key_address  (neon.q:61) */
-	ldr r3, [sp, #32]                           /* to = tag_address  (neon.q:65) */
-	ldr r12, [r1, #16]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	mov r4, #0                                  /* five = 0  (neon-words.qi:233) */
-	ldr r8, [r1, #20]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	adds r2, r2, r12                            /* carry? sum[0] += addend[0]  (neon-words.qi:71) */
-	ldr r12, [r1, #24]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	adcs r7, r7, r8                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	ldr r1, [r1, #28]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	adcs r11, r11, r12                          /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	adcs r5, r5, r1                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	tst r0, #4                                  /* =? h[4] & 4  (neon-words.qi:234) */
-	ldr r14, [sp, #104]                         /* return_address = way_back  (neon.q:173) */
-	moveq r4, #5                                /* five = 5 if =  (neon-words.qi:235) */
-	subs r2, r2, r4                             /* carry? word[0] -= five  (neon-words.qi:236) */
-	str r2, [r3, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r7, r7, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r7, [r3, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r11, r11, #0                           /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r11, [r3, #8]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r5, r5, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r5, [r3, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	bx lr                                       /* return  (neon.q:131) */
+	ldr r0, [sp, #72]                           /* from = key_address  (neon.q:52) */
+	ldr r1, [sp, #68]                           /* to = tag_address  (neon.q:56) */
+	ldr r4, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	mov r5, #0                                  /* five = 0  (neon-words.qi:248) */
+	ldr r7, [r0, #20]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	adds r3, r3, r4                             /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
+	ldr r4, [r0, #24]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	adcs r12, r12, r7                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	ldr r6, [r0, #28]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	adcs r11, r11, r4                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	adcs r2, r2, r6                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:249) */
+	ldr r14, [sp, #104]                         /* return_address = way_back  (neon.q:165) */
+	moveq r5, #5                                /* five = 5 if =  (neon-words.qi:250) */
+	subs r3, r3, r5                             /* carry? word[0] -= small  (neon-words.qi:80) */
+	str r3, [r1, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r12, r12, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r12, [r1, #4]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r11, r11, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r11, [r1, #8]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r2, r2, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r2, [r1, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	bx lr                                       /* return  (neon.q:124) */
 	.cfi_endproc
 
 	.p2align 4
@@ -2362,64 +2318,64 @@ qk_poly1305_aead_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	str r14, [sp, #56]                          /* way_back = return_address  (neon-words.qi:145) */
+	str r14, [sp, #56]                          /* way_back = return_address  (neon-words.qi:151) */
 .Lagain_2:
-	adds r10, r1, r3                            /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:132) */
-	ldr r3, [sp, #100]                          /* word = kept_r[i]  (neon-words.qi:66) */
-	ldr r1, [sp, #76]                           /* word = kept_r[i]  (neon-words.qi:66) */
-	adcs r14, r6, #0                            /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:133) */
-	adcs r9, r11, r9                            /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:134) */
-	ldr r11, [sp, #88]                          /* word = kept_r[i]  (neon-words.qi:66) */
-	adcs r5, r5, r12                            /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:135) */
-	ldr r6, [sp, #84]                           /* word = kept_r[i]  (neon-words.qi:66) */
-	adc r0, r0, #0                              /* sum[4] = h[4] + 0 + carry  (neon-words.qi:136) */
-	adds r10, r10, r2                           /* carry? sum[0] += addend[0]  (neon-words.qi:71) */
-	adcs r2, r14, r7                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	adcs r7, r9, r4                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	umull r1, r9, r10, r1                       /* {d0} = x[0] unsigned* r0  (neon-words.qi:95) */
-	adcs r4, r5, r8                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	adc r8, r0, #1                              /* sum[4] += top + carry  (neon-words.qi:76) */
-	ldr r0, [sp, #92]                           /* word = kept_r[i]  (neon-words.qi:66) */
-	umull r5, r14, r10, r11                     /* {d3} = x[0] unsigned* r3  (neon-words.qi:97) */
-	ldr r11, [sp, #96]                          /* word = kept_r[i]  (neon-words.qi:66) */
-	umlal r1, r9, r2, r3                        /* {d0} += x[1] unsigned* w3  (neon-words.qi:99) */
-	mul r12, r8, r3                             /* d2[0] = x[4] * w3  (neon-words.qi:100) */
-	umlal r5, r14, r2, r6                       /* {d3} += x[1] unsigned* r2  (neon-words.qi:102) */
-	umlal r1, r9, r7, r11                       /* {d0} += x[2] unsigned* w2  (neon-words.qi:104) */
-	ldr r3, [sp, #80]                           /* word = kept_r[i]  (neon-words.qi:66) */
-	mul r11, r8, r11                            /* d2[1] = x[4] * w2  (neon-words.qi:105) */
-	umlal r5, r14, r7, r3                       /* {d3} += x[2] unsigned* r1  (neon-words.qi:107) */
-	ldr r3, [sp, #76]                           /* word = kept_r[i]  (neon-words.qi:66) */
-	umlal r1, r9, r4, r0                        /* {d0} += x[3] unsigned* w1  (neon-words.qi:109) */
-	mul r6, r8, r0                              /* d1[1] = x[4] * w1  (neon-words.qi:110) */
-	umlal r5, r14, r4, r3                       /* {d3} += x[3] unsigned* r0  (neon-words.qi:112) */
-	mla r14, r8, r3, r14                        /* d3[0] += x[4] * r0  (neon-words.qi:113) */
-	ldr r0, [sp, #80]                           /* word = kept_r[i]  (neon-words.qi:66) */
-	umaal r6, r9, r10, r0                       /* {d1} = x[0] unsigned* r1 + d0[0] + d1[1]  (neon-words.qi:116) */
-	umlal r11, r12, r2, r0                      /* {d2} += x[1] unsigned* r1  (neon-words.qi:117) */
-	ldr r0, [sp, #84]                           /* word = kept_r[i]  (neon-words.qi:66) */
-	umlal r6, r9, r2, r3                        /* {d1} += x[1] unsigned* r0  (neon-words.qi:118) */
-	ldr r8, [sp, #100]                          /* word = kept_r[i]  (neon-words.qi:66) */
-	umlal r11, r12, r10, r0                     /* {d2} += x[0] unsigned* r2  (neon-words.qi:120) */
-	ldr r0, [sp, #96]                           /* word = kept_r[i]  (neon-words.qi:66) */
-	umlal r6, r9, r7, r8                        /* {d1} += x[2] unsigned* w3  (neon-words.qi:122) */
-	ldr r10, [sp, #52]                          /* each = value  (neon-words.qi:38) */
-	umlal r11, r12, r7, r3                      /* {d2} += x[2] unsigned* r0  (neon-words.qi:123) */
-	ldr r2, [sp, #48]                           /* each = value  (neon-words.qi:38) */
-	bic r3, r14, #3                             /* fold = top & ~3  (neon-words.qi:82) */
-	cmp r2, r10                                 /* unsigned<? last - next  (neon-words.qi:152) */
-	add r3, r3, r14, lsr #2                     /* fold += (top unsigned>> 2)  (neon-words.qi:83) */
-	umlal r6, r9, r4, r0                        /* {d1} += x[3] unsigned* w2  (neon-words.qi:125) */
-	ldrhs r2, [r10], #4                         /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:155) */
-	and r0, r14, #3                             /* top &= 3  (neon-words.qi:84) */
-	ldrhs r7, [r10], #4                         /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:155) */
-	umlal r11, r12, r4, r8                      /* {d2} += x[3] unsigned* w3  (neon-words.qi:126) */
-	ldrhs r4, [r10], #4                         /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:155) */
-	ldrhs r8, [r10], #4                         /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:155) */
-	str r10, [sp, #52]                          /* next_block = next  (neon-words.qi:157) */
-	bhs .Lagain_2                               /* goto again if !unsigned<  (neon-words.qi:159) */
-	ldr r14, [sp, #56]                          /* return_address = way_back  (neon-words.qi:160) */
-	bx lr                                       /* return  (neon.q:49) */
+	adds r14, r10, r12                          /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:138) */
+	adcs r9, r9, #0                             /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:139) */
+	ldr r12, [sp, #100]                         /* word = kept_r[i]  (neon-words.qi:65) */
+	ldr r1, [sp, #88]                           /* word = kept_r[i]  (neon-words.qi:65) */
+	adcs r11, r11, r4                           /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:140) */
+	adcs r5, r5, r6                             /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:141) */
+	ldr r4, [sp, #76]                           /* word = kept_r[i]  (neon-words.qi:65) */
+	adc r6, r0, #0                              /* sum[4] = h[4] + 0 + carry  (neon-words.qi:142) */
+	adds r14, r14, r2                           /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
+	adcs r3, r9, r3                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	ldr r9, [sp, #84]                           /* word = kept_r[i]  (neon-words.qi:65) */
+	umull r10, r4, r14, r4                      /* {d0} = x[0] unsigned* r0  (neon-words.qi:101) */
+	adcs r0, r11, r7                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	adcs r7, r5, r8                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	ldr r11, [sp, #96]                          /* word = kept_r[i]  (neon-words.qi:65) */
+	umull r5, r8, r14, r1                       /* {d3} = x[0] unsigned* r3  (neon-words.qi:103) */
+	adc r1, r6, #1                              /* sum[4] += top + carry  (neon-words.qi:75) */
+	umlal r10, r4, r3, r12                      /* {d0} += x[1] unsigned* w3  (neon-words.qi:105) */
+	ldr r2, [sp, #80]                           /* word = kept_r[i]  (neon-words.qi:65) */
+	mul r6, r1, r12                             /* d2[0] = x[4] * w3  (neon-words.qi:106) */
+	ldr r12, [sp, #80]                          /* word = kept_r[i]  (neon-words.qi:65) */
+	umlal r5, r8, r3, r9                        /* {d3} += x[1] unsigned* r2  (neon-words.qi:108) */
+	umlal r10, r4, r0, r11                      /* {d0} += x[2] unsigned* w2  (neon-words.qi:110) */
+	mul r11, r1, r11                            /* d2[1] = x[4] * w2  (neon-words.qi:111) */
+	ldr r9, [sp, #92]                           /* word = kept_r[i]  (neon-words.qi:65) */
+	umlal r5, r8, r0, r2                        /* {d3} += x[2] unsigned* r1  (neon-words.qi:113) */
+	ldr r2, [sp, #76]                           /* word = kept_r[i]  (neon-words.qi:65) */
+	umlal r10, r4, r7, r9                       /* {d0} += x[3] unsigned* w1  (neon-words.qi:115) */
+	mul r9, r1, r9                              /* d1[1] = x[4] * w1  (neon-words.qi:116) */
+	umlal r11, r6, r3, r12                      /* {d2} += x[1] unsigned* r1  (neon-words.qi:123) */
+	umaal r9, r4, r14, r12                      /* {d1} = x[0] unsigned* r1 + d0[0] + d1[1]  (neon-words.qi:122) */
+	ldr r12, [sp, #84]                          /* word = kept_r[i]  (neon-words.qi:65) */
+	umlal r5, r8, r7, r2                        /* {d3} += x[3] unsigned* r0  (neon-words.qi:118) */
+	umlal r11, r6, r14, r12                     /* {d2} += x[0] unsigned* r2  (neon-words.qi:126) */
+	ldr r12, [sp, #100]                         /* word = kept_r[i]  (neon-words.qi:65) */
+	umlal r9, r4, r3, r2                        /* {d1} += x[1] unsigned* r0  (neon-words.qi:124) */
+	ldr r3, [sp, #48]                           /* each = value  (neon-words.qi:37) */
+	mla r14, r1, r2, r8                         /* d3[0] += x[4] * r0  (neon-words.qi:119) */
+	ldr r1, [sp, #52]                           /* each = value  (neon-words.qi:37) */
+	umlal r11, r6, r0, r2                       /* {d2} += x[2] unsigned* r0  (neon-words.qi:129) */
+	ldr r8, [sp, #96]                           /* word = kept_r[i]  (neon-words.qi:65) */
+	umlal r9, r4, r0, r12                       /* {d1} += x[2] unsigned* w3  (neon-words.qi:128) */
+	cmp r3, r1                                  /* unsigned<? last - next  (neon-words.qi:158) */
+	and r0, r14, #3                             /* top &= 3  (neon-words.qi:90) */
+	ldrhs r2, [r1], #4                          /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:161) */
+	umlal r11, r6, r7, r12                      /* {d2} += x[3] unsigned* w3  (neon-words.qi:132) */
+	ldrhs r3, [r1], #4                          /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:161) */
+	umlal r9, r4, r7, r8                        /* {d1} += x[3] unsigned* w2  (neon-words.qi:131) */
+	ldrhs r7, [r1], #4                          /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:161) */
+	bic r12, r14, #3                            /* fold = top & ~3  (neon-words.qi:88) */
+	ldrhs r8, [r1], #4                          /* each = mem32[next]; next += 4 if !unsigned<  (neon-words.qi:161) */
+	add r12, r12, r14, lsr #2                   /* fold += (top unsigned>> 2)  (neon-words.qi:89) */
+	str r1, [sp, #52]                           /* next_block = next  (neon-words.qi:163) */
+	bhs .Lagain_2                               /* goto again if !unsigned<  (neon-words.qi:165) */
+	ldr r14, [sp, #56]                          /* return_address = way_back  (neon-words.qi:166) */
+	bx lr                                       /* return  (neon-words.qi:174) */
 	.cfi_endproc
 	.size qk_poly1305_aead_neon, . - qk_poly1305_aead_neon
 
@@ -2456,106 +2412,106 @@ qk_poly1305_expand_neon:
 	str r12, [sp, #1152]                        /* entry  (neon-kept.qi:8) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
 	str r0, [sp, #32]                           /* powers_address = powers  (neon-kept.qi:14) */
-	ldr r12, [r1, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r8, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r2, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r1, [r1, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	bic r0, r12, #0xf0000000                    /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	bic r12, r8, #0xf0000003                    /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	bic r9, r2, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	bic r3, r1, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:49) */
-	add r1, r12, r12, lsr #2                    /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:55) */
-	add r2, r9, r9, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:55) */
-	add r4, r3, r3, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:55) */
-	str r0, [sp, #76]                           /* each = value  (neon-words.qi:38) */
-	str r12, [sp, #80]                          /* each = value  (neon-words.qi:38) */
-	str r9, [sp, #84]                           /* each = value  (neon-words.qi:38) */
-	str r3, [sp, #88]                           /* each = value  (neon-words.qi:38) */
-	str r1, [sp, #92]                           /* each = value  (neon-words.qi:38) */
-	str r2, [sp, #96]                           /* each = value  (neon-words.qi:38) */
-	str r4, [sp, #100]                          /* each = value  (neon-words.qi:38) */
-	mov r1, r0                                  /* each = value  (neon-words.qi:38) */
-	mov r6, r12                                 /* each = value  (neon-words.qi:38) */
-	mov r11, r9                                 /* each = value  (neon-words.qi:38) */
-	mov r5, r3                                  /* each = value  (neon-words.qi:38) */
-	mov r10, #0                                 /* each = value  (neon-words.qi:38) */
-	add r8, sp, #480                            /* table = &space  (neon.q:54) */
-	mov r2, #7                                  /* top_row = {count - 1}  (neon.q:55) */
+	ldr r4, [r1, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r7, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r3, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r6, [r1, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	bic r0, r4, #0xf0000000                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	bic r12, r7, #0xf0000003                    /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	bic r4, r3, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	bic r3, r6, #0xf0000003                     /* r[i] &= ~{CLAMP[i]}  (neon-words.qi:48) */
+	add r1, r12, r12, lsr #2                    /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
+	add r2, r4, r4, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
+	add r5, r3, r3, lsr #2                      /* w[i] = r[i + 1] + (r[i + 1] unsigned>> 2)  (neon-words.qi:54) */
+	str r0, [sp, #76]                           /* each = value  (neon-words.qi:37) */
+	str r12, [sp, #80]                          /* each = value  (neon-words.qi:37) */
+	str r4, [sp, #84]                           /* each = value  (neon-words.qi:37) */
+	str r3, [sp, #88]                           /* each = value  (neon-words.qi:37) */
+	str r1, [sp, #92]                           /* each = value  (neon-words.qi:37) */
+	str r2, [sp, #96]                           /* each = value  (neon-words.qi:37) */
+	str r5, [sp, #100]                          /* each = value  (neon-words.qi:37) */
+	mov r10, r0                                 /* each = value  (neon-words.qi:37) */
+	mov r9, r12                                 /* each = value  (neon-words.qi:37) */
+	mov r11, r4                                 /* each = value  (neon-words.qi:37) */
+	mov r5, r3                                  /* each = value  (neon-words.qi:37) */
+	mov r1, #0                                  /* each = value  (neon-words.qi:37) */
+	add r2, sp, #480                            /* table = &space  (neon-powers.qi:23) */
+	mov r6, #7                                  /* top_row = {count - 1}  (neon-powers.qi:24) */
 	bl .Lmake_table                             /* call make_table  (neon-kept.qi:19) */
-	mov r3, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r9, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r12, #0                                 /* each = value  (neon-words.qi:38) */
-	mov r0, #1                                  /* bound = 1  (neon-words.qi:166) */
-	str r0, [sp, #52]                           /* next_block = bound  (neon-words.qi:167) */
-	mov r0, #0                                  /* bound = 0  (neon-words.qi:168) */
-	str r0, [sp, #48]                           /* last_block = bound  (neon-words.qi:169) */
-	mov r2, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r7, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r4, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r8, #0                                  /* each = value  (neon-words.qi:38) */
-	sub r0, r10, #1                             /* h[4] -= 1  (neon-kept.qi:25) */
+	mov r12, #0                                 /* each = value  (neon-words.qi:37) */
+	mov r4, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r6, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r0, #1                                  /* bound = 1  (neon-words.qi:181) */
+	str r0, [sp, #52]                           /* next_block = bound  (neon-words.qi:182) */
+	mov r0, #0                                  /* bound = 0  (neon-words.qi:183) */
+	str r0, [sp, #48]                           /* last_block = bound  (neon-words.qi:184) */
+	mov r2, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r3, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r7, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r8, #0                                  /* each = value  (neon-words.qi:37) */
+	sub r0, r1, #1                              /* h[4] -= 1  (neon-kept.qi:25) */
 	bl .Lblocks_beside_table                    /* call blocks_beside_table  (neon-kept.qi:26) */
-	mov r2, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r7, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r4, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r8, #0                                  /* each = value  (neon-words.qi:38) */
+	mov r2, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r3, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r7, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r8, #0                                  /* each = value  (neon-words.qi:37) */
 	sub r0, r0, #1                              /* h[4] -= 1  (neon-kept.qi:25) */
 	bl .Lblocks_beside_table                    /* call blocks_beside_table  (neon-kept.qi:26) */
-	adds r2, r1, r3                             /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:132) */
-	adcs r7, r6, #0                             /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:133) */
-	adcs r11, r11, r9                           /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:134) */
-	adcs r5, r5, r12                            /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:135) */
-	adc r10, r0, #0                             /* sum[4] = h[4] + 0 + carry  (neon-words.qi:136) */
-	bic r0, r2, #0xfc000000                     /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
-	lsr r1, r2, #26                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	orr r1, r1, r7, lsl #6                      /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	bic r1, r1, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	lsr r2, r7, #20                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	orr r2, r2, r11, lsl #12                    /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	bic r2, r2, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	lsr r3, r11, #14                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	orr r3, r3, r5, lsl #18                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
+	adds r3, r10, r12                           /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:138) */
+	adcs r12, r9, #0                            /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:139) */
+	adcs r11, r11, r4                           /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:140) */
+	adcs r2, r5, r6                             /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:141) */
+	adc r1, r0, #0                              /* sum[4] = h[4] + 0 + carry  (neon-words.qi:142) */
+	bic r0, r3, #0xfc000000                     /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
+	lsr r3, r3, #26                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
+	orr r3, r3, r12, lsl #6                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
 	bic r3, r3, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	lsr r12, r5, #8                             /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
-	orr r12, r12, r10, lsl #24                  /* limb[4] |= (word[4] << 24)  (neon-limbs.qi:17) */
-	ldr r4, [sp, #32]                           /* powers = powers_address  (neon-kept.qi:30) */
-	str r0, [r4, #672]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r1, [r4, #676]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r2, [r4, #680]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r3, [r4, #684]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r12, [r4, #688]                         /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	ldr r0, [sp, #76]                           /* each = value  (neon-words.qi:38) */
-	ldr r1, [sp, #80]                           /* each = value  (neon-words.qi:38) */
-	ldr r2, [sp, #84]                           /* each = value  (neon-words.qi:38) */
-	ldr r3, [sp, #88]                           /* each = value  (neon-words.qi:38) */
-	ldr r12, [sp, #92]                          /* each = value  (neon-words.qi:38) */
-	ldr r5, [sp, #96]                           /* each = value  (neon-words.qi:38) */
-	ldr r6, [sp, #100]                          /* each = value  (neon-words.qi:38) */
-	str r0, [r4, #692]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r1, [r4, #696]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r2, [r4, #700]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r3, [r4, #704]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r12, [r4, #708]                         /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r5, [r4, #712]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r6, [r4, #716]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	add r5, sp, #480                            /* table = &large_table  (neon-kept.qi:35) */
-	ldr r0, [r5, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r1, [r5, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r2, [r5, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r3, [r5, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r12, [r5, #16]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	str r0, [r4, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r1, [r4, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r2, [r4, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r3, [r4, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r12, [r4, #16]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	add r5, r5, #32                             /* table += FIRST_ROW  (neon-kept.qi:38) */
-	add r4, r4, #32                             /* powers += FIRST_ROW  (neon-kept.qi:39) */
-	mov r0, #640                                /* left = {MANY_ROWS * ROW}  (neon-kept.qi:40) */
+	lsr r12, r12, #20                           /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
+	orr r12, r12, r11, lsl #12                  /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
+	bic r12, r12, #0xfc000000                   /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
+	lsr r4, r11, #14                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
+	orr r4, r4, r2, lsl #18                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
+	bic r4, r4, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
+	lsr r2, r2, #8                              /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
+	orr r2, r2, r1, lsl #24                     /* limb[4] |= (word[4] << 24)  (neon-limbs.qi:17) */
+	ldr r1, [sp, #32]                           /* powers = powers_address  (neon-kept.qi:30) */
+	str r0, [r1, #672]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r3, [r1, #676]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r12, [r1, #680]                         /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r4, [r1, #684]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r2, [r1, #688]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	ldr r0, [sp, #76]                           /* each = value  (neon-words.qi:37) */
+	ldr r2, [sp, #80]                           /* each = value  (neon-words.qi:37) */
+	ldr r3, [sp, #84]                           /* each = value  (neon-words.qi:37) */
+	ldr r12, [sp, #88]                          /* each = value  (neon-words.qi:37) */
+	ldr r4, [sp, #92]                           /* each = value  (neon-words.qi:37) */
+	ldr r5, [sp, #96]                           /* each = value  (neon-words.qi:37) */
+	ldr r6, [sp, #100]                          /* each = value  (neon-words.qi:37) */
+	str r0, [r1, #692]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r2, [r1, #696]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r3, [r1, #700]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r12, [r1, #704]                         /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r4, [r1, #708]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r5, [r1, #712]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r6, [r1, #716]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	add r2, sp, #480                            /* table = &large_table  (neon-kept.qi:35) */
+	ldr r0, [r2, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r3, [r2, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r12, [r2, #8]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r4, [r2, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r5, [r2, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	str r0, [r1, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r3, [r1, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r12, [r1, #8]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r4, [r1, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r5, [r1, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	add r2, r2, #32                             /* table += FIRST_ROW  (neon-kept.qi:38) */
+	add r1, r1, #32                             /* powers += FIRST_ROW  (neon-kept.qi:39) */
+	mov r7, #640                                /* left = {MANY_ROWS * ROW}  (neon-kept.qi:40) */
 .Lagain_3:
-	vld1.8 {d0, d1}, [r5:128]!                  /* piece aligned= mem128[table]; table += 16  (neon-kept.qi:42) */
-	vst1.8 {d0, d1}, [r4]!                      /* mem128[powers] = piece; powers += 16  (neon-kept.qi:43) */
-	subs r0, r0, #16                            /* =? left -= 16  (neon-kept.qi:44) */
+	vld1.8 {d0, d1}, [r2:128]!                  /* piece aligned= mem128[table]; table += 16  (neon-kept.qi:42) */
+	vst1.8 {d0, d1}, [r1]!                      /* mem128[powers] = piece; powers += 16  (neon-kept.qi:43) */
+	subs r7, r7, #16                            /* =? left -= 16  (neon-kept.qi:44) */
 	bne .Lagain_3                               /* goto again if !=  (neon-kept.qi:45) */
 	.cfi_remember_state
 	vmov.i32 q0, #0                             /* return  (neon-kept.qi:46) */
@@ -2570,7 +2526,7 @@ qk_poly1305_expand_neon:
 	vmov.i32 q13, #0                            /* return  (neon-kept.qi:46) */
 	vmov.i32 q14, #0                            /* return  (neon-kept.qi:46) */
 	vmov.i32 q15, #0                            /* return  (neon-kept.qi:46) */
-	mov r1, #0                                  /* return  (neon-kept.qi:46) */
+	mov r0, #0                                  /* return  (neon-kept.qi:46) */
 	mov r2, #0                                  /* return  (neon-kept.qi:46) */
 	mov r3, #0                                  /* return  (neon-kept.qi:46) */
 	mov r12, #0                                 /* return  (neon-kept.qi:46) */
@@ -2637,104 +2593,103 @@ qk_poly1305_absorb_neon:
 	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:67) */
 	beq .Lwhole_4                               /* goto whole if =  (neon-kept.qi:68) */
 	add r1, r1, r2                              /* at = m + len  (neon-kept.qi:69) */
-	mov r4, #1                                  /* block[0] = marker  (neon-words.qi:176) */
-	tst r2, #1                                  /* =? left & 1  (neon-words.qi:178) */
-	ldrbne r12, [r1, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:179) */
-	orrne r4, r12, r4, lsl #8                   /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:180) */
-	tst r2, #2                                  /* =? left & 2  (neon-words.qi:181) */
-	ldrhne r12, [r1, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:182) */
-	orrne r4, r12, r4, lsl #16                  /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:183) */
-	tst r2, #4                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r5, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r5, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r4, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	tst r2, #8                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r2, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r6, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r6, r5                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r5, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	movne r2, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r4, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
+	mov r4, #1                                  /* block[0] = marker  (neon-words.qi:191) */
+	tst r2, #1                                  /* =? left & 1  (neon-words.qi:193) */
+	ldrbne r12, [r1, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
+	orrne r4, r12, r4, lsl #8                   /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
+	tst r2, #2                                  /* =? left & 2  (neon-words.qi:196) */
+	ldrhne r12, [r1, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
+	orrne r4, r12, r4, lsl #16                  /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
+	tst r2, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r5, #0                                  /* each = value  (neon-words.qi:37) */
+	movne r5, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r4, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	tst r2, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r2, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r6, #0                                  /* each = value  (neon-words.qi:37) */
+	movne r6, r5                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r5, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	movne r2, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r4, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
 	mov r12, #0                                 /* top = 0  (neon-kept.qi:71) */
 	b .Lloaded                                  /* goto loaded  (neon-kept.qi:72) */
 .Lwhole_4:
-	ldr r4, [r1, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r5, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r2, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r6, [r1, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r4, [r1, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r5, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r2, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r6, [r1, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 .Lloaded:
-	ldr r1, [r0, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r7, [r0, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r8, [r0, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r9, [r3, #692]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
-	adds r7, r7, r4                             /* carry? sum[0] += addend[0]  (neon-words.qi:71) */
-	ldr r4, [r3, #704]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
-	adcs r1, r1, r5                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	ldr r5, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	adcs r8, r8, r2                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	ldr r2, [r0, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	umull r9, r10, r7, r9                       /* {d0} = x[0] unsigned* r0  (neon-words.qi:95) */
-	ldr r11, [r3, #700]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
-	ldr r14, [r3, #716]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
-	adcs r2, r2, r6                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	umull r4, r6, r7, r4                        /* {d3} = x[0] unsigned* r3  (neon-words.qi:97) */
+	ldr r1, [r0, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r7, [r0, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r8, [r3, #704]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	adds r1, r1, r4                             /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
+	adcs r7, r7, r5                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	ldr r4, [r3, #692]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	ldr r5, [r0, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:82) */
-	ldr r0, [r3, #712]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
-	umlal r9, r10, r1, r14                      /* {d0} += x[1] unsigned* w3  (neon-words.qi:99) */
-	adc r5, r5, r12                             /* sum[4] += top + carry  (neon-words.qi:76) */
-	umlal r4, r6, r1, r11                       /* {d3} += x[1] unsigned* r2  (neon-words.qi:102) */
-	mul r12, r5, r14                            /* d2[0] = x[4] * w3  (neon-words.qi:100) */
-	ldr r11, [r3, #696]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
-	umlal r9, r10, r8, r0                       /* {d0} += x[2] unsigned* w2  (neon-words.qi:104) */
-	umlal r4, r6, r8, r11                       /* {d3} += x[2] unsigned* r1  (neon-words.qi:107) */
-	ldr r11, [r3, #708]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
-	mul r0, r5, r0                              /* d2[1] = x[4] * w2  (neon-words.qi:105) */
-	ldr r14, [r3, #692]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
-	umlal r9, r10, r2, r11                      /* {d0} += x[3] unsigned* w1  (neon-words.qi:109) */
-	umlal r4, r6, r2, r14                       /* {d3} += x[3] unsigned* r0  (neon-words.qi:112) */
-	mul r11, r5, r11                            /* d1[1] = x[4] * w1  (neon-words.qi:110) */
-	mla r6, r5, r14, r6                         /* d3[0] += x[4] * r0  (neon-words.qi:113) */
-	ldr r5, [r3, #696]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
-	umaal r11, r10, r7, r5                      /* {d1} = x[0] unsigned* r1 + d0[0] + d1[1]  (neon-words.qi:116) */
-	umlal r0, r12, r1, r5                       /* {d2} += x[1] unsigned* r1  (neon-words.qi:117) */
-	ldr r5, [r3, #700]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
-	umlal r11, r10, r1, r14                     /* {d1} += x[1] unsigned* r0  (neon-words.qi:118) */
-	ldr r1, [r3, #716]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
-	umlal r0, r12, r7, r5                       /* {d2} += x[0] unsigned* r2  (neon-words.qi:120) */
-	ldr r3, [r3, #712]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
-	umlal r11, r10, r8, r1                      /* {d1} += x[2] unsigned* w3  (neon-words.qi:122) */
-	umlal r0, r12, r8, r14                      /* {d2} += x[2] unsigned* r0  (neon-words.qi:123) */
-	bic r5, r6, #3                              /* fold = top & ~3  (neon-words.qi:82) */
-	ldr r7, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:57) */
-	add r5, r5, r6, lsr #2                      /* fold += (top unsigned>> 2)  (neon-words.qi:83) */
-	umlal r11, r10, r2, r3                      /* {d1} += x[3] unsigned* w2  (neon-words.qi:125) */
-	mov r3, #0                                  /* five = 0  (neon-words.qi:233) */
-	umlal r0, r12, r2, r1                       /* {d2} += x[3] unsigned* w3  (neon-words.qi:126) */
-	add r5, r5, #5                              /* carries[0] += 5  (neon-words.qi:225) */
-	adds r9, r9, r5                             /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:132) */
-	adcs r11, r11, #0                           /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:133) */
-	and r6, r6, #3                              /* top &= 3  (neon-words.qi:84) */
-	adcs r0, r0, r10                            /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:134) */
-	adcs r4, r4, r12                            /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:135) */
-	adc r6, r6, #0                              /* sum[4] = h[4] + 0 + carry  (neon-words.qi:136) */
-	tst r6, #4                                  /* =? h[4] & 4  (neon-words.qi:234) */
-	moveq r3, #5                                /* five = 5 if =  (neon-words.qi:235) */
-	subs r9, r9, r3                             /* carry? word[0] -= five  (neon-words.qi:236) */
-	str r9, [r7, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r11, r11, #0                           /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r11, [r7, #4]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r0, r0, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	sbcs r4, r4, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r4, [r7, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r0, [r7, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r6, r6, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	and r6, r6, #3                              /* h[4] &= 3  (neon-kept.qi:59) */
-	str r6, [r7, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
+	umull r4, r9, r1, r4                        /* {d0} = x[0] unsigned* r0  (neon-words.qi:101) */
+	ldr r10, [r3, #716]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	ldr r11, [r3, #700]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	adcs r5, r5, r2                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	umull r2, r8, r1, r8                        /* {d3} = x[0] unsigned* r3  (neon-words.qi:103) */
+	ldr r14, [r0, #12]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	umlal r4, r9, r7, r10                       /* {d0} += x[1] unsigned* w3  (neon-words.qi:105) */
+	ldr r0, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	adcs r14, r14, r6                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	ldr r6, [r3, #712]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	umlal r2, r8, r7, r11                       /* {d3} += x[1] unsigned* r2  (neon-words.qi:108) */
+	adc r0, r0, r12                             /* sum[4] += top + carry  (neon-words.qi:75) */
+	umlal r4, r9, r5, r6                        /* {d0} += x[2] unsigned* w2  (neon-words.qi:110) */
+	ldr r12, [r3, #696]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	mul r6, r0, r6                              /* d2[1] = x[4] * w2  (neon-words.qi:111) */
+	umlal r2, r8, r5, r12                       /* {d3} += x[2] unsigned* r1  (neon-words.qi:113) */
+	ldr r12, [r3, #708]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	mul r10, r0, r10                            /* d2[0] = x[4] * w3  (neon-words.qi:106) */
+	ldr r11, [r3, #692]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	umlal r4, r9, r14, r12                      /* {d0} += x[3] unsigned* w1  (neon-words.qi:115) */
+	umlal r2, r8, r14, r11                      /* {d3} += x[3] unsigned* r0  (neon-words.qi:118) */
+	mul r12, r0, r12                            /* d1[1] = x[4] * w1  (neon-words.qi:116) */
+	mla r8, r0, r11, r8                         /* d3[0] += x[4] * r0  (neon-words.qi:119) */
+	ldr r0, [r3, #696]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	umaal r12, r9, r1, r0                       /* {d1} = x[0] unsigned* r1 + d0[0] + d1[1]  (neon-words.qi:122) */
+	umlal r6, r10, r7, r0                       /* {d2} += x[1] unsigned* r1  (neon-words.qi:123) */
+	ldr r0, [r3, #700]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	umlal r12, r9, r7, r11                      /* {d1} += x[1] unsigned* r0  (neon-words.qi:124) */
+	ldr r7, [r3, #716]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	umlal r6, r10, r1, r0                       /* {d2} += x[0] unsigned* r2  (neon-words.qi:126) */
+	bic r0, r8, #3                              /* fold = top & ~3  (neon-words.qi:88) */
+	ldr r1, [r3, #712]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	umlal r12, r9, r5, r7                       /* {d1} += x[2] unsigned* w3  (neon-words.qi:128) */
+	add r0, r0, r8, lsr #2                      /* fold += (top unsigned>> 2)  (neon-words.qi:89) */
+	umlal r6, r10, r5, r11                      /* {d2} += x[2] unsigned* r0  (neon-words.qi:129) */
+	umlal r12, r9, r14, r1                      /* {d1} += x[3] unsigned* w2  (neon-words.qi:131) */
+	umlal r6, r10, r14, r7                      /* {d2} += x[3] unsigned* w3  (neon-words.qi:132) */
+	add r0, r0, #5                              /* carries[0] += 5  (neon-words.qi:240) */
+	mov r1, #0                                  /* five = 0  (neon-words.qi:248) */
+	ldr r3, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:57) */
+	adds r4, r4, r0                             /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:138) */
+	adcs r12, r12, #0                           /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:139) */
+	adcs r6, r6, r9                             /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:140) */
+	adcs r2, r2, r10                            /* carry? sum[3] = h[3] + carries[2] + carry  (neon-words.qi:141) */
+	and r8, r8, #3                              /* top &= 3  (neon-words.qi:90) */
+	adc r8, r8, #0                              /* sum[4] = h[4] + 0 + carry  (neon-words.qi:142) */
+	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:249) */
+	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:250) */
+	subs r4, r4, r1                             /* carry? word[0] -= small  (neon-words.qi:80) */
+	sbcs r12, r12, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r12, [r3, #4]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r4, [r3, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r6, r6, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r6, [r3, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r2, r2, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r2, [r3, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r8, r8, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	and r8, r8, #3                              /* h[4] &= 3  (neon-kept.qi:59) */
+	str r8, [r3, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	.cfi_remember_state
 	mov r0, #0                                  /* return  (neon-kept.qi:148) */
 	mov r1, #0                                  /* return  (neon-kept.qi:148) */
 	mov r2, #0                                  /* return  (neon-kept.qi:148) */
-	mov r3, #0                                  /* return  (neon-kept.qi:148) */
 	mov r12, #0                                 /* return  (neon-kept.qi:148) */
 	mov r14, #0                                 /* return  (neon-kept.qi:148) */
 	add sp, sp, #12                             /* return  (neon-kept.qi:148) */
@@ -2743,34 +2698,35 @@ qk_poly1305_absorb_neon:
 	.cfi_restore_state
 .Lempty:
 	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:150) */
-	ldr r9, [r0, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r11, [r0, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r1, [r0, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r4, [r0, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r6, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	adds r9, r9, #5                             /* carry? sum[0] += addend[0]  (neon-words.qi:71) */
-	adcs r11, r11, #0                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	adcs r1, r1, #0                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	adcs r4, r4, #0                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	adc r6, r6, #0                              /* sum[4] += top + carry  (neon-words.qi:76) */
+	ldr r4, [r0, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r12, [r0, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r6, [r0, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r2, [r0, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r8, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	adds r4, r4, #5                             /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
+	adcs r12, r12, #0                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	adcs r6, r6, #0                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	adcs r2, r2, #0                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	adc r8, r8, #0                              /* sum[4] += top + carry  (neon-words.qi:75) */
 	ldr r0, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:57) */
-	mov r2, #0                                  /* five = 0  (neon-words.qi:233) */
-	tst r6, #4                                  /* =? h[4] & 4  (neon-words.qi:234) */
-	moveq r2, #5                                /* five = 5 if =  (neon-words.qi:235) */
-	subs r9, r9, r2                             /* carry? word[0] -= five  (neon-words.qi:236) */
-	sbcs r11, r11, #0                           /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	sbcs r1, r1, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	sbcs r4, r4, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	sbcs r6, r6, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	and r6, r6, #3                              /* h[4] &= 3  (neon-kept.qi:59) */
-	str r9, [r0, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r11, [r0, #4]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r1, [r0, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r4, [r0, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r6, [r0, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
+	mov r1, #0                                  /* five = 0  (neon-words.qi:248) */
+	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:249) */
+	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:250) */
+	subs r4, r4, r1                             /* carry? word[0] -= small  (neon-words.qi:80) */
+	sbcs r12, r12, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	sbcs r6, r6, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	sbcs r2, r2, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	sbcs r8, r8, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	and r8, r8, #3                              /* h[4] &= 3  (neon-kept.qi:59) */
+	str r4, [r0, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r12, [r0, #4]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r6, [r0, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r2, [r0, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r8, [r0, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	.cfi_remember_state
 	mov r1, #0                                  /* return  (neon-kept.qi:154) */
 	mov r2, #0                                  /* return  (neon-kept.qi:154) */
+	mov r12, #0                                 /* return  (neon-kept.qi:154) */
 	add sp, sp, #12                             /* return  (neon-kept.qi:154) */
 	.cfi_def_cfa_offset 36
 	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:154) */
@@ -2807,70 +2763,70 @@ qk_poly1305_absorb_neon:
 	bic sp, sp, #15                             /* entry  (neon-kept.qi:155) */
 	str r12, [sp, #1152]                        /* entry  (neon-kept.qi:155) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
-	str r0, [sp, #32]                           /* each = value  (neon-words.qi:38) */
-	mov r10, r1                                 /* each = value  (neon-words.qi:38) */
-	mov r4, r2                                  /* each = value  (neon-words.qi:38) */
-	mov r8, r3                                  /* each = value  (neon-words.qi:38) */
-	mov r2, #7                                  /* each = value  (neon-words.qi:38) */
-	ldr r1, [r0, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r6, [r0, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r11, [r0, #8]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r5, [r0, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r0, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	add r3, r10, r4                             /* last = in + left  (neon-passes.qi:158) */
-	sub r3, r3, #16                             /* last -= 16  (neon-passes.qi:159) */
-	mov r12, #0x1000000                         /* pad = PAD  (neon-passes.qi:160) */
-	tst r4, #15                                 /* =? left & 15  (neon-passes.qi:161) */
-	beq .Lwhole_5                               /* goto whole if =  (neon-passes.qi:162) */
-	add r3, r3, #16                             /* last += 16  (neon-passes.qi:163) */
-	mov r12, #1                                 /* block[0] = marker  (neon-words.qi:176) */
-	tst r4, #1                                  /* =? left & 1  (neon-words.qi:178) */
-	ldrbne r7, [r3, #-1]!                       /* at += -1; piece = mem8[at] if !=  (neon-words.qi:179) */
-	orrne r12, r7, r12, lsl #8                  /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:180) */
-	tst r4, #2                                  /* =? left & 2  (neon-words.qi:181) */
-	ldrhne r7, [r3, #-2]!                       /* at += -2; piece = mem16[at] if !=  (neon-words.qi:182) */
-	orrne r12, r7, r12, lsl #16                 /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:183) */
-	tst r4, #4                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r7, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r7, r12                               /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r12, [r3, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	tst r4, #8                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r9, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r14, #0                                 /* each = value  (neon-words.qi:38) */
-	movne r14, r7                               /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r7, [r3, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	movne r9, r12                               /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r12, [r3, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	bic r3, r4, #15                             /* left &= ~15  (neon-passes.qi:165) */
-	add r4, r3, #16                             /* left += 16  (neon-passes.qi:166) */
-	add r3, sp, #0                              /* last = &partial_block  (neon-passes.qi:167) */
-	str r12, [r3, #0]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r7, [r3, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r9, [r3, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r14, [r3, #12]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	mov r12, #0                                 /* pad = {0 if marker else PAD}  (neon-passes.qi:169) */
+	str r0, [sp, #32]                           /* each = value  (neon-words.qi:37) */
+	mov r1, r1                                  /* each = value  (neon-words.qi:37) */
+	mov r7, r2                                  /* each = value  (neon-words.qi:37) */
+	mov r2, r3                                  /* each = value  (neon-words.qi:37) */
+	mov r6, #7                                  /* each = value  (neon-words.qi:37) */
+	ldr r10, [r0, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r9, [r0, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r11, [r0, #8]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r5, [r0, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r0, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:13) */
+	sub r3, r3, #16                             /* last -= 16  (neon-passes.qi:14) */
+	mov r12, #0x1000000                         /* pad = PAD  (neon-passes.qi:15) */
+	tst r7, #15                                 /* =? left & 15  (neon-passes.qi:16) */
+	beq .Lwhole_5                               /* goto whole if =  (neon-passes.qi:17) */
+	add r3, r3, #16                             /* last += 16  (neon-passes.qi:18) */
+	mov r4, #1                                  /* block[0] = marker  (neon-words.qi:191) */
+	tst r7, #1                                  /* =? left & 1  (neon-words.qi:193) */
+	ldrbne r12, [r3, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
+	orrne r4, r12, r4, lsl #8                   /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
+	tst r7, #2                                  /* =? left & 2  (neon-words.qi:196) */
+	ldrhne r12, [r3, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
+	orrne r4, r12, r4, lsl #16                  /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
+	tst r7, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r12, #0                                 /* each = value  (neon-words.qi:37) */
+	movne r12, r4                               /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r4, [r3, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	tst r7, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r8, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r14, #0                                 /* each = value  (neon-words.qi:37) */
+	movne r14, r12                              /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r12, [r3, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	movne r8, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r4, [r3, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	bic r7, r7, #15                             /* left &= ~15  (neon-passes.qi:20) */
+	add r7, r7, #16                             /* left += 16  (neon-passes.qi:21) */
+	add r3, sp, #0                              /* last = &partial_block  (neon-passes.qi:22) */
+	str r4, [r3, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r12, [r3, #4]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r8, [r3, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r14, [r3, #12]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	mov r12, #0                                 /* pad = {0 if marker else PAD}  (neon-passes.qi:24) */
 .Lwhole_5:
-	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:171) */
-	str r3, [sp, #48]                           /* last_odd = last  (neon-passes.qi:252) */
-	add r3, r10, r4                             /* last = in + left  (neon-passes.qi:253) */
-	sub r3, r3, #32                             /* last -= 32  (neon-passes.qi:254) */
-	str r3, [sp, #52]                           /* last_even = last  (neon-passes.qi:255) */
-	bl .Lpasses                                 /* call passes  (neon-passes.qi:256) */
-	mov r1, #0                                  /* five = 0  (neon-words.qi:233) */
-	tst r0, #4                                  /* =? h[4] & 4  (neon-words.qi:234) */
-	ldr r3, [sp, #32]                           /* to = accumulator_address  (neon-kept.qi:57) */
-	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:235) */
-	subs r2, r2, r1                             /* carry? word[0] -= five  (neon-words.qi:236) */
-	sbcs r7, r7, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	sbcs r11, r11, #0                           /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r11, [r3, #8]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r7, [r3, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r5, r5, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r5, [r3, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r10, r0, #0                            /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r2, [r3, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	and r10, r10, #3                            /* h[4] &= 3  (neon-kept.qi:59) */
-	str r10, [r3, #16]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
+	str r12, [sp, #44]                          /* last_pad = pad  (neon-passes.qi:26) */
+	str r3, [sp, #48]                           /* last_odd = last  (neon-passes.qi:111) */
+	add r3, r1, r7                              /* last = in + left  (neon-passes.qi:112) */
+	sub r3, r3, #32                             /* last -= 32  (neon-passes.qi:113) */
+	str r3, [sp, #52]                           /* last_even = last  (neon-passes.qi:114) */
+	bl .Lpasses                                 /* call passes  (neon-passes.qi:115) */
+	mov r0, #0                                  /* five = 0  (neon-words.qi:248) */
+	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:249) */
+	ldr r1, [sp, #32]                           /* to = accumulator_address  (neon-kept.qi:57) */
+	moveq r0, #5                                /* five = 5 if =  (neon-words.qi:250) */
+	subs r3, r3, r0                             /* carry? word[0] -= small  (neon-words.qi:80) */
+	sbcs r12, r12, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	sbcs r11, r11, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r11, [r1, #8]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r12, [r1, #4]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r2, r2, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r2, [r1, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r0, r8, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r3, [r1, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	and r0, r0, #3                              /* h[4] &= 3  (neon-kept.qi:59) */
+	str r0, [r1, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	.cfi_remember_state
 	vmov.i32 q0, #0                             /* return  (neon-kept.qi:162) */
 	vmov.i32 q1, #0                             /* return  (neon-kept.qi:162) */
@@ -2885,8 +2841,8 @@ qk_poly1305_absorb_neon:
 	vmov.i32 q14, #0                            /* return  (neon-kept.qi:162) */
 	vmov.i32 q15, #0                            /* return  (neon-kept.qi:162) */
 	mov r0, #0                                  /* return  (neon-kept.qi:162) */
-	mov r1, #0                                  /* return  (neon-kept.qi:162) */
 	mov r2, #0                                  /* return  (neon-kept.qi:162) */
+	mov r3, #0                                  /* return  (neon-kept.qi:162) */
 	mov r12, #0                                 /* return  (neon-kept.qi:162) */
 	mov r12, sp                                 /* return  (neon-kept.qi:162) */
 	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon-kept.qi:162) */
@@ -2926,39 +2882,39 @@ qk_poly1305_absorb_neon:
 	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:67) */
 	beq .Lwhole_6                               /* goto whole if =  (neon-kept.qi:68) */
 	add r12, r1, r2                             /* at = m + len  (neon-kept.qi:69) */
-	mov r4, #1                                  /* block[0] = marker  (neon-words.qi:176) */
-	tst r2, #1                                  /* =? left & 1  (neon-words.qi:178) */
-	ldrbne r5, [r12, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:179) */
-	orrne r4, r5, r4, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:180) */
-	tst r2, #2                                  /* =? left & 2  (neon-words.qi:181) */
-	ldrhne r5, [r12, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:182) */
-	orrne r4, r5, r4, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:183) */
-	tst r2, #4                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r5, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r5, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r4, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	tst r2, #8                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r2, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r6, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r6, r5                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r5, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	movne r2, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r4, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
+	mov r4, #1                                  /* block[0] = marker  (neon-words.qi:191) */
+	tst r2, #1                                  /* =? left & 1  (neon-words.qi:193) */
+	ldrbne r5, [r12, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
+	orrne r4, r5, r4, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
+	tst r2, #2                                  /* =? left & 2  (neon-words.qi:196) */
+	ldrhne r5, [r12, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
+	orrne r4, r5, r4, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
+	tst r2, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r5, #0                                  /* each = value  (neon-words.qi:37) */
+	movne r5, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r4, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	tst r2, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r2, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r6, #0                                  /* each = value  (neon-words.qi:37) */
+	movne r6, r5                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r5, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	movne r2, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r4, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
 	mov r12, #0                                 /* top = 0  (neon-kept.qi:71) */
 	b .Lloaded_2                                /* goto loaded  (neon-kept.qi:72) */
 .Lwhole_6:
-	ldr r4, [r1, #48]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r5, [r1, #52]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r2, [r1, #56]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r6, [r1, #60]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r4, [r1, #48]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r5, [r1, #52]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r2, [r1, #56]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r6, [r1, #60]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 .Lloaded_2:
-	ldr r7, [r1, #40]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r7, [r1, #40]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	lsr r8, r5, #20                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	ldr r9, [r1, #36]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r9, [r1, #36]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	orr r8, r8, r2, lsl #12                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
 	lsr r2, r2, #14                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
 	orr r2, r2, r6, lsl #18                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	ldr r10, [r1, #44]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r10, [r1, #44]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	bic r8, r8, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
 	lsr r11, r9, #20                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
 	orr r11, r11, r7, lsl #12                   /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
@@ -2986,7 +2942,7 @@ qk_poly1305_absorb_neon:
 	add r12, r11, r11, lsl #2                   /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
 	vmov d6, r11, r7                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
 	ldr r7, [r3, #16]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	ldr r11, [r1, #32]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r11, [r1, #32]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	vmull.u32 q8, d0, d3                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
 	vmov d7, r12, r5                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
 	lsr r12, r10, #8                            /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
@@ -3010,23 +2966,23 @@ qk_poly1305_absorb_neon:
 	vmov d23, r5, r10                           /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
 	vmlal.u32 q2, d1, d19                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	bic r2, r2, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	ldr r10, [r1, #12]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r10, [r1, #12]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	lsr r7, r11, #26                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
 	add r5, r5, r5, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
 	vmov d26, r12, r6                           /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
 	vmull.u32 q14, d0, d23                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	ldr r11, [r1, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r11, [r1, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	vmov d0, r5, r4                             /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	ldr r12, [r0, #8]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r4, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r12, [r0, #8]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r4, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	vmlal.u32 q12, d1, d7                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmov d27, r14, r8                           /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
 	vmlal.u32 q8, d26, d19                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	ldr r5, [r1, #20]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r5, [r1, #20]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	orr r7, r7, r9, lsl #6                      /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	ldr r6, [r1, #24]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r6, [r1, #24]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	bic r7, r7, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	ldr r8, [r0, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r8, [r0, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	vmlal.u32 q10, d1, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmlal.u32 q10, d26, d27                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmlal.u32 q10, d22, d2                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
@@ -3035,31 +2991,31 @@ qk_poly1305_absorb_neon:
 	vmlal.u32 q2, d26, d7                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmlal.u32 q2, d22, d23                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmlal.u32 q12, d22, d3                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	ldr r2, [r0, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r7, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r2, [r0, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r7, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	vmlal.u32 q8, d22, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	ldr r9, [r1, #28]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	adds r2, r2, r11                            /* carry? sum[0] += addend[0]  (neon-words.qi:71) */
+	ldr r9, [r1, #28]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	adds r2, r2, r11                            /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
 	lsr r11, r5, #20                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	adcs r8, r8, r4                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
+	adcs r8, r8, r4                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
 	lsr r4, r6, #14                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
 	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:107) */
-	ldr r1, [r1, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r1, [r1, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	vmlal.u32 q2, d27, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	adcs r12, r12, r7                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
+	adcs r12, r12, r7                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
 	orr r4, r4, r9, lsl #18                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
 	bic r7, r1, #0xfc000000                     /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
 	vmlal.u32 q8, d27, d23                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	orr r11, r11, r6, lsl #12                   /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
 	vmlal.u32 q14, d1, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	lsr r1, r1, #26                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	ldr r6, [r0, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r6, [r0, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	bic r4, r4, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
 	ldr r14, [r3, #112]                         /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
 	orr r1, r1, r5, lsl #6                      /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
 	ldr r5, [r3, #672]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
 	vmlal.u32 q12, d27, d2                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	adcs r6, r6, r10                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
+	adcs r6, r6, r10                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
 	lsr r9, r9, #8                              /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
 	lsr r10, r12, #14                           /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
 	bic r1, r1, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
@@ -3070,7 +3026,7 @@ qk_poly1305_absorb_neon:
 	lsr r5, r6, #8                              /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
 	bic r11, r11, #0xfc000000                   /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
 	ldr r6, [r3, #176]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	ldr r0, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r0, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	vmov d2, r10, r4                            /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
 	ldr r4, [r3, #684]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
 	lsr r10, r8, #20                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
@@ -3083,7 +3039,7 @@ qk_poly1305_absorb_neon:
 	add r7, r6, r6, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
 	add r14, r12, r12, lsl #2                   /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
 	vmlal.u32 q14, d27, d6                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	adc r0, r0, #1                              /* sum[4] += top + carry  (neon-words.qi:76) */
+	adc r0, r0, #1                              /* sum[4] += top + carry  (neon-words.qi:75) */
 	orr r9, r9, #0x1000000                      /* limb[i][4] |= PAD  (neon-kept.qi:113) */
 	vmov d6, r10, r11                           /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
 	ldr r10, [r3, #160]                         /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
@@ -3150,9 +3106,9 @@ qk_poly1305_absorb_neon:
 	lsr r9, r5, #24                             /* h[4] = low[4] unsigned>> 24  (neon-limbs.qi:103) */
 	add r9, r9, r4, lsr #18                     /* h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:104) */
 	mov r10, #320                               /* weight = 320  (neon-limbs.qi:101) */
-	bic r11, r9, #3                             /* fold = top & ~3  (neon-words.qi:82) */
+	bic r11, r9, #3                             /* fold = top & ~3  (neon-words.qi:88) */
 	umlal r2, r3, r6, r10                       /* high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:102) */
-	add r11, r11, r9, lsr #2                    /* fold += (top unsigned>> 2)  (neon-words.qi:83) */
+	add r11, r11, r9, lsr #2                    /* fold += (top unsigned>> 2)  (neon-words.qi:89) */
 	lsr r6, r7, #6                              /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
 	lsr r10, r0, #12                            /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
 	add r11, r11, #5                            /* fold += 5  (neon-limbs.qi:106) */
@@ -3164,28 +3120,28 @@ qk_poly1305_absorb_neon:
 	orr r14, r14, r4, lsl #14                   /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
 	adcs r12, r10, r12, lsl #14                 /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
 	adcs r6, r14, r5, lsl #8                    /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
-	and r9, r9, #3                              /* top &= 3  (neon-words.qi:84) */
+	and r9, r9, #3                              /* top &= 3  (neon-words.qi:90) */
 	adc r9, r9, #0                              /* h[4] += carry  (neon-limbs.qi:115) */
 	adds r7, r7, r2                             /* carry? h[0] += low[0]  (neon-limbs.qi:116) */
 	adcs r0, r0, r3                             /* carry? h[1] += high[0] + carry  (neon-limbs.qi:117) */
 	ldr r2, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:57) */
 	adcs r12, r12, r8, lsr #6                   /* carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:118) */
 	adcs r6, r6, r1, lsr #12                    /* carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:119) */
-	mov r1, #0                                  /* five = 0  (neon-words.qi:233) */
+	mov r1, #0                                  /* five = 0  (neon-words.qi:248) */
 	adc r9, r9, #0                              /* h[4] += carry  (neon-limbs.qi:120) */
-	tst r9, #4                                  /* =? h[4] & 4  (neon-words.qi:234) */
-	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:235) */
-	subs r7, r7, r1                             /* carry? word[0] -= five  (neon-words.qi:236) */
-	sbcs r0, r0, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r7, [r2, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r0, [r2, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r12, r12, #0                           /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	sbcs r6, r6, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r6, [r2, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r12, [r2, #8]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r9, r9, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
+	tst r9, #4                                  /* =? h[4] & 4  (neon-words.qi:249) */
+	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:250) */
+	subs r7, r7, r1                             /* carry? word[0] -= small  (neon-words.qi:80) */
+	sbcs r0, r0, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r7, [r2, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r0, [r2, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r12, r12, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	sbcs r6, r6, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r6, [r2, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r12, [r2, #8]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r9, r9, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
 	and r9, r9, #3                              /* h[4] &= 3  (neon-kept.qi:59) */
-	str r9, [r2, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
+	str r9, [r2, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	.cfi_remember_state
 	vmov.i32 q0, #0                             /* return  (neon-kept.qi:165) */
 	vmov.i32 q1, #0                             /* return  (neon-kept.qi:165) */
@@ -3229,37 +3185,37 @@ qk_poly1305_absorb_neon:
 	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:67) */
 	beq .Lwhole_7                               /* goto whole if =  (neon-kept.qi:68) */
 	add r12, r1, r2                             /* at = m + len  (neon-kept.qi:69) */
-	mov r4, #1                                  /* block[0] = marker  (neon-words.qi:176) */
-	tst r2, #1                                  /* =? left & 1  (neon-words.qi:178) */
-	ldrbne r5, [r12, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:179) */
-	orrne r4, r5, r4, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:180) */
-	tst r2, #2                                  /* =? left & 2  (neon-words.qi:181) */
-	ldrhne r5, [r12, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:182) */
-	orrne r4, r5, r4, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:183) */
-	tst r2, #4                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r5, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r5, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r4, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	tst r2, #8                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r2, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r6, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r6, r5                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r5, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	movne r2, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r4, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
+	mov r4, #1                                  /* block[0] = marker  (neon-words.qi:191) */
+	tst r2, #1                                  /* =? left & 1  (neon-words.qi:193) */
+	ldrbne r5, [r12, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
+	orrne r4, r5, r4, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
+	tst r2, #2                                  /* =? left & 2  (neon-words.qi:196) */
+	ldrhne r5, [r12, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
+	orrne r4, r5, r4, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
+	tst r2, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r5, #0                                  /* each = value  (neon-words.qi:37) */
+	movne r5, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r4, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	tst r2, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r2, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r6, #0                                  /* each = value  (neon-words.qi:37) */
+	movne r6, r5                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r5, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	movne r2, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r4, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
 	mov r12, #0                                 /* top = 0  (neon-kept.qi:71) */
 	b .Lloaded_3                                /* goto loaded  (neon-kept.qi:72) */
 .Lwhole_7:
-	ldr r4, [r1, #32]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r5, [r1, #36]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r2, [r1, #40]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r6, [r1, #44]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r4, [r1, #32]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r5, [r1, #36]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r2, [r1, #40]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r6, [r1, #44]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 .Lloaded_3:
-	ldr r7, [r1, #20]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r7, [r1, #20]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	lsr r8, r5, #20                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
 	orr r8, r8, r2, lsl #12                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	ldr r9, [r1, #24]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r10, [r1, #28]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r9, [r1, #24]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r10, [r1, #28]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	lsr r2, r2, #14                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
 	orr r2, r2, r6, lsl #18                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
 	lsr r6, r6, #8                              /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
@@ -3284,7 +3240,7 @@ qk_poly1305_absorb_neon:
 	vmov d2, r9, r2                             /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
 	add r2, r14, r14, lsl #2                    /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
 	vmull.u32 q2, d1, d0                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	ldr r9, [r1, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r9, [r1, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	vmov d3, r8, r14                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
 	add r8, r8, r8, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
 	bic r14, r4, #0xfc000000                    /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
@@ -3307,7 +3263,7 @@ qk_poly1305_absorb_neon:
 	vmull.u32 q11, d1, d17                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
 	orr r4, r4, r5, lsl #6                      /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
 	add r8, r8, r8, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	ldr r2, [r0, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r2, [r0, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	add r9, r9, r9, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
 	vmov d21, r9, r8                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
 	vmull.u32 q12, d1, d20                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
@@ -3315,38 +3271,38 @@ qk_poly1305_absorb_neon:
 	vmov d26, r10, r6                           /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
 	vmlal.u32 q12, d2, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	add r6, r7, r7, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	ldr r8, [r0, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r8, [r0, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	bic r4, r4, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
 	vmlal.u32 q2, d2, d20                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	ldr r9, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r9, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	vmov d27, r7, r5                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
 	vmlal.u32 q12, d26, d21                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	ldr r7, [r3, #160]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
 	vmull.u32 q14, d1, d27                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
 	vmlal.u32 q14, d2, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	ldr r10, [r1, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r11, [r0, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r10, [r1, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r11, [r0, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	bic r12, r12, #0xfc000000                   /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
 	vmov d1, r12, r4                            /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
 	add r5, r5, r5, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
 	vmlal.u32 q9, d2, d21                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmlal.u32 q14, d26, d20                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	ldr r12, [r1, #12]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r12, [r1, #12]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	vmov d21, r6, r5                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	adds r2, r2, r10                            /* carry? sum[0] += addend[0]  (neon-words.qi:71) */
+	adds r2, r2, r10                            /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
 	ldr r4, [r3, #112]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	ldr r5, [r0, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r5, [r0, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	vmlal.u32 q11, d2, d27                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmlal.u32 q11, d26, d0                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmlal.u32 q11, d7, d16                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmlal.u32 q11, d1, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	ldr r1, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r1, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	ldr r6, [r3, #672]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
 	vmlal.u32 q9, d26, d21                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	adcs r11, r11, r9                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
+	adcs r11, r11, r9                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
 	ldr r9, [r3, #684]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	ldr r10, [r0, #16]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	adcs r5, r5, r1                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
+	ldr r10, [r0, #16]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	adcs r5, r5, r1                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
 	vmov d2, r4, r6                             /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
 	ldr r1, [r3, #688]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
 	lsr r4, r11, #20                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
@@ -3357,7 +3313,7 @@ qk_poly1305_absorb_neon:
 	orr r4, r4, r5, lsl #12                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
 	bic r4, r4, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
 	vmov d3, r7, r9                             /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	mov r14, #0                                 /* each = value  (neon-words.qi:38) */
+	mov r14, #0                                 /* each = value  (neon-words.qi:37) */
 	vmlal.u32 q2, d26, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	add r9, r9, r9, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
 	vmov d6, r14, r4                            /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
@@ -3366,15 +3322,15 @@ qk_poly1305_absorb_neon:
 	vmov d0, r7, r9                             /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
 	vmlal.u32 q14, d1, d17                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	ldr r4, [r3, #676]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	adcs r8, r8, r12                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
+	adcs r8, r8, r12                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
 	lsr r12, r5, #14                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	adc r10, r10, #1                            /* sum[4] += top + carry  (neon-words.qi:76) */
+	adc r10, r10, #1                            /* sum[4] += top + carry  (neon-words.qi:75) */
 	lsr r5, r2, #26                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
 	ldr r7, [r3, #144]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
 	vmov d16, r6, r4                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
 	ldr r9, [r3, #680]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
 	vmlal.u32 q2, d7, d17                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	mov r14, #0                                 /* each = value  (neon-words.qi:38) */
+	mov r14, #0                                 /* each = value  (neon-words.qi:37) */
 	orr r12, r12, r8, lsl #18                   /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
 	add r4, r4, r4, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
 	lsr r8, r8, #8                              /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
@@ -3382,7 +3338,7 @@ qk_poly1305_absorb_neon:
 	vmlal.u32 q9, d6, d0                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
 	bic r12, r12, #0xfc000000                   /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
 	vmov d7, r14, r12                           /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
-	mov r12, #0                                 /* each = value  (neon-words.qi:38) */
+	mov r12, #0                                 /* each = value  (neon-words.qi:37) */
 	vmlal.u32 q14, d6, d16                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
 	bic r2, r2, #0xfc000000                     /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
 	add r14, r9, r9, lsl #2                     /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
@@ -3403,8 +3359,8 @@ qk_poly1305_absorb_neon:
 	vmlal.u32 q2, d6, d2                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
 	vmov d21, r7, r14                           /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
 	vmlal.u32 q2, d7, d20                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	mov r3, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r12, #0                                 /* each = value  (neon-words.qi:38) */
+	mov r3, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r12, #0                                 /* each = value  (neon-words.qi:37) */
 	vmlal.u32 q11, d6, d17                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
 	vmov d26, r12, r2                           /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
 	vmlal.u32 q11, d7, d16                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
@@ -3442,9 +3398,9 @@ qk_poly1305_absorb_neon:
 	lsr r10, r7, #24                            /* h[4] = low[4] unsigned>> 24  (neon-limbs.qi:103) */
 	add r10, r10, r3, lsr #18                   /* h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:104) */
 	mov r9, #320                                /* weight = 320  (neon-limbs.qi:101) */
-	bic r11, r10, #3                            /* fold = top & ~3  (neon-words.qi:82) */
+	bic r11, r10, #3                            /* fold = top & ~3  (neon-words.qi:88) */
 	umlal r5, r6, r8, r9                        /* high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:102) */
-	add r11, r11, r10, lsr #2                   /* fold += (top unsigned>> 2)  (neon-words.qi:83) */
+	add r11, r11, r10, lsr #2                   /* fold += (top unsigned>> 2)  (neon-words.qi:89) */
 	lsr r8, r0, #6                              /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
 	lsr r9, r12, #12                            /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
 	add r11, r11, #5                            /* fold += 5  (neon-limbs.qi:106) */
@@ -3456,28 +3412,28 @@ qk_poly1305_absorb_neon:
 	orr r14, r14, r3, lsl #14                   /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
 	adcs r2, r9, r2, lsl #14                    /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
 	adcs r8, r14, r7, lsl #8                    /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
-	and r10, r10, #3                            /* top &= 3  (neon-words.qi:84) */
+	and r10, r10, #3                            /* top &= 3  (neon-words.qi:90) */
 	adc r10, r10, #0                            /* h[4] += carry  (neon-limbs.qi:115) */
 	adds r0, r0, r5                             /* carry? h[0] += low[0]  (neon-limbs.qi:116) */
 	adcs r11, r11, r6                           /* carry? h[1] += high[0] + carry  (neon-limbs.qi:117) */
 	ldr r3, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:57) */
 	adcs r2, r2, r1, lsr #6                     /* carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:118) */
 	adcs r8, r8, r4, lsr #12                    /* carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:119) */
-	mov r1, #0                                  /* five = 0  (neon-words.qi:233) */
+	mov r1, #0                                  /* five = 0  (neon-words.qi:248) */
 	adc r10, r10, #0                            /* h[4] += carry  (neon-limbs.qi:120) */
-	tst r10, #4                                 /* =? h[4] & 4  (neon-words.qi:234) */
-	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:235) */
-	subs r0, r0, r1                             /* carry? word[0] -= five  (neon-words.qi:236) */
-	sbcs r11, r11, #0                           /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r0, [r3, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r11, [r3, #4]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r2, r2, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	sbcs r8, r8, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r8, [r3, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r2, [r3, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r10, r10, #0                           /* carry? each -= 0 - carry  (neon-words.qi:238) */
+	tst r10, #4                                 /* =? h[4] & 4  (neon-words.qi:249) */
+	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:250) */
+	subs r0, r0, r1                             /* carry? word[0] -= small  (neon-words.qi:80) */
+	sbcs r11, r11, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r0, [r3, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r11, [r3, #4]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r2, r2, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	sbcs r8, r8, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r8, [r3, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r2, [r3, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r10, r10, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
 	and r10, r10, #3                            /* h[4] &= 3  (neon-kept.qi:59) */
-	str r10, [r3, #16]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
+	str r10, [r3, #16]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	.cfi_remember_state
 	vmov.i32 q0, #0                             /* return  (neon-kept.qi:168) */
 	vmov.i32 q1, #0                             /* return  (neon-kept.qi:168) */
@@ -3521,177 +3477,177 @@ qk_poly1305_absorb_neon:
 	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:67) */
 	beq .Lwhole_8                               /* goto whole if =  (neon-kept.qi:68) */
 	add r12, r1, r2                             /* at = m + len  (neon-kept.qi:69) */
-	mov r4, #1                                  /* block[0] = marker  (neon-words.qi:176) */
-	tst r2, #1                                  /* =? left & 1  (neon-words.qi:178) */
-	ldrbne r5, [r12, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:179) */
-	orrne r4, r5, r4, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:180) */
-	tst r2, #2                                  /* =? left & 2  (neon-words.qi:181) */
-	ldrhne r5, [r12, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:182) */
-	orrne r4, r5, r4, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:183) */
-	tst r2, #4                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r5, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r5, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r4, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	tst r2, #8                                  /* =? left & {4 * words}  (neon-words.qi:185) */
-	mov r2, #0                                  /* each = value  (neon-words.qi:38) */
-	mov r6, #0                                  /* each = value  (neon-words.qi:38) */
-	movne r6, r5                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r5, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
-	movne r2, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:188) */
-	ldrne r4, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:189) */
+	mov r4, #1                                  /* block[0] = marker  (neon-words.qi:191) */
+	tst r2, #1                                  /* =? left & 1  (neon-words.qi:193) */
+	ldrbne r5, [r12, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
+	orrne r4, r5, r4, lsl #8                    /* block[0] = piece | (block[0] << 8) if !=  (neon-words.qi:195) */
+	tst r2, #2                                  /* =? left & 2  (neon-words.qi:196) */
+	ldrhne r5, [r12, #-2]!                      /* at += -2; piece = mem16[at] if !=  (neon-words.qi:197) */
+	orrne r4, r5, r4, lsl #16                   /* block[0] = piece | (block[0] << 16) if !=  (neon-words.qi:198) */
+	tst r2, #4                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r5, #0                                  /* each = value  (neon-words.qi:37) */
+	movne r5, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r4, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	tst r2, #8                                  /* =? left & {4 * words}  (neon-words.qi:200) */
+	mov r2, #0                                  /* each = value  (neon-words.qi:37) */
+	mov r6, #0                                  /* each = value  (neon-words.qi:37) */
+	movne r6, r5                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r5, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
+	movne r2, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
+	ldrne r4, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
 	mov r12, #0                                 /* top = 0  (neon-kept.qi:71) */
 	b .Lloaded_4                                /* goto loaded  (neon-kept.qi:72) */
 .Lwhole_8:
-	ldr r4, [r1, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r5, [r1, #20]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r2, [r1, #24]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r6, [r1, #28]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
+	ldr r4, [r1, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r5, [r1, #20]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r2, [r1, #24]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r6, [r1, #28]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 .Lloaded_4:
 	bic r7, r4, #0xfc000000                     /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
-	ldr r8, [r1, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	lsr r4, r4, #26                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	orr r4, r4, r5, lsl #6                      /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	ldr r9, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	lsr r10, r6, #8                             /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
-	ldr r11, [r0, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	orr r10, r10, r12, lsl #24                  /* limb[4] |= (word[4] << 24)  (neon-limbs.qi:17) */
-	ldr r12, [r1, #8]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	ldr r14, [r0, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	lsr r5, r5, #20                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	orr r5, r5, r2, lsl #12                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	adds r11, r11, r8                           /* carry? sum[0] += addend[0]  (neon-words.qi:71) */
-	lsr r2, r2, #14                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	ldr r8, [r0, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	orr r2, r2, r6, lsl #18                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	ldr r6, [r0, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	adcs r14, r14, r9                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	ldr r1, [r1, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	adcs r8, r8, r12                            /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	ldr r12, [r3, #32]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	bic r5, r5, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	adcs r6, r6, r1                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:73) */
-	ldr r1, [r3, #0]                            /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	lsr r9, r8, #14                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	bic r2, r2, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	orr r9, r9, r6, lsl #18                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	vmov d0, r12, r1                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	lsr r1, r14, #20                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	bic r9, r9, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	ldr r12, [r3, #48]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
+	ldr r8, [r0, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r9, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	lsr r10, r5, #20                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
+	ldr r11, [r1, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	lsr r14, r2, #14                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
+	orr r14, r14, r6, lsl #18                   /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
 	lsr r6, r6, #8                              /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
-	orr r1, r1, r8, lsl #12                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	bic r1, r1, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	vmov d1, r9, r2                             /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
-	ldr r2, [r3, #4]                            /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	lsr r8, r11, #26                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	vmov d2, r1, r5                             /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
-	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:107) */
-	vmull.u32 q2, d2, d0                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	ldr r1, [r3, #12]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	ldr r0, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:26) */
-	vmov d3, r12, r2                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	ldr r5, [r3, #80]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	bic r9, r11, #0xfc000000                    /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
-	add r11, r1, r1, lsl #2                     /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	add r2, r2, r2, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	vmov d6, r9, r7                             /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
-	vmull.u32 q8, d2, d3                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	ldr r7, [r3, #16]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmov d7, r5, r1                             /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	ldr r1, [r3, #64]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	add r5, r5, r5, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmlal.u32 q8, d1, d0                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	ldr r9, [r3, #8]                            /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmov d18, r5, r11                           /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	orr r8, r8, r14, lsl #6                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
-	adc r0, r0, #1                              /* sum[4] += top + carry  (neon-words.qi:76) */
-	vmov d19, r1, r9                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vmull.u32 q10, d2, d18                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	bic r8, r8, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	orr r6, r6, r0, lsl #24                     /* limb[4] |= (word[4] << 24)  (neon-limbs.qi:17) */
-	add r12, r12, r12, lsl #2                   /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmull.u32 q11, d2, d19                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	add r0, r7, r7, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	ldr r3, [r3, #96]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	add r1, r1, r1, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmov d24, r6, r10                           /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
-	vmlal.u32 q11, d1, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov d25, r3, r7                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	vmlal.u32 q11, d24, d0                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	add r3, r3, r3, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmov d26, r3, r0                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	vmlal.u32 q11, d6, d25                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q2, d1, d26                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	lsr r4, r4, #26                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
+	orr r6, r6, r12, lsl #24                    /* limb[4] |= (word[4] << 24)  (neon-limbs.qi:17) */
+	orr r4, r4, r5, lsl #6                      /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
+	ldr r12, [r0, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	ldr r5, [r1, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	adds r8, r8, r11                            /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
+	adcs r12, r12, r9                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	bic r9, r8, #0xfc000000                     /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
+	vmov d0, r9, r7                             /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	ldr r7, [r0, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	orr r10, r10, r2, lsl #12                   /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
+	ldr r2, [r3, #0]                            /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
+	lsr r9, r12, #20                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
+	ldr r11, [r3, #32]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
+	ldr r1, [r1, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	adcs r7, r7, r5                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	ldr r5, [r0, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	vmov d1, r11, r2                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
+	ldr r2, [r3, #48]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
+	orr r9, r9, r7, lsl #12                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
+	bic r10, r10, #0xfc000000                   /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
+	bic r9, r9, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
+	ldr r11, [r3, #4]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
+	vmov d2, r9, r10                            /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	adcs r5, r5, r1                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
+	ldr r1, [r3, #80]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
+	ldr r9, [r3, #12]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
+	lsr r7, r7, #14                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
+	vmov d3, r2, r11                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
+	bic r14, r14, #0xfc000000                   /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
+	ldr r10, [r0, #16]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
+	orr r7, r7, r5, lsl #18                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
+	bic r7, r7, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
+	vmov d4, r1, r9                             /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
+	vmull.u32 q3, d2, d1                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vmov d5, r7, r14                            /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
 	add r9, r9, r9, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	vmov d25, r1, r9                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	vmull.u32 q14, d2, d26                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmlal.u32 q8, d24, d26                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d1, d18                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov d2, r12, r2                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
-	vmlal.u32 q8, d6, d7                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d24, d25                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d6, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q10, d1, d25                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q2, d24, d18                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmull.u32 q8, d2, d3                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	ldr r7, [r3, #8]                            /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
+	add r1, r1, r1, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
+	vmov d18, r1, r9                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
+	ldr r1, [r3, #64]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
+	vmlal.u32 q8, d5, d1                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	adc r10, r10, #1                            /* sum[4] += top + carry  (neon-words.qi:75) */
+	vmov d19, r1, r7                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
+	vmull.u32 q10, d2, d18                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
 	bic r4, r4, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	vmov d1, r8, r4                             /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
-	vmlal.u32 q10, d24, d2                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q14, d1, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q2, d6, d19                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q10, d6, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q2, d1, d3                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q10, d1, d26                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q8, d1, d19                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmlal.u32 q11, d1, d7                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vadd.i64 d0, d28, d29                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d1, d20, d21                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d2, d4, d5                         /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vadd.i64 d3, d16, d17                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
+	ldr r9, [r3, #16]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
+	add r11, r11, r11, lsl #2                   /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
+	vmull.u32 q11, d2, d19                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	lsr r5, r5, #8                              /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
+	orr r5, r5, r10, lsl #24                    /* limb[4] |= (word[4] << 24)  (neon-limbs.qi:17) */
+	vmov d24, r5, r6                            /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	ldr r3, [r3, #96]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
+	add r5, r9, r9, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
+	vmlal.u32 q11, d5, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:107) */
+	vmov d25, r3, r9                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
+	vmlal.u32 q11, d24, d1                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	add r3, r3, r3, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
+	add r7, r7, r7, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
+	vmov d26, r3, r5                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
+	add r1, r1, r1, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
+	vmlal.u32 q11, d0, d25                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmov d25, r1, r7                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
+	vmlal.u32 q8, d24, d26                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	add r2, r2, r2, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
+	vmlal.u32 q8, d0, d4                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	lsr r0, r8, #26                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
+	orr r0, r0, r12, lsl #6                     /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
+	vmlal.u32 q3, d5, d26                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmull.u32 q14, d2, d26                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
+	vmlal.u32 q10, d5, d25                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q14, d5, d18                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q14, d24, d25                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	bic r0, r0, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
+	vmov d2, r0, r4                             /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmlal.u32 q3, d24, d18                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q3, d0, d19                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q14, d0, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmov d5, r2, r11                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
+	vmlal.u32 q8, d2, d19                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q10, d24, d5                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q10, d0, d1                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q3, d2, d3                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q10, d2, d26                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q14, d2, d1                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vmlal.u32 q11, d2, d4                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
+	vadd.i64 d0, d20, d21                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
+	vadd.i64 d1, d16, d17                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
+	vadd.i64 d2, d6, d7                         /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
+	vadd.i64 d3, d28, d29                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
 	vadd.i64 d4, d22, d23                       /* 1x total[c] = sum[c].lo + sum[c].hi  (neon-limbs.qi:90) */
-	vmov r0, r1, d1                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
+	vmov r0, r1, d0                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
 	vmov r2, r3, d3                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	vmov r12, r4, d2                            /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	vmov r5, r6, d4                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	vmov r7, r8, d0                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
-	lsr r9, r5, #24                             /* h[4] = low[4] unsigned>> 24  (neon-limbs.qi:103) */
-	add r9, r9, r3, lsr #18                     /* h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:104) */
-	mov r10, #320                               /* weight = 320  (neon-limbs.qi:101) */
-	bic r11, r9, #3                             /* fold = top & ~3  (neon-words.qi:82) */
-	umlal r0, r1, r6, r10                       /* high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:102) */
-	add r11, r11, r9, lsr #2                    /* fold += (top unsigned>> 2)  (neon-words.qi:83) */
-	lsr r6, r7, #6                              /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
-	lsr r10, r12, #12                           /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
+	vmov r12, r4, d4                            /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
+	vmov r5, r6, d2                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
+	vmov r7, r8, d1                             /* low[c] high[c] = total[c]  (neon-limbs.qi:93) */
+	lsr r10, r12, #24                           /* h[4] = low[4] unsigned>> 24  (neon-limbs.qi:103) */
+	add r10, r10, r8, lsr #18                   /* h[4] += (high[3] unsigned>> 18)  (neon-limbs.qi:104) */
+	mov r9, #320                                /* weight = 320  (neon-limbs.qi:101) */
+	bic r11, r10, #3                            /* fold = top & ~3  (neon-words.qi:88) */
+	umlal r0, r1, r4, r9                        /* high[0] low[0] += high[4] unsigned* weight  (neon-limbs.qi:102) */
+	add r11, r11, r10, lsr #2                   /* fold += (top unsigned>> 2)  (neon-words.qi:89) */
+	lsr r4, r2, #6                              /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
+	lsr r9, r5, #12                             /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
 	add r11, r11, #5                            /* fold += 5  (neon-limbs.qi:106) */
-	lsr r14, r2, #18                            /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
-	adds r11, r11, r7, lsl #26                  /* carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:111) */
-	orr r6, r6, r8, lsl #26                     /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
-	orr r10, r10, r4, lsl #20                   /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
-	adcs r12, r6, r12, lsl #20                  /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
-	orr r14, r14, r3, lsl #14                   /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
-	adcs r2, r10, r2, lsl #14                   /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
-	adcs r6, r14, r5, lsl #8                    /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
-	and r9, r9, #3                              /* top &= 3  (neon-words.qi:84) */
-	adc r9, r9, #0                              /* h[4] += carry  (neon-limbs.qi:115) */
-	adds r11, r11, r0                           /* carry? h[0] += low[0]  (neon-limbs.qi:116) */
-	adcs r12, r12, r1                           /* carry? h[1] += high[0] + carry  (neon-limbs.qi:117) */
+	lsr r14, r7, #18                            /* middle[c] = low[c] unsigned>> {6 * c}  (neon-limbs.qi:108) */
+	adds r2, r11, r2, lsl #26                   /* carry? h[0] = fold + (low[1] << 26)  (neon-limbs.qi:111) */
+	orr r4, r4, r3, lsl #26                     /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
+	orr r9, r9, r6, lsl #20                     /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
+	adcs r4, r4, r5, lsl #20                    /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
+	orr r14, r14, r8, lsl #14                   /* middle[c] |= (high[c] << {32 - 6 * c})  (neon-limbs.qi:109) */
+	adcs r7, r9, r7, lsl #14                    /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
+	adcs r5, r14, r12, lsl #8                   /* carry? h[c] = middle[c] + (low[c + 1] << {26 - 6 * c}) + carry  (neon-limbs.qi:113) */
+	and r10, r10, #3                            /* top &= 3  (neon-words.qi:90) */
+	adc r10, r10, #0                            /* h[4] += carry  (neon-limbs.qi:115) */
+	adds r2, r2, r0                             /* carry? h[0] += low[0]  (neon-limbs.qi:116) */
+	adcs r4, r4, r1                             /* carry? h[1] += high[0] + carry  (neon-limbs.qi:117) */
 	ldr r0, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:57) */
-	adcs r2, r2, r8, lsr #6                     /* carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:118) */
-	adcs r6, r6, r4, lsr #12                    /* carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:119) */
-	mov r1, #0                                  /* five = 0  (neon-words.qi:233) */
-	adc r9, r9, #0                              /* h[4] += carry  (neon-limbs.qi:120) */
-	tst r9, #4                                  /* =? h[4] & 4  (neon-words.qi:234) */
-	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:235) */
-	subs r11, r11, r1                           /* carry? word[0] -= five  (neon-words.qi:236) */
-	sbcs r12, r12, #0                           /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r11, [r0, #0]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r12, [r0, #4]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r2, r2, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	sbcs r6, r6, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	str r6, [r0, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	str r2, [r0, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
-	sbcs r9, r9, #0                             /* carry? each -= 0 - carry  (neon-words.qi:238) */
-	and r9, r9, #3                              /* h[4] &= 3  (neon-kept.qi:59) */
-	str r9, [r0, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:32) */
+	adcs r7, r7, r3, lsr #6                     /* carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:118) */
+	adcs r5, r5, r6, lsr #12                    /* carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:119) */
+	mov r1, #0                                  /* five = 0  (neon-words.qi:248) */
+	adc r10, r10, #0                            /* h[4] += carry  (neon-limbs.qi:120) */
+	tst r10, #4                                 /* =? h[4] & 4  (neon-words.qi:249) */
+	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:250) */
+	subs r2, r2, r1                             /* carry? word[0] -= small  (neon-words.qi:80) */
+	sbcs r4, r4, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r2, [r0, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r4, [r0, #4]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r7, r7, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	sbcs r5, r5, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	str r5, [r0, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r7, [r0, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	sbcs r10, r10, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
+	and r10, r10, #3                            /* h[4] &= 3  (neon-kept.qi:59) */
+	str r10, [r0, #16]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	.cfi_remember_state
 	vmov.i32 q0, #0                             /* return  (neon-kept.qi:171) */
 	vmov.i32 q1, #0                             /* return  (neon-kept.qi:171) */

@@ -12,7 +12,7 @@
 #
 # and then carries once. At the end h = even r^2 + odd r. n is 8, or 4 where a message is too short to repay the larger
 # table. The first pass has no lanes to multiply; it takes h, and the pairs that the others leave over. What is too
-# short for a table, and what follows the last pair, goes through the integer unit a block at a time.
+# short for any table goes through the integer unit, a block at a time and with no NEON register to save or wipe.
 #
 # Registers, in d registers: columns 10, this pair and the next 8, table entries 4; and from one pass to the next,
 # lanes 5 and R^n 9. The integer unit holds 5 sums of pad bits and the pointers.
@@ -21,41 +21,32 @@
 # ahead and does whatever is not a product: it adds up the pad bits, shifts the last pair into place and forms 5 R^n.
 # A pass is carried, column by column, while its own last products and the first ones of the next are made.
 #
-# Bound. A pass keeps the arithmetic pipe busy for 40 (n - 1) + 50 + 5 + 13 cycles: 348 for 256 bytes, 1.36 a byte.
-# A block on the integer unit takes 126 issue slots, 63 cycles.
+# Bound. A pass keeps the arithmetic pipe busy for 40 (n - 1) cycles with the pairs, 50 with the lanes, 5 with the last
+# pair and 9 with carries: 344 for 256 bytes, 1.34 a byte. A block on the integer unit fills 126 issue slots, 63 cycles.
 #
-# Sizes. Table limbs are below 2^26 + 2^21, so a column of a first pass, which takes 32 words and up to 14 times 2^128,
-# is below 2^63.6, and one of a later pass below 2^63.2. The other bounds stand beside the code that keeps them, and
-# test/bounds/test_poly1305_neon.py recomputes them all.
+# Sizes. Table limbs are below 2^26 + 2^21. A column of a first pass takes up to 32 words and 14 times 2^128, and one of
+# a later pass 28 words, 7 times 2^128 and the lanes: both stay below 2^63.7. The other bounds stand beside the code
+# that keeps them, and test/bounds/test_poly1305_neon.py recomputes them all.
 
 include "neon-words.qi"
 include "neon-limbs.qi"
 include "neon-powers.qi"
+include "neon-pairs.qi"
 include "neon-passes.qi"
 
 # From these lengths on, a table of few rows, and one of many, repays its making.
 const MIDDLING = 145
 const LONG = 2304
 
-stack2816 small_table
-stack5376 large_table
 stack32 tag_address, key_address
 
-# The same loop for each kind of frame: the small one of short messages, and the one with a table.
-subroutine blocks
-  absorb_blocks()
+macro start()
+  tag_address = tag
+  key_address = key
+  load_r(block, key)
 end
 
-subroutine blocks_beside_table
-  absorb_blocks()
-end
-
-macro choose_table(space, count)
-  table = &space
-  top_row = {count - 1}
-end
-
-# The tag is h + the second half of the key, mod 2^128.
+# The tag is h plus the second half of the key, mod 2^128.
 macro write_tag()
   int32 from, to
   from = key_address
@@ -66,9 +57,17 @@ macro write_tag()
   store_words(to, h[:4])
 end
 
-macro start_mac()
-  copy([tag_address, key_address, in, left], [tag, key, m, len])
-  load_r(block, key)
+# Each size of table has its own way out, which wipes no more than was written.
+macro with_a_table(length, work)
+  unsigned<? length - LONG
+  goto long if !unsigned<
+  choose_table(small_table, FEW_ROWS)
+  call work
+  return
+long:
+  choose_table(large_table, MANY_ROWS)
+  call work
+  return
 end
 
 subroutine mac_in_passes
@@ -89,45 +88,39 @@ function void qk_poly1305_mac_neon(uint8_t tag[16], const uint8_t *m, size_t len
   reads m[len]
 
   schedule cortex-a8
-    start_mac()
+    start()
     keep_r(block)
     clear(h + carries)
   end
-  absorb_bytes(blocks, 1)
+  absorb_bytes(m, len, blocks, 1)
   schedule cortex-a8
     settle_plus_five()
     write_tag()
   end
   return
-when len >= LONG
-  start_mac()
-  choose_table(large_table, MANY_ROWS)
-  call mac_in_passes
-  return
 when len >= MIDDLING
-  start_mac()
-  choose_table(small_table, FEW_ROWS)
-  call mac_in_passes
-  return
+  start()
+  copy([in, left], [m, len])
+  with_a_table(left, mac_in_passes)
 end
 
 stack32 c_address, length[2]
 
 macro start_aead()
-  copy([tag_address, key_address, c_address] + length + [in, left], [tag, key, c, adlen, len, ad, adlen])
-  load_r(block, key)
+  copy([c_address] + length, [c, adlen, len])
+  start()
   keep_r(block)
 end
 
 macro absorb_c_and_lengths(blocks)
   copy([in, left], [c_address, length[1]])
-  absorb_bytes(blocks, 0)
+  absorb_bytes(in, left, blocks, 0)
   no_further_blocks()
   copy(block, [length[0], 0, length[1], 0])
   call blocks
 end
 
-# Either of ad and c may be short.
+# One table serves ad and c, but either may be too short for passes.
 subroutine aead_in_passes
   int32 last
   stack32 way_back, kept_table[2]
@@ -135,21 +128,20 @@ subroutine aead_in_passes
   way_back = return_address
   copy(kept_table, [table, top_row])
   call make_table
-  clear(h + carries)
+  clear(h)
   =? left - 0
   goto ad_done if =
   unsigned<? left - 64
   goto short_ad if unsigned<
   absorb_in_passes(0)
-  carry? h[0] -= 5
-  for each in h[1:]
-    carry? each -= 0 - carry
-  end
+  subtract(h, 5)
   goto ad_done
 short_ad:
-  absorb_bytes(blocks_beside_table, 0)
+  clear(carries)
+  absorb_bytes(in, left, blocks_beside_table, 0)
   settle(h)
 ad_done:
+
   copy([in, left], [c_address, length[1]])
   unsigned<? left - 32
   goto short_c if unsigned<
@@ -157,8 +149,8 @@ ad_done:
   last_even = last
   last = &lengths
   last_odd = last
-  copy(block[:3], length + [0])
-  store_words(last, [block[0], block[2], block[1], block[2]])
+  copy(block, [length[0], 0, length[1], 0])
+  store_words(last, block)
   left += 16
   copy([table, top_row], kept_table)
   call passes
@@ -174,11 +166,10 @@ c_done:
   end
 end
 
-macro aead_with_table(space, count)
+macro long_aead(bytes)
   start_aead()
-  choose_table(space, count)
-  call aead_in_passes
-  return
+  copy([in, left], [ad, adlen])
+  with_a_table(bytes, aead_in_passes)
 end
 
 # The tag of ad and c, each padded with zeros to whole blocks, and of their lengths: RFC 8439, section 2.8.
@@ -192,19 +183,20 @@ function void qk_poly1305_aead_neon(uint8_t tag[16], const uint8_t *ad, size_t a
     start_aead()
     clear(h + carries)
   end
-  absorb_bytes(blocks, 0)
+  =? adlen - 0
+  goto ad_done if =
+  absorb_bytes(ad, adlen, blocks, 0)
+ad_done:
   absorb_c_and_lengths(blocks)
   schedule cortex-a8
     settle_plus_five()
     write_tag()
   end
   return
-when len >= LONG
-  aead_with_table(large_table, MANY_ROWS)
-when len >= MIDDLING - 16
-  aead_with_table(small_table, FEW_ROWS)
+when len >= MIDDLING - 16               # the lengths are a block too
+  long_aead(len)
 when adlen >= MIDDLING
-  aead_with_table(small_table, FEW_ROWS)
+  long_aead(adlen)
 end
 
 include "neon-kept.qi"

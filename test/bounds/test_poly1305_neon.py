@@ -1,4 +1,4 @@
-"""Recomputes the bounds that kernels/poly1305/neon*.q* state, from the largest possible operands.
+"""Recomputes the bounds that kernels/poly1305/neon.q and its includes state, from the largest possible operands.
 
 Every value here is an inclusive upper bound. The steps follow the macros of the same names.
 """
@@ -13,7 +13,7 @@ WORD, LIMB = 2**32 - 1, 2**26 - 1
 R = [0x0FFFFFFF, 0x0FFFFFFC, 0x0FFFFFFC, 0x0FFFFFFC]
 R_LIMBS = [LIMB] * 4 + [R[3] >> 8]
 POWER = [LIMB] * 4 + [2**26 + 2**6 - 1]
-LANES = [6 * 2**26 - 1, 2**26 + 2**15 - 1, LIMB, LIMB, LIMB]
+LANES = [LIMB, 2**26 + 2**15 - 1, WORD, WORD, WORD]
 TOP = 5  # h[4] between blocks
 
 
@@ -44,7 +44,7 @@ def block(top):
     short = [fits(h4 * factor, 32) for factor in (w[1], w[2], w[3], R[0])]
     fits(d[1] + (fits(d[0], 64) >> 32) + short[0], 64)
     fits(d[2] + short[1] + (short[2] << 32), 64)
-    fold_top((d[3] >> 32) + short[3])
+    fits(fold_top((d[3] >> 32) + short[3]) + 5, 32)
     return 3 + 1
 
 
@@ -87,13 +87,13 @@ def carry_into_lanes(column):
     total = 0
     for each in column:
         total = fits(each + (total >> 26), 64)
-    return [LIMB + 5 * LIMB, LIMB + 5 * (total >> 52), LIMB, LIMB, LIMB]
+    return [LIMB, LIMB + (WORD + 320 * (total >> 32) >> 26), WORD, WORD, WORD]
 
 
 def gather(column):
     """h[4], from the sums over both lanes."""
     fits(column[0] + 320 * (fits(column[4], 64) >> 32), 64)
-    fold_top(255 + (fits(max(column[1:4]), 64) >> 50))
+    fits(fold_top(255 + (fits(max(column[1:4]), 64) >> 50)) + 5, 32)
     return 3 + 2
 
 
@@ -110,10 +110,9 @@ def test_powers_and_rows():
 
 
 def test_passes():
-    n = constant("MOST_ROWS")
+    n = constant("MANY_ROWS")
     first, full = columns(n, TOP + 1, [0] * 5), columns(n - 1, 0, LANES)
-    assert max(first) < 2**63.6
-    assert max(full) < 2**63.2
+    assert max(first + full) < 2**63.7
     assert within(carry_into_lanes(first), LANES)
     assert within(carry_into_lanes(full), LANES)
 
@@ -121,6 +120,16 @@ def test_passes():
 def test_joining_the_lanes():
     assert gather([2 * each for each in multiply(LANES, POWER)]) <= TOP
     assert gather([int(2**63.9)] * 5) <= TOP
+
+
+def test_few_blocks():
+    def limbs(top):
+        return [LIMB] * 4 + [(top + 1 << 24) - 1]
+
+    cube = limbs(block(0))
+    column = [4 * each for each in multiply(limbs(3 + 2), list(map(max, POWER, cube)))]
+    assert max(column) < 2**60
+    assert gather(column) <= TOP
 
 
 def test_too_much_is_noticed():
