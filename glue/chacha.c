@@ -3,15 +3,6 @@
 #include "position.h"
 #include "qkern.h"
 
-INLINE void chacha(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32], const uint8_t position[16],
-                   unsigned rounds)
-{
-    uint8_t spare[32];
-    key = shelter(spare, key, 32, out, len);
-    KERNEL(qk_chacha_xor, out, in, len, key, position, rounds);
-    release_key(spare, key);
-}
-
 INLINE int chacha_xor(uint8_t *out, const uint8_t *in, size_t len, const uint8_t nonce[8], uint64_t counter,
                       const uint8_t key[32], unsigned rounds)
 {
@@ -19,7 +10,7 @@ INLINE int chacha_xor(uint8_t *out, const uint8_t *in, size_t len, const uint8_t
     if (partial_overlap(out, in, len) || runs_past(len, counter, UINT64_MAX))
         return -1;
     set_position(position, counter, nonce);
-    chacha(out, in, len, key, position, rounds);
+    KERNEL(qk_chacha_xor, out, in, len, key, position, rounds);
     return 0;
 }
 
@@ -48,7 +39,7 @@ int qk_chacha20_ietf_xor(uint8_t *out, const uint8_t *in, size_t len,
     if (partial_overlap(out, in, len) || runs_past(len, counter, UINT32_MAX))
         return -1;
     set_ietf_position(position, counter, nonce);
-    chacha(out, in, len, key, position, 20);
+    KERNEL(qk_chacha_xor, out, in, len, key, position, 20);
     return 0;
 }
 

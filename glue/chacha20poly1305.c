@@ -20,21 +20,21 @@ INLINE int mostly_ad(size_t len, size_t adlen)
     return RARELY(adlen > 1536) && adlen - 1536 > len / 4;
 }
 
-static void authenticate(uint8_t tag[16], const uint8_t *c, size_t len, const uint8_t *ad, size_t adlen,
-                         const uint8_t nonce[12], const uint8_t key[32])
+static void draw_mac_key(uint8_t mac_key[32], const uint8_t nonce[12], const uint8_t key[32])
 {
-    uint8_t mac_key[32] = {0};
+    memset(mac_key, 0, 32);
     cipher(mac_key, mac_key, 32, 0, nonce, key);
-    KERNEL(qk_poly1305_aead, tag, ad, adlen, c, len, mac_key);
-    wipe(mac_key, sizeof mac_key);
 }
 
 INLINE void seal(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t *ad, size_t adlen,
                  const uint8_t nonce[12], const uint8_t key[32])
 {
     if (mostly_ad(len, adlen)) {
+        uint8_t mac_key[32];
+        draw_mac_key(mac_key, nonce, key);
         cipher(c, m, len, 1, nonce, key);
-        authenticate(tag, c, len, ad, adlen, nonce, key);
+        KERNEL(qk_poly1305_aead, tag, ad, adlen, c, len, mac_key);
+        wipe(mac_key, sizeof mac_key);
     } else {
         KERNEL(qk_chacha20poly1305_seal, c, tag, m, len, ad, adlen, nonce, key);
     }
@@ -43,21 +43,26 @@ INLINE void seal(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len, cons
 INLINE int unseal(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16], const uint8_t *ad, size_t adlen,
                   const uint8_t nonce[12], const uint8_t key[32])
 {
-    uint8_t received[16], right[16];
+    uint8_t received[16], kept_nonce[12], kept_key[32], right[16]; /* m may overwrite the originals */
     memcpy(received, tag, 16);
+    memcpy(kept_nonce, nonce, 12);
+    memcpy(kept_key, key, 32);
     if (mostly_ad(len, adlen)) {
-        authenticate(right, c, len, ad, adlen, nonce, key);
+        uint8_t mac_key[32];
+        draw_mac_key(mac_key, nonce, key);
+        KERNEL(qk_poly1305_aead, right, ad, adlen, c, len, mac_key);
         cipher(m, c, len, 1, nonce, key);
+        wipe(mac_key, sizeof mac_key);
     } else {
         KERNEL(qk_chacha20poly1305_open, m, right, c, len, ad, adlen, nonce, key);
     }
-    if (check_tag(right, received) == 0)
-        return 0;
-    if (m == c)
-        cipher(m, m, len, 1, nonce, key);
-    else
+    int result = check_tag(right, received);
+    if (result != 0 && m == c)
+        cipher(m, m, len, 1, kept_nonce, kept_key);
+    else if (result != 0)
         qk_wipe(m, len);
-    return -1;
+    wipe(kept_key, sizeof kept_key);
+    return result;
 }
 
 #else
@@ -91,10 +96,10 @@ INLINE int unseal(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16
     KERNEL(qk_poly1305_aead, right, ad, adlen, c, len, mac_key);
     wipe(mac_key, sizeof mac_key);
     int result = check_tag(right, tag);
-    if (result == 0 && len > 0)
-        memcpy(m, head, headlen);
     if (result == 0 && len > HEAD_BYTES)
         cipher(m + HEAD_BYTES, c + HEAD_BYTES, len - HEAD_BYTES, HEAD_BLOCKS, nonce, key);
+    if (result == 0 && len > 0)
+        memcpy(m, head, headlen); /* last, since it may overwrite the key */
     wipe(head, headlen);
     return result;
 }
@@ -108,25 +113,18 @@ INLINE int refused(const uint8_t *out, const uint8_t *in, size_t len, const uint
 int qk_chacha20poly1305_encrypt(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len,
                                 const uint8_t *ad, size_t adlen, const uint8_t nonce[12], const uint8_t key[32])
 {
-    uint8_t spare_key[32], spare_nonce[12];
     if (refused(c, m, len, ad, adlen) || overlap(c, len, tag, 16))
         return -1;
-    key = shelter(spare_key, key, 32, c, len);
-    seal(c, tag, m, len, ad, adlen, shelter(spare_nonce, nonce, 12, c, len), key);
-    release_key(spare_key, key);
+    seal(c, tag, m, len, ad, adlen, nonce, key);
     return 0;
 }
 
 int qk_chacha20poly1305_decrypt(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16],
                                 const uint8_t *ad, size_t adlen, const uint8_t nonce[12], const uint8_t key[32])
 {
-    uint8_t spare_key[32], spare_nonce[12];
     if (refused(m, c, len, ad, adlen))
         return -1;
-    key = shelter(spare_key, key, 32, m, len);
-    int result = unseal(m, c, len, tag, ad, adlen, shelter(spare_nonce, nonce, 12, m, len), key);
-    release_key(spare_key, key);
-    return result;
+    return unseal(m, c, len, tag, ad, adlen, nonce, key);
 }
 
 static void extend(uint8_t subkey[32], uint8_t subnonce[12], const uint8_t nonce[24], const uint8_t key[32])

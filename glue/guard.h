@@ -43,18 +43,6 @@ INLINE int runs_past(size_t len, uint64_t first, uint64_t last)
     return RARELY((len - 1) / 64 > last - first) && not_empty(len);
 }
 
-/* A key or a nonce may be read again after output has been written. So one that lies in the output moves to `spare`. */
-INLINE const uint8_t *shelter(uint8_t *spare, const uint8_t *value, size_t size, const uint8_t *out, size_t len)
-{
-    return overlap(out, len, value, size) ? memcpy(spare, value, size) : value;
-}
-
-INLINE void release_key(uint8_t spare[32], const uint8_t *key)
-{
-    if (RARELY(key == spare))
-        wipe(spare, 32);
-}
-
 /* The OR of the words of a XOR b. A compiler must not see that it could leave the loop once all bits are set. */
 INLINE uint32_t difference(const uint8_t *a, const uint8_t *b, size_t len)
 {

@@ -6,13 +6,11 @@
 INLINE int salsa_xor(uint8_t *out, const uint8_t *in, size_t len, const uint8_t nonce[8], uint64_t counter,
                      const uint8_t key[32], unsigned rounds)
 {
-    uint8_t position[16], spare[32];
+    uint8_t position[16];
     if (partial_overlap(out, in, len) || runs_past(len, counter, UINT64_MAX))
         return -1;
     set_position(position, counter, nonce);
-    key = shelter(spare, key, 32, out, len);
     KERNEL(qk_salsa_xor, out, in, len, key, position, rounds);
-    release_key(spare, key);
     return 0;
 }
 

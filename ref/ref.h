@@ -1,8 +1,9 @@
 /* The kernel interfaces, in portable C. Each vector kernel has a twin here with the same contract, by which it is
  * tested and which replaces it on a CPU that cannot run it.
  *
- * Any length and, for bytes, any alignment will do. A message and its output are the same buffer or do not overlap;
- * nothing else overlaps that output. A tag is written after all else is read. Only glue/ checks arguments.
+ * Any length and, for bytes, any alignment will do. A message and its output are the same buffer or do not overlap,
+ * and that output does not overlap associated data or a tag. Key, position and nonce are read before anything is
+ * written, and a tag is written after everything is read. Only glue/ checks arguments.
  */
 #ifndef QK_REF_H
 #define QK_REF_H

@@ -180,23 +180,30 @@ TEST(a_box_refuses_to_overwrite_its_tag_or_associated_data)
     }
 }
 
+static void expect_overwriting_to_work(const box *b, size_t len, size_t adlen, size_t at)
+{
+    packet p = sealed(b, len, adlen);
+    uint8_t *out = zero_bytes(len), tag[16];
+    p.key = memcpy(out + at, p.key, 32);
+    p.nonce = memcpy(out + at + 32, p.nonce, b->nonce_bytes);
+    p.tag = memcpy(out + at + 56, p.tag, 16);
+    const uint8_t *before = copy_of(out, len);
+    EXPECT(open_into(out, p.c, &p) == 0 && equal(out, p.m, len));
+    memcpy(out, before, len);
+    EXPECT(b->seal(out, tag, p.m, len, p.ad, adlen, p.nonce, p.key) == 0);
+    EXPECT(equal(out, p.c, len) && equal(tag, before + at + 56, 16));
+    memcpy(out, before, len);
+    EXPECT(open_into(out, out, &p) == -1 && equal(out, before, len));
+}
+
 TEST(a_box_may_overwrite_its_key_its_nonce_and_a_received_tag)
 {
     EACH(box, b, boxes) {
-        for (size_t len = 72; len < 2000; len *= 3) {
-            packet p = sealed(b, len, 0);
-            uint8_t *out = zero_bytes(len), tag[16];
-            p.key = memcpy(out, p.key, 32);
-            p.nonce = memcpy(out + 32, p.nonce, b->nonce_bytes);
-            p.tag = memcpy(out + 56, p.tag, 16);
-            const uint8_t *before = copy_of(out, len);
-            EXPECT(open_into(out, p.c, &p) == 0 && equal(out, p.m, len));
-            memcpy(out, before, len);
-            EXPECT(b->seal(out, tag, p.m, len, NULL, 0, p.nonce, p.key) == 0);
-            EXPECT(equal(out, p.c, len) && equal(tag, before + 56, 16));
-            memcpy(out, before, len);
-            EXPECT(open_into(out, out, &p) == -1 && equal(out, before, len));
+        for (size_t len = 72; len < 1800; len += 53) {
+            expect_overwriting_to_work(b, len, 0, 0);
+            expect_overwriting_to_work(b, len, len % 20, (len - 72) / 2);
         }
+        expect_overwriting_to_work(b, 100, 3000, 0);
     }
 }
 

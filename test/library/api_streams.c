@@ -85,11 +85,13 @@ TEST(a_stream_refuses_partial_overlap_and_nothing_else)
 TEST(a_stream_may_overwrite_its_key_and_nonce)
 {
     EACH(stream, s, streams) {
-        for (size_t len = 32; len < 1500; len += 333) {
-            uint8_t *area = random_bytes(len), *expected = zero_bytes(len);
-            about(s->name, len);
-            EXPECT(s->xor(expected, area, len, area + 8, 0, area) == 0);
-            EXPECT(s->xor(area, area, len, area + 8, 0, area) == 0 && equal(area, expected, len));
+        for (size_t len = 32; len < 1300; len += 29) {
+            for (size_t at = 0; at + 32 <= len; at = 3 * at + 20) {
+                uint8_t *area = random_bytes(len), *expected = zero_bytes(len), *key = area + at;
+                about(s->name, len);
+                EXPECT(s->xor(expected, area, len, key + 8, 0, key) == 0);
+                EXPECT(s->xor(area, area, len, key + 8, 0, key) == 0 && equal(area, expected, len));
+            }
         }
     }
 }
