@@ -2505,48 +2505,56 @@ qk_poly1305_expand_neon:
 	str r12, [r1, #8]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	str r4, [r1, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	str r5, [r1, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	add r2, r2, #32                             /* table += FIRST_ROW  (neon-kept.qi:38) */
-	add r1, r1, #32                             /* powers += FIRST_ROW  (neon-kept.qi:39) */
-	mov r7, #640                                /* left = {MANY_ROWS * ROW}  (neon-kept.qi:40) */
+	mov r7, #0                                  /* left = 0  (neon-kept.qi:38) */
+	str r7, [r1, #20]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r7, [r1, #24]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r7, [r1, #28]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r7, [r1, #720]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r7, [r1, #724]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r7, [r1, #728]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	str r7, [r1, #732]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
+	add r2, r2, #32                             /* table += FIRST_ROW  (neon-kept.qi:41) */
+	add r1, r1, #32                             /* powers += FIRST_ROW  (neon-kept.qi:42) */
+	mov r7, #640                                /* left = {MANY_ROWS * ROW}  (neon-kept.qi:43) */
 .Lagain_3:
-	vld1.8 {d0, d1}, [r2:128]!                  /* piece aligned= mem128[table]; table += 16  (neon-kept.qi:42) */
-	vst1.8 {d0, d1}, [r1]!                      /* mem128[powers] = piece; powers += 16  (neon-kept.qi:43) */
-	subs r7, r7, #16                            /* =? left -= 16  (neon-kept.qi:44) */
-	bne .Lagain_3                               /* goto again if !=  (neon-kept.qi:45) */
+	vld1.8 {d0, d1}, [r2:128]!                  /* piece aligned= mem128[table]; table += 16  (neon-kept.qi:45) */
+	vst1.8 {d0, d1}, [r1]!                      /* mem128[powers] = piece; powers += 16  (neon-kept.qi:46) */
+	subs r7, r7, #16                            /* =? left -= 16  (neon-kept.qi:47) */
+	bne .Lagain_3                               /* goto again if !=  (neon-kept.qi:48) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon-kept.qi:46) */
-	vmov.i32 q1, #0                             /* return  (neon-kept.qi:46) */
-	vmov.i32 q2, #0                             /* return  (neon-kept.qi:46) */
-	vmov.i32 q3, #0                             /* return  (neon-kept.qi:46) */
-	vmov.i32 q8, #0                             /* return  (neon-kept.qi:46) */
-	vmov.i32 q9, #0                             /* return  (neon-kept.qi:46) */
-	vmov.i32 q10, #0                            /* return  (neon-kept.qi:46) */
-	vmov.i32 q11, #0                            /* return  (neon-kept.qi:46) */
-	vmov.i32 q12, #0                            /* return  (neon-kept.qi:46) */
-	vmov.i32 q13, #0                            /* return  (neon-kept.qi:46) */
-	vmov.i32 q14, #0                            /* return  (neon-kept.qi:46) */
-	vmov.i32 q15, #0                            /* return  (neon-kept.qi:46) */
-	mov r0, #0                                  /* return  (neon-kept.qi:46) */
-	mov r2, #0                                  /* return  (neon-kept.qi:46) */
-	mov r3, #0                                  /* return  (neon-kept.qi:46) */
-	mov r12, #0                                 /* return  (neon-kept.qi:46) */
-	add r12, sp, #480                           /* return  (neon-kept.qi:46) */
-	mov r1, #5                                  /* return  (neon-kept.qi:46) */
+	vmov.i32 q0, #0                             /* return  (neon-kept.qi:49) */
+	vmov.i32 q1, #0                             /* return  (neon-kept.qi:49) */
+	vmov.i32 q2, #0                             /* return  (neon-kept.qi:49) */
+	vmov.i32 q3, #0                             /* return  (neon-kept.qi:49) */
+	vmov.i32 q8, #0                             /* return  (neon-kept.qi:49) */
+	vmov.i32 q9, #0                             /* return  (neon-kept.qi:49) */
+	vmov.i32 q10, #0                            /* return  (neon-kept.qi:49) */
+	vmov.i32 q11, #0                            /* return  (neon-kept.qi:49) */
+	vmov.i32 q12, #0                            /* return  (neon-kept.qi:49) */
+	vmov.i32 q13, #0                            /* return  (neon-kept.qi:49) */
+	vmov.i32 q14, #0                            /* return  (neon-kept.qi:49) */
+	vmov.i32 q15, #0                            /* return  (neon-kept.qi:49) */
+	mov r0, #0                                  /* return  (neon-kept.qi:49) */
+	mov r2, #0                                  /* return  (neon-kept.qi:49) */
+	mov r3, #0                                  /* return  (neon-kept.qi:49) */
+	mov r12, #0                                 /* return  (neon-kept.qi:49) */
+	add r12, sp, #480                           /* return  (neon-kept.qi:49) */
+	mov r1, #5                                  /* return  (neon-kept.qi:49) */
 1:
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:46) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:46) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:46) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:46) */
-	subs r1, r1, #1                             /* return  (neon-kept.qi:46) */
-	bne 1b                                      /* return  (neon-kept.qi:46) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:46) */
-	str r2, [sp, #76]                           /* return  (neon-kept.qi:46) */
-	strd r2, r3, [sp, #80]                      /* return  (neon-kept.qi:46) */
-	strd r2, r3, [sp, #88]                      /* return  (neon-kept.qi:46) */
-	strd r2, r3, [sp, #96]                      /* return  (neon-kept.qi:46) */
-	ldr sp, [sp, #1152]                         /* return  (neon-kept.qi:46) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:49) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:49) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:49) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:49) */
+	subs r1, r1, #1                             /* return  (neon-kept.qi:49) */
+	bne 1b                                      /* return  (neon-kept.qi:49) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon-kept.qi:49) */
+	str r2, [sp, #76]                           /* return  (neon-kept.qi:49) */
+	strd r2, r3, [sp, #80]                      /* return  (neon-kept.qi:49) */
+	strd r2, r3, [sp, #88]                      /* return  (neon-kept.qi:49) */
+	strd r2, r3, [sp, #96]                      /* return  (neon-kept.qi:49) */
+	ldr sp, [sp, #1152]                         /* return  (neon-kept.qi:49) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon-kept.qi:46) */
+	vpop {d8-d15}                               /* return  (neon-kept.qi:49) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -2556,7 +2564,7 @@ qk_poly1305_expand_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:46) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:49) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_poly1305_expand_neon, . - qk_poly1305_expand_neon
@@ -2566,15 +2574,15 @@ qk_poly1305_expand_neon:
 	.type qk_poly1305_absorb_neon, %function
 qk_poly1305_absorb_neon:
 	.cfi_startproc
-	cmp r2, #64                                 /* when len > 64  (neon-kept.qi:155) */
-	bhi .Lqk_poly1305_absorb_neon_when          /* when len > 64  (neon-kept.qi:155) */
-	cmp r2, #48                                 /* when len > 48  (neon-kept.qi:163) */
-	bhi .Lqk_poly1305_absorb_neon_when_2        /* when len > 48  (neon-kept.qi:163) */
-	cmp r2, #32                                 /* when len > 32  (neon-kept.qi:166) */
-	bhi .Lqk_poly1305_absorb_neon_when_3        /* when len > 32  (neon-kept.qi:166) */
-	cmp r2, #16                                 /* when len > 16  (neon-kept.qi:169) */
-	bhi .Lqk_poly1305_absorb_neon_when_4        /* when len > 16  (neon-kept.qi:169) */
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:139) */
+	cmp r2, #64                                 /* when len > 64  (neon-kept.qi:158) */
+	bhi .Lqk_poly1305_absorb_neon_when          /* when len > 64  (neon-kept.qi:158) */
+	cmp r2, #48                                 /* when len > 48  (neon-kept.qi:166) */
+	bhi .Lqk_poly1305_absorb_neon_when_2        /* when len > 48  (neon-kept.qi:166) */
+	cmp r2, #32                                 /* when len > 32  (neon-kept.qi:169) */
+	bhi .Lqk_poly1305_absorb_neon_when_3        /* when len > 32  (neon-kept.qi:169) */
+	cmp r2, #16                                 /* when len > 16  (neon-kept.qi:172) */
+	bhi .Lqk_poly1305_absorb_neon_when_4        /* when len > 16  (neon-kept.qi:172) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:142) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -2585,14 +2593,14 @@ qk_poly1305_absorb_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	sub sp, sp, #12                             /* entry  (neon-kept.qi:139) */
+	sub sp, sp, #12                             /* entry  (neon-kept.qi:142) */
 	.cfi_def_cfa_offset 48
-	cmp r2, #0                                  /* =? len - 0  (neon-kept.qi:145) */
-	beq .Lempty                                 /* goto empty if =  (neon-kept.qi:146) */
-	mov r12, #1                                 /* top = 1  (neon-kept.qi:66) */
-	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:67) */
-	beq .Lwhole_4                               /* goto whole if =  (neon-kept.qi:68) */
-	add r1, r1, r2                              /* at = m + len  (neon-kept.qi:69) */
+	cmp r2, #0                                  /* =? len - 0  (neon-kept.qi:148) */
+	beq .Lempty                                 /* goto empty if =  (neon-kept.qi:149) */
+	mov r12, #1                                 /* top = 1  (neon-kept.qi:69) */
+	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:70) */
+	beq .Lwhole_4                               /* goto whole if =  (neon-kept.qi:71) */
+	add r1, r1, r2                              /* at = m + len  (neon-kept.qi:72) */
 	mov r4, #1                                  /* block[0] = marker  (neon-words.qi:191) */
 	tst r2, #1                                  /* =? left & 1  (neon-words.qi:193) */
 	ldrbne r12, [r1, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
@@ -2611,8 +2619,8 @@ qk_poly1305_absorb_neon:
 	ldrne r5, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
 	movne r2, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
 	ldrne r4, [r1, #-4]!                        /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	mov r12, #0                                 /* top = 0  (neon-kept.qi:71) */
-	b .Lloaded                                  /* goto loaded  (neon-kept.qi:72) */
+	mov r12, #0                                 /* top = 0  (neon-kept.qi:74) */
+	b .Lloaded                                  /* goto loaded  (neon-kept.qi:75) */
 .Lwhole_4:
 	ldr r4, [r1, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	ldr r5, [r1, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
@@ -2621,44 +2629,44 @@ qk_poly1305_absorb_neon:
 .Lloaded:
 	ldr r1, [r0, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	ldr r7, [r0, #4]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	ldr r8, [r3, #704]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	ldr r8, [r3, #704]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
 	adds r1, r1, r4                             /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
 	adcs r7, r7, r5                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	ldr r4, [r3, #692]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	ldr r4, [r3, #692]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
 	ldr r5, [r0, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:82) */
+	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:85) */
 	umull r4, r9, r1, r4                        /* {d0} = x[0] unsigned* r0  (neon-words.qi:101) */
-	ldr r10, [r3, #716]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
-	ldr r11, [r3, #700]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	ldr r10, [r3, #716]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
+	ldr r11, [r3, #700]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
 	adcs r5, r5, r2                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
 	umull r2, r8, r1, r8                        /* {d3} = x[0] unsigned* r3  (neon-words.qi:103) */
 	ldr r14, [r0, #12]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	umlal r4, r9, r7, r10                       /* {d0} += x[1] unsigned* w3  (neon-words.qi:105) */
 	ldr r0, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	adcs r14, r14, r6                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
-	ldr r6, [r3, #712]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	ldr r6, [r3, #712]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
 	umlal r2, r8, r7, r11                       /* {d3} += x[1] unsigned* r2  (neon-words.qi:108) */
 	adc r0, r0, r12                             /* sum[4] += top + carry  (neon-words.qi:75) */
 	umlal r4, r9, r5, r6                        /* {d0} += x[2] unsigned* w2  (neon-words.qi:110) */
-	ldr r12, [r3, #696]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	ldr r12, [r3, #696]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
 	mul r6, r0, r6                              /* d2[1] = x[4] * w2  (neon-words.qi:111) */
 	umlal r2, r8, r5, r12                       /* {d3} += x[2] unsigned* r1  (neon-words.qi:113) */
-	ldr r12, [r3, #708]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	ldr r12, [r3, #708]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
 	mul r10, r0, r10                            /* d2[0] = x[4] * w3  (neon-words.qi:106) */
-	ldr r11, [r3, #692]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	ldr r11, [r3, #692]                         /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
 	umlal r4, r9, r14, r12                      /* {d0} += x[3] unsigned* w1  (neon-words.qi:115) */
 	umlal r2, r8, r14, r11                      /* {d3} += x[3] unsigned* r0  (neon-words.qi:118) */
 	mul r12, r0, r12                            /* d1[1] = x[4] * w1  (neon-words.qi:116) */
 	mla r8, r0, r11, r8                         /* d3[0] += x[4] * r0  (neon-words.qi:119) */
-	ldr r0, [r3, #696]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	ldr r0, [r3, #696]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
 	umaal r12, r9, r1, r0                       /* {d1} = x[0] unsigned* r1 + d0[0] + d1[1]  (neon-words.qi:122) */
 	umlal r6, r10, r7, r0                       /* {d2} += x[1] unsigned* r1  (neon-words.qi:123) */
-	ldr r0, [r3, #700]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	ldr r0, [r3, #700]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
 	umlal r12, r9, r7, r11                      /* {d1} += x[1] unsigned* r0  (neon-words.qi:124) */
-	ldr r7, [r3, #716]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	ldr r7, [r3, #716]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
 	umlal r6, r10, r1, r0                       /* {d2} += x[0] unsigned* r2  (neon-words.qi:126) */
 	bic r0, r8, #3                              /* fold = top & ~3  (neon-words.qi:88) */
-	ldr r1, [r3, #712]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:50) */
+	ldr r1, [r3, #712]                          /* word = mem32[powers + {R_WORDS + 4 * i}]  (neon-kept.qi:53) */
 	umlal r12, r9, r5, r7                       /* {d1} += x[2] unsigned* w3  (neon-words.qi:128) */
 	add r0, r0, r8, lsr #2                      /* fold += (top unsigned>> 2)  (neon-words.qi:89) */
 	umlal r6, r10, r5, r11                      /* {d2} += x[2] unsigned* r0  (neon-words.qi:129) */
@@ -2666,7 +2674,7 @@ qk_poly1305_absorb_neon:
 	umlal r6, r10, r14, r7                      /* {d2} += x[3] unsigned* w3  (neon-words.qi:132) */
 	add r0, r0, #5                              /* carries[0] += 5  (neon-words.qi:240) */
 	mov r1, #0                                  /* five = 0  (neon-words.qi:248) */
-	ldr r3, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:57) */
+	ldr r3, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:60) */
 	adds r4, r4, r0                             /* carry? sum[0] = h[0] + carries[0]  (neon-words.qi:138) */
 	adcs r12, r12, #0                           /* carry? sum[1] = h[1] + 0 + carry  (neon-words.qi:139) */
 	adcs r6, r6, r9                             /* carry? sum[2] = h[2] + carries[1] + carry  (neon-words.qi:140) */
@@ -2684,20 +2692,20 @@ qk_poly1305_absorb_neon:
 	sbcs r2, r2, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
 	str r2, [r3, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	sbcs r8, r8, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	and r8, r8, #3                              /* h[4] &= 3  (neon-kept.qi:59) */
+	and r8, r8, #3                              /* h[4] &= 3  (neon-kept.qi:62) */
 	str r8, [r3, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	.cfi_remember_state
-	mov r0, #0                                  /* return  (neon-kept.qi:148) */
-	mov r1, #0                                  /* return  (neon-kept.qi:148) */
-	mov r2, #0                                  /* return  (neon-kept.qi:148) */
-	mov r12, #0                                 /* return  (neon-kept.qi:148) */
-	mov r14, #0                                 /* return  (neon-kept.qi:148) */
-	add sp, sp, #12                             /* return  (neon-kept.qi:148) */
+	mov r0, #0                                  /* return  (neon-kept.qi:151) */
+	mov r1, #0                                  /* return  (neon-kept.qi:151) */
+	mov r2, #0                                  /* return  (neon-kept.qi:151) */
+	mov r12, #0                                 /* return  (neon-kept.qi:151) */
+	mov r14, #0                                 /* return  (neon-kept.qi:151) */
+	add sp, sp, #12                             /* return  (neon-kept.qi:151) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:148) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:151) */
 	.cfi_restore_state
 .Lempty:
-	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:150) */
+	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:153) */
 	ldr r4, [r0, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	ldr r12, [r0, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	ldr r6, [r0, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
@@ -2708,7 +2716,7 @@ qk_poly1305_absorb_neon:
 	adcs r6, r6, #0                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
 	adcs r2, r2, #0                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
 	adc r8, r8, #0                              /* sum[4] += top + carry  (neon-words.qi:75) */
-	ldr r0, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:57) */
+	ldr r0, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:60) */
 	mov r1, #0                                  /* five = 0  (neon-words.qi:248) */
 	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:249) */
 	moveq r1, #5                                /* five = 5 if =  (neon-words.qi:250) */
@@ -2717,26 +2725,26 @@ qk_poly1305_absorb_neon:
 	sbcs r6, r6, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
 	sbcs r2, r2, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
 	sbcs r8, r8, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	and r8, r8, #3                              /* h[4] &= 3  (neon-kept.qi:59) */
+	and r8, r8, #3                              /* h[4] &= 3  (neon-kept.qi:62) */
 	str r4, [r0, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	str r12, [r0, #4]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	str r6, [r0, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	str r2, [r0, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	str r8, [r0, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	.cfi_remember_state
-	mov r1, #0                                  /* return  (neon-kept.qi:154) */
-	mov r2, #0                                  /* return  (neon-kept.qi:154) */
-	mov r12, #0                                 /* return  (neon-kept.qi:154) */
-	add sp, sp, #12                             /* return  (neon-kept.qi:154) */
+	mov r1, #0                                  /* return  (neon-kept.qi:157) */
+	mov r2, #0                                  /* return  (neon-kept.qi:157) */
+	mov r12, #0                                 /* return  (neon-kept.qi:157) */
+	add sp, sp, #12                             /* return  (neon-kept.qi:157) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:154) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:157) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_poly1305_absorb_neon_when:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:155) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:158) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -2747,7 +2755,7 @@ qk_poly1305_absorb_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon-kept.qi:155) */
+	vpush {d8-d15}                              /* entry  (neon-kept.qi:158) */
 	.cfi_def_cfa_offset 100
 	.cfi_offset 264, -100
 	.cfi_offset 265, -92
@@ -2757,11 +2765,11 @@ qk_poly1305_absorb_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon-kept.qi:155) */
+	mov r12, sp                                 /* entry  (neon-kept.qi:158) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #1168                           /* entry  (neon-kept.qi:155) */
-	bic sp, sp, #15                             /* entry  (neon-kept.qi:155) */
-	str r12, [sp, #1152]                        /* entry  (neon-kept.qi:155) */
+	sub sp, sp, #1168                           /* entry  (neon-kept.qi:158) */
+	bic sp, sp, #15                             /* entry  (neon-kept.qi:158) */
+	str r12, [sp, #1152]                        /* entry  (neon-kept.qi:158) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
 	str r0, [sp, #32]                           /* each = value  (neon-words.qi:37) */
 	mov r1, r1                                  /* each = value  (neon-words.qi:37) */
@@ -2814,7 +2822,7 @@ qk_poly1305_absorb_neon:
 	bl .Lpasses                                 /* call passes  (neon-passes.qi:115) */
 	mov r0, #0                                  /* five = 0  (neon-words.qi:248) */
 	tst r8, #4                                  /* =? h[4] & 4  (neon-words.qi:249) */
-	ldr r1, [sp, #32]                           /* to = accumulator_address  (neon-kept.qi:57) */
+	ldr r1, [sp, #32]                           /* to = accumulator_address  (neon-kept.qi:60) */
 	moveq r0, #5                                /* five = 5 if =  (neon-words.qi:250) */
 	subs r3, r3, r0                             /* carry? word[0] -= small  (neon-words.qi:80) */
 	sbcs r12, r12, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
@@ -2825,30 +2833,30 @@ qk_poly1305_absorb_neon:
 	str r2, [r1, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	sbcs r0, r8, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
 	str r3, [r1, #0]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
-	and r0, r0, #3                              /* h[4] &= 3  (neon-kept.qi:59) */
+	and r0, r0, #3                              /* h[4] &= 3  (neon-kept.qi:62) */
 	str r0, [r1, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon-kept.qi:162) */
-	vmov.i32 q1, #0                             /* return  (neon-kept.qi:162) */
-	vmov.i32 q2, #0                             /* return  (neon-kept.qi:162) */
-	vmov.i32 q3, #0                             /* return  (neon-kept.qi:162) */
-	vmov.i32 q8, #0                             /* return  (neon-kept.qi:162) */
-	vmov.i32 q9, #0                             /* return  (neon-kept.qi:162) */
-	vmov.i32 q10, #0                            /* return  (neon-kept.qi:162) */
-	vmov.i32 q11, #0                            /* return  (neon-kept.qi:162) */
-	vmov.i32 q12, #0                            /* return  (neon-kept.qi:162) */
-	vmov.i32 q13, #0                            /* return  (neon-kept.qi:162) */
-	vmov.i32 q14, #0                            /* return  (neon-kept.qi:162) */
-	vmov.i32 q15, #0                            /* return  (neon-kept.qi:162) */
-	mov r0, #0                                  /* return  (neon-kept.qi:162) */
-	mov r2, #0                                  /* return  (neon-kept.qi:162) */
-	mov r3, #0                                  /* return  (neon-kept.qi:162) */
-	mov r12, #0                                 /* return  (neon-kept.qi:162) */
-	mov r12, sp                                 /* return  (neon-kept.qi:162) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon-kept.qi:162) */
-	ldr sp, [sp, #1152]                         /* return  (neon-kept.qi:162) */
+	vmov.i32 q0, #0                             /* return  (neon-kept.qi:165) */
+	vmov.i32 q1, #0                             /* return  (neon-kept.qi:165) */
+	vmov.i32 q2, #0                             /* return  (neon-kept.qi:165) */
+	vmov.i32 q3, #0                             /* return  (neon-kept.qi:165) */
+	vmov.i32 q8, #0                             /* return  (neon-kept.qi:165) */
+	vmov.i32 q9, #0                             /* return  (neon-kept.qi:165) */
+	vmov.i32 q10, #0                            /* return  (neon-kept.qi:165) */
+	vmov.i32 q11, #0                            /* return  (neon-kept.qi:165) */
+	vmov.i32 q12, #0                            /* return  (neon-kept.qi:165) */
+	vmov.i32 q13, #0                            /* return  (neon-kept.qi:165) */
+	vmov.i32 q14, #0                            /* return  (neon-kept.qi:165) */
+	vmov.i32 q15, #0                            /* return  (neon-kept.qi:165) */
+	mov r0, #0                                  /* return  (neon-kept.qi:165) */
+	mov r2, #0                                  /* return  (neon-kept.qi:165) */
+	mov r3, #0                                  /* return  (neon-kept.qi:165) */
+	mov r12, #0                                 /* return  (neon-kept.qi:165) */
+	mov r12, sp                                 /* return  (neon-kept.qi:165) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon-kept.qi:165) */
+	ldr sp, [sp, #1152]                         /* return  (neon-kept.qi:165) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon-kept.qi:162) */
+	vpop {d8-d15}                               /* return  (neon-kept.qi:165) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -2858,14 +2866,14 @@ qk_poly1305_absorb_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:162) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:165) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_poly1305_absorb_neon_when_2:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:163) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:166) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -2876,12 +2884,12 @@ qk_poly1305_absorb_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	sub sp, sp, #12                             /* entry  (neon-kept.qi:163) */
+	sub sp, sp, #12                             /* entry  (neon-kept.qi:166) */
 	.cfi_def_cfa_offset 48
-	mov r12, #1                                 /* top = 1  (neon-kept.qi:66) */
-	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:67) */
-	beq .Lwhole_6                               /* goto whole if =  (neon-kept.qi:68) */
-	add r12, r1, r2                             /* at = m + len  (neon-kept.qi:69) */
+	mov r12, #1                                 /* top = 1  (neon-kept.qi:69) */
+	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:70) */
+	beq .Lwhole_6                               /* goto whole if =  (neon-kept.qi:71) */
+	add r12, r1, r2                             /* at = m + len  (neon-kept.qi:72) */
 	mov r4, #1                                  /* block[0] = marker  (neon-words.qi:191) */
 	tst r2, #1                                  /* =? left & 1  (neon-words.qi:193) */
 	ldrbne r5, [r12, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
@@ -2900,8 +2908,8 @@ qk_poly1305_absorb_neon:
 	ldrne r5, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
 	movne r2, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
 	ldrne r4, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	mov r12, #0                                 /* top = 0  (neon-kept.qi:71) */
-	b .Lloaded_2                                /* goto loaded  (neon-kept.qi:72) */
+	mov r12, #0                                 /* top = 0  (neon-kept.qi:74) */
+	b .Lloaded_2                                /* goto loaded  (neon-kept.qi:75) */
 .Lwhole_6:
 	ldr r4, [r1, #48]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	ldr r5, [r1, #52]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
@@ -2921,13 +2929,13 @@ qk_poly1305_absorb_neon:
 	lsr r7, r7, #14                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
 	bic r11, r11, #0xfc000000                   /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
 	ldr r14, [r3, #0]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmov d0, r11, r8                            /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d0, r11, r8                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	ldr r8, [r3, #32]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
 	orr r7, r7, r10, lsl #18                    /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
 	bic r2, r2, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
 	bic r7, r7, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
 	ldr r11, [r3, #80]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	vmov d1, r7, r2                             /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d1, r7, r2                             /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	lsr r2, r4, #26                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
 	ldr r7, [r3, #12]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
 	vmov d2, r8, r14                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
@@ -2953,14 +2961,14 @@ qk_poly1305_absorb_neon:
 	ldr r10, [r3, #8]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
 	bic r4, r4, #0xfc000000                     /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
 	vmov d18, r5, r7                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	orr r12, r12, #0x1000000                    /* limb[i][4] |= PAD  (neon-kept.qi:113) */
+	orr r12, r12, #0x1000000                    /* limb[i][4] |= PAD  (neon-kept.qi:116) */
 	add r5, r5, r5, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
 	add r7, r7, r7, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
 	vmov d19, r5, r7                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
 	ldr r5, [r3, #64]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
 	vmull.u32 q10, d0, d7                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
 	bic r7, r11, #0xfc000000                    /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
-	vmov d22, r7, r4                            /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d22, r7, r4                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	add r4, r10, r10, lsl #2                    /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
 	vmull.u32 q12, d0, d19                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
 	vmov d23, r5, r10                           /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
@@ -2969,7 +2977,7 @@ qk_poly1305_absorb_neon:
 	ldr r10, [r1, #12]                          /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	lsr r7, r11, #26                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
 	add r5, r5, r5, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmov d26, r12, r6                           /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d26, r12, r6                           /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	vmull.u32 q14, d0, d23                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
 	ldr r11, [r1, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	vmov d0, r5, r4                             /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
@@ -2986,7 +2994,7 @@ qk_poly1305_absorb_neon:
 	vmlal.u32 q10, d1, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmlal.u32 q10, d26, d27                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmlal.u32 q10, d22, d2                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov d27, r7, r2                            /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d27, r7, r2                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	vmlal.u32 q12, d26, d0                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmlal.u32 q2, d26, d7                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmlal.u32 q2, d22, d23                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
@@ -2999,7 +3007,7 @@ qk_poly1305_absorb_neon:
 	lsr r11, r5, #20                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
 	adcs r8, r8, r4                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
 	lsr r4, r6, #14                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
-	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:107) */
+	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:110) */
 	ldr r1, [r1, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	vmlal.u32 q2, d27, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	adcs r12, r12, r7                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
@@ -3027,7 +3035,7 @@ qk_poly1305_absorb_neon:
 	bic r11, r11, #0xfc000000                   /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
 	ldr r6, [r3, #176]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
 	ldr r0, [r0, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
-	vmov d2, r10, r4                            /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d2, r10, r4                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	ldr r4, [r3, #684]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
 	lsr r10, r8, #20                            /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
 	bic r14, r2, #0xfc000000                    /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
@@ -3035,13 +3043,13 @@ qk_poly1305_absorb_neon:
 	ldr r12, [r3, #688]                         /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
 	vmlal.u32 q14, d22, d18                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	bic r10, r10, #0xfc000000                   /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	vmov d7, r14, r7                            /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d7, r14, r7                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	add r7, r6, r6, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
 	add r14, r12, r12, lsl #2                   /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
 	vmlal.u32 q14, d27, d6                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	adc r0, r0, #1                              /* sum[4] += top + carry  (neon-words.qi:75) */
-	orr r9, r9, #0x1000000                      /* limb[i][4] |= PAD  (neon-kept.qi:113) */
-	vmov d6, r10, r11                           /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	orr r9, r9, #0x1000000                      /* limb[i][4] |= PAD  (neon-kept.qi:116) */
+	vmov d6, r10, r11                           /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	ldr r10, [r3, #160]                         /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
 	vmlal.u32 q10, d27, d19                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmov d0, r7, r14                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
@@ -3050,7 +3058,7 @@ qk_poly1305_absorb_neon:
 	ldr r0, [r3, #680]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
 	vmlal.u32 q2, d6, d3                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
 	ldr r11, [r3, #144]                         /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	vmov d1, r5, r9                             /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d1, r5, r9                             /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	add r5, r10, r10, lsl #2                    /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
 	vmlal.u32 q12, d6, d0                       /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
 	vmov d18, r5, r7                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
@@ -3070,7 +3078,7 @@ qk_poly1305_absorb_neon:
 	vmlal.u32 q12, d1, d19                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	add r3, r3, r3, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
 	add r5, r5, r5, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmov d22, r2, r1                            /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d22, r2, r1                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	vmlal.u32 q12, d7, d18                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmov d23, r5, r3                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
 	vmlal.u32 q10, d2, d19                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
@@ -3124,7 +3132,7 @@ qk_poly1305_absorb_neon:
 	adc r9, r9, #0                              /* h[4] += carry  (neon-limbs.qi:115) */
 	adds r7, r7, r2                             /* carry? h[0] += low[0]  (neon-limbs.qi:116) */
 	adcs r0, r0, r3                             /* carry? h[1] += high[0] + carry  (neon-limbs.qi:117) */
-	ldr r2, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:57) */
+	ldr r2, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:60) */
 	adcs r12, r12, r8, lsr #6                   /* carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:118) */
 	adcs r6, r6, r1, lsr #12                    /* carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:119) */
 	mov r1, #0                                  /* five = 0  (neon-words.qi:248) */
@@ -3140,35 +3148,35 @@ qk_poly1305_absorb_neon:
 	str r6, [r2, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	str r12, [r2, #8]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	sbcs r9, r9, #0                             /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	and r9, r9, #3                              /* h[4] &= 3  (neon-kept.qi:59) */
+	and r9, r9, #3                              /* h[4] &= 3  (neon-kept.qi:62) */
 	str r9, [r2, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon-kept.qi:165) */
-	vmov.i32 q1, #0                             /* return  (neon-kept.qi:165) */
-	vmov.i32 q2, #0                             /* return  (neon-kept.qi:165) */
-	vmov.i32 q3, #0                             /* return  (neon-kept.qi:165) */
-	vmov.i32 q8, #0                             /* return  (neon-kept.qi:165) */
-	vmov.i32 q9, #0                             /* return  (neon-kept.qi:165) */
-	vmov.i32 q10, #0                            /* return  (neon-kept.qi:165) */
-	vmov.i32 q11, #0                            /* return  (neon-kept.qi:165) */
-	vmov.i32 q12, #0                            /* return  (neon-kept.qi:165) */
-	vmov.i32 q13, #0                            /* return  (neon-kept.qi:165) */
-	vmov.i32 q14, #0                            /* return  (neon-kept.qi:165) */
-	mov r0, #0                                  /* return  (neon-kept.qi:165) */
-	mov r1, #0                                  /* return  (neon-kept.qi:165) */
-	mov r3, #0                                  /* return  (neon-kept.qi:165) */
-	mov r12, #0                                 /* return  (neon-kept.qi:165) */
-	mov r14, #0                                 /* return  (neon-kept.qi:165) */
-	add sp, sp, #12                             /* return  (neon-kept.qi:165) */
+	vmov.i32 q0, #0                             /* return  (neon-kept.qi:168) */
+	vmov.i32 q1, #0                             /* return  (neon-kept.qi:168) */
+	vmov.i32 q2, #0                             /* return  (neon-kept.qi:168) */
+	vmov.i32 q3, #0                             /* return  (neon-kept.qi:168) */
+	vmov.i32 q8, #0                             /* return  (neon-kept.qi:168) */
+	vmov.i32 q9, #0                             /* return  (neon-kept.qi:168) */
+	vmov.i32 q10, #0                            /* return  (neon-kept.qi:168) */
+	vmov.i32 q11, #0                            /* return  (neon-kept.qi:168) */
+	vmov.i32 q12, #0                            /* return  (neon-kept.qi:168) */
+	vmov.i32 q13, #0                            /* return  (neon-kept.qi:168) */
+	vmov.i32 q14, #0                            /* return  (neon-kept.qi:168) */
+	mov r0, #0                                  /* return  (neon-kept.qi:168) */
+	mov r1, #0                                  /* return  (neon-kept.qi:168) */
+	mov r3, #0                                  /* return  (neon-kept.qi:168) */
+	mov r12, #0                                 /* return  (neon-kept.qi:168) */
+	mov r14, #0                                 /* return  (neon-kept.qi:168) */
+	add sp, sp, #12                             /* return  (neon-kept.qi:168) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:165) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:168) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_poly1305_absorb_neon_when_3:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:166) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:169) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -3179,12 +3187,12 @@ qk_poly1305_absorb_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	sub sp, sp, #12                             /* entry  (neon-kept.qi:166) */
+	sub sp, sp, #12                             /* entry  (neon-kept.qi:169) */
 	.cfi_def_cfa_offset 48
-	mov r12, #1                                 /* top = 1  (neon-kept.qi:66) */
-	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:67) */
-	beq .Lwhole_7                               /* goto whole if =  (neon-kept.qi:68) */
-	add r12, r1, r2                             /* at = m + len  (neon-kept.qi:69) */
+	mov r12, #1                                 /* top = 1  (neon-kept.qi:69) */
+	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:70) */
+	beq .Lwhole_7                               /* goto whole if =  (neon-kept.qi:71) */
+	add r12, r1, r2                             /* at = m + len  (neon-kept.qi:72) */
 	mov r4, #1                                  /* block[0] = marker  (neon-words.qi:191) */
 	tst r2, #1                                  /* =? left & 1  (neon-words.qi:193) */
 	ldrbne r5, [r12, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
@@ -3203,8 +3211,8 @@ qk_poly1305_absorb_neon:
 	ldrne r5, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
 	movne r2, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
 	ldrne r4, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	mov r12, #0                                 /* top = 0  (neon-kept.qi:71) */
-	b .Lloaded_3                                /* goto loaded  (neon-kept.qi:72) */
+	mov r12, #0                                 /* top = 0  (neon-kept.qi:74) */
+	b .Lloaded_3                                /* goto loaded  (neon-kept.qi:75) */
 .Lwhole_7:
 	ldr r4, [r1, #32]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	ldr r5, [r1, #36]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
@@ -3233,11 +3241,11 @@ qk_poly1305_absorb_neon:
 	ldr r11, [r3, #16]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
 	lsr r10, r10, #8                            /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
 	ldr r14, [r3, #12]                          /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmov d1, r12, r8                            /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d1, r12, r8                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	ldr r12, [r3, #96]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
 	bic r2, r2, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
 	ldr r8, [r3, #80]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
-	vmov d2, r9, r2                             /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d2, r9, r2                             /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	add r2, r14, r14, lsl #2                    /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
 	vmull.u32 q2, d1, d0                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
 	ldr r9, [r1, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
@@ -3247,7 +3255,7 @@ qk_poly1305_absorb_neon:
 	vmov d6, r8, r2                             /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
 	bic r2, r9, #0xfc000000                     /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
 	ldr r8, [r3, #8]                            /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmov d7, r2, r14                            /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d7, r2, r14                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	add r2, r12, r12, lsl #2                    /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
 	vmov d16, r12, r11                          /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
 	vmull.u32 q9, d1, d6                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
@@ -3256,7 +3264,7 @@ qk_poly1305_absorb_neon:
 	lsr r4, r4, #26                             /* limb[i] = word[i - 1] unsigned>> {32 - 6 * i}  (neon-limbs.qi:11) */
 	orr r12, r12, r7, lsl #6                    /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
 	vmov d17, r9, r8                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
-	orr r10, r10, #0x1000000                    /* limb[i][4] |= PAD  (neon-kept.qi:113) */
+	orr r10, r10, #0x1000000                    /* limb[i][4] |= PAD  (neon-kept.qi:116) */
 	ldr r7, [r3, #48]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
 	add r11, r11, r11, lsl #2                   /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
 	vmov d20, r2, r11                           /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
@@ -3268,7 +3276,7 @@ qk_poly1305_absorb_neon:
 	vmov d21, r9, r8                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
 	vmull.u32 q12, d1, d20                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
 	ldr r5, [r3, #4]                            /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmov d26, r10, r6                           /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d26, r10, r6                           /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	vmlal.u32 q12, d2, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	add r6, r7, r7, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
 	ldr r8, [r0, #12]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
@@ -3283,7 +3291,7 @@ qk_poly1305_absorb_neon:
 	ldr r10, [r1, #0]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	ldr r11, [r0, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	bic r12, r12, #0xfc000000                   /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	vmov d1, r12, r4                            /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d1, r12, r4                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	add r5, r5, r5, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
 	vmlal.u32 q9, d2, d21                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmlal.u32 q14, d26, d20                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
@@ -3316,7 +3324,7 @@ qk_poly1305_absorb_neon:
 	mov r14, #0                                 /* each = value  (neon-words.qi:37) */
 	vmlal.u32 q2, d26, d6                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	add r9, r9, r9, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	vmov d6, r14, r4                            /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d6, r14, r4                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	add r7, r7, r7, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
 	vmlal.u32 q9, d7, d0                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmov d0, r7, r9                             /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
@@ -3337,12 +3345,12 @@ qk_poly1305_absorb_neon:
 	vmlal.u32 q9, d1, d20                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmlal.u32 q9, d6, d0                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
 	bic r12, r12, #0xfc000000                   /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	vmov d7, r14, r12                           /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d7, r14, r12                           /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	mov r12, #0                                 /* each = value  (neon-words.qi:37) */
 	vmlal.u32 q14, d6, d16                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
 	bic r2, r2, #0xfc000000                     /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
 	add r14, r9, r9, lsl #2                     /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
-	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:107) */
+	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:110) */
 	ldr r0, [r3, #176]                          /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
 	orr r8, r8, r10, lsl #24                    /* limb[4] |= (word[4] << 24)  (neon-limbs.qi:17) */
 	add r3, r1, r1, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
@@ -3353,7 +3361,7 @@ qk_poly1305_absorb_neon:
 	vmlal.u32 q2, d1, d27                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	add r6, r6, r6, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
 	add r9, r0, r0, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
-	vmov d1, r12, r8                            /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d1, r12, r8                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	vmlal.u32 q14, d7, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmov d20, r9, r3                            /* five[c] = limb[0], limb[1]  (neon-limbs.qi:46) */
 	vmlal.u32 q2, d6, d2                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
@@ -3362,7 +3370,7 @@ qk_poly1305_absorb_neon:
 	mov r3, #0                                  /* each = value  (neon-words.qi:37) */
 	mov r12, #0                                 /* each = value  (neon-words.qi:37) */
 	vmlal.u32 q11, d6, d17                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmov d26, r12, r2                           /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d26, r12, r2                           /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	vmlal.u32 q11, d7, d16                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmlal.u32 q11, d1, d2                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmov d27, r0, r1                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
@@ -3371,7 +3379,7 @@ qk_poly1305_absorb_neon:
 	vmlal.u32 q9, d7, d21                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmlal.u32 q12, d7, d0                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmlal.u32 q14, d1, d20                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	vmov d7, r3, r5                             /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d7, r3, r5                             /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	vmlal.u32 q9, d1, d6                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmlal.u32 q2, d1, d0                        /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmlal.u32 q2, d26, d17                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
@@ -3416,7 +3424,7 @@ qk_poly1305_absorb_neon:
 	adc r10, r10, #0                            /* h[4] += carry  (neon-limbs.qi:115) */
 	adds r0, r0, r5                             /* carry? h[0] += low[0]  (neon-limbs.qi:116) */
 	adcs r11, r11, r6                           /* carry? h[1] += high[0] + carry  (neon-limbs.qi:117) */
-	ldr r3, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:57) */
+	ldr r3, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:60) */
 	adcs r2, r2, r1, lsr #6                     /* carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:118) */
 	adcs r8, r8, r4, lsr #12                    /* carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:119) */
 	mov r1, #0                                  /* five = 0  (neon-words.qi:248) */
@@ -3432,35 +3440,35 @@ qk_poly1305_absorb_neon:
 	str r8, [r3, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	str r2, [r3, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	sbcs r10, r10, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	and r10, r10, #3                            /* h[4] &= 3  (neon-kept.qi:59) */
+	and r10, r10, #3                            /* h[4] &= 3  (neon-kept.qi:62) */
 	str r10, [r3, #16]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon-kept.qi:168) */
-	vmov.i32 q1, #0                             /* return  (neon-kept.qi:168) */
-	vmov.i32 q2, #0                             /* return  (neon-kept.qi:168) */
-	vmov.i32 q3, #0                             /* return  (neon-kept.qi:168) */
-	vmov.i32 q8, #0                             /* return  (neon-kept.qi:168) */
-	vmov.i32 q9, #0                             /* return  (neon-kept.qi:168) */
-	vmov.i32 q10, #0                            /* return  (neon-kept.qi:168) */
-	vmov.i32 q11, #0                            /* return  (neon-kept.qi:168) */
-	vmov.i32 q12, #0                            /* return  (neon-kept.qi:168) */
-	vmov.i32 q13, #0                            /* return  (neon-kept.qi:168) */
-	vmov.i32 q14, #0                            /* return  (neon-kept.qi:168) */
-	mov r0, #0                                  /* return  (neon-kept.qi:168) */
-	mov r1, #0                                  /* return  (neon-kept.qi:168) */
-	mov r2, #0                                  /* return  (neon-kept.qi:168) */
-	mov r12, #0                                 /* return  (neon-kept.qi:168) */
-	mov r14, #0                                 /* return  (neon-kept.qi:168) */
-	add sp, sp, #12                             /* return  (neon-kept.qi:168) */
+	vmov.i32 q0, #0                             /* return  (neon-kept.qi:171) */
+	vmov.i32 q1, #0                             /* return  (neon-kept.qi:171) */
+	vmov.i32 q2, #0                             /* return  (neon-kept.qi:171) */
+	vmov.i32 q3, #0                             /* return  (neon-kept.qi:171) */
+	vmov.i32 q8, #0                             /* return  (neon-kept.qi:171) */
+	vmov.i32 q9, #0                             /* return  (neon-kept.qi:171) */
+	vmov.i32 q10, #0                            /* return  (neon-kept.qi:171) */
+	vmov.i32 q11, #0                            /* return  (neon-kept.qi:171) */
+	vmov.i32 q12, #0                            /* return  (neon-kept.qi:171) */
+	vmov.i32 q13, #0                            /* return  (neon-kept.qi:171) */
+	vmov.i32 q14, #0                            /* return  (neon-kept.qi:171) */
+	mov r0, #0                                  /* return  (neon-kept.qi:171) */
+	mov r1, #0                                  /* return  (neon-kept.qi:171) */
+	mov r2, #0                                  /* return  (neon-kept.qi:171) */
+	mov r12, #0                                 /* return  (neon-kept.qi:171) */
+	mov r14, #0                                 /* return  (neon-kept.qi:171) */
+	add sp, sp, #12                             /* return  (neon-kept.qi:171) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:168) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:171) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_poly1305_absorb_neon_when_4:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:169) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:172) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -3471,12 +3479,12 @@ qk_poly1305_absorb_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	sub sp, sp, #12                             /* entry  (neon-kept.qi:169) */
+	sub sp, sp, #12                             /* entry  (neon-kept.qi:172) */
 	.cfi_def_cfa_offset 48
-	mov r12, #1                                 /* top = 1  (neon-kept.qi:66) */
-	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:67) */
-	beq .Lwhole_8                               /* goto whole if =  (neon-kept.qi:68) */
-	add r12, r1, r2                             /* at = m + len  (neon-kept.qi:69) */
+	mov r12, #1                                 /* top = 1  (neon-kept.qi:69) */
+	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:70) */
+	beq .Lwhole_8                               /* goto whole if =  (neon-kept.qi:71) */
+	add r12, r1, r2                             /* at = m + len  (neon-kept.qi:72) */
 	mov r4, #1                                  /* block[0] = marker  (neon-words.qi:191) */
 	tst r2, #1                                  /* =? left & 1  (neon-words.qi:193) */
 	ldrbne r5, [r12, #-1]!                      /* at += -1; piece = mem8[at] if !=  (neon-words.qi:194) */
@@ -3495,8 +3503,8 @@ qk_poly1305_absorb_neon:
 	ldrne r5, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
 	movne r2, r4                                /* block[words + i] = block[i] if !=  (neon-words.qi:203) */
 	ldrne r4, [r12, #-4]!                       /* at += -4; block[i] = mem32[at] if !=  (neon-words.qi:204) */
-	mov r12, #0                                 /* top = 0  (neon-kept.qi:71) */
-	b .Lloaded_4                                /* goto loaded  (neon-kept.qi:72) */
+	mov r12, #0                                 /* top = 0  (neon-kept.qi:74) */
+	b .Lloaded_4                                /* goto loaded  (neon-kept.qi:75) */
 .Lwhole_8:
 	ldr r4, [r1, #16]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	ldr r5, [r1, #20]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
@@ -3519,7 +3527,7 @@ qk_poly1305_absorb_neon:
 	adds r8, r8, r11                            /* carry? sum[0] += addend[0]  (neon-words.qi:70) */
 	adcs r12, r12, r9                           /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
 	bic r9, r8, #0xfc000000                     /* limb[0] = word[0] & ~{0xffffffff - LIMB}  (neon-limbs.qi:9) */
-	vmov d0, r9, r7                             /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d0, r9, r7                             /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	ldr r7, [r0, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	orr r10, r10, r2, lsl #12                   /* limb[i] |= (word[i] << {6 * i})  (neon-limbs.qi:12) */
 	ldr r2, [r3, #0]                            /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
@@ -3534,7 +3542,7 @@ qk_poly1305_absorb_neon:
 	bic r10, r10, #0xfc000000                   /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
 	bic r9, r9, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
 	ldr r11, [r3, #4]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
-	vmov d2, r9, r10                            /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d2, r9, r10                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	adcs r5, r5, r1                             /* carry? sum[i] += addend[i] + carry  (neon-words.qi:72) */
 	ldr r1, [r3, #80]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
 	ldr r9, [r3, #12]                           /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
@@ -3546,7 +3554,7 @@ qk_poly1305_absorb_neon:
 	bic r7, r7, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
 	vmov d4, r1, r9                             /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
 	vmull.u32 q3, d2, d1                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
-	vmov d5, r7, r14                            /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d5, r7, r14                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	add r9, r9, r9, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
 	vmull.u32 q8, d2, d3                        /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
 	ldr r7, [r3, #8]                            /* limb[1] = mem32[table + {odd[c]}]  (neon-limbs.qi:41) */
@@ -3563,11 +3571,11 @@ qk_poly1305_absorb_neon:
 	vmull.u32 q11, d2, d19                      /* 2x sum[column] op a[2] unsigned* {x[column - 2] if column >= 2 else five[column + 3]}  (neon-limbs.qi:29) */
 	lsr r5, r5, #8                              /* limb[4] = word[3] unsigned>> 8  (neon-limbs.qi:15) */
 	orr r5, r5, r10, lsl #24                    /* limb[4] |= (word[4] << 24)  (neon-limbs.qi:17) */
-	vmov d24, r5, r6                            /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d24, r5, r6                            /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	ldr r3, [r3, #96]                           /* limb[0] = mem32[table + {even[c]}]  (neon-limbs.qi:40) */
 	add r5, r9, r9, lsl #2                      /* limb[1] += (limb[1] << 2)  (neon-limbs.qi:45) */
 	vmlal.u32 q11, d5, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
-	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:107) */
+	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:110) */
 	vmov d25, r3, r9                            /* x[c] = limb[0], limb[1]  (neon-limbs.qi:42) */
 	vmlal.u32 q11, d24, d1                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	add r3, r3, r3, lsl #2                      /* limb[0] += (limb[0] << 2)  (neon-limbs.qi:44) */
@@ -3587,7 +3595,7 @@ qk_poly1305_absorb_neon:
 	vmlal.u32 q14, d5, d18                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmlal.u32 q14, d24, d25                     /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	bic r0, r0, #0xfc000000                     /* limb[i] &= ~{0xffffffff - LIMB}  (neon-limbs.qi:13) */
-	vmov d2, r0, r4                             /* both[c] = even[c], odd[c]  (neon-kept.qi:95) */
+	vmov d2, r0, r4                             /* both[c] = even[c], odd[c]  (neon-kept.qi:98) */
 	vmlal.u32 q3, d24, d18                      /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmlal.u32 q3, d0, d19                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
 	vmlal.u32 q14, d0, d3                       /* 2x sum[column] += a[i] unsigned* {x[column - i] if column >= i else five[column - i + 5]}  (neon-limbs.qi:31) */
@@ -3630,7 +3638,7 @@ qk_poly1305_absorb_neon:
 	adc r10, r10, #0                            /* h[4] += carry  (neon-limbs.qi:115) */
 	adds r2, r2, r0                             /* carry? h[0] += low[0]  (neon-limbs.qi:116) */
 	adcs r4, r4, r1                             /* carry? h[1] += high[0] + carry  (neon-limbs.qi:117) */
-	ldr r0, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:57) */
+	ldr r0, [sp, #0]                            /* to = accumulator_address  (neon-kept.qi:60) */
 	adcs r7, r7, r3, lsr #6                     /* carry? h[2] += (high[1] unsigned>> 6) + carry  (neon-limbs.qi:118) */
 	adcs r5, r5, r6, lsr #12                    /* carry? h[3] += (high[2] unsigned>> 12) + carry  (neon-limbs.qi:119) */
 	mov r1, #0                                  /* five = 0  (neon-words.qi:248) */
@@ -3646,28 +3654,28 @@ qk_poly1305_absorb_neon:
 	str r5, [r0, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	str r7, [r0, #8]                            /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	sbcs r10, r10, #0                           /* carry? each -= 0 - carry  (neon-words.qi:82) */
-	and r10, r10, #3                            /* h[4] &= 3  (neon-kept.qi:59) */
+	and r10, r10, #3                            /* h[4] &= 3  (neon-kept.qi:62) */
 	str r10, [r0, #16]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon-kept.qi:171) */
-	vmov.i32 q1, #0                             /* return  (neon-kept.qi:171) */
-	vmov.i32 q2, #0                             /* return  (neon-kept.qi:171) */
-	vmov.i32 q3, #0                             /* return  (neon-kept.qi:171) */
-	vmov.i32 q8, #0                             /* return  (neon-kept.qi:171) */
-	vmov.i32 q9, #0                             /* return  (neon-kept.qi:171) */
-	vmov.i32 q10, #0                            /* return  (neon-kept.qi:171) */
-	vmov.i32 q11, #0                            /* return  (neon-kept.qi:171) */
-	vmov.i32 q12, #0                            /* return  (neon-kept.qi:171) */
-	vmov.i32 q13, #0                            /* return  (neon-kept.qi:171) */
-	vmov.i32 q14, #0                            /* return  (neon-kept.qi:171) */
-	mov r1, #0                                  /* return  (neon-kept.qi:171) */
-	mov r2, #0                                  /* return  (neon-kept.qi:171) */
-	mov r3, #0                                  /* return  (neon-kept.qi:171) */
-	mov r12, #0                                 /* return  (neon-kept.qi:171) */
-	mov r14, #0                                 /* return  (neon-kept.qi:171) */
-	add sp, sp, #12                             /* return  (neon-kept.qi:171) */
+	vmov.i32 q0, #0                             /* return  (neon-kept.qi:174) */
+	vmov.i32 q1, #0                             /* return  (neon-kept.qi:174) */
+	vmov.i32 q2, #0                             /* return  (neon-kept.qi:174) */
+	vmov.i32 q3, #0                             /* return  (neon-kept.qi:174) */
+	vmov.i32 q8, #0                             /* return  (neon-kept.qi:174) */
+	vmov.i32 q9, #0                             /* return  (neon-kept.qi:174) */
+	vmov.i32 q10, #0                            /* return  (neon-kept.qi:174) */
+	vmov.i32 q11, #0                            /* return  (neon-kept.qi:174) */
+	vmov.i32 q12, #0                            /* return  (neon-kept.qi:174) */
+	vmov.i32 q13, #0                            /* return  (neon-kept.qi:174) */
+	vmov.i32 q14, #0                            /* return  (neon-kept.qi:174) */
+	mov r1, #0                                  /* return  (neon-kept.qi:174) */
+	mov r2, #0                                  /* return  (neon-kept.qi:174) */
+	mov r3, #0                                  /* return  (neon-kept.qi:174) */
+	mov r12, #0                                 /* return  (neon-kept.qi:174) */
+	mov r14, #0                                 /* return  (neon-kept.qi:174) */
+	add sp, sp, #12                             /* return  (neon-kept.qi:174) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:171) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:174) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_poly1305_absorb_neon, . - qk_poly1305_absorb_neon
