@@ -28,11 +28,11 @@
 # a later pass 28 words, 7 times 2^128 and the lanes: both stay below 2^63.7. The other bounds stand beside the code
 # that keeps them, and test/bounds/test_poly1305_neon.py recomputes them all.
 
-include "neon-words.qi"
-include "neon-limbs.qi"
-include "neon-powers.qi"
-include "neon-pairs.qi"
-include "neon-passes.qi"
+include "neon-words.qi"                 # a block at a time, on the integer unit
+include "neon-limbs.qi"                 # arithmetic in radix 2^26
+include "neon-powers.qi"                # the table
+include "neon-pairs.qi"                 # the steps of a pass
+include "neon-passes.qi"                # the walk over a message
 
 # From these lengths on, a table of few rows, and one of many, repays its making.
 const MIDDLING = 145
@@ -199,4 +199,4 @@ when adlen >= MIDDLING
   long_aead(adlen)
 end
 
-include "neon-kept.qi"
+include "neon-kept.qi"                  # the same for a key that lives long
