@@ -42,6 +42,7 @@
  *     Reads:        m[len], powers[92]
  *     Updates:      accumulator[5]
  *     Opaque:       powers is filled by qk_poly1305_expand
+ *     Requires:     accumulator[4] < 4
  *     Secret:       *accumulator, *m, *powers
  *     Public:       len
  */
@@ -2574,14 +2575,14 @@ qk_poly1305_expand_neon:
 	.type qk_poly1305_absorb_neon, %function
 qk_poly1305_absorb_neon:
 	.cfi_startproc
-	cmp r2, #64                                 /* when len > 64  (neon-kept.qi:158) */
-	bhi .Lqk_poly1305_absorb_neon_when          /* when len > 64  (neon-kept.qi:158) */
-	cmp r2, #48                                 /* when len > 48  (neon-kept.qi:166) */
-	bhi .Lqk_poly1305_absorb_neon_when_2        /* when len > 48  (neon-kept.qi:166) */
-	cmp r2, #32                                 /* when len > 32  (neon-kept.qi:169) */
-	bhi .Lqk_poly1305_absorb_neon_when_3        /* when len > 32  (neon-kept.qi:169) */
-	cmp r2, #16                                 /* when len > 16  (neon-kept.qi:172) */
-	bhi .Lqk_poly1305_absorb_neon_when_4        /* when len > 16  (neon-kept.qi:172) */
+	cmp r2, #64                                 /* when len > 64  (neon-kept.qi:159) */
+	bhi .Lqk_poly1305_absorb_neon_when          /* when len > 64  (neon-kept.qi:159) */
+	cmp r2, #48                                 /* when len > 48  (neon-kept.qi:167) */
+	bhi .Lqk_poly1305_absorb_neon_when_2        /* when len > 48  (neon-kept.qi:167) */
+	cmp r2, #32                                 /* when len > 32  (neon-kept.qi:170) */
+	bhi .Lqk_poly1305_absorb_neon_when_3        /* when len > 32  (neon-kept.qi:170) */
+	cmp r2, #16                                 /* when len > 16  (neon-kept.qi:173) */
+	bhi .Lqk_poly1305_absorb_neon_when_4        /* when len > 16  (neon-kept.qi:173) */
 	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:142) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
@@ -2595,8 +2596,8 @@ qk_poly1305_absorb_neon:
 	.cfi_offset r14, -4
 	sub sp, sp, #12                             /* entry  (neon-kept.qi:142) */
 	.cfi_def_cfa_offset 48
-	cmp r2, #0                                  /* =? len - 0  (neon-kept.qi:148) */
-	beq .Lempty                                 /* goto empty if =  (neon-kept.qi:149) */
+	cmp r2, #0                                  /* =? len - 0  (neon-kept.qi:149) */
+	beq .Lempty                                 /* goto empty if =  (neon-kept.qi:150) */
 	mov r12, #1                                 /* top = 1  (neon-kept.qi:69) */
 	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:70) */
 	beq .Lwhole_4                               /* goto whole if =  (neon-kept.qi:71) */
@@ -2695,17 +2696,17 @@ qk_poly1305_absorb_neon:
 	and r8, r8, #3                              /* h[4] &= 3  (neon-kept.qi:62) */
 	str r8, [r3, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	.cfi_remember_state
-	mov r0, #0                                  /* return  (neon-kept.qi:151) */
-	mov r1, #0                                  /* return  (neon-kept.qi:151) */
-	mov r2, #0                                  /* return  (neon-kept.qi:151) */
-	mov r12, #0                                 /* return  (neon-kept.qi:151) */
-	mov r14, #0                                 /* return  (neon-kept.qi:151) */
-	add sp, sp, #12                             /* return  (neon-kept.qi:151) */
+	mov r0, #0                                  /* return  (neon-kept.qi:152) */
+	mov r1, #0                                  /* return  (neon-kept.qi:152) */
+	mov r2, #0                                  /* return  (neon-kept.qi:152) */
+	mov r12, #0                                 /* return  (neon-kept.qi:152) */
+	mov r14, #0                                 /* return  (neon-kept.qi:152) */
+	add sp, sp, #12                             /* return  (neon-kept.qi:152) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:151) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:152) */
 	.cfi_restore_state
 .Lempty:
-	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:153) */
+	str r0, [sp, #0]                            /* accumulator_address = accumulator  (neon-kept.qi:154) */
 	ldr r4, [r0, #0]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	ldr r12, [r0, #4]                           /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
 	ldr r6, [r0, #8]                            /* word[i] = mem32[from + {offset + 4 * i}]  (neon-words.qi:25) */
@@ -2732,19 +2733,19 @@ qk_poly1305_absorb_neon:
 	str r2, [r0, #12]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	str r8, [r0, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	.cfi_remember_state
-	mov r1, #0                                  /* return  (neon-kept.qi:157) */
-	mov r2, #0                                  /* return  (neon-kept.qi:157) */
-	mov r12, #0                                 /* return  (neon-kept.qi:157) */
-	add sp, sp, #12                             /* return  (neon-kept.qi:157) */
+	mov r1, #0                                  /* return  (neon-kept.qi:158) */
+	mov r2, #0                                  /* return  (neon-kept.qi:158) */
+	mov r12, #0                                 /* return  (neon-kept.qi:158) */
+	add sp, sp, #12                             /* return  (neon-kept.qi:158) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:157) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:158) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_poly1305_absorb_neon_when:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:158) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:159) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -2755,7 +2756,7 @@ qk_poly1305_absorb_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon-kept.qi:158) */
+	vpush {d8-d15}                              /* entry  (neon-kept.qi:159) */
 	.cfi_def_cfa_offset 100
 	.cfi_offset 264, -100
 	.cfi_offset 265, -92
@@ -2765,11 +2766,11 @@ qk_poly1305_absorb_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon-kept.qi:158) */
+	mov r12, sp                                 /* entry  (neon-kept.qi:159) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #1168                           /* entry  (neon-kept.qi:158) */
-	bic sp, sp, #15                             /* entry  (neon-kept.qi:158) */
-	str r12, [sp, #1152]                        /* entry  (neon-kept.qi:158) */
+	sub sp, sp, #1168                           /* entry  (neon-kept.qi:159) */
+	bic sp, sp, #15                             /* entry  (neon-kept.qi:159) */
+	str r12, [sp, #1152]                        /* entry  (neon-kept.qi:159) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0x80, 0x09, 0x06, 0x23, 0xe4, 0x00
 	str r0, [sp, #32]                           /* each = value  (neon-words.qi:37) */
 	mov r1, r1                                  /* each = value  (neon-words.qi:37) */
@@ -2836,27 +2837,27 @@ qk_poly1305_absorb_neon:
 	and r0, r0, #3                              /* h[4] &= 3  (neon-kept.qi:62) */
 	str r0, [r1, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon-kept.qi:165) */
-	vmov.i32 q1, #0                             /* return  (neon-kept.qi:165) */
-	vmov.i32 q2, #0                             /* return  (neon-kept.qi:165) */
-	vmov.i32 q3, #0                             /* return  (neon-kept.qi:165) */
-	vmov.i32 q8, #0                             /* return  (neon-kept.qi:165) */
-	vmov.i32 q9, #0                             /* return  (neon-kept.qi:165) */
-	vmov.i32 q10, #0                            /* return  (neon-kept.qi:165) */
-	vmov.i32 q11, #0                            /* return  (neon-kept.qi:165) */
-	vmov.i32 q12, #0                            /* return  (neon-kept.qi:165) */
-	vmov.i32 q13, #0                            /* return  (neon-kept.qi:165) */
-	vmov.i32 q14, #0                            /* return  (neon-kept.qi:165) */
-	vmov.i32 q15, #0                            /* return  (neon-kept.qi:165) */
-	mov r0, #0                                  /* return  (neon-kept.qi:165) */
-	mov r2, #0                                  /* return  (neon-kept.qi:165) */
-	mov r3, #0                                  /* return  (neon-kept.qi:165) */
-	mov r12, #0                                 /* return  (neon-kept.qi:165) */
-	mov r12, sp                                 /* return  (neon-kept.qi:165) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon-kept.qi:165) */
-	ldr sp, [sp, #1152]                         /* return  (neon-kept.qi:165) */
+	vmov.i32 q0, #0                             /* return  (neon-kept.qi:166) */
+	vmov.i32 q1, #0                             /* return  (neon-kept.qi:166) */
+	vmov.i32 q2, #0                             /* return  (neon-kept.qi:166) */
+	vmov.i32 q3, #0                             /* return  (neon-kept.qi:166) */
+	vmov.i32 q8, #0                             /* return  (neon-kept.qi:166) */
+	vmov.i32 q9, #0                             /* return  (neon-kept.qi:166) */
+	vmov.i32 q10, #0                            /* return  (neon-kept.qi:166) */
+	vmov.i32 q11, #0                            /* return  (neon-kept.qi:166) */
+	vmov.i32 q12, #0                            /* return  (neon-kept.qi:166) */
+	vmov.i32 q13, #0                            /* return  (neon-kept.qi:166) */
+	vmov.i32 q14, #0                            /* return  (neon-kept.qi:166) */
+	vmov.i32 q15, #0                            /* return  (neon-kept.qi:166) */
+	mov r0, #0                                  /* return  (neon-kept.qi:166) */
+	mov r2, #0                                  /* return  (neon-kept.qi:166) */
+	mov r3, #0                                  /* return  (neon-kept.qi:166) */
+	mov r12, #0                                 /* return  (neon-kept.qi:166) */
+	mov r12, sp                                 /* return  (neon-kept.qi:166) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon-kept.qi:166) */
+	ldr sp, [sp, #1152]                         /* return  (neon-kept.qi:166) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (neon-kept.qi:165) */
+	vpop {d8-d15}                               /* return  (neon-kept.qi:166) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -2866,14 +2867,14 @@ qk_poly1305_absorb_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:165) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:166) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_poly1305_absorb_neon_when_2:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:166) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:167) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -2884,7 +2885,7 @@ qk_poly1305_absorb_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	sub sp, sp, #12                             /* entry  (neon-kept.qi:166) */
+	sub sp, sp, #12                             /* entry  (neon-kept.qi:167) */
 	.cfi_def_cfa_offset 48
 	mov r12, #1                                 /* top = 1  (neon-kept.qi:69) */
 	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:70) */
@@ -3151,32 +3152,32 @@ qk_poly1305_absorb_neon:
 	and r9, r9, #3                              /* h[4] &= 3  (neon-kept.qi:62) */
 	str r9, [r2, #16]                           /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon-kept.qi:168) */
-	vmov.i32 q1, #0                             /* return  (neon-kept.qi:168) */
-	vmov.i32 q2, #0                             /* return  (neon-kept.qi:168) */
-	vmov.i32 q3, #0                             /* return  (neon-kept.qi:168) */
-	vmov.i32 q8, #0                             /* return  (neon-kept.qi:168) */
-	vmov.i32 q9, #0                             /* return  (neon-kept.qi:168) */
-	vmov.i32 q10, #0                            /* return  (neon-kept.qi:168) */
-	vmov.i32 q11, #0                            /* return  (neon-kept.qi:168) */
-	vmov.i32 q12, #0                            /* return  (neon-kept.qi:168) */
-	vmov.i32 q13, #0                            /* return  (neon-kept.qi:168) */
-	vmov.i32 q14, #0                            /* return  (neon-kept.qi:168) */
-	mov r0, #0                                  /* return  (neon-kept.qi:168) */
-	mov r1, #0                                  /* return  (neon-kept.qi:168) */
-	mov r3, #0                                  /* return  (neon-kept.qi:168) */
-	mov r12, #0                                 /* return  (neon-kept.qi:168) */
-	mov r14, #0                                 /* return  (neon-kept.qi:168) */
-	add sp, sp, #12                             /* return  (neon-kept.qi:168) */
+	vmov.i32 q0, #0                             /* return  (neon-kept.qi:169) */
+	vmov.i32 q1, #0                             /* return  (neon-kept.qi:169) */
+	vmov.i32 q2, #0                             /* return  (neon-kept.qi:169) */
+	vmov.i32 q3, #0                             /* return  (neon-kept.qi:169) */
+	vmov.i32 q8, #0                             /* return  (neon-kept.qi:169) */
+	vmov.i32 q9, #0                             /* return  (neon-kept.qi:169) */
+	vmov.i32 q10, #0                            /* return  (neon-kept.qi:169) */
+	vmov.i32 q11, #0                            /* return  (neon-kept.qi:169) */
+	vmov.i32 q12, #0                            /* return  (neon-kept.qi:169) */
+	vmov.i32 q13, #0                            /* return  (neon-kept.qi:169) */
+	vmov.i32 q14, #0                            /* return  (neon-kept.qi:169) */
+	mov r0, #0                                  /* return  (neon-kept.qi:169) */
+	mov r1, #0                                  /* return  (neon-kept.qi:169) */
+	mov r3, #0                                  /* return  (neon-kept.qi:169) */
+	mov r12, #0                                 /* return  (neon-kept.qi:169) */
+	mov r14, #0                                 /* return  (neon-kept.qi:169) */
+	add sp, sp, #12                             /* return  (neon-kept.qi:169) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:168) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:169) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_poly1305_absorb_neon_when_3:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:169) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:170) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -3187,7 +3188,7 @@ qk_poly1305_absorb_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	sub sp, sp, #12                             /* entry  (neon-kept.qi:169) */
+	sub sp, sp, #12                             /* entry  (neon-kept.qi:170) */
 	.cfi_def_cfa_offset 48
 	mov r12, #1                                 /* top = 1  (neon-kept.qi:69) */
 	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:70) */
@@ -3443,32 +3444,32 @@ qk_poly1305_absorb_neon:
 	and r10, r10, #3                            /* h[4] &= 3  (neon-kept.qi:62) */
 	str r10, [r3, #16]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon-kept.qi:171) */
-	vmov.i32 q1, #0                             /* return  (neon-kept.qi:171) */
-	vmov.i32 q2, #0                             /* return  (neon-kept.qi:171) */
-	vmov.i32 q3, #0                             /* return  (neon-kept.qi:171) */
-	vmov.i32 q8, #0                             /* return  (neon-kept.qi:171) */
-	vmov.i32 q9, #0                             /* return  (neon-kept.qi:171) */
-	vmov.i32 q10, #0                            /* return  (neon-kept.qi:171) */
-	vmov.i32 q11, #0                            /* return  (neon-kept.qi:171) */
-	vmov.i32 q12, #0                            /* return  (neon-kept.qi:171) */
-	vmov.i32 q13, #0                            /* return  (neon-kept.qi:171) */
-	vmov.i32 q14, #0                            /* return  (neon-kept.qi:171) */
-	mov r0, #0                                  /* return  (neon-kept.qi:171) */
-	mov r1, #0                                  /* return  (neon-kept.qi:171) */
-	mov r2, #0                                  /* return  (neon-kept.qi:171) */
-	mov r12, #0                                 /* return  (neon-kept.qi:171) */
-	mov r14, #0                                 /* return  (neon-kept.qi:171) */
-	add sp, sp, #12                             /* return  (neon-kept.qi:171) */
+	vmov.i32 q0, #0                             /* return  (neon-kept.qi:172) */
+	vmov.i32 q1, #0                             /* return  (neon-kept.qi:172) */
+	vmov.i32 q2, #0                             /* return  (neon-kept.qi:172) */
+	vmov.i32 q3, #0                             /* return  (neon-kept.qi:172) */
+	vmov.i32 q8, #0                             /* return  (neon-kept.qi:172) */
+	vmov.i32 q9, #0                             /* return  (neon-kept.qi:172) */
+	vmov.i32 q10, #0                            /* return  (neon-kept.qi:172) */
+	vmov.i32 q11, #0                            /* return  (neon-kept.qi:172) */
+	vmov.i32 q12, #0                            /* return  (neon-kept.qi:172) */
+	vmov.i32 q13, #0                            /* return  (neon-kept.qi:172) */
+	vmov.i32 q14, #0                            /* return  (neon-kept.qi:172) */
+	mov r0, #0                                  /* return  (neon-kept.qi:172) */
+	mov r1, #0                                  /* return  (neon-kept.qi:172) */
+	mov r2, #0                                  /* return  (neon-kept.qi:172) */
+	mov r12, #0                                 /* return  (neon-kept.qi:172) */
+	mov r14, #0                                 /* return  (neon-kept.qi:172) */
+	add sp, sp, #12                             /* return  (neon-kept.qi:172) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:171) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:172) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
 .Lqk_poly1305_absorb_neon_when_4:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:172) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon-kept.qi:173) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -3479,7 +3480,7 @@ qk_poly1305_absorb_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	sub sp, sp, #12                             /* entry  (neon-kept.qi:172) */
+	sub sp, sp, #12                             /* entry  (neon-kept.qi:173) */
 	.cfi_def_cfa_offset 48
 	mov r12, #1                                 /* top = 1  (neon-kept.qi:69) */
 	tst r2, #15                                 /* =? len & 15  (neon-kept.qi:70) */
@@ -3657,25 +3658,25 @@ qk_poly1305_absorb_neon:
 	and r10, r10, #3                            /* h[4] &= 3  (neon-kept.qi:62) */
 	str r10, [r0, #16]                          /* mem32[to + {offset + 4 * i}] = word[i]  (neon-words.qi:31) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon-kept.qi:174) */
-	vmov.i32 q1, #0                             /* return  (neon-kept.qi:174) */
-	vmov.i32 q2, #0                             /* return  (neon-kept.qi:174) */
-	vmov.i32 q3, #0                             /* return  (neon-kept.qi:174) */
-	vmov.i32 q8, #0                             /* return  (neon-kept.qi:174) */
-	vmov.i32 q9, #0                             /* return  (neon-kept.qi:174) */
-	vmov.i32 q10, #0                            /* return  (neon-kept.qi:174) */
-	vmov.i32 q11, #0                            /* return  (neon-kept.qi:174) */
-	vmov.i32 q12, #0                            /* return  (neon-kept.qi:174) */
-	vmov.i32 q13, #0                            /* return  (neon-kept.qi:174) */
-	vmov.i32 q14, #0                            /* return  (neon-kept.qi:174) */
-	mov r1, #0                                  /* return  (neon-kept.qi:174) */
-	mov r2, #0                                  /* return  (neon-kept.qi:174) */
-	mov r3, #0                                  /* return  (neon-kept.qi:174) */
-	mov r12, #0                                 /* return  (neon-kept.qi:174) */
-	mov r14, #0                                 /* return  (neon-kept.qi:174) */
-	add sp, sp, #12                             /* return  (neon-kept.qi:174) */
+	vmov.i32 q0, #0                             /* return  (neon-kept.qi:175) */
+	vmov.i32 q1, #0                             /* return  (neon-kept.qi:175) */
+	vmov.i32 q2, #0                             /* return  (neon-kept.qi:175) */
+	vmov.i32 q3, #0                             /* return  (neon-kept.qi:175) */
+	vmov.i32 q8, #0                             /* return  (neon-kept.qi:175) */
+	vmov.i32 q9, #0                             /* return  (neon-kept.qi:175) */
+	vmov.i32 q10, #0                            /* return  (neon-kept.qi:175) */
+	vmov.i32 q11, #0                            /* return  (neon-kept.qi:175) */
+	vmov.i32 q12, #0                            /* return  (neon-kept.qi:175) */
+	vmov.i32 q13, #0                            /* return  (neon-kept.qi:175) */
+	vmov.i32 q14, #0                            /* return  (neon-kept.qi:175) */
+	mov r1, #0                                  /* return  (neon-kept.qi:175) */
+	mov r2, #0                                  /* return  (neon-kept.qi:175) */
+	mov r3, #0                                  /* return  (neon-kept.qi:175) */
+	mov r12, #0                                 /* return  (neon-kept.qi:175) */
+	mov r14, #0                                 /* return  (neon-kept.qi:175) */
+	add sp, sp, #12                             /* return  (neon-kept.qi:175) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:174) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon-kept.qi:175) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_poly1305_absorb_neon, . - qk_poly1305_absorb_neon
