@@ -1,0 +1,97 @@
+/* The stub of convention.c and the recorder of secrets.c, for amd64. */
+	.set VECTORS, 128
+	.set CONTROL, VECTORS + 16 * 32
+
+/* Records the control bits of MXCSR and the direction flag. */
+.macro record_control state
+	stmxcsr \state+CONTROL(%rip)
+	pushfq
+	pop %rax
+	and $0x400, %eax
+	andl $~0x3f, \state+CONTROL(%rip)
+	mov %eax, \state+CONTROL+4(%rip)
+.endm
+
+/* void stub_call(void (*function)(void), int has_ymm) */
+	.text
+	.globl stub_call
+	.type stub_call, @function
+stub_call:
+	endbr64
+	.irp r, rbx, rbp, r12, r13, r14, r15, rsi
+	push %\r
+	.endr
+	mov %rsp, own_stack(%rip)
+	mov %rdi, callee(%rip)
+	record_control stub_before
+	test %esi, %esi
+	jz 1f
+	vzeroupper
+1:
+	.irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+	movups stub_before+VECTORS+32*\n(%rip), %xmm\n
+	.endr
+	.set at, 0
+	.irp r, rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8, r9, r10, r11, r12, r13, r14, r15
+	mov stub_before+at(%rip), %\r
+	.set at, at + 8
+	.endr
+
+	call *callee(%rip)
+
+	.set at, 0
+	.irp r, rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8, r9, r10, r11, r12, r13, r14, r15
+	mov %\r, stub_after+at(%rip)
+	.set at, at + 8
+	.endr
+	mov own_stack(%rip), %rsp
+	record_control stub_after
+	cld
+	ldmxcsr stub_before+CONTROL(%rip)
+	.irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+	movups %xmm\n, stub_after+VECTORS+32*\n(%rip)
+	.endr
+	cmpl $0, (%rsp)
+	je 2f
+	.irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+	vmovups %ymm\n, stub_after+VECTORS+32*\n(%rip)
+	.endr
+	vzeroupper
+2:
+	.irp r, rsi, r15, r14, r13, r12, rbp, rbx
+	pop %\r
+	.endr
+	ret
+
+/* Adds the address in rax and the probe's mark in rcx to the trace, and keeps all other registers and the flags.
+ * The probe has skipped the red zone and pushed those two. */
+	.globl probe
+	.type probe, @function
+probe:
+	pushfq
+	push %rdx
+	movb $1, (%rcx)
+	lea 40(%rsp), %rdx		/* the bottom of the kernel's red zone */
+	sub %rax, %rdx
+	dec %rdx
+	cmp $0x10000, %rdx
+	jae 1f
+	mov %rcx, trace+16(%rip)
+1:	xor trace(%rip), %rax
+	imul $0x2c1b3c6d, %rax
+	rol $29, %rax
+	add %rcx, %rax
+	imul $0x297a2d39, %rax
+	mov %rax, trace(%rip)
+	incq trace+8(%rip)
+	pop %rdx
+	popfq
+	ret
+
+	.bss
+	.p2align 3
+own_stack:
+	.zero 8
+callee:
+	.zero 8
+	.section .note.GNU-stack, "", @progbits

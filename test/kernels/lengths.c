@@ -1,0 +1,132 @@
+/* Chooses the integer arguments of each call, and how many calls a kernel gets. */
+#include <time.h>
+
+#include "checks.h"
+
+enum {
+    DENSE_BYTES = 2400, /* every length up to here: four times the widest stride, and past the last change of path */
+    DENSE_VALUES = 40,  /* but this many at least, if a length counts large blocks */
+    LONG_BYTES = 20000, /* then in growing steps up to here */
+    NEVER_THINNED = 200,
+    MOST_FURTHER_CALLS = 20000,
+    ATTEMPTS = 2000,
+};
+
+int quick;
+
+/* Whether those requirements hold that speak of nothing outside the mask. */
+static int allowed(const struct call *call, unsigned mask)
+{
+    for (const struct requirement *each = call->kernel->requirements; each->text; each++)
+        if ((each->mentions & ~mask) == 0 && !each->holds(call->integers))
+            return 0;
+    return 1;
+}
+
+static uint64_t largest_buffer(struct call *call)
+{
+    uint64_t largest = 0;
+    call->kernel->measure(call->integers, call->bytes);
+    EACH_PARAMETER(i, call->kernel)
+        largest = call->bytes[i] > largest ? call->bytes[i] : largest;
+    return largest;
+}
+
+/* The bytes by which a buffer grows with each unit of a length. */
+static uint64_t unit_of(const struct kernel *kernel, int length)
+{
+    struct call call = {.kernel = kernel};
+    EACH_PARAMETER(i, kernel)
+        call.integers[i] = i == length ? MAX_BYTES : 1;
+    uint64_t unit = largest_buffer(&call) / MAX_BYTES;
+    return unit ? unit : 1;
+}
+
+static uint64_t draw_integer(const struct kernel *kernel, int i, uint64_t *random, int attempt)
+{
+    const struct parameter *parameter = &kernel->parameters[i];
+    uint64_t value = next_random(random), choice = next_random(random);
+    if (kernel->lengths >> i & 1)
+        return value % (DENSE_BYTES / unit_of(kernel, i) + DENSE_VALUES) >> choice % 8;
+    if (!parameter->exact_width && !parameter->secret)
+        return value % (attempt < ATTEMPTS / 2 ? 33 : 1025);
+    const uint64_t kinds[] = {value, value >> choice / 4 % 64, ~(value % 40), UINT32_MAX - value % 40};
+    return kinds[choice % 4] & UINT64_MAX >> (64 - 8 * parameter->size);
+}
+
+/* Draws the public integers that are not fixed. Several lengths may multiply, so small buffers are preferred. */
+static int try_integers(struct call *call, unsigned fixed)
+{
+    const struct kernel *kernel = call->kernel;
+    uint64_t random = ~call->seed;
+    unsigned integers = 0;
+    EACH_PARAMETER(i, kernel) {
+        integers |= (unsigned)(kernel->parameters[i].access == INTEGER) << i;
+        call->integers[i] = fixed >> i & 1 ? call->integers[i] : 1;
+    }
+    uint64_t modest = 2 * (largest_buffer(call) + DENSE_BYTES);
+    for (int round = 0; round < ATTEMPTS / 10; round++) {
+        EACH_PARAMETER(i, kernel)
+            for (int attempt = 0; (integers & ~fixed) >> i & 1 && attempt < ATTEMPTS; attempt++) {
+                call->integers[i] = draw_integer(kernel, i, &random, attempt);
+                if (allowed(call, 1U << i))
+                    break;
+            }
+        uint64_t largest = largest_buffer(call);
+        if (allowed(call, integers) && largest <= MAX_BYTES && (largest <= modest || round > 20))
+            return 1;
+    }
+    return 0;
+}
+
+void draw_integers(struct call *call, unsigned fixed)
+{
+    if (!try_integers(call, fixed))
+        fail("no integers were found that meet the requirements of %s", call->kernel->name);
+}
+
+static void run(struct call *call, void (*test)(struct call *))
+{
+    current_call = call;
+    circumstance = "while preparing";
+    test(call);
+    current_call = NULL;
+    release(call);
+}
+
+static void sweep(const struct kernel *kernel, int length, unsigned step, void (*test)(struct call *))
+{
+    uint64_t unit = unit_of(kernel, length), next_long = 0, seen = 0;
+    for (uint64_t n = 0; n * unit <= MAX_BYTES; n++) {
+        int dense = n * unit <= DENSE_BYTES || seen < DENSE_VALUES;
+        if (!dense && n * unit > LONG_BYTES)
+            break;
+        if (!dense && n < next_long)
+            continue;
+        struct call call = {.kernel = kernel, .seed = (n + 1) * 100 + (unsigned)length};
+        call.integers[length] = n;
+        if (!allowed(&call, 1U << length))
+            continue;
+        seen++;
+        next_long = n + n / (quick ? 1 : 12) + 1;
+        int wanted = quick ? seen < 4 || seen % (seen < 80 ? 13 : 97) == 0 : seen < NEVER_THINNED || seen % step == 0;
+        if ((wanted || !dense) && try_integers(&call, 1U << length))
+            run(&call, test);
+    }
+}
+
+/* Only the number of further calls depends on the machine, and each of those is the same on all machines. */
+void for_each_call(const struct kernel *kernel, struct effort effort, void (*test)(struct call *))
+{
+    clock_t deadline = clock() + (clock_t)(effort.seconds * CLOCKS_PER_SEC);
+    EACH_PARAMETER(i, kernel)
+        if (kernel->lengths >> i & 1)
+            sweep(kernel, i, effort.step, test);
+    for (unsigned n = 0; n < (quick ? 2 : MOST_FURTHER_CALLS); n++) {
+        if (n >= effort.least && n % 4 == 0 && clock() > deadline)
+            break;
+        struct call call = {.kernel = kernel, .seed = n * 100 + 99};
+        draw_integers(&call, 0);
+        run(&call, test);
+    }
+}

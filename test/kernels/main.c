@@ -1,0 +1,125 @@
+/* Checks each kernel in the table, and prints a line for each check that begins with "ok", "FAIL" or "skip".
+ *
+ *     kernels [--quick] [CHECK...] [FUNCTION...]
+ */
+#define _GNU_SOURCE
+#include <inttypes.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/time.h>
+
+#include "checks.h"
+
+enum { PATIENCE = 120 }; /* CPU seconds for one check of one kernel */
+
+static const struct check {
+    const char *name;
+    void (*run)(const struct kernel *);
+    int by_default, trusts_cpu;
+} checks[] = {
+    {"results", check_results, 1, 0},
+    {"convention", check_convention, 1, 0},
+    {"residue", check_residue, 1, 0},
+    {"traces", check_traces, 0, 0},       /* for kernels with probes */
+    {"undefined", check_undefined, 0, 1}, /* under valgrind, which runs features that it hides */
+    {"calls", check_nothing, 0, 0},       /* under a debugger */
+};
+
+const struct call *current_call;
+const char *circumstance;
+static sigjmp_buf escape;
+static char complaint[600];
+
+static void describe_call(char *text, size_t room)
+{
+    const struct kernel *kernel = current_call->kernel;
+    EACH_PARAMETER(i, kernel) {
+        size_t used = strlen(text);
+        if (kernel->parameters[i].access == INTEGER)
+            snprintf(text + used, room - used, "%s = %" PRIu64 ", ", kernel->parameters[i].name,
+                     current_call->integers[i]);
+    }
+    size_t used = strlen(text);
+    snprintf(text + used, room - used, "%s, seed %" PRIu64, circumstance, current_call->seed);
+}
+
+void fail(const char *format, ...)
+{
+    char cause[250], call[300] = "";
+    va_list details;
+    va_start(details, format);
+    vsnprintf(cause, sizeof cause, format, details);
+    va_end(details);
+    if (current_call)
+        describe_call(call, sizeof call);
+    snprintf(complaint, sizeof complaint, current_call ? "%s (%s)" : "%s%s", cause, call);
+    siglongjmp(escape, 1);
+}
+
+static void on_signal(int number)
+{
+    if (number == SIGVTALRM)
+        fail("does not return; does an integer lack a bound in `requires`?");
+    fail("crashes: %s", strsignal(number));
+}
+
+static void catch_signals(void)
+{
+    static char stack[1 << 17]; /* the kernel's own may be what is broken */
+    static const int numbers[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGVTALRM};
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    for (size_t i = 0; i < COUNT(numbers); i++)
+        sigaction(numbers[i], &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_ONSTACK}, NULL);
+}
+
+static int passes(const struct check *check, const struct kernel *kernel)
+{
+    current_call = NULL;
+    if (sigsetjmp(escape, 1)) {
+        printf("FAIL %s %s: %s\n", kernel->name, check->name, complaint);
+        return 0;
+    }
+    const char *missing = check->trusts_cpu ? NULL : missing_feature(kernel->features);
+    if (missing) {
+        printf("skip this CPU lacks %s for %s %s\n", missing, kernel->name, check->name);
+        return 1;
+    }
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_sec = PATIENCE}, NULL);
+    check->run(kernel);
+    printf("ok %s %s\n", kernel->name, check->name);
+    return 1;
+}
+
+static int is_among(const char *name, char **words)
+{
+    while (*words && strcmp(*words, name) != 0)
+        words++;
+    return *words != NULL;
+}
+
+int main(int argc, char **argv)
+{
+    int named_checks = 0, named_kernels = 0, failed = 0;
+    quick = is_among("--quick", argv);
+    for (size_t i = 0; i < COUNT(checks); i++)
+        named_checks += is_among(checks[i].name, argv + 1);
+    for (size_t i = 0; kernels[i]; i++)
+        named_kernels += is_among(kernels[i]->name, argv + 1);
+    if (1 + quick + named_checks + named_kernels != argc) {
+        fputs("usage: kernels [--quick] [results] [convention] [residue] [FUNCTION...]\n", stderr);
+        return 2;
+    }
+
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    catch_signals();
+    for (size_t i = 0; kernels[i]; i++)
+        for (const struct check *check = checks; check < checks + COUNT(checks); check++)
+            if ((!named_kernels || is_among(kernels[i]->name, argv + 1)) &&
+                (named_checks ? is_among(check->name, argv + 1) : check->by_default))
+                failed |= !passes(check, kernels[i]);
+    print_coverage();
+    return failed;
+}
