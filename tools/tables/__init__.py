@@ -1,0 +1,1 @@
+"""Computes the tables of multiples of the Ed25519 base point that the kernels include."""
