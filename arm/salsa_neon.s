@@ -50,9 +50,9 @@
 	.type qk_salsa_xor_neon, %function
 qk_salsa_xor_neon:
 	.cfi_startproc
-	cmp r2, #64                                 /* when len > 64  (neon.q:133) */
-	bhi .Lqk_salsa_xor_neon_when                /* when len > 64  (neon.q:133) */
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:124) */
+	cmp r2, #64                                 /* when len > 64  (neon.q:167) */
+	bhi .Lqk_salsa_xor_neon_when                /* when len > 64  (neon.q:167) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:158) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -63,25 +63,25 @@ qk_salsa_xor_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	sub sp, sp, #60                             /* entry  (neon.q:124) */
+	sub sp, sp, #60                             /* entry  (neon.q:158) */
 	.cfi_def_cfa_offset 96
-	ldr r5, [sp, #96]                           /* entry  (neon.q:124) */
-	ldr r4, [sp, #100]                          /* entry  (neon.q:124) */
+	ldr r5, [sp, #96]                           /* entry  (neon.q:158) */
+	ldr r4, [sp, #100]                          /* entry  (neon.q:158) */
 	str r1, [sp, #0]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
 	str r0, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
 	str r2, [sp, #8]                            /* saved_left = bytes  (../stream/neon-walk.qi:22) */
-	movw r0, #:lower16:(.Lsigma_reversed - (. + 16)) /* p = &sigma_reversed  (neon.q:65) */
-	movt r0, #:upper16:(.Lsigma_reversed - (. + 12)) /* p = &sigma_reversed  (neon.q:65) */
-	add r0, pc, r0                              /* p = &sigma_reversed  (neon.q:65) */
-	add r1, r5, #8                              /* nonce_at = position_at + 8  (neon.q:66) */
-	vld1.8 {d0, d1, d2, d3}, [r3]               /* key[0] key[1] = mem256[key_at]  (neon.q:67) */
-	vld1.8 {d4, d5}, [r0:128]                   /* constant aligned= mem128[p]  (neon.q:68) */
-	vext.32 q3, q2, q0, #3                      /* input[0] = constant[3]key[0][0,1,2]  (neon.q:69) */
-	vext.32 d0, d1, d5, #1                      /* input[1].lo = key[0].hi[1]constant.hi[0]  (neon.q:70) */
-	vld1.8 {d1}, [r1]                           /* input[1].hi = mem64[nonce_at]  (neon.q:71) */
-	vld1.8 {d16}, [r5]                          /* input[2].lo = mem64[position_at]  (neon.q:72) */
-	vext.32 d17, d4, d2, #1                     /* input[2].hi = constant.lo[1]key[1].lo[0]  (neon.q:73) */
-	vext.32 q1, q1, q2, #1                      /* input[3] = key[1][1,2,3]constant[0]  (neon.q:74) */
+	movw r0, #:lower16:(.Lsigma_reversed - (. + 16)) /* p = &sigma_reversed  (neon.q:95) */
+	movt r0, #:upper16:(.Lsigma_reversed - (. + 12)) /* p = &sigma_reversed  (neon.q:95) */
+	add r0, pc, r0                              /* p = &sigma_reversed  (neon.q:95) */
+	add r1, r5, #8                              /* nonce = position + 8  (neon.q:96) */
+	vld1.8 {d0, d1, d2, d3}, [r3]               /* k[0] k[1] = mem256[key]  (neon.q:97) */
+	vld1.8 {d4, d5}, [r0:128]                   /* constant aligned= mem128[p]  (neon.q:98) */
+	vext.32 q3, q2, q0, #3                      /* input[0] = constant[3]k[0][0,1,2]  (neon.q:99) */
+	vext.32 d0, d1, d5, #1                      /* input[1].lo = k[0].hi[1]constant.hi[0]  (neon.q:100) */
+	vld1.8 {d1}, [r1]                           /* input[1].hi = mem64[nonce]  (neon.q:101) */
+	vld1.8 {d16}, [r5]                          /* input[2].lo = mem64[position]  (neon.q:102) */
+	vext.32 d17, d4, d2, #1                     /* input[2].hi = constant.lo[1]k[1].lo[0]  (neon.q:103) */
+	vext.32 q1, q1, q2, #1                      /* input[3] = k[1][1,2,3]constant[0]  (neon.q:104) */
 	ldr r10, [r3, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	ldr r1, [r3, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	ldr r12, [r5, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
@@ -109,169 +109,169 @@ qk_salsa_xor_neon:
 	str r5, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
 	.p2align 3
 .Lagain_5:
-	add r1, r14, r10                            /* sum = y + z  (neon.q:18) */
-	add r5, r7, r8                              /* sum = y + z  (neon.q:18) */
-	eor r2, r2, r1, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r1, r2, r14                             /* sum = y + z  (neon.q:18) */
-	eor r9, r9, r5, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r5, r9, r7                              /* sum = y + z  (neon.q:18) */
+	add r1, r14, r10                            /* sum = y + z  (neon.q:42) */
+	add r5, r7, r8                              /* sum = y + z  (neon.q:42) */
+	eor r2, r2, r1, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r1, r2, r14                             /* sum = y + z  (neon.q:42) */
+	eor r9, r9, r5, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r5, r9, r7                              /* sum = y + z  (neon.q:42) */
 	str r2, [sp, #32]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r3, r3, r1, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r3, r3, r1, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
 	ldr r1, [sp, #20]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r12, r12, r5, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r2, r3, r2                              /* sum = y + z  (neon.q:18) */
+	eor r12, r12, r5, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r2, r3, r2                              /* sum = y + z  (neon.q:42) */
 	str r12, [sp, #20]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r5, r12, r9                             /* sum = y + z  (neon.q:18) */
-	eor r10, r10, r2, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r2, r11, r1                             /* sum = y + z  (neon.q:18) */
-	eor r8, r8, r5, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r12, r9                             /* sum = y + z  (neon.q:42) */
+	eor r10, r10, r2, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r2, r11, r1                             /* sum = y + z  (neon.q:42) */
+	eor r8, r8, r5, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
 	str r8, [sp, #36]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
 	ldr r5, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r12, r8, r12                            /* sum = y + z  (neon.q:18) */
-	eor r6, r6, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r2, r0, r4                              /* sum = y + z  (neon.q:18) */
-	add r8, r6, r11                             /* sum = y + z  (neon.q:18) */
-	eor r7, r7, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r12, r8, r12                            /* sum = y + z  (neon.q:42) */
+	eor r6, r6, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r2, r0, r4                              /* sum = y + z  (neon.q:42) */
+	add r8, r6, r11                             /* sum = y + z  (neon.q:42) */
+	eor r7, r7, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
 	ldr r12, [sp, #16]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r5, r5, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r5, r5, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
 	str r3, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r3, r10, r3                             /* sum = y + z  (neon.q:18) */
-	eor r12, r12, r8, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r2, r7, r5                              /* sum = y + z  (neon.q:18) */
-	eor r14, r14, r3, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r3, r12, r6                             /* sum = y + z  (neon.q:18) */
-	add r8, r14, r9                             /* sum = y + z  (neon.q:18) */
-	eor r10, r10, r2, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r1, r1, r3, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r3, r1, r8, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r2, r10, r7                             /* sum = y + z  (neon.q:18) */
-	add r1, r1, r12                             /* sum = y + z  (neon.q:18) */
+	add r3, r10, r3                             /* sum = y + z  (neon.q:42) */
+	eor r12, r12, r8, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r2, r7, r5                              /* sum = y + z  (neon.q:42) */
+	eor r14, r14, r3, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r3, r12, r6                             /* sum = y + z  (neon.q:42) */
+	add r8, r14, r9                             /* sum = y + z  (neon.q:42) */
+	eor r10, r10, r2, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r1, r1, r3, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r3, r1, r8, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r2, r10, r7                             /* sum = y + z  (neon.q:42) */
+	add r1, r1, r12                             /* sum = y + z  (neon.q:42) */
 	str r3, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
 	str r12, [sp, #40]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r2, r5, r0                              /* sum = y + z  (neon.q:18) */
+	add r2, r5, r0                              /* sum = y + z  (neon.q:42) */
 	ldr r8, [sp, #28]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r11, r11, r1, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r1, r12, r10                            /* sum = y + z  (neon.q:18) */
-	eor r8, r8, r2, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r2, r3, r14                             /* sum = y + z  (neon.q:18) */
-	eor r1, r5, r1, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r5, r8, r5                              /* sum = y + z  (neon.q:18) */
-	eor r2, r8, r2, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r12, r1, r12                            /* sum = y + z  (neon.q:18) */
-	add r3, r2, r3                              /* sum = y + z  (neon.q:18) */
-	eor r4, r4, r5, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r5, r4, r8                              /* sum = y + z  (neon.q:18) */
+	eor r11, r11, r1, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r1, r12, r10                            /* sum = y + z  (neon.q:42) */
+	eor r8, r8, r2, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r2, r3, r14                             /* sum = y + z  (neon.q:42) */
+	eor r1, r5, r1, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r5, r8, r5                              /* sum = y + z  (neon.q:42) */
+	eor r2, r8, r2, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r12, r1, r12                            /* sum = y + z  (neon.q:42) */
+	add r3, r2, r3                              /* sum = y + z  (neon.q:42) */
+	eor r4, r4, r5, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r5, r4, r8                              /* sum = y + z  (neon.q:42) */
 	str r1, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r9, r9, r3, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r9, r9, r3, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
 	ldr r8, [sp, #32]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r3, r9, r2                              /* sum = y + z  (neon.q:18) */
+	add r3, r9, r2                              /* sum = y + z  (neon.q:42) */
 	str r2, [sp, #32]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r2, r11, r8                             /* sum = y + z  (neon.q:18) */
-	eor r0, r0, r5, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r5, r0, r6                              /* sum = y + z  (neon.q:18) */
-	eor r7, r7, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r4, r4, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r2, r11, r8                             /* sum = y + z  (neon.q:42) */
+	eor r0, r0, r5, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r5, r0, r6                              /* sum = y + z  (neon.q:42) */
+	eor r7, r7, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r4, r4, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
 	ldr r1, [sp, #36]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
 	ldr r2, [sp, #20]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r12, r4, r11                            /* sum = y + z  (neon.q:18) */
-	eor r1, r1, r5, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r14, r14, r3, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r2, r2, r12, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r12, r7, r1                             /* sum = y + z  (neon.q:18) */
-	add r3, r2, r4                              /* sum = y + z  (neon.q:18) */
-	add r5, r1, r0                              /* sum = y + z  (neon.q:18) */
-	eor r9, r9, r12, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r12, r4, r11                            /* sum = y + z  (neon.q:42) */
+	eor r1, r1, r5, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r14, r14, r3, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r2, r2, r12, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r12, r7, r1                             /* sum = y + z  (neon.q:42) */
+	add r3, r2, r4                              /* sum = y + z  (neon.q:42) */
+	add r5, r1, r0                              /* sum = y + z  (neon.q:42) */
+	eor r9, r9, r12, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
 	ldr r12, [sp, #16]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r8, r8, r3, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r3, r14, r10                            /* sum = y + z  (neon.q:18) */
-	eor r12, r12, r5, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r5, r9, r7                              /* sum = y + z  (neon.q:18) */
-	eor r3, r8, r3, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r8, r8, r2                              /* sum = y + z  (neon.q:18) */
-	eor r2, r2, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r5, r12, r1                             /* sum = y + z  (neon.q:18) */
-	eor r11, r11, r8, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r8, r2, r9                              /* sum = y + z  (neon.q:18) */
-	eor r6, r6, r5, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r5, r3, r14                             /* sum = y + z  (neon.q:18) */
-	eor r1, r1, r8, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r8, r8, r3, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r3, r14, r10                            /* sum = y + z  (neon.q:42) */
+	eor r12, r12, r5, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r5, r9, r7                              /* sum = y + z  (neon.q:42) */
+	eor r3, r8, r3, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r8, r8, r2                              /* sum = y + z  (neon.q:42) */
+	eor r2, r2, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r5, r12, r1                             /* sum = y + z  (neon.q:42) */
+	eor r11, r11, r8, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r8, r2, r9                              /* sum = y + z  (neon.q:42) */
+	eor r6, r6, r5, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r5, r3, r14                             /* sum = y + z  (neon.q:42) */
+	eor r1, r1, r8, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
 	str r3, [sp, #36]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r8, r12, r5, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r12, r6, r12                            /* sum = y + z  (neon.q:18) */
-	add r3, r8, r3                              /* sum = y + z  (neon.q:18) */
+	eor r8, r12, r5, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r12, r6, r12                            /* sum = y + z  (neon.q:42) */
+	add r3, r8, r3                              /* sum = y + z  (neon.q:42) */
 	ldr r5, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r0, r0, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r0, r0, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
 	str r8, [sp, #44]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r12, r1, r2                             /* sum = y + z  (neon.q:18) */
+	add r12, r1, r2                             /* sum = y + z  (neon.q:42) */
 	str r2, [sp, #48]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r2, r11, r5                             /* sum = y + z  (neon.q:18) */
-	eor r10, r10, r3, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r2, r11, r5                             /* sum = y + z  (neon.q:42) */
+	eor r10, r10, r3, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:43) */
 	ldr r3, [sp, #40]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r7, r7, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r8, r10, r8                             /* sum = y + z  (neon.q:18) */
-	eor r6, r6, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r2, r0, r4                              /* sum = y + z  (neon.q:18) */
+	eor r7, r7, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r8, r10, r8                             /* sum = y + z  (neon.q:42) */
+	eor r6, r6, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r2, r0, r4                              /* sum = y + z  (neon.q:42) */
 	ldr r12, [sp, #28]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
 	str r1, [sp, #40]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r1, r6, r11                             /* sum = y + z  (neon.q:18) */
-	eor r14, r14, r8, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r12, r12, r2, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r8, r7, r12                             /* sum = y + z  (neon.q:18) */
-	eor r3, r3, r1, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r1, r3, r6                              /* sum = y + z  (neon.q:18) */
-	add r2, r12, r0                             /* sum = y + z  (neon.q:18) */
-	eor r10, r10, r8, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r8, r14, r9                             /* sum = y + z  (neon.q:18) */
-	eor r5, r5, r1, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r1, r10, r7                             /* sum = y + z  (neon.q:18) */
-	eor r8, r5, r8, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r5, r5, r3                              /* sum = y + z  (neon.q:18) */
-	eor r3, r3, r1, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r1, r6, r11                             /* sum = y + z  (neon.q:42) */
+	eor r14, r14, r8, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r12, r12, r2, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r8, r7, r12                             /* sum = y + z  (neon.q:42) */
+	eor r3, r3, r1, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r1, r3, r6                              /* sum = y + z  (neon.q:42) */
+	add r2, r12, r0                             /* sum = y + z  (neon.q:42) */
+	eor r10, r10, r8, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r8, r14, r9                             /* sum = y + z  (neon.q:42) */
+	eor r5, r5, r1, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r1, r10, r7                             /* sum = y + z  (neon.q:42) */
+	eor r8, r5, r8, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r5, r5, r3                              /* sum = y + z  (neon.q:42) */
+	eor r3, r3, r1, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
 	ldr r1, [sp, #32]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r11, r11, r5, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r5, r3, r10                             /* sum = y + z  (neon.q:18) */
+	eor r11, r11, r5, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r5, r3, r10                             /* sum = y + z  (neon.q:42) */
 	str r3, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r1, r1, r2, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r2, r1, r12                             /* sum = y + z  (neon.q:18) */
-	eor r12, r12, r5, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r3, r12, r3                             /* sum = y + z  (neon.q:18) */
+	eor r1, r1, r2, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r2, r1, r12                             /* sum = y + z  (neon.q:42) */
+	eor r12, r12, r5, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r3, r12, r3                             /* sum = y + z  (neon.q:42) */
 	str r8, [sp, #20]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r5, r8, r14                             /* sum = y + z  (neon.q:18) */
-	eor r4, r4, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r7, r7, r3, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r5, r8, r14                             /* sum = y + z  (neon.q:42) */
+	eor r4, r4, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r7, r7, r3, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
 	ldr r2, [sp, #36]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r3, r4, r1                              /* sum = y + z  (neon.q:18) */
-	eor r1, r1, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r5, r11, r2                             /* sum = y + z  (neon.q:18) */
+	add r3, r4, r1                              /* sum = y + z  (neon.q:42) */
+	eor r1, r1, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r5, r11, r2                             /* sum = y + z  (neon.q:42) */
 	str r12, [sp, #24]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r12, r1, r8                             /* sum = y + z  (neon.q:18) */
+	add r12, r1, r8                             /* sum = y + z  (neon.q:42) */
 	str r1, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
 	ldr r8, [sp, #40]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r0, r0, r3, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r3, r0, r6                              /* sum = y + z  (neon.q:18) */
-	eor r4, r4, r5, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r5, r4, r11                             /* sum = y + z  (neon.q:18) */
-	eor r9, r9, r12, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r0, r0, r3, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r3, r0, r6                              /* sum = y + z  (neon.q:42) */
+	eor r4, r4, r5, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r5, r4, r11                             /* sum = y + z  (neon.q:42) */
+	eor r9, r9, r12, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
 	ldr r12, [sp, #48]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r8, r8, r3, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r8, r8, r3, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
 	ldr r3, [sp, #44]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r1, r9, r1                              /* sum = y + z  (neon.q:18) */
-	eor r12, r12, r5, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r5, r8, r0                              /* sum = y + z  (neon.q:18) */
-	eor r14, r14, r1, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r1, r12, r4                             /* sum = y + z  (neon.q:18) */
-	eor r3, r3, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r1, r9, r1                              /* sum = y + z  (neon.q:42) */
+	eor r12, r12, r5, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r5, r8, r0                              /* sum = y + z  (neon.q:42) */
+	eor r14, r14, r1, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r1, r12, r4                             /* sum = y + z  (neon.q:42) */
+	eor r3, r3, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
 	ldr r5, [sp, #12]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
-	eor r2, r2, r1, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r1, r3, r8                              /* sum = y + z  (neon.q:18) */
+	eor r2, r2, r1, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r1, r3, r8                              /* sum = y + z  (neon.q:42) */
 	subs r5, r5, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
 	str r5, [sp, #12]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
-	eor r6, r6, r1, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r1, r2, r12                             /* sum = y + z  (neon.q:18) */
-	add r5, r6, r3                              /* sum = y + z  (neon.q:18) */
-	eor r0, r0, r5, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r11, r11, r1, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r6, r6, r1, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r1, r2, r12                             /* sum = y + z  (neon.q:42) */
+	add r5, r6, r3                              /* sum = y + z  (neon.q:42) */
+	eor r0, r0, r5, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r11, r11, r1, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
 	bne .Lagain_5                               /* goto again if !=  (../stream/neon-scalar.qi:140) */
 	vmov d5, r6, r0                             /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
 	vmov d18, r12, r2                           /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
@@ -292,7 +292,7 @@ qk_salsa_xor_neon:
 	vmov d1, r0, r3                             /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
 	vadd.i32 q0, q0, q3                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
 	ldr r0, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
-	cmp r2, #64                                 /* =? bytes - 64  (../stream/neon-xor.qi:60) */
+	cmp r2, #64                                 /* =? bytes - {16 * len(rows)}  (../stream/neon-xor.qi:60) */
 	bne .Lpartial_2                             /* goto partial if !=  (../stream/neon-xor.qi:61) */
 	vld1.8 {d20, d21, d22, d23}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q0, q0, q10                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
@@ -399,7 +399,7 @@ qk_salsa_xor_neon:
 	.p2align 4
 .Lqk_salsa_xor_neon_when:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:133) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:167) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -410,7 +410,7 @@ qk_salsa_xor_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon.q:133) */
+	vpush {d8-d15}                              /* entry  (neon.q:167) */
 	.cfi_def_cfa_offset 100
 	.cfi_offset 264, -100
 	.cfi_offset 265, -92
@@ -420,57 +420,57 @@ qk_salsa_xor_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon.q:133) */
+	mov r12, sp                                 /* entry  (neon.q:167) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #256                            /* entry  (neon.q:133) */
-	bic sp, sp, #15                             /* entry  (neon.q:133) */
-	str r12, [sp, #240]                         /* entry  (neon.q:133) */
+	sub sp, sp, #256                            /* entry  (neon.q:167) */
+	bic sp, sp, #15                             /* entry  (neon.q:167) */
+	str r12, [sp, #240]                         /* entry  (neon.q:167) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xf0, 0x01, 0x06, 0x23, 0xe4, 0x00
-	ldr r4, [r12, #104]                         /* entry  (neon.q:133) */
-	ldr r12, [r12, #100]                        /* entry  (neon.q:133) */
-	mov r5, #0                                  /* null = 0  (../stream/neon-walk.qi:189) */
-	mov r2, r2                                  /* left = bytes  (../stream/neon-walk.qi:190) */
+	ldr r4, [r12, #104]                         /* entry  (neon.q:167) */
+	ldr r12, [r12, #100]                        /* entry  (neon.q:167) */
+	mov r5, #0                                  /* null = 0  (../stream/neon-functions.qi:23) */
+	mov r2, r2                                  /* left = bytes  (../stream/neon-functions.qi:24) */
 	str r1, [sp, #0]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
 	str r0, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
 	str r2, [sp, #8]                            /* saved_left = bytes  (../stream/neon-walk.qi:22) */
-	str r5, [sp, #12]                           /* saved_mac_key = mac_key  (../stream/neon-walk.qi:179) */
-	str r4, [sp, #16]                           /* all_rounds = rounds  (../stream/neon-walk.qi:180) */
-	mov r4, r3                                  /* key_at = key  (../stream/neon-walk.qi:181) */
-	mov r8, r12                                 /* position_at = position  (../stream/neon-walk.qi:182) */
-	bl .Lwalk                                   /* call walk  (../stream/neon-walk.qi:183) */
+	str r5, [sp, #12]                           /* saved_mac_key = mac_key_out  (../stream/neon-functions.qi:15) */
+	str r4, [sp, #16]                           /* all_rounds = rounds  (../stream/neon-functions.qi:16) */
+	mov r4, r3                                  /* key_at = key  (../stream/neon-functions.qi:17) */
+	mov r8, r12                                 /* position_at = position  (../stream/neon-functions.qi:18) */
+	bl .Lwalk                                   /* call walk  (../stream/neon-functions.qi:26) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (../stream/neon-walk.qi:184) */
-	vmov.i32 q1, #0                             /* return  (../stream/neon-walk.qi:184) */
-	vmov.i32 q2, #0                             /* return  (../stream/neon-walk.qi:184) */
-	vmov.i32 q3, #0                             /* return  (../stream/neon-walk.qi:184) */
-	vmov.i32 q8, #0                             /* return  (../stream/neon-walk.qi:184) */
-	vmov.i32 q9, #0                             /* return  (../stream/neon-walk.qi:184) */
-	vmov.i32 q10, #0                            /* return  (../stream/neon-walk.qi:184) */
-	vmov.i32 q11, #0                            /* return  (../stream/neon-walk.qi:184) */
-	vmov.i32 q12, #0                            /* return  (../stream/neon-walk.qi:184) */
-	vmov.i32 q13, #0                            /* return  (../stream/neon-walk.qi:184) */
-	vmov.i32 q14, #0                            /* return  (../stream/neon-walk.qi:184) */
-	vmov.i32 q15, #0                            /* return  (../stream/neon-walk.qi:184) */
-	mov r0, #0                                  /* return  (../stream/neon-walk.qi:184) */
-	mov r1, #0                                  /* return  (../stream/neon-walk.qi:184) */
-	mov r2, #0                                  /* return  (../stream/neon-walk.qi:184) */
-	mov r3, #0                                  /* return  (../stream/neon-walk.qi:184) */
-	mov r12, #0                                 /* return  (../stream/neon-walk.qi:184) */
-	add r12, sp, #64                            /* return  (../stream/neon-walk.qi:184) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
-	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-walk.qi:184) */
-	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-walk.qi:184) */
-	strd r2, r3, [sp, #40]                      /* return  (../stream/neon-walk.qi:184) */
-	strd r2, r3, [sp, #48]                      /* return  (../stream/neon-walk.qi:184) */
-	str r2, [sp, #56]                           /* return  (../stream/neon-walk.qi:184) */
-	ldr sp, [sp, #240]                          /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-functions.qi:27) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-functions.qi:27) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-functions.qi:27) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-functions.qi:27) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-functions.qi:27) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-functions.qi:27) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-functions.qi:27) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-functions.qi:27) */
+	vmov.i32 q12, #0                            /* return  (../stream/neon-functions.qi:27) */
+	vmov.i32 q13, #0                            /* return  (../stream/neon-functions.qi:27) */
+	vmov.i32 q14, #0                            /* return  (../stream/neon-functions.qi:27) */
+	vmov.i32 q15, #0                            /* return  (../stream/neon-functions.qi:27) */
+	mov r0, #0                                  /* return  (../stream/neon-functions.qi:27) */
+	mov r1, #0                                  /* return  (../stream/neon-functions.qi:27) */
+	mov r2, #0                                  /* return  (../stream/neon-functions.qi:27) */
+	mov r3, #0                                  /* return  (../stream/neon-functions.qi:27) */
+	mov r12, #0                                 /* return  (../stream/neon-functions.qi:27) */
+	add r12, sp, #64                            /* return  (../stream/neon-functions.qi:27) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:27) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:27) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:27) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:27) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:27) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (../stream/neon-functions.qi:27) */
+	str r2, [sp, #16]                           /* return  (../stream/neon-functions.qi:27) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-functions.qi:27) */
+	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-functions.qi:27) */
+	strd r2, r3, [sp, #40]                      /* return  (../stream/neon-functions.qi:27) */
+	strd r2, r3, [sp, #48]                      /* return  (../stream/neon-functions.qi:27) */
+	ldr sp, [sp, #240]                          /* return  (../stream/neon-functions.qi:27) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (../stream/neon-walk.qi:184) */
+	vpop {d8-d15}                               /* return  (../stream/neon-functions.qi:27) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -480,7 +480,7 @@ qk_salsa_xor_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-walk.qi:184) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-functions.qi:27) */
 	.cfi_restore_state
 	.cfi_endproc
 
@@ -505,72 +505,72 @@ qk_salsa_xor_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	str r14, [sp, #20]                          /* way_back = return_address  (../stream/neon-walk.qi:109) */
-	movw r3, #:lower16:(.Lsigma_reversed - (. + 16)) /* p = &sigma_reversed  (neon.q:65) */
-	movt r3, #:upper16:(.Lsigma_reversed - (. + 12)) /* p = &sigma_reversed  (neon.q:65) */
-	add r3, pc, r3                              /* p = &sigma_reversed  (neon.q:65) */
-	add r12, r8, #8                             /* nonce_at = position_at + 8  (neon.q:66) */
-	vld1.8 {d0, d1, d2, d3}, [r4]               /* key[0] key[1] = mem256[key_at]  (neon.q:67) */
-	vld1.8 {d4, d5}, [r3:128]                   /* constant aligned= mem128[p]  (neon.q:68) */
-	vext.32 q12, q2, q0, #3                     /* input[0] = constant[3]key[0][0,1,2]  (neon.q:69) */
-	vext.32 d26, d1, d5, #1                     /* input[1].lo = key[0].hi[1]constant.hi[0]  (neon.q:70) */
-	vld1.8 {d27}, [r12]                         /* input[1].hi = mem64[nonce_at]  (neon.q:71) */
-	vld1.8 {d20}, [r8]                          /* input[2].lo = mem64[position_at]  (neon.q:72) */
-	vext.32 d21, d4, d2, #1                     /* input[2].hi = constant.lo[1]key[1].lo[0]  (neon.q:73) */
-	vext.32 q11, q1, q2, #1                     /* input[3] = key[1][1,2,3]constant[0]  (neon.q:74) */
-	cmp r2, #192                                /* unsigned>? left - 192  (../stream/neon-walk.qi:111) */
-	bls .Lnarrow                                /* goto narrow if !unsigned>  (../stream/neon-walk.qi:112) */
-	add r2, sp, #64                             /* p = &next_arguments  (../stream/neon-walk.qi:88) */
+	str r14, [sp, #20]                          /* way_back = return_address  (../stream/neon-walk.qi:114) */
+	movw r3, #:lower16:(.Lsigma_reversed - (. + 16)) /* p = &sigma_reversed  (neon.q:95) */
+	movt r3, #:upper16:(.Lsigma_reversed - (. + 12)) /* p = &sigma_reversed  (neon.q:95) */
+	add r3, pc, r3                              /* p = &sigma_reversed  (neon.q:95) */
+	add r12, r8, #8                             /* nonce = position + 8  (neon.q:96) */
+	vld1.8 {d0, d1, d2, d3}, [r4]               /* k[0] k[1] = mem256[key]  (neon.q:97) */
+	vld1.8 {d4, d5}, [r3:128]                   /* constant aligned= mem128[p]  (neon.q:98) */
+	vext.32 q12, q2, q0, #3                     /* input[0] = constant[3]k[0][0,1,2]  (neon.q:99) */
+	vext.32 d26, d1, d5, #1                     /* input[1].lo = k[0].hi[1]constant.hi[0]  (neon.q:100) */
+	vld1.8 {d27}, [r12]                         /* input[1].hi = mem64[nonce]  (neon.q:101) */
+	vld1.8 {d20}, [r8]                          /* input[2].lo = mem64[position]  (neon.q:102) */
+	vext.32 d21, d4, d2, #1                     /* input[2].hi = constant.lo[1]k[1].lo[0]  (neon.q:103) */
+	vext.32 q11, q1, q2, #1                     /* input[3] = k[1][1,2,3]constant[0]  (neon.q:104) */
+	cmp r2, #192                                /* unsigned>? left - 192  (../stream/neon-walk.qi:116) */
+	bls .Lnarrow                                /* goto narrow if !unsigned>  (../stream/neon-walk.qi:117) */
+	add r2, sp, #64                             /* p = &next_arguments  (../stream/neon-walk.qi:92) */
 	add r3, sp, #112                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:58) */
 	vst1.8 {d24, d25, d26, d27}, [r3:128]       /* mem256[p] aligned= input[first] input[first + 1]  (../stream/neon-batch.qi:59) */
-	vld1.8 {d16, d17, d18, d19}, [r4]           /* key[0] key[1] = mem256[key_at]  (../stream/neon-walk.qi:90) */
-	vld1.8 {d4, d5}, [r8]                       /* position = mem128[position_at]  (../stream/neon-walk.qi:91) */
-	vst1.8 {d16, d17, d18, d19}, [r2:128]!      /* mem256[p] aligned= key[0] key[1]; p += 32  (../stream/neon-walk.qi:92) */
-	vst1.8 {d4, d5}, [r2:128]                   /* mem128[p] aligned= position  (../stream/neon-walk.qi:93) */
+	vld1.8 {d16, d17, d18, d19}, [r4]           /* key[0] key[1] = mem256[key_at]  (../stream/neon-walk.qi:94) */
+	vld1.8 {d4, d5}, [r8]                       /* position = mem128[position_at]  (../stream/neon-walk.qi:95) */
+	vst1.8 {d16, d17, d18, d19}, [r2:128]!      /* mem256[p] aligned= key[0] key[1]; p += 32  (../stream/neon-walk.qi:96) */
+	vst1.8 {d4, d5}, [r2:128]                   /* mem128[p] aligned= position  (../stream/neon-walk.qi:97) */
 .Lwide:
 	movw r3, #0x646e                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	movt r3, #0x3320                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	vmov d28, d24                               /* a.lo = input[0].lo  (neon.q:81) */
+	vmov d28, d24                               /* a.lo = input[0].lo  (neon.q:111) */
 	ldr r2, [r8, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vmov d29, d21                               /* a.hi = input[2].hi  (neon.q:82) */
-	vmov d1, d20                                /* c.hi = input[2].lo  (neon.q:86) */
+	vmov d29, d21                               /* a.hi = input[2].hi  (neon.q:112) */
+	vmov d1, d20                                /* c.hi = input[2].lo  (neon.q:116) */
 	ldr r12, [sp, #16]                          /* rounds = all_rounds  (../stream/neon-batch.qi:87) */
-	vext.32 d5, d23, d22, #1                    /* d.hi = input[3].hi[1]input[3].lo[0]  (neon.q:84) */
+	vext.32 d5, d23, d22, #1                    /* b.hi = input[3].hi[1]input[3].lo[0]  (neon.q:114) */
 	ldr r11, [r8, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vext.32 d4, d26, d27, #1                    /* d.lo = input[1].lo[1]input[1].hi[0]  (neon.q:83) */
-	vmov.i64 d9, #0xffffffffffffffff            /* 1x minus_one.hi = 0xffffffffffffffff  (neon.q:91) */
+	vext.32 d4, d26, d27, #1                    /* b.lo = input[1].lo[1]input[1].hi[0]  (neon.q:113) */
+	vmov.i64 d9, #0xffffffffffffffff            /* 1x minus_one.hi = 0xffffffffffffffff  (neon.q:121) */
 	adds r11, r11, #3                           /* carry? low += width  (../stream/neon-batch.qi:73) */
-	vtrn.32 q14, q2                             /* 4x transpose a d  (neon.q:93) */
-	vmov q3, q2                                 /* row[block][3] = d  (neon.q:101) */
-	vmov.i32 d8, #0                             /* minus_one.lo = 0  (neon.q:90) */
+	vtrn.32 q14, q2                             /* 4x transpose a b  (neon.q:123) */
+	vmov q3, q2                                 /* row[block][3] = b  (neon.q:131) */
+	vmov.i32 d8, #0                             /* minus_one.lo = 0  (neon.q:120) */
 	str r12, [sp, #24]                          /* rounds_left = rounds  (../stream/neon-batch.qi:88) */
-	vext.32 q1, q2, q2, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	vmov d0, d25                                /* c.lo = input[0].hi  (neon.q:85) */
+	vext.32 q1, q2, q2, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	vmov d0, d25                                /* c.lo = input[0].hi  (neon.q:115) */
 	ldr r12, [r8, #4]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	add r5, sp, #144                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:58) */
 	movw r6, #0x6574                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	movt r6, #0x6b20                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	adc r12, r12, #0                            /* high += carry  (../stream/neon-batch.qi:74) */
-	vadd.i32 q9, q14, q1                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vadd.i32 q9, q14, q1                        /* at(start, 4x sum = y + z)  (neon.q:67) */
 	ldr r1, [r8, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	adds r7, r11, #1                            /* carry? next = low + 1  (../stream/neon-batch.qi:76) */
-	vext.32 d10, d27, d26, #1                   /* b.lo = input[1].hi[1]input[1].lo[0]  (neon.q:87) */
-	vext.32 d11, d22, d23, #1                   /* b.hi = input[3].lo[1]input[3].hi[0]  (neon.q:88) */
-	vmov q7, q5                                 /* row[block][1] = b  (neon.q:95) */
-	vmov q15, q5                                /* row[block][1] = b  (neon.q:95) */
+	vext.32 d10, d27, d26, #1                   /* d.lo = input[1].hi[1]input[1].lo[0]  (neon.q:117) */
+	vext.32 d11, d22, d23, #1                   /* d.hi = input[3].lo[1]input[3].hi[0]  (neon.q:118) */
+	vmov q7, q5                                 /* row[block][1] = d  (neon.q:125) */
+	vmov q15, q5                                /* row[block][1] = d  (neon.q:125) */
 	str r2, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
 	adc r2, r12, #0                             /* next = high + 0 + carry  (../stream/neon-batch.qi:78) */
-	vmov q6, q2                                 /* row[block][3] = d  (neon.q:101) */
-	vshl.i32 q13, q9, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vsra.u32 q13, q9, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	vmov q6, q2                                 /* row[block][3] = b  (neon.q:131) */
+	vshl.i32 q13, q9, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	vsra.u32 q13, q9, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
 	str r1, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vsub.i64 q8, q0, q4                         /* 2x row[block][2] = row[block - 1][2] - minus_one  (neon.q:96) */
-	vext.32 q6, q6, q6, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	vsub.i64 q4, q8, q4                         /* 2x row[block][2] = row[block - 1][2] - minus_one  (neon.q:96) */
-	vtrn.32 q0, q5                              /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
-	vext.32 q3, q3, q3, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	vsub.i64 q8, q0, q4                         /* 2x row[block][2] = row[block - 1][2] - minus_one  (neon.q:126) */
+	vext.32 q6, q6, q6, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	vsub.i64 q4, q8, q4                         /* 2x row[block][2] = row[block - 1][2] - minus_one  (neon.q:126) */
+	vtrn.32 q0, q5                              /* 4x transpose row[block][2] row[block][1]  (neon.q:129) */
+	vext.32 q3, q3, q3, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
 	vst1.8 {d20, d21, d22, d23}, [r5:128]       /* mem256[p] aligned= input[first] input[first + 1]  (../stream/neon-batch.qi:59) */
-	vmov q12, q14                               /* row[block][0] = a  (neon.q:102) */
+	vmov q12, q14                               /* row[block][0] = a  (neon.q:132) */
 	movw r1, #0x2d32                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	movt r1, #0x7962                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	str r2, [sp, #100]                          /* mem32[&next_arguments + 36] = next  (../stream/neon-batch.qi:79) */
@@ -579,468 +579,468 @@ qk_salsa_xor_neon:
 	movt r5, #0x6170                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	ldr r2, [r4, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	str r2, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vext.32 q5, q5, q5, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	vext.32 q5, q5, q5, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
 	ldr r2, [r4, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	ldr r8, [r4, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vtrn.32 q8, q15                             /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
-	ldr r7, [r4, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vmov q2, q14                                /* row[block][0] = a  (neon.q:102) */
+	ldr r7, [r4, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vtrn.32 q8, q15                             /* 4x transpose row[block][2] row[block][1]  (neon.q:129) */
+	ldr r8, [r4, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vmov q2, q14                                /* row[block][0] = a  (neon.q:132) */
 	ldr r9, [r4, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	str r2, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
 	ldr r10, [r4, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vtrn.32 q4, q7                              /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
+	vtrn.32 q4, q7                              /* 4x transpose row[block][2] row[block][1]  (neon.q:129) */
 	ldr r0, [r4, #24]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vadd.i32 q9, q12, q6                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vadd.i32 q9, q12, q6                        /* at(start, 4x sum = y + z)  (neon.q:67) */
 	ldr r4, [r4, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	b .Lwide_rounds                             /* goto after_seam  (../stream/neon-batch.qi:102) */
 	.p2align 3
 .Lagain:
-	vsra.u32 q9, q11, #14                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	vext.32 q1, q1, q1, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	veor q14, q14, q10                          /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q11, q13, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vadd.i32 q10, q14, q1                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q11, q13, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	vext.32 q6, q6, q6, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	veor q12, q12, q9                           /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q13, q10, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vext.32 q5, q5, q5, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	vadd.i32 q9, q12, q6                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q13, q10, #25                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	vext.32 q3, q3, q3, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	veor q2, q2, q11                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	vsra.u32 q9, q11, #14                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	vext.32 q1, q1, q1, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	veor q14, q14, q10                          /* at(start + 10, word ^= part)  (neon.q:71) */
+	vshl.i32 q11, q13, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	vadd.i32 q10, q14, q1                       /* at(start, 4x sum = y + z)  (neon.q:67) */
+	vsra.u32 q11, q13, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	vext.32 q6, q6, q6, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	veor q12, q12, q9                           /* at(start + 10, word ^= part)  (neon.q:71) */
+	vshl.i32 q13, q10, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	vext.32 q5, q5, q5, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	vadd.i32 q9, q12, q6                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	vsra.u32 q13, q10, #25                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	vext.32 q3, q3, q3, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	veor q2, q2, q11                            /* at(start + 10, word ^= part)  (neon.q:71) */
 .Lwide_rounds:
-	vshl.i32 q10, q9, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r2, r5, r7                              /* sum = y + z  (neon.q:18) */
-	vext.32 q15, q15, q15, #1                   /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r14, r3, r10                            /* sum = y + z  (neon.q:18) */
-	vadd.i32 q11, q2, q3                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r8, r8, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vsra.u32 q10, q9, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	veor q5, q5, q13                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r12, r12, r14, ror #25                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q9, q11, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r2, r8, r5                              /* sum = y + z  (neon.q:18) */
-	vext.32 q7, q7, q7, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r14, r12, r3                            /* sum = y + z  (neon.q:18) */
-	vadd.i32 q13, q5, q14                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q9, q11, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r11, r11, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q15, q15, q10                          /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r0, r0, r14, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q10, q13, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r2, r11, r8                             /* sum = y + z  (neon.q:18) */
-	vswp d0, d1                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	add r14, r0, r12                            /* sum = y + z  (neon.q:18) */
-	vadd.i32 q11, q15, q12                      /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q10, q13, #23                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r7, r7, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q7, q7, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r10, r10, r14, ror #19                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q9, q11, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r2, r7, r11                             /* sum = y + z  (neon.q:18) */
-	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	vadd.i32 q13, q7, q2                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r10, r0                            /* sum = y + z  (neon.q:18) */
-	vsra.u32 q9, q11, #23                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r5, r5, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q0, q0, q10                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r3, r3, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q10, q13, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vswp d8, d9                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	vshl.i32 q10, q9, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r2, r5, r8                              /* sum = y + z  (neon.q:42) */
+	vext.32 q15, q15, q15, #1                   /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	add r14, r3, r10                            /* sum = y + z  (neon.q:42) */
+	vadd.i32 q11, q2, q3                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r7, r7, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vsra.u32 q10, q9, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	veor q5, q5, q13                            /* at(start + 10, word ^= part)  (neon.q:71) */
+	eor r12, r12, r14, ror #25                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q9, q11, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r2, r7, r5                              /* sum = y + z  (neon.q:42) */
+	vext.32 q7, q7, q7, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	add r14, r12, r3                            /* sum = y + z  (neon.q:42) */
+	vadd.i32 q13, q5, q14                       /* at(start, 4x sum = y + z)  (neon.q:67) */
+	vsra.u32 q9, q11, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	eor r11, r11, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q15, q15, q10                          /* at(start + 10, word ^= part)  (neon.q:71) */
+	eor r0, r0, r14, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q10, q13, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r2, r11, r7                             /* sum = y + z  (neon.q:42) */
+	vswp d0, d1                                 /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
+	add r14, r0, r12                            /* sum = y + z  (neon.q:42) */
+	vadd.i32 q11, q15, q12                      /* at(start, 4x sum = y + z)  (neon.q:67) */
+	vsra.u32 q10, q13, #23                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	eor r8, r8, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q7, q7, q9                             /* at(start + 10, word ^= part)  (neon.q:71) */
+	eor r10, r10, r14, ror #19                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q9, q11, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r2, r8, r11                             /* sum = y + z  (neon.q:42) */
+	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
+	vadd.i32 q13, q7, q2                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r14, r10, r0                            /* sum = y + z  (neon.q:42) */
+	vsra.u32 q9, q11, #23                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	eor r5, r5, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q0, q0, q10                            /* at(start + 10, word ^= part)  (neon.q:71) */
+	eor r3, r3, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q10, q13, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	vswp d8, d9                                 /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
 	str r12, [sp, #212]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q11, q0, q5                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vadd.i32 q11, q0, q5                        /* at(start, 4x sum = y + z)  (neon.q:67) */
 	str r11, [sp, #208]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vsra.u32 q10, q13, #23                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	str r7, [sp, #224]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	veor q8, q8, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q9, q11, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vsra.u32 q10, q13, #23                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	str r8, [sp, #224]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	veor q8, q8, q9                             /* at(start + 10, word ^= part)  (neon.q:71) */
+	vshl.i32 q9, q11, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
 	str r0, [sp, #228]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q13, q8, q15                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vadd.i32 q13, q8, q15                       /* at(start, 4x sum = y + z)  (neon.q:67) */
 	ldr r2, [sp, #200]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vsra.u32 q9, q11, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	vsra.u32 q9, q11, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
 	ldr r12, [sp, #188]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q4, q4, q10                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q10, q13, #13                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	veor q4, q4, q10                            /* at(start + 10, word ^= part)  (neon.q:71) */
+	vshl.i32 q10, q13, #13                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
 	ldr r11, [sp, #184]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vadd.i32 q11, q4, q7                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	ldr r7, [sp, #204]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vsra.u32 q10, q13, #19                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r0, r1, r2                              /* sum = y + z  (neon.q:18) */
-	veor q1, q1, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	add r14, r6, r4                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q9, q11, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vadd.i32 q13, q1, q0                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r9, r9, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vsra.u32 q9, q11, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r12, r12, r14, ror #25                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q6, q6, q10                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	add r0, r9, r1                              /* sum = y + z  (neon.q:18) */
-	vshl.i32 q10, q13, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vadd.i32 q11, q6, q8                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r12, r6                            /* sum = y + z  (neon.q:18) */
-	vsra.u32 q10, q13, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r11, r11, r0, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q3, q3, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r7, r7, r14, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q9, q11, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vadd.i32 q13, q3, q4                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r0, r11, r9                             /* sum = y + z  (neon.q:18) */
-	vsra.u32 q9, q11, #14                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r14, r7, r12                            /* sum = y + z  (neon.q:18) */
-	vext.32 q5, q5, q5, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	eor r2, r2, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q14, q14, q10                          /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q10, q13, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r4, r4, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q11, q14, q5                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r0, r2, r11                             /* sum = y + z  (neon.q:18) */
-	vsra.u32 q10, q13, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r14, r4, r7                             /* sum = y + z  (neon.q:18) */
-	vext.32 q15, q15, q15, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	veor q12, q12, q9                           /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r1, r1, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q9, q11, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q1, q1, q1, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r0, r5, r12                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q13, q12, q15                      /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r3, r8                             /* sum = y + z  (neon.q:18) */
-	vsra.u32 q9, q11, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	vext.32 q7, q7, q7, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	eor r10, r10, r0, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q2, q2, q10                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r2, r2, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q10, q13, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r0, r10, r5                             /* sum = y + z  (neon.q:18) */
-	vext.32 q6, q6, q6, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	vadd.i32 q11, q2, q7                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r2, r3                             /* sum = y + z  (neon.q:18) */
-	vsra.u32 q10, q13, #25                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r11, r11, r0, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q1, q1, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r7, r7, r14, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q9, q11, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vext.32 q3, q3, q3, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r0, r11, r10                            /* sum = y + z  (neon.q:18) */
-	vadd.i32 q13, q1, q14                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r7, r2                             /* sum = y + z  (neon.q:18) */
-	vsra.u32 q9, q11, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r12, r12, r0, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q6, q6, q10                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q10, q13, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r8, r8, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vswp d0, d1                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	add r0, r12, r11                            /* sum = y + z  (neon.q:18) */
-	vadd.i32 q11, q6, q12                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r8, r7                             /* sum = y + z  (neon.q:18) */
-	vsra.u32 q10, q13, #23                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	veor q3, q3, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r5, r5, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q9, q11, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r3, r3, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	vadd.i32 q11, q4, q7                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	ldr r8, [sp, #204]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vsra.u32 q10, q13, #19                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	add r0, r1, r2                              /* sum = y + z  (neon.q:42) */
+	veor q1, q1, q9                             /* at(start + 10, word ^= part)  (neon.q:71) */
+	add r14, r6, r4                             /* sum = y + z  (neon.q:42) */
+	vshl.i32 q9, q11, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	vadd.i32 q13, q1, q0                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r9, r9, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vsra.u32 q9, q11, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	eor r12, r12, r14, ror #25                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q6, q6, q10                            /* at(start + 10, word ^= part)  (neon.q:71) */
+	add r0, r9, r1                              /* sum = y + z  (neon.q:42) */
+	vshl.i32 q10, q13, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	vadd.i32 q11, q6, q8                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r14, r12, r6                            /* sum = y + z  (neon.q:42) */
+	vsra.u32 q10, q13, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	eor r11, r11, r0, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q3, q3, q9                             /* at(start + 10, word ^= part)  (neon.q:71) */
+	eor r8, r8, r14, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q9, q11, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	vadd.i32 q13, q3, q4                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r0, r11, r9                             /* sum = y + z  (neon.q:42) */
+	vsra.u32 q9, q11, #14                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	add r14, r8, r12                            /* sum = y + z  (neon.q:42) */
+	vext.32 q5, q5, q5, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	eor r2, r2, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q14, q14, q10                          /* at(start + 10, word ^= part)  (neon.q:71) */
+	vshl.i32 q10, q13, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r4, r4, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q11, q14, q5                       /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r0, r2, r11                             /* sum = y + z  (neon.q:42) */
+	vsra.u32 q10, q13, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	add r14, r4, r8                             /* sum = y + z  (neon.q:42) */
+	vext.32 q15, q15, q15, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	veor q12, q12, q9                           /* at(start + 10, word ^= part)  (neon.q:71) */
+	eor r1, r1, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q9, q11, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vext.32 q1, q1, q1, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	add r0, r5, r12                             /* sum = y + z  (neon.q:42) */
+	vadd.i32 q13, q12, q15                      /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r14, r3, r7                             /* sum = y + z  (neon.q:42) */
+	vsra.u32 q9, q11, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	vext.32 q7, q7, q7, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	eor r10, r10, r0, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q2, q2, q10                            /* at(start + 10, word ^= part)  (neon.q:71) */
+	eor r2, r2, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q10, q13, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r0, r10, r5                             /* sum = y + z  (neon.q:42) */
+	vext.32 q6, q6, q6, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	vadd.i32 q11, q2, q7                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r14, r2, r3                             /* sum = y + z  (neon.q:42) */
+	vsra.u32 q10, q13, #25                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	eor r11, r11, r0, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q1, q1, q9                             /* at(start + 10, word ^= part)  (neon.q:71) */
+	eor r8, r8, r14, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q9, q11, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	vext.32 q3, q3, q3, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	add r0, r11, r10                            /* sum = y + z  (neon.q:42) */
+	vadd.i32 q13, q1, q14                       /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r14, r8, r2                             /* sum = y + z  (neon.q:42) */
+	vsra.u32 q9, q11, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	eor r12, r12, r0, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q6, q6, q10                            /* at(start + 10, word ^= part)  (neon.q:71) */
+	vshl.i32 q10, q13, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r7, r7, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vswp d0, d1                                 /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
+	add r0, r12, r11                            /* sum = y + z  (neon.q:42) */
+	vadd.i32 q11, q6, q12                       /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r14, r7, r8                             /* sum = y + z  (neon.q:42) */
+	vsra.u32 q10, q13, #23                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	veor q3, q3, q9                             /* at(start + 10, word ^= part)  (neon.q:71) */
+	eor r5, r5, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q9, q11, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r3, r3, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
 	str r2, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q13, q3, q2                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vadd.i32 q13, q3, q2                        /* at(start, 4x sum = y + z)  (neon.q:67) */
 	str r12, [sp, #188]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vsra.u32 q9, q11, #23                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	veor q0, q0, q10                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	vsra.u32 q9, q11, #23                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	veor q0, q0, q10                            /* at(start + 10, word ^= part)  (neon.q:71) */
 	str r11, [sp, #184]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vshl.i32 q10, q13, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	str r7, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vswp d8, d9                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	vshl.i32 q10, q13, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	str r8, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vswp d8, d9                                 /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
 	ldr r12, [sp, #212]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vadd.i32 q11, q0, q1                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q10, q13, #23                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	vadd.i32 q11, q0, q1                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	vsra.u32 q10, q13, #23                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
 	ldr r11, [sp, #208]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q8, q8, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	ldr r7, [sp, #224]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vshl.i32 q9, q11, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	veor q8, q8, q9                             /* at(start + 10, word ^= part)  (neon.q:71) */
+	ldr r8, [sp, #224]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vshl.i32 q9, q11, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
 	ldr r0, [sp, #228]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vadd.i32 q13, q8, q6                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q9, q11, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r2, r1, r12                             /* sum = y + z  (neon.q:18) */
-	veor q4, q4, q10                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	add r14, r6, r9                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q10, q13, #13                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r4, r4, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q11, q4, q3                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q10, q13, #19                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r7, r7, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q5, q5, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	add r2, r4, r1                              /* sum = y + z  (neon.q:18) */
-	vshl.i32 q9, q11, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r14, r7, r6                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q13, q5, q0                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q9, q11, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r11, r11, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q15, q15, q10                          /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r0, r0, r14, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q10, q13, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r2, r11, r4                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q11, q15, q8                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r0, r7                             /* sum = y + z  (neon.q:18) */
-	vsra.u32 q10, q13, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	veor q7, q7, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r12, r12, r2, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q9, q11, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r9, r9, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q13, q7, q4                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r2, r12, r11                            /* sum = y + z  (neon.q:18) */
-	vsra.u32 q9, q11, #14                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	vext.32 q1, q1, q1, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	add r14, r9, r0                             /* sum = y + z  (neon.q:18) */
-	veor q14, q14, q10                          /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r1, r1, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q10, q13, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q11, q14, q1                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q10, q13, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r2, r5, r7                              /* sum = y + z  (neon.q:18) */
-	vext.32 q6, q6, q6, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	add r14, r3, r10                            /* sum = y + z  (neon.q:18) */
-	veor q12, q12, q9                           /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r8, r8, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q9, q11, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vext.32 q5, q5, q5, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	eor r12, r12, r14, ror #25                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q13, q12, q6                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r2, r8, r5                              /* sum = y + z  (neon.q:18) */
-	vsra.u32 q9, q11, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r14, r12, r3                            /* sum = y + z  (neon.q:18) */
-	vext.32 q3, q3, q3, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	veor q2, q2, q10                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r11, r11, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q10, q13, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r0, r0, r14, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q15, q15, q15, #1                   /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r2, r11, r8                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q11, q2, q3                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q10, q13, #25                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r14, r0, r12                            /* sum = y + z  (neon.q:18) */
-	veor q5, q5, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r7, r7, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q9, q11, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r10, r10, r14, ror #19                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q7, q7, q7, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r2, r7, r11                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q13, q5, q14                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q9, q11, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r14, r10, r0                            /* sum = y + z  (neon.q:18) */
-	veor q15, q15, q10                          /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r5, r5, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q10, q13, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r3, r3, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vswp d0, d1                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	vadd.i32 q11, q15, q12                      /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vadd.i32 q13, q8, q6                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	vsra.u32 q9, q11, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	add r2, r1, r12                             /* sum = y + z  (neon.q:42) */
+	veor q4, q4, q10                            /* at(start + 10, word ^= part)  (neon.q:71) */
+	add r14, r6, r9                             /* sum = y + z  (neon.q:42) */
+	vshl.i32 q10, q13, #13                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r4, r4, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q11, q4, q3                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	vsra.u32 q10, q13, #19                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	eor r8, r8, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q5, q5, q9                             /* at(start + 10, word ^= part)  (neon.q:71) */
+	add r2, r4, r1                              /* sum = y + z  (neon.q:42) */
+	vshl.i32 q9, q11, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r14, r8, r6                             /* sum = y + z  (neon.q:42) */
+	vadd.i32 q13, q5, q0                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	vsra.u32 q9, q11, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	eor r11, r11, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q15, q15, q10                          /* at(start + 10, word ^= part)  (neon.q:71) */
+	eor r0, r0, r14, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q10, q13, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r2, r11, r4                             /* sum = y + z  (neon.q:42) */
+	vadd.i32 q11, q15, q8                       /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r14, r0, r8                             /* sum = y + z  (neon.q:42) */
+	vsra.u32 q10, q13, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	veor q7, q7, q9                             /* at(start + 10, word ^= part)  (neon.q:71) */
+	eor r12, r12, r2, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q9, q11, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r9, r9, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q13, q7, q4                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r2, r12, r11                            /* sum = y + z  (neon.q:42) */
+	vsra.u32 q9, q11, #14                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	vext.32 q1, q1, q1, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	add r14, r9, r0                             /* sum = y + z  (neon.q:42) */
+	veor q14, q14, q10                          /* at(start + 10, word ^= part)  (neon.q:71) */
+	eor r1, r1, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q10, q13, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q11, q14, q1                       /* at(start, 4x sum = y + z)  (neon.q:67) */
+	vsra.u32 q10, q13, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	add r2, r5, r8                              /* sum = y + z  (neon.q:42) */
+	vext.32 q6, q6, q6, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	add r14, r3, r10                            /* sum = y + z  (neon.q:42) */
+	veor q12, q12, q9                           /* at(start + 10, word ^= part)  (neon.q:71) */
+	eor r7, r7, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q9, q11, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	vext.32 q5, q5, q5, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	eor r12, r12, r14, ror #25                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q13, q12, q6                       /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r2, r7, r5                              /* sum = y + z  (neon.q:42) */
+	vsra.u32 q9, q11, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	add r14, r12, r3                            /* sum = y + z  (neon.q:42) */
+	vext.32 q3, q3, q3, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	veor q2, q2, q10                            /* at(start + 10, word ^= part)  (neon.q:71) */
+	eor r11, r11, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q10, q13, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r0, r0, r14, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vext.32 q15, q15, q15, #1                   /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	add r2, r11, r7                             /* sum = y + z  (neon.q:42) */
+	vadd.i32 q11, q2, q3                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	vsra.u32 q10, q13, #25                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	add r14, r0, r12                            /* sum = y + z  (neon.q:42) */
+	veor q5, q5, q9                             /* at(start + 10, word ^= part)  (neon.q:71) */
+	eor r8, r8, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q9, q11, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r10, r10, r14, ror #19                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vext.32 q7, q7, q7, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	add r2, r8, r11                             /* sum = y + z  (neon.q:42) */
+	vadd.i32 q13, q5, q14                       /* at(start, 4x sum = y + z)  (neon.q:67) */
+	vsra.u32 q9, q11, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	add r14, r10, r0                            /* sum = y + z  (neon.q:42) */
+	veor q15, q15, q10                          /* at(start + 10, word ^= part)  (neon.q:71) */
+	eor r5, r5, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q10, q13, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r3, r3, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vswp d0, d1                                 /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
+	vadd.i32 q11, q15, q12                      /* at(start, 4x sum = y + z)  (neon.q:67) */
 	str r12, [sp, #212]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vsra.u32 q10, q13, #23                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	vsra.u32 q10, q13, #23                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
 	str r11, [sp, #208]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	veor q7, q7, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	str r7, [sp, #224]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vshl.i32 q9, q11, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	veor q7, q7, q9                             /* at(start + 10, word ^= part)  (neon.q:71) */
+	str r8, [sp, #224]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshl.i32 q9, q11, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
 	str r0, [sp, #228]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q13, q7, q2                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vadd.i32 q13, q7, q2                        /* at(start, 4x sum = y + z)  (neon.q:67) */
 	ldr r2, [sp, #200]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vsra.u32 q9, q11, #23                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	vsra.u32 q9, q11, #23                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
 	ldr r12, [sp, #188]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q0, q0, q10                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q10, q13, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	veor q0, q0, q10                            /* at(start + 10, word ^= part)  (neon.q:71) */
+	vshl.i32 q10, q13, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
 	ldr r11, [sp, #184]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vswp d8, d9                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	ldr r7, [sp, #204]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vadd.i32 q11, q0, q5                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r0, r1, r2                              /* sum = y + z  (neon.q:18) */
-	vsra.u32 q10, q13, #23                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	veor q8, q8, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	add r14, r6, r4                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q9, q11, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r9, r9, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q13, q8, q15                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r12, r12, r14, ror #25                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vsra.u32 q9, q11, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r0, r9, r1                              /* sum = y + z  (neon.q:18) */
-	veor q4, q4, q10                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q10, q13, #13                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r14, r12, r6                            /* sum = y + z  (neon.q:18) */
-	vadd.i32 q11, q4, q7                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r11, r11, r0, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vsra.u32 q10, q13, #19                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r7, r7, r14, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q1, q1, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q9, q11, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r0, r11, r9                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q13, q1, q0                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r14, r7, r12                            /* sum = y + z  (neon.q:18) */
-	vsra.u32 q9, q11, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r2, r2, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q6, q6, q10                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q10, q13, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r4, r4, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q11, q6, q8                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r0, r2, r11                             /* sum = y + z  (neon.q:18) */
-	vsra.u32 q10, q13, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r14, r4, r7                             /* sum = y + z  (neon.q:18) */
-	veor q3, q3, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q9, q11, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r1, r1, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q13, q3, q4                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vsra.u32 q9, q11, #14                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r0, r5, r12                             /* sum = y + z  (neon.q:18) */
-	vext.32 q5, q5, q5, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	veor q14, q14, q10                          /* at(start + 10, word ^= part)  (neon.q:43) */
-	add r14, r3, r8                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q10, q13, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r10, r10, r0, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q11, q14, q5                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r2, r2, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vsra.u32 q10, q13, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r0, r10, r5                             /* sum = y + z  (neon.q:18) */
-	vext.32 q15, q15, q15, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	veor q12, q12, q9                           /* at(start + 10, word ^= part)  (neon.q:43) */
-	add r14, r2, r3                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q9, q11, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r11, r11, r0, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q1, q1, q1, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	eor r7, r7, r14, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q13, q12, q15                      /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q9, q11, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r0, r11, r10                            /* sum = y + z  (neon.q:18) */
-	vext.32 q7, q7, q7, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	add r14, r7, r2                             /* sum = y + z  (neon.q:18) */
-	veor q2, q2, q10                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r12, r12, r0, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q10, q13, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vext.32 q6, q6, q6, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	eor r8, r8, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q11, q2, q7                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r0, r12, r11                            /* sum = y + z  (neon.q:18) */
-	vsra.u32 q10, q13, #25                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r14, r8, r7                             /* sum = y + z  (neon.q:18) */
-	veor q1, q1, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	vshl.i32 q9, q11, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r5, r5, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q3, q3, q3, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	eor r3, r3, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q13, q1, q14                       /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vswp d8, d9                                 /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
+	ldr r8, [sp, #204]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vadd.i32 q11, q0, q5                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r0, r1, r2                              /* sum = y + z  (neon.q:42) */
+	vsra.u32 q10, q13, #23                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	veor q8, q8, q9                             /* at(start + 10, word ^= part)  (neon.q:71) */
+	add r14, r6, r4                             /* sum = y + z  (neon.q:42) */
+	vshl.i32 q9, q11, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r9, r9, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q13, q8, q15                       /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r12, r12, r14, ror #25                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vsra.u32 q9, q11, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	add r0, r9, r1                              /* sum = y + z  (neon.q:42) */
+	veor q4, q4, q10                            /* at(start + 10, word ^= part)  (neon.q:71) */
+	vshl.i32 q10, q13, #13                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r14, r12, r6                            /* sum = y + z  (neon.q:42) */
+	vadd.i32 q11, q4, q7                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r11, r11, r0, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vsra.u32 q10, q13, #19                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	eor r8, r8, r14, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q1, q1, q9                             /* at(start + 10, word ^= part)  (neon.q:71) */
+	vshl.i32 q9, q11, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r0, r11, r9                             /* sum = y + z  (neon.q:42) */
+	vadd.i32 q13, q1, q0                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r14, r8, r12                            /* sum = y + z  (neon.q:42) */
+	vsra.u32 q9, q11, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	eor r2, r2, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q6, q6, q10                            /* at(start + 10, word ^= part)  (neon.q:71) */
+	vshl.i32 q10, q13, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r4, r4, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q11, q6, q8                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r0, r2, r11                             /* sum = y + z  (neon.q:42) */
+	vsra.u32 q10, q13, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	add r14, r4, r8                             /* sum = y + z  (neon.q:42) */
+	veor q3, q3, q9                             /* at(start + 10, word ^= part)  (neon.q:71) */
+	vshl.i32 q9, q11, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r1, r1, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q13, q3, q4                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vsra.u32 q9, q11, #14                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	add r0, r5, r12                             /* sum = y + z  (neon.q:42) */
+	vext.32 q5, q5, q5, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	veor q14, q14, q10                          /* at(start + 10, word ^= part)  (neon.q:71) */
+	add r14, r3, r7                             /* sum = y + z  (neon.q:42) */
+	vshl.i32 q10, q13, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r10, r10, r0, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q11, q14, q5                       /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r2, r2, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vsra.u32 q10, q13, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	add r0, r10, r5                             /* sum = y + z  (neon.q:42) */
+	vext.32 q15, q15, q15, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	veor q12, q12, q9                           /* at(start + 10, word ^= part)  (neon.q:71) */
+	add r14, r2, r3                             /* sum = y + z  (neon.q:42) */
+	vshl.i32 q9, q11, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r11, r11, r0, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vext.32 q1, q1, q1, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	eor r8, r8, r14, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q13, q12, q15                      /* at(start, 4x sum = y + z)  (neon.q:67) */
+	vsra.u32 q9, q11, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	add r0, r11, r10                            /* sum = y + z  (neon.q:42) */
+	vext.32 q7, q7, q7, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	add r14, r8, r2                             /* sum = y + z  (neon.q:42) */
+	veor q2, q2, q10                            /* at(start + 10, word ^= part)  (neon.q:71) */
+	eor r12, r12, r0, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q10, q13, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	vext.32 q6, q6, q6, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	eor r7, r7, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q11, q2, q7                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r0, r12, r11                            /* sum = y + z  (neon.q:42) */
+	vsra.u32 q10, q13, #25                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	add r14, r7, r8                             /* sum = y + z  (neon.q:42) */
+	veor q1, q1, q9                             /* at(start + 10, word ^= part)  (neon.q:71) */
+	vshl.i32 q9, q11, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r5, r5, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vext.32 q3, q3, q3, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	eor r3, r3, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q13, q1, q14                       /* at(start, 4x sum = y + z)  (neon.q:67) */
 	str r2, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vsra.u32 q9, q11, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	veor q6, q6, q10                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	vsra.u32 q9, q11, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	veor q6, q6, q10                            /* at(start + 10, word ^= part)  (neon.q:71) */
 	ldr r2, [sp, #24]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
-	vshl.i32 q10, q13, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vshl.i32 q10, q13, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
 	str r12, [sp, #188]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vswp d0, d1                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	vswp d0, d1                                 /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
 	str r11, [sp, #184]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q11, q6, q12                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	str r7, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vsra.u32 q10, q13, #23                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	veor q3, q3, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
+	vadd.i32 q11, q6, q12                       /* at(start, 4x sum = y + z)  (neon.q:67) */
+	str r8, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vsra.u32 q10, q13, #23                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	veor q3, q3, q9                             /* at(start + 10, word ^= part)  (neon.q:71) */
 	ldr r12, [sp, #212]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vshl.i32 q9, q11, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vshl.i32 q9, q11, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
 	ldr r11, [sp, #208]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	ldr r7, [sp, #224]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vadd.i32 q13, q3, q2                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q9, q11, #23                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
+	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
+	ldr r8, [sp, #224]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vadd.i32 q13, q3, q2                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	vsra.u32 q9, q11, #23                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
 	subs r2, r2, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
-	veor q0, q0, q10                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	veor q0, q0, q10                            /* at(start + 10, word ^= part)  (neon.q:71) */
 	str r2, [sp, #24]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
-	vshl.i32 q10, q13, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vshl.i32 q10, q13, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
 	ldr r0, [sp, #228]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vswp d8, d9                                 /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	vadd.i32 q11, q0, q1                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r2, r1, r12                             /* sum = y + z  (neon.q:18) */
-	vsra.u32 q10, q13, #23                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r14, r6, r9                             /* sum = y + z  (neon.q:18) */
-	veor q8, q8, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r4, r4, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q9, q11, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vadd.i32 q13, q8, q6                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r7, r7, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vsra.u32 q9, q11, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r2, r4, r1                              /* sum = y + z  (neon.q:18) */
-	veor q4, q4, q10                            /* at(start + 10, word ^= part)  (neon.q:43) */
-	add r14, r7, r6                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q10, q13, #13                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vadd.i32 q11, q4, q3                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r11, r11, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vsra.u32 q10, q13, #19                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r0, r0, r14, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q5, q5, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	add r2, r11, r4                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q9, q11, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r14, r0, r7                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q13, q5, q0                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q9, q11, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	eor r12, r12, r2, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q15, q15, q10                          /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r9, r9, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q10, q13, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r2, r12, r11                            /* sum = y + z  (neon.q:18) */
-	vadd.i32 q11, q15, q8                       /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vsra.u32 q10, q13, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	add r14, r9, r0                             /* sum = y + z  (neon.q:18) */
-	veor q7, q7, q9                             /* at(start + 10, word ^= part)  (neon.q:43) */
-	eor r1, r1, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q9, q11, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q13, q7, q4                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vswp d8, d9                                 /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
+	vadd.i32 q11, q0, q1                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r2, r1, r12                             /* sum = y + z  (neon.q:42) */
+	vsra.u32 q10, q13, #23                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	add r14, r6, r9                             /* sum = y + z  (neon.q:42) */
+	veor q8, q8, q9                             /* at(start + 10, word ^= part)  (neon.q:71) */
+	eor r4, r4, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q9, q11, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	vadd.i32 q13, q8, q6                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r8, r8, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vsra.u32 q9, q11, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	add r2, r4, r1                              /* sum = y + z  (neon.q:42) */
+	veor q4, q4, q10                            /* at(start + 10, word ^= part)  (neon.q:71) */
+	add r14, r8, r6                             /* sum = y + z  (neon.q:42) */
+	vshl.i32 q10, q13, #13                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	vadd.i32 q11, q4, q3                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r11, r11, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vsra.u32 q10, q13, #19                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	eor r0, r0, r14, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q5, q5, q9                             /* at(start + 10, word ^= part)  (neon.q:71) */
+	add r2, r11, r4                             /* sum = y + z  (neon.q:42) */
+	vshl.i32 q9, q11, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r14, r0, r8                             /* sum = y + z  (neon.q:42) */
+	vadd.i32 q13, q5, q0                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	vsra.u32 q9, q11, #19                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	eor r12, r12, r2, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q15, q15, q10                          /* at(start + 10, word ^= part)  (neon.q:71) */
+	eor r9, r9, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q10, q13, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r2, r12, r11                            /* sum = y + z  (neon.q:42) */
+	vadd.i32 q11, q15, q8                       /* at(start, 4x sum = y + z)  (neon.q:67) */
+	vsra.u32 q10, q13, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	add r14, r9, r0                             /* sum = y + z  (neon.q:42) */
+	veor q7, q7, q9                             /* at(start + 10, word ^= part)  (neon.q:71) */
+	eor r1, r1, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q9, q11, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r6, r6, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q13, q7, q4                        /* at(start, 4x sum = y + z)  (neon.q:67) */
 	bne .Lagain                                 /* goto again if !=  (../stream/neon-batch.qi:112) */
-	vtrn.32 q8, q15                             /* 4x transpose c b  (neon.q:111) */
+	vtrn.32 q8, q15                             /* 4x transpose c d  (neon.q:141) */
 	str r3, [sp, #196]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ldr r3, [sp, #12]                           /* mac_key = saved_mac_key  (../stream/neon-walk.qi:51) */
+	ldr r3, [sp, #12]                           /* mac_key = saved_mac_key  (../stream/neon-walk.qi:52) */
 	str r12, [sp, #212]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vsra.u32 q9, q11, #14                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	veor q14, q14, q10                          /* at(start + 10, word ^= part)  (neon.q:43) */
-	vtrn.32 q4, q7                              /* 4x transpose c b  (neon.q:111) */
+	vsra.u32 q9, q11, #14                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	veor q14, q14, q10                          /* at(start + 10, word ^= part)  (neon.q:71) */
+	vtrn.32 q4, q7                              /* 4x transpose c d  (neon.q:141) */
 	str r9, [sp, #232]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vshl.i32 q10, q13, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vtrn.32 q0, q5                              /* 4x transpose c b  (neon.q:111) */
+	vshl.i32 q10, q13, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	vtrn.32 q0, q5                              /* 4x transpose c d  (neon.q:141) */
 	str r5, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vsra.u32 q10, q13, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	veor q12, q12, q9                           /* at(start + 10, word ^= part)  (neon.q:43) */
-	vtrn.32 q14, q1                             /* 4x transpose a d  (neon.q:110) */
-	vext.32 d23, d2, d10, #1                    /* t.hi = d.lo[1]b.lo[0]  (neon.q:113) */
-	vtrn.32 q12, q6                             /* 4x transpose a d  (neon.q:110) */
-	vext.32 d26, d30, d12, #1                   /* t.lo = b.lo[1]d.lo[0]  (neon.q:112) */
-	vswp d29, d0                                /* a.hi >=< c.lo  (neon.q:116) */
+	vsra.u32 q10, q13, #14                      /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	veor q12, q12, q9                           /* at(start + 10, word ^= part)  (neon.q:71) */
+	vtrn.32 q14, q1                             /* 4x transpose a b  (neon.q:140) */
+	vext.32 d23, d2, d10, #1                    /* second.hi = b.lo[1]d.lo[0]  (neon.q:143) */
+	vtrn.32 q12, q6                             /* 4x transpose a b  (neon.q:140) */
+	vext.32 d26, d30, d12, #1                   /* second.lo = d.lo[1]b.lo[0]  (neon.q:142) */
+	vswp d29, d0                                /* a.hi >=< c.lo  (neon.q:146) */
 	str r4, [sp, #220]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	veor q2, q2, q10                            /* at(start + 10, word ^= part)  (neon.q:43) */
+	veor q2, q2, q10                            /* at(start + 10, word ^= part)  (neon.q:71) */
 	str r0, [sp, #228]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
 	ldr r9, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:26) */
-	vswp d25, d16                               /* a.hi >=< c.lo  (neon.q:116) */
-	str r8, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vext.32 d19, d31, d13, #1                   /* d.hi = b.hi[1]d.hi[0]  (neon.q:115) */
-	vext.32 d22, d10, d2, #1                    /* t.lo = b.lo[1]d.lo[0]  (neon.q:112) */
-	vext.32 d27, d12, d30, #1                   /* t.hi = d.lo[1]b.lo[0]  (neon.q:113) */
-	vtrn.32 q2, q3                              /* 4x transpose a d  (neon.q:110) */
+	vswp d25, d16                               /* a.hi >=< c.lo  (neon.q:146) */
+	str r7, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 d19, d31, d13, #1                   /* b.hi = d.hi[1]b.hi[0]  (neon.q:145) */
+	vext.32 d22, d10, d2, #1                    /* second.lo = d.lo[1]b.lo[0]  (neon.q:142) */
+	vext.32 d27, d12, d30, #1                   /* second.hi = b.lo[1]d.lo[0]  (neon.q:143) */
+	vtrn.32 q2, q3                              /* 4x transpose a b  (neon.q:140) */
 	ldr r2, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:28) */
-	vext.32 d2, d3, d11, #1                     /* d.lo = d.hi[1]b.hi[0]  (neon.q:114) */
-	vext.32 d20, d14, d6, #1                    /* t.lo = b.lo[1]d.lo[0]  (neon.q:112) */
-	vext.32 d3, d11, d3, #1                     /* d.hi = b.hi[1]d.hi[0]  (neon.q:115) */
-	vswp d0, d1                                 /* c.lo >=< c.hi  (neon.q:117) */
-	vswp d5, d8                                 /* a.hi >=< c.lo  (neon.q:116) */
+	vext.32 d2, d3, d11, #1                     /* b.lo = b.hi[1]d.hi[0]  (neon.q:144) */
+	vext.32 d20, d14, d6, #1                    /* second.lo = d.lo[1]b.lo[0]  (neon.q:142) */
+	vext.32 d3, d11, d3, #1                     /* b.hi = d.hi[1]b.hi[0]  (neon.q:145) */
+	vswp d0, d1                                 /* c.lo >=< c.hi  (neon.q:147) */
+	vswp d5, d8                                 /* a.hi >=< c.lo  (neon.q:146) */
 	str r11, [sp, #208]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	str r7, [sp, #224]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vext.32 d11, d15, d7, #1                    /* d.hi = b.hi[1]d.hi[0]  (neon.q:115) */
-	vmov q13, q13                               /* b = t  (neon.q:118) */
-	vext.32 d18, d13, d31, #1                   /* d.lo = d.hi[1]b.hi[0]  (neon.q:114) */
+	str r8, [sp, #224]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 d11, d15, d7, #1                    /* b.hi = d.hi[1]b.hi[0]  (neon.q:145) */
+	vmov q13, q13                               /* d = second  (neon.q:148) */
+	vext.32 d18, d13, d31, #1                   /* b.lo = b.hi[1]d.hi[0]  (neon.q:144) */
 	str r1, [sp, #216]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vmov q15, q11                               /* b = t  (neon.q:118) */
+	vmov q15, q11                               /* d = second  (neon.q:148) */
 	str r10, [sp, #180]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vext.32 d10, d7, d15, #1                    /* d.lo = d.hi[1]b.hi[0]  (neon.q:114) */
-	vswp d8, d9                                 /* c.lo >=< c.hi  (neon.q:117) */
-	vext.32 d21, d6, d14, #1                    /* t.hi = d.lo[1]b.lo[0]  (neon.q:113) */
-	vmov q3, q10                                /* b = t  (neon.q:118) */
-	ldr r8, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
-	vswp d16, d17                               /* c.lo >=< c.hi  (neon.q:117) */
+	vext.32 d10, d7, d15, #1                    /* b.lo = b.hi[1]d.hi[0]  (neon.q:144) */
+	vswp d8, d9                                 /* c.lo >=< c.hi  (neon.q:147) */
+	vext.32 d21, d6, d14, #1                    /* second.hi = b.lo[1]d.lo[0]  (neon.q:143) */
+	vmov q3, q10                                /* d = second  (neon.q:148) */
+	ldr r7, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
+	vswp d16, d17                               /* c.lo >=< c.hi  (neon.q:147) */
 	str r6, [sp, #236]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	cmp r3, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:117) */
-	bne .Lfirst_or_last                         /* goto first_or_last if !=  (../stream/neon-walk.qi:118) */
-	cmp r2, #448                                /* unsigned>? left - {256 + 192}  (../stream/neon-walk.qi:119) */
-	bls .Lfirst_or_last                         /* goto first_or_last if !unsigned>  (../stream/neon-walk.qi:120) */
+	cmp r3, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:122) */
+	bne .Lfirst_or_last                         /* goto first_or_last if !=  (../stream/neon-walk.qi:123) */
+	cmp r2, #448                                /* unsigned>? left - {256 + 192}  (../stream/neon-walk.qi:124) */
+	bls .Lfirst_or_last                         /* goto first_or_last if !unsigned>  (../stream/neon-walk.qi:125) */
 	ldr r0, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:87) */
 	add r1, sp, #112                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:64) */
 	add r3, sp, #144                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:64) */
@@ -1060,17 +1060,17 @@ qk_salsa_xor_neon:
 	vld1.8 {d12, d13, d14, d15}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q0, q0, q6                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
 	vadd.i32 q1, q1, q11                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
-	vst1.8 {d28, d29, d30, d31}, [r8]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d28, d29, d30, d31}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	veor q1, q1, q7                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
-	sub r2, r2, #192                            /* left -= {64 * width}  (../stream/neon-walk.qi:67) */
+	sub r2, r2, #192                            /* left -= {64 * width}  (../stream/neon-walk.qi:71) */
 	vadd.i32 q9, q9, q11                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
-	add r10, sp, #64                            /* key_at = &next_arguments  (../stream/neon-walk.qi:102) */
+	add r10, sp, #64                            /* key_at = &next_arguments  (../stream/neon-walk.qi:106) */
 	vld1.8 {d28, d29, d30, d31}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q13, q13, q15                          /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
 	veor q12, q12, q14                          /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
 	movw r1, #0x2d32                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	movt r1, #0x7962                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	vst1.8 {d0, d1, d2, d3}, [r8]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d0, d1, d2, d3}, [r7]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	vmov.i64 d2, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:139) */
 	vadd.i32 q5, q5, q11                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
 	add r0, sp, #112                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:64) */
@@ -1080,33 +1080,33 @@ qk_salsa_xor_neon:
 	vsub.i64 d20, d20, d2                       /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:148) */
 	movw r5, #0x7865                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	movt r5, #0x6170                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	vst1.8 {d24, d25, d26, d27}, [r8]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d24, d25, d26, d27}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	movw r6, #0x6574                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	movt r6, #0x6b20                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	vadd.i32 q8, q8, q10                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:145) */
 	vld1.8 {d12, d13, d14, d15}, [r0:128]       /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:65) */
-	vext.32 d3, d23, d22, #1                    /* d.hi = input[3].hi[1]input[3].lo[0]  (neon.q:84) */
+	vext.32 d3, d23, d22, #1                    /* b.hi = input[3].hi[1]input[3].lo[0]  (neon.q:114) */
 	veor q8, q8, q14                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
 	vsub.i64 d20, d20, d2                       /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:148) */
-	add r7, sp, #144                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:58) */
+	add r8, sp, #144                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:58) */
 	vld1.8 {d28, d29, d30, d31}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q3, q3, q15                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
-	add r14, sp, #96                            /* position_at = &next_arguments + 32  (../stream/neon-walk.qi:103) */
+	add r14, sp, #96                            /* position_at = &next_arguments + 32  (../stream/neon-walk.qi:107) */
 	veor q2, q2, q14                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vst1.8 {d16, d17, d18, d19}, [r8]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d16, d17, d18, d19}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	vadd.i32 q4, q4, q10                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:145) */
 	ldr r11, [r14, #0]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	vsub.i64 d20, d20, d2                       /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:148) */
 	vld1.8 {d16, d17, d18, d19}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	sub r2, r2, #64                             /* left -= 64  (../stream/neon-walk.qi:99) */
+	sub r2, r2, #64                             /* left -= 64  (../stream/neon-walk.qi:103) */
 	veor q4, q4, q8                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
 	veor q5, q5, q9                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
 	vld1.8 {d16, d17, d18, d19}, [r3:128]!      /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:167) */
-	vmov.i64 d31, #0xffffffffffffffff           /* 1x minus_one.hi = 0xffffffffffffffff  (neon.q:91) */
-	vmov d29, d21                               /* a.hi = input[2].hi  (neon.q:82) */
-	vext.32 d2, d14, d15, #1                    /* d.lo = input[1].lo[1]input[1].hi[0]  (neon.q:83) */
-	vmov d28, d12                               /* a.lo = input[0].lo  (neon.q:81) */
-	vst1.8 {d4, d5, d6, d7}, [r8]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vmov.i64 d31, #0xffffffffffffffff           /* 1x minus_one.hi = 0xffffffffffffffff  (neon.q:121) */
+	vmov d29, d21                               /* a.hi = input[2].hi  (neon.q:112) */
+	vext.32 d2, d14, d15, #1                    /* b.lo = input[1].lo[1]input[1].hi[0]  (neon.q:113) */
+	vmov d28, d12                               /* a.lo = input[0].lo  (neon.q:111) */
+	vst1.8 {d4, d5, d6, d7}, [r7]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	ldr r4, [r10, #16]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	vmov.i64 d30, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:132) */
 	vadd.i32 q9, q9, q7                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
@@ -1115,74 +1115,74 @@ qk_salsa_xor_neon:
 	vadd.i32 q13, q13, q11                      /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
 	ldr r3, [r10, #4]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	ldr r12, [r14, #4]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vst1.8 {d8, d9, d10, d11}, [r8]!            /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d8, d9, d10, d11}, [r7]!            /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	vadd.i32 q12, q12, q10                      /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
 	vsub.i64 d20, d20, d30                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:133) */
-	vext.32 d11, d22, d23, #1                   /* b.hi = input[3].lo[1]input[3].hi[0]  (neon.q:88) */
-	vext.32 d10, d15, d14, #1                   /* b.lo = input[1].hi[1]input[1].lo[0]  (neon.q:87) */
-	vmov q7, q5                                 /* row[block][1] = b  (neon.q:95) */
+	vext.32 d11, d22, d23, #1                   /* d.hi = input[3].lo[1]input[3].hi[0]  (neon.q:118) */
+	vext.32 d10, d15, d14, #1                   /* d.lo = input[1].hi[1]input[1].lo[0]  (neon.q:117) */
+	vmov q7, q5                                 /* row[block][1] = d  (neon.q:125) */
 	vld1.8 {d4, d5, d6, d7}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q8, q8, q2                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
 	veor q9, q9, q3                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
 	adds r11, r11, #3                           /* carry? low += width  (../stream/neon-batch.qi:73) */
 	vld1.8 {d4, d5, d6, d7}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q12, q12, q2                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vtrn.32 q14, q1                             /* 4x transpose a d  (neon.q:93) */
+	vtrn.32 q14, q1                             /* 4x transpose a b  (neon.q:123) */
 	adc r12, r12, #0                            /* high += carry  (../stream/neon-batch.qi:74) */
 	adds r0, r11, #1                            /* carry? next = low + 1  (../stream/neon-batch.qi:76) */
 	veor q13, q13, q3                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
-	vmov q3, q1                                 /* row[block][3] = d  (neon.q:101) */
+	vmov q3, q1                                 /* row[block][3] = b  (neon.q:131) */
 	str r3, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vst1.8 {d20, d21, d22, d23}, [r7:128]       /* mem256[p] aligned= input[first] input[first + 1]  (../stream/neon-batch.qi:59) */
-	vmov d0, d13                                /* c.lo = input[0].hi  (neon.q:85) */
-	vmov q6, q1                                 /* row[block][3] = d  (neon.q:101) */
-	vst1.8 {d16, d17, d18, d19}, [r8]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
-	vmov.i32 d30, #0                            /* minus_one.lo = 0  (neon.q:90) */
-	vext.32 q3, q3, q3, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	vst1.8 {d20, d21, d22, d23}, [r8:128]       /* mem256[p] aligned= input[first] input[first + 1]  (../stream/neon-batch.qi:59) */
+	vmov d0, d13                                /* c.lo = input[0].hi  (neon.q:115) */
+	vmov q6, q1                                 /* row[block][3] = b  (neon.q:131) */
+	vst1.8 {d16, d17, d18, d19}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vmov.i32 d30, #0                            /* minus_one.lo = 0  (neon.q:120) */
+	vext.32 q3, q3, q3, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
 	movw r3, #0x646e                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	movt r3, #0x3320                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	vmov d1, d20                                /* c.hi = input[2].lo  (neon.q:86) */
+	vmov d1, d20                                /* c.hi = input[2].lo  (neon.q:116) */
 	str r0, [sp, #96]                           /* mem32[&next_arguments + 32] = next  (../stream/neon-batch.qi:77) */
-	vext.32 q1, q1, q1, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	ldr r7, [r10, #20]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vsub.i64 q8, q0, q15                        /* 2x row[block][2] = row[block - 1][2] - minus_one  (neon.q:96) */
-	vext.32 q6, q6, q6, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	vext.32 q1, q1, q1, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	ldr r8, [r10, #20]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vsub.i64 q8, q0, q15                        /* 2x row[block][2] = row[block - 1][2] - minus_one  (neon.q:126) */
+	vext.32 q6, q6, q6, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
 	str r9, [sp, #0]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
-	vsub.i64 q4, q8, q15                        /* 2x row[block][2] = row[block - 1][2] - minus_one  (neon.q:96) */
+	vsub.i64 q4, q8, q15                        /* 2x row[block][2] = row[block - 1][2] - minus_one  (neon.q:126) */
 	ldr r9, [r14, #12]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vadd.i32 q2, q14, q1                        /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vadd.i32 q2, q14, q1                        /* at(start, 4x sum = y + z)  (neon.q:67) */
 	ldr r0, [r10, #24]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vst1.8 {d24, d25, d26, d27}, [r8]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
-	vmov q15, q5                                /* row[block][1] = b  (neon.q:95) */
-	vtrn.32 q0, q5                              /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
-	vshl.i32 q13, q2, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vsra.u32 q13, q2, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:42) */
-	vtrn.32 q8, q15                             /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
+	vst1.8 {d24, d25, d26, d27}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vmov q15, q5                                /* row[block][1] = d  (neon.q:125) */
+	vtrn.32 q0, q5                              /* 4x transpose row[block][2] row[block][1]  (neon.q:129) */
+	vshl.i32 q13, q2, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	vsra.u32 q13, q2, #25                       /* at(start + 5, 4x part += sum unsigned>> {32 - rotation})  (neon.q:70) */
+	vtrn.32 q8, q15                             /* 4x transpose row[block][2] row[block][1]  (neon.q:129) */
 	ldr r14, [r14, #8]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vmov q12, q14                               /* row[block][0] = a  (neon.q:102) */
-	vtrn.32 q4, q7                              /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
+	vmov q12, q14                               /* row[block][0] = a  (neon.q:132) */
+	vtrn.32 q4, q7                              /* 4x transpose row[block][2] row[block][1]  (neon.q:129) */
 	str r14, [sp, #200]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
 	str r2, [sp, #8]                            /* saved_left = bytes  (../stream/neon-walk.qi:22) */
 	str r9, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q9, q12, q6                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vext.32 q5, q5, q5, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
+	vadd.i32 q9, q12, q6                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	vext.32 q5, q5, q5, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
 	ldr r9, [r10, #28]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	adc r2, r12, #0                             /* next = high + 0 + carry  (../stream/neon-batch.qi:78) */
 	ldr r14, [r10, #8]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	str r14, [sp, #188]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
 	str r2, [sp, #100]                          /* mem32[&next_arguments + 36] = next  (../stream/neon-batch.qi:79) */
-	str r8, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
-	ldr r8, [r10, #12]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vmov q2, q14                                /* row[block][0] = a  (neon.q:102) */
+	str r7, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
+	ldr r7, [r10, #12]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vmov q2, q14                                /* row[block][0] = a  (neon.q:132) */
 	ldr r10, [r10, #0]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	b .Lwide_rounds                             /* goto wide_rounds  (../stream/neon-walk.qi:127) */
+	b .Lwide_rounds                             /* goto wide_rounds  (../stream/neon-walk.qi:132) */
 .Lfirst_or_last:
-	cmp r3, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:71) */
-	beq .Lmessage                               /* goto message if =  (../stream/neon-walk.qi:72) */
+	cmp r3, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:75) */
+	beq .Lmessage                               /* goto message if =  (../stream/neon-walk.qi:76) */
 	add r0, sp, #144                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:64) */
 	add r1, sp, #112                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:64) */
-	mov r12, #0                                 /* mac_key = 0  (../stream/neon-walk.qi:62) */
-	str r12, [sp, #12]                          /* saved_mac_key = mac_key  (../stream/neon-walk.qi:63) */
+	mov r12, #0                                 /* mac_key = 0  (../stream/neon-walk.qi:65) */
+	str r12, [sp, #12]                          /* saved_mac_key = mac_key  (../stream/neon-walk.qi:66) */
 	vld1.8 {d12, d13, d14, d15}, [r1:128]       /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:65) */
 	vadd.i32 q14, q14, q6                       /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:145) */
 	vadd.i32 q15, q15, q7                       /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
@@ -1190,17 +1190,17 @@ qk_salsa_xor_neon:
 	vadd.i32 q1, q1, q11                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
 	vadd.i32 q13, q13, q7                       /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
 	vadd.i32 q0, q0, q10                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:145) */
-	vst1.8 {d28, d29, d30, d31}, [r3]           /* mem256[mac_key] = rows[0] rows[1]  (../stream/neon-walk.qi:61) */
+	vst1.8 {d28, d29, d30, d31}, [r3]           /* mem256[mac_key] = rows[0] rows[1]  (../stream/neon-walk.qi:63) */
 	vadd.i32 q3, q3, q7                         /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
 	vmov.i64 d14, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:139) */
-	sub r2, r2, #192                            /* left -= {64 * width}  (../stream/neon-walk.qi:67) */
+	sub r2, r2, #192                            /* left -= {64 * width}  (../stream/neon-walk.qi:71) */
 	vld1.8 {d28, d29, d30, d31}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q0, q0, q14                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
 	veor q1, q1, q15                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
 	vld1.8 {d28, d29, d30, d31}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	vsub.i64 d20, d20, d14                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:148) */
 	veor q13, q13, q15                          /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
-	vst1.8 {d0, d1, d2, d3}, [r8]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d0, d1, d2, d3}, [r7]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	vadd.i32 q12, q12, q6                       /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:145) */
 	add r0, sp, #176                            /* p = &scalar_block  (../stream/neon-batch.qi:166) */
 	vadd.i32 q5, q5, q11                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
@@ -1211,7 +1211,7 @@ qk_salsa_xor_neon:
 	vld1.8 {d28, d29, d30, d31}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q8, q8, q14                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
 	vadd.i32 q9, q9, q11                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
-	vst1.8 {d24, d25, d26, d27}, [r8]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d24, d25, d26, d27}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	veor q9, q9, q15                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
 	vld1.8 {d28, d29, d30, d31}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	vadd.i32 q2, q2, q6                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:145) */
@@ -1219,7 +1219,7 @@ qk_salsa_xor_neon:
 	vld1.8 {d24, d25, d26, d27}, [r1:128]       /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:65) */
 	veor q2, q2, q14                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
 	vsub.i64 d20, d20, d14                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:148) */
-	vst1.8 {d16, d17, d18, d19}, [r8]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d16, d17, d18, d19}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	vadd.i32 q4, q4, q10                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:145) */
 	vsub.i64 d20, d20, d14                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:148) */
 	vld1.8 {d16, d17, d18, d19}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
@@ -1228,11 +1228,11 @@ qk_salsa_xor_neon:
 	vld1.8 {d28, d29, d30, d31}, [r0:128]       /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:168) */
 	veor q4, q4, q8                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
 	veor q5, q5, q9                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
-	vst1.8 {d4, d5, d6, d7}, [r8]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d4, d5, d6, d7}, [r7]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	vadd.i32 q14, q14, q10                      /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
 	vadd.i32 q15, q15, q11                      /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
-	vst1.8 {d8, d9, d10, d11}, [r8]!            /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
-	b .Lused                                    /* goto used  (../stream/neon-walk.qi:76) */
+	vst1.8 {d8, d9, d10, d11}, [r7]!            /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	b .Lused                                    /* goto used  (../stream/neon-walk.qi:80) */
 .Lmessage:
 	vmov.i64 d12, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:139) */
 	add r0, sp, #144                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:64) */
@@ -1259,25 +1259,25 @@ qk_salsa_xor_neon:
 	veor q15, q15, q7                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
 	vld1.8 {d12, d13, d14, d15}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q0, q0, q6                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vst1.8 {d28, d29, d30, d31}, [r8]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d28, d29, d30, d31}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	veor q1, q1, q7                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
 	vld1.8 {d28, d29, d30, d31}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q12, q12, q14                          /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vst1.8 {d0, d1, d2, d3}, [r8]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d0, d1, d2, d3}, [r7]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	veor q13, q13, q15                          /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
 	vld1.8 {d0, d1, d2, d3}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q8, q8, q0                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vst1.8 {d24, d25, d26, d27}, [r8]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d24, d25, d26, d27}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	veor q9, q9, q1                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
 	vld1.8 {d0, d1, d2, d3}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q2, q2, q0                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vst1.8 {d16, d17, d18, d19}, [r8]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d16, d17, d18, d19}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	veor q3, q3, q1                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
 	vld1.8 {d0, d1, d2, d3}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q4, q4, q0                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vst1.8 {d4, d5, d6, d7}, [r8]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d4, d5, d6, d7}, [r7]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	veor q5, q5, q1                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
-	vst1.8 {d8, d9, d10, d11}, [r8]!            /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d8, d9, d10, d11}, [r7]!            /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	add r0, sp, #112                            /* p = &saved_input + {16 * first}  (../stream/neon-batch.qi:64) */
 	vld1.8 {d24, d25, d26, d27}, [r0:128]       /* input[first] input[first + 1] aligned= mem256[p]  (../stream/neon-batch.qi:65) */
 	add r0, sp, #176                            /* p = &scalar_block  (../stream/neon-batch.qi:166) */
@@ -1287,34 +1287,34 @@ qk_salsa_xor_neon:
 	vadd.i32 q1, q1, q13                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
 	vadd.i32 q14, q14, q10                      /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
 	vadd.i32 q15, q15, q11                      /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
-	sub r2, r2, #192                            /* left -= {64 * width}  (../stream/neon-walk.qi:67) */
+	sub r2, r2, #192                            /* left -= {64 * width}  (../stream/neon-walk.qi:71) */
 .Lused:
-	cmp r2, #64                                 /* unsigned>? left - 64  (../stream/neon-walk.qi:131) */
-	bls .Lfinal                                 /* goto final if !unsigned>  (../stream/neon-walk.qi:132) */
+	cmp r2, #64                                 /* unsigned>? left - 64  (../stream/neon-walk.qi:136) */
+	bls .Lfinal                                 /* goto final if !unsigned>  (../stream/neon-walk.qi:137) */
 	vld1.8 {d4, d5, d6, d7}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q0, q0, q2                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
 	veor q1, q1, q3                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
 	vld1.8 {d4, d5, d6, d7}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q14, q14, q2                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vst1.8 {d0, d1, d2, d3}, [r8]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d0, d1, d2, d3}, [r7]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	veor q15, q15, q3                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
-	vst1.8 {d28, d29, d30, d31}, [r8]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
-	sub r2, r2, #64                             /* left -= 64  (../stream/neon-walk.qi:99) */
+	vst1.8 {d28, d29, d30, d31}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	sub r2, r2, #64                             /* left -= 64  (../stream/neon-walk.qi:103) */
 	str r9, [sp, #0]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
-	str r8, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
+	str r7, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
 	str r2, [sp, #8]                            /* saved_left = bytes  (../stream/neon-walk.qi:22) */
 	vmov.i64 d0, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:132) */
 	vsub.i64 d20, d20, d0                       /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:133) */
-	add r4, sp, #64                             /* key_at = &next_arguments  (../stream/neon-walk.qi:102) */
-	add r8, sp, #96                             /* position_at = &next_arguments + 32  (../stream/neon-walk.qi:103) */
-	cmp r2, #192                                /* unsigned>? left - 192  (../stream/neon-walk.qi:134) */
-	bhi .Lwide                                  /* goto wide if unsigned>  (../stream/neon-walk.qi:135) */
+	add r4, sp, #64                             /* key_at = &next_arguments  (../stream/neon-walk.qi:106) */
+	add r8, sp, #96                             /* position_at = &next_arguments + 32  (../stream/neon-walk.qi:107) */
+	cmp r2, #192                                /* unsigned>? left - 192  (../stream/neon-walk.qi:139) */
+	bhi .Lwide                                  /* goto wide if unsigned>  (../stream/neon-walk.qi:140) */
 .Lnarrow:
-	cmp r2, #128                                /* unsigned>? left - 128  (../stream/neon-walk.qi:138) */
-	bhi .Lthree_blocks                          /* goto three_blocks if unsigned>  (../stream/neon-walk.qi:139) */
-	cmp r2, #64                                 /* unsigned>? left - 64  (../stream/neon-walk.qi:140) */
-	bhi .Ltwo_blocks                            /* goto two_blocks if unsigned>  (../stream/neon-walk.qi:141) */
-	ldr r2, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-walk.qi:142) */
+	cmp r2, #128                                /* unsigned>? left - 128  (../stream/neon-walk.qi:143) */
+	bhi .Lthree_blocks                          /* goto three_blocks if unsigned>  (../stream/neon-walk.qi:144) */
+	cmp r2, #64                                 /* unsigned>? left - 64  (../stream/neon-walk.qi:145) */
+	bhi .Ltwo_blocks                            /* goto two_blocks if unsigned>  (../stream/neon-walk.qi:146) */
+	ldr r2, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-walk.qi:147) */
 	ldr r9, [r4, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	ldr r12, [r4, #8]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	ldr r0, [r8, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
@@ -1323,12 +1323,12 @@ qk_salsa_xor_neon:
 	movt r1, #0x6170                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	ldr r5, [r4, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	ldr r3, [r4, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	str r2, [sp, #16]                           /* rounds_left = rounds  (../stream/neon-scalar.qi:130) */
+	str r2, [sp, #12]                           /* rounds_left = rounds  (../stream/neon-scalar.qi:130) */
 	movw r10, #0x646e                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	movt r10, #0x3320                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	str r3, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	str r3, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
 	ldr r3, [r8, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	str r3, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	str r3, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
 	ldr r11, [r4, #20]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	ldr r2, [r4, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	ldr r6, [r4, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
@@ -1338,182 +1338,182 @@ qk_salsa_xor_neon:
 	ldr r8, [r8, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	movw r3, #0x2d32                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	movt r3, #0x7962                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	str r12, [sp, #32]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	str r8, [sp, #36]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	str r12, [sp, #28]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	str r8, [sp, #32]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
 	.p2align 3
 .Lagain_2:
-	add r8, r10, r9                             /* sum = y + z  (neon.q:18) */
-	add r12, r1, r11                            /* sum = y + z  (neon.q:18) */
-	eor r14, r14, r8, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r8, r14, r10                            /* sum = y + z  (neon.q:18) */
-	eor r2, r2, r12, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r12, r2, r1                             /* sum = y + z  (neon.q:18) */
-	str r14, [sp, #40]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r4, r4, r8, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	ldr r8, [sp, #28]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r0, r0, r12, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r12, r4, r14                            /* sum = y + z  (neon.q:18) */
-	str r0, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r14, r0, r2                             /* sum = y + z  (neon.q:18) */
-	eor r9, r9, r12, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r12, r3, r8                             /* sum = y + z  (neon.q:18) */
-	eor r11, r11, r14, ror #19                  /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r8, r10, r9                             /* sum = y + z  (neon.q:42) */
+	add r12, r1, r11                            /* sum = y + z  (neon.q:42) */
+	eor r14, r14, r8, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r8, r14, r10                            /* sum = y + z  (neon.q:42) */
+	eor r2, r2, r12, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r12, r2, r1                             /* sum = y + z  (neon.q:42) */
+	str r14, [sp, #36]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r4, r4, r8, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	ldr r8, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r0, r0, r12, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r12, r4, r14                            /* sum = y + z  (neon.q:42) */
+	str r0, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r14, r0, r2                             /* sum = y + z  (neon.q:42) */
+	eor r9, r9, r12, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r12, r3, r8                             /* sum = y + z  (neon.q:42) */
+	eor r11, r11, r14, ror #19                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	str r11, [sp, #40]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	ldr r14, [sp, #28]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r11, r11, r0                            /* sum = y + z  (neon.q:42) */
+	eor r5, r5, r12, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r12, r7, r6                             /* sum = y + z  (neon.q:42) */
+	add r0, r5, r3                              /* sum = y + z  (neon.q:42) */
+	eor r1, r1, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	ldr r11, [sp, #16]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r14, r14, r12, ror #25                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	str r4, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r12, r9, r4                             /* sum = y + z  (neon.q:42) */
+	eor r11, r11, r0, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r0, r1, r14                             /* sum = y + z  (neon.q:42) */
+	eor r10, r10, r12, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r12, r11, r5                            /* sum = y + z  (neon.q:42) */
+	add r4, r10, r2                             /* sum = y + z  (neon.q:42) */
+	eor r9, r9, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r8, r8, r12, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r12, r8, r4, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r0, r9, r1                              /* sum = y + z  (neon.q:42) */
+	add r8, r8, r11                             /* sum = y + z  (neon.q:42) */
+	str r12, [sp, #28]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r11, r11, r0, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
 	str r11, [sp, #44]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	ldr r14, [sp, #32]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r11, r11, r0                            /* sum = y + z  (neon.q:18) */
-	eor r5, r5, r12, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r12, r7, r6                             /* sum = y + z  (neon.q:18) */
-	add r0, r5, r3                              /* sum = y + z  (neon.q:18) */
-	eor r1, r1, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r4, r14, r7                             /* sum = y + z  (neon.q:42) */
+	ldr r0, [sp, #32]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r3, r3, r8, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r8, r11, r9                             /* sum = y + z  (neon.q:42) */
+	eor r0, r0, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r4, r12, r10                            /* sum = y + z  (neon.q:42) */
+	eor r8, r14, r8, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r14, r0, r14                            /* sum = y + z  (neon.q:42) */
+	eor r4, r0, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r11, r8, r11                            /* sum = y + z  (neon.q:42) */
+	add r12, r4, r12                            /* sum = y + z  (neon.q:42) */
+	eor r6, r6, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r0, r6, r0                              /* sum = y + z  (neon.q:42) */
+	str r8, [sp, #32]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r2, r2, r12, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	ldr r12, [sp, #36]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r8, r2, r4                              /* sum = y + z  (neon.q:42) */
+	str r4, [sp, #36]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r4, r3, r12                             /* sum = y + z  (neon.q:42) */
+	eor r7, r7, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r0, r7, r5                              /* sum = y + z  (neon.q:42) */
+	eor r1, r1, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r6, r6, r4, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	ldr r4, [sp, #40]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
 	ldr r11, [sp, #24]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r14, r14, r12, ror #25                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	str r4, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r12, r9, r4                             /* sum = y + z  (neon.q:18) */
-	eor r11, r11, r0, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r0, r1, r14                             /* sum = y + z  (neon.q:18) */
-	eor r10, r10, r12, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r12, r11, r5                            /* sum = y + z  (neon.q:18) */
-	add r4, r10, r2                             /* sum = y + z  (neon.q:18) */
-	eor r9, r9, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r8, r8, r12, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r12, r8, r4, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r0, r9, r1                              /* sum = y + z  (neon.q:18) */
-	add r8, r8, r11                             /* sum = y + z  (neon.q:18) */
+	add r14, r6, r3                             /* sum = y + z  (neon.q:42) */
+	eor r4, r4, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r10, r10, r8, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r11, r11, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r0, r1, r4                              /* sum = y + z  (neon.q:42) */
+	add r8, r11, r6                             /* sum = y + z  (neon.q:42) */
+	add r14, r4, r7                             /* sum = y + z  (neon.q:42) */
+	eor r2, r2, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	ldr r0, [sp, #16]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r12, r12, r8, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r8, r10, r9                             /* sum = y + z  (neon.q:42) */
+	eor r0, r0, r14, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r14, r2, r1                             /* sum = y + z  (neon.q:42) */
+	eor r8, r12, r8, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r12, r12, r11                           /* sum = y + z  (neon.q:42) */
+	eor r11, r11, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r14, r0, r4                             /* sum = y + z  (neon.q:42) */
+	eor r3, r3, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r12, r11, r2                            /* sum = y + z  (neon.q:42) */
+	eor r5, r5, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r14, r8, r10                            /* sum = y + z  (neon.q:42) */
+	eor r4, r4, r12, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	str r8, [sp, #40]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r12, r0, r14, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r0, r5, r0                              /* sum = y + z  (neon.q:42) */
+	add r8, r12, r8                             /* sum = y + z  (neon.q:42) */
+	ldr r14, [sp, #28]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r7, r7, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	str r12, [sp, #48]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r0, r4, r11                             /* sum = y + z  (neon.q:42) */
+	str r11, [sp, #52]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r11, r3, r14                            /* sum = y + z  (neon.q:42) */
+	eor r9, r9, r8, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	ldr r8, [sp, #44]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r1, r1, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r0, r9, r12                             /* sum = y + z  (neon.q:42) */
+	eor r5, r5, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r12, r7, r6                             /* sum = y + z  (neon.q:42) */
+	ldr r11, [sp, #32]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	str r4, [sp, #44]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r4, r5, r3                              /* sum = y + z  (neon.q:42) */
+	eor r10, r10, r0, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r11, r11, r12, ror #25                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r0, r1, r11                             /* sum = y + z  (neon.q:42) */
+	eor r8, r8, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r12, r8, r5                             /* sum = y + z  (neon.q:42) */
+	add r4, r11, r7                             /* sum = y + z  (neon.q:42) */
+	eor r9, r9, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r0, r10, r2                             /* sum = y + z  (neon.q:42) */
+	eor r14, r14, r12, ror #19                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r12, r9, r1                             /* sum = y + z  (neon.q:42) */
+	eor r0, r14, r0, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r14, r14, r8                            /* sum = y + z  (neon.q:42) */
+	eor r8, r8, r12, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	ldr r12, [sp, #36]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r3, r3, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r14, r8, r9                             /* sum = y + z  (neon.q:42) */
+	str r8, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r12, r12, r4, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r4, r12, r11                            /* sum = y + z  (neon.q:42) */
+	eor r11, r11, r14, ror #19                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r14, r11, r8                            /* sum = y + z  (neon.q:42) */
+	str r0, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r8, r0, r10                             /* sum = y + z  (neon.q:42) */
+	eor r6, r6, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r1, r1, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	ldr r14, [sp, #40]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r4, r6, r12                             /* sum = y + z  (neon.q:42) */
+	eor r12, r12, r8, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r8, r3, r14                             /* sum = y + z  (neon.q:42) */
+	str r11, [sp, #28]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r0, r12, r0                             /* sum = y + z  (neon.q:42) */
 	str r12, [sp, #32]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r11, r11, r0, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	str r11, [sp, #48]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r4, r14, r7                             /* sum = y + z  (neon.q:18) */
-	ldr r0, [sp, #36]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r3, r3, r8, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r8, r11, r9                             /* sum = y + z  (neon.q:18) */
-	eor r0, r0, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r4, r12, r10                            /* sum = y + z  (neon.q:18) */
-	eor r8, r14, r8, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r14, r0, r14                            /* sum = y + z  (neon.q:18) */
-	eor r4, r0, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r8, r11                            /* sum = y + z  (neon.q:18) */
-	add r12, r4, r12                            /* sum = y + z  (neon.q:18) */
-	eor r6, r6, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r0, r6, r0                              /* sum = y + z  (neon.q:18) */
-	str r8, [sp, #36]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r2, r2, r12, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	ldr r12, [sp, #40]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r8, r2, r4                              /* sum = y + z  (neon.q:18) */
-	str r4, [sp, #40]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r4, r3, r12                             /* sum = y + z  (neon.q:18) */
-	eor r7, r7, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r0, r7, r5                              /* sum = y + z  (neon.q:18) */
-	eor r1, r1, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r6, r6, r4, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	ldr r4, [sp, #44]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	ldr r11, [sp, #28]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r14, r6, r3                             /* sum = y + z  (neon.q:18) */
-	eor r4, r4, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r10, r10, r8, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r11, r11, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r0, r1, r4                              /* sum = y + z  (neon.q:18) */
-	add r8, r11, r6                             /* sum = y + z  (neon.q:18) */
-	add r14, r4, r7                             /* sum = y + z  (neon.q:18) */
-	eor r2, r2, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	ldr r0, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r12, r12, r8, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r8, r10, r9                             /* sum = y + z  (neon.q:18) */
-	eor r0, r0, r14, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r14, r2, r1                             /* sum = y + z  (neon.q:18) */
-	eor r8, r12, r8, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r12, r12, r11                           /* sum = y + z  (neon.q:18) */
-	eor r11, r11, r14, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r14, r0, r4                             /* sum = y + z  (neon.q:18) */
-	eor r3, r3, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r12, r11, r2                            /* sum = y + z  (neon.q:18) */
-	eor r5, r5, r14, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r14, r8, r10                            /* sum = y + z  (neon.q:18) */
-	eor r4, r4, r12, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	str r8, [sp, #44]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r12, r0, r14, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r0, r5, r0                              /* sum = y + z  (neon.q:18) */
-	add r8, r12, r8                             /* sum = y + z  (neon.q:18) */
-	ldr r14, [sp, #32]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r7, r7, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	str r12, [sp, #52]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r0, r4, r11                             /* sum = y + z  (neon.q:18) */
-	str r11, [sp, #56]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r11, r3, r14                            /* sum = y + z  (neon.q:18) */
-	eor r9, r9, r8, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	ldr r8, [sp, #48]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r1, r1, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r0, r9, r12                             /* sum = y + z  (neon.q:18) */
-	eor r5, r5, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r12, r7, r6                             /* sum = y + z  (neon.q:18) */
-	ldr r11, [sp, #36]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	str r4, [sp, #48]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r4, r5, r3                              /* sum = y + z  (neon.q:18) */
-	eor r10, r10, r0, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r11, r11, r12, ror #25                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r0, r1, r11                             /* sum = y + z  (neon.q:18) */
-	eor r8, r8, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r12, r8, r5                             /* sum = y + z  (neon.q:18) */
-	add r4, r11, r7                             /* sum = y + z  (neon.q:18) */
-	eor r9, r9, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r0, r10, r2                             /* sum = y + z  (neon.q:18) */
-	eor r14, r14, r12, ror #19                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r12, r9, r1                             /* sum = y + z  (neon.q:18) */
-	eor r0, r14, r0, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r14, r14, r8                            /* sum = y + z  (neon.q:18) */
-	eor r8, r8, r12, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	ldr r12, [sp, #40]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r3, r3, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r14, r8, r9                             /* sum = y + z  (neon.q:18) */
-	str r8, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r12, r12, r4, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r4, r12, r11                            /* sum = y + z  (neon.q:18) */
-	eor r11, r11, r14, ror #19                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r14, r11, r8                            /* sum = y + z  (neon.q:18) */
-	str r0, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r8, r0, r10                             /* sum = y + z  (neon.q:18) */
-	eor r6, r6, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r1, r1, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	ldr r14, [sp, #44]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r4, r6, r12                             /* sum = y + z  (neon.q:18) */
-	eor r12, r12, r8, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r8, r3, r14                             /* sum = y + z  (neon.q:18) */
-	str r11, [sp, #32]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r0, r12, r0                             /* sum = y + z  (neon.q:18) */
-	str r12, [sp, #36]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	ldr r11, [sp, #48]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r7, r7, r4, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r4, r7, r5                              /* sum = y + z  (neon.q:18) */
-	eor r6, r6, r8, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r8, r6, r3                              /* sum = y + z  (neon.q:18) */
-	eor r2, r2, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	ldr r0, [sp, #56]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r11, r11, r4, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	ldr r4, [sp, #52]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r12, r2, r12                            /* sum = y + z  (neon.q:18) */
-	eor r0, r0, r8, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r8, r11, r7                             /* sum = y + z  (neon.q:18) */
-	eor r10, r10, r12, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r12, r0, r6                             /* sum = y + z  (neon.q:18) */
-	eor r4, r4, r8, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	ldr r8, [sp, #16]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
-	eor r14, r14, r12, ror #19                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r12, r4, r11                            /* sum = y + z  (neon.q:18) */
+	ldr r11, [sp, #44]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r7, r7, r4, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r4, r7, r5                              /* sum = y + z  (neon.q:42) */
+	eor r6, r6, r8, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r8, r6, r3                              /* sum = y + z  (neon.q:42) */
+	eor r2, r2, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	ldr r0, [sp, #52]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r11, r11, r4, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	ldr r4, [sp, #48]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r12, r2, r12                            /* sum = y + z  (neon.q:42) */
+	eor r0, r0, r8, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r8, r11, r7                             /* sum = y + z  (neon.q:42) */
+	eor r10, r10, r12, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r12, r0, r6                             /* sum = y + z  (neon.q:42) */
+	eor r4, r4, r8, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	ldr r8, [sp, #12]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
+	eor r14, r14, r12, ror #19                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r12, r4, r11                            /* sum = y + z  (neon.q:42) */
 	subs r8, r8, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
-	str r8, [sp, #16]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
-	eor r5, r5, r12, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r12, r14, r0                            /* sum = y + z  (neon.q:18) */
-	add r8, r5, r4                              /* sum = y + z  (neon.q:18) */
-	eor r7, r7, r8, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r3, r3, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	str r8, [sp, #12]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
+	eor r5, r5, r12, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r12, r14, r0                            /* sum = y + z  (neon.q:42) */
+	add r8, r5, r4                              /* sum = y + z  (neon.q:42) */
+	eor r7, r7, r8, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r3, r3, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
 	bne .Lagain_2                               /* goto again if !=  (../stream/neon-scalar.qi:140) */
 	vmov d31, r5, r7                            /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
-	ldr r8, [sp, #36]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	ldr r8, [sp, #32]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
 	vmov d28, r0, r14                           /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
 	vmov d2, r2, r10                            /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
-	ldr r0, [sp, #28]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	ldr r12, [sp, #24]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	ldr r0, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	ldr r12, [sp, #16]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
 	vmov d3, r0, r8                             /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
-	ldr r0, [sp, #32]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	ldr r0, [sp, #28]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
 	ldr r2, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:28) */
 	vmov d0, r1, r9                             /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
 	vadd.i32 q1, q1, q13                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
@@ -1523,492 +1523,483 @@ qk_salsa_xor_neon:
 	vmov d29, r3, r6                            /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
 	vadd.i32 q14, q14, q10                      /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
 	vmov d30, r11, r4                           /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
-	ldr r8, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
+	ldr r7, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
 	vadd.i32 q15, q15, q11                      /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
-	ldr r12, [sp, #12]                          /* mac_key = saved_mac_key  (../stream/neon-walk.qi:144) */
-	cmp r12, #0                                 /* =? mac_key - 0  (../stream/neon-walk.qi:145) */
-	beq .Lfinal                                 /* goto final if =  (../stream/neon-walk.qi:146) */
-	vst1.8 {d0, d1, d2, d3}, [r12]              /* mem256[mac_key] = last[0] last[1]  (../stream/neon-walk.qi:147) */
-	vmov q0, q14                                /* last[0] = last[2]  (../stream/neon-walk.qi:148) */
-	vmov q1, q15                                /* last[1] = last[3]  (../stream/neon-walk.qi:149) */
-	sub r2, r2, #32                             /* left -= MAC_KEY_SPAN  (../stream/neon-walk.qi:150) */
-	b .Lfinal                                   /* goto final  (../stream/neon-walk.qi:151) */
+	b .Lfinal                                   /* goto final  (../stream/neon-walk.qi:149) */
 .Lthree_blocks:
 	ldr r12, [r4, #24]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vext.32 d18, d26, d27, #1                   /* d.lo = input[1].lo[1]input[1].hi[0]  (neon.q:83) */
+	vext.32 d18, d26, d27, #1                   /* b.lo = input[1].lo[1]input[1].hi[0]  (neon.q:113) */
 	ldr r0, [r8, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vmov d5, d21                                /* a.hi = input[2].hi  (neon.q:82) */
+	vmov d5, d21                                /* a.hi = input[2].hi  (neon.q:112) */
 	ldr r1, [r4, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vmov d4, d24                                /* a.lo = input[0].lo  (neon.q:81) */
-	vext.32 d19, d23, d22, #1                   /* d.hi = input[3].hi[1]input[3].lo[0]  (neon.q:84) */
-	vmov d17, d20                               /* c.hi = input[2].lo  (neon.q:86) */
+	vmov d4, d24                                /* a.lo = input[0].lo  (neon.q:111) */
+	vext.32 d19, d23, d22, #1                   /* b.hi = input[3].hi[1]input[3].lo[0]  (neon.q:114) */
+	vmov d17, d20                               /* c.hi = input[2].lo  (neon.q:116) */
 	ldr r2, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:87) */
-	vtrn.32 q2, q9                              /* 4x transpose a d  (neon.q:93) */
+	vtrn.32 q2, q9                              /* 4x transpose a b  (neon.q:123) */
 	ldr r3, [r8, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vmov q14, q9                                /* row[block][3] = d  (neon.q:101) */
-	vmov q4, q2                                 /* row[block][0] = a  (neon.q:102) */
+	vmov q14, q9                                /* row[block][3] = b  (neon.q:131) */
+	vmov q4, q2                                 /* row[block][0] = a  (neon.q:132) */
 	ldr r10, [r4, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vmov.i64 d1, #0xffffffffffffffff            /* 1x minus_one.hi = 0xffffffffffffffff  (neon.q:91) */
+	vmov.i64 d1, #0xffffffffffffffff            /* 1x minus_one.hi = 0xffffffffffffffff  (neon.q:121) */
 	movw r5, #0x7865                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	movt r5, #0x6170                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	str r1, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vmov d16, d25                               /* c.lo = input[0].hi  (neon.q:85) */
+	vmov d16, d25                               /* c.lo = input[0].hi  (neon.q:115) */
 	str r2, [sp, #16]                           /* rounds_left = rounds  (../stream/neon-batch.qi:88) */
-	vext.32 d2, d27, d26, #1                    /* b.lo = input[1].hi[1]input[1].lo[0]  (neon.q:87) */
-	vmov.i32 d0, #0                             /* minus_one.lo = 0  (neon.q:90) */
-	vsub.i64 q6, q8, q0                         /* 2x row[block][2] = row[block - 1][2] - minus_one  (neon.q:96) */
+	vext.32 d2, d27, d26, #1                    /* d.lo = input[1].hi[1]input[1].lo[0]  (neon.q:117) */
+	vmov.i32 d0, #0                             /* minus_one.lo = 0  (neon.q:120) */
+	vsub.i64 q6, q8, q0                         /* 2x row[block][2] = row[block - 1][2] - minus_one  (neon.q:126) */
 	ldr r9, [r4, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	ldr r11, [r8, #4]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vext.32 d3, d22, d23, #1                    /* b.hi = input[3].lo[1]input[3].hi[0]  (neon.q:88) */
-	vmov q0, q1                                 /* row[block][1] = b  (neon.q:95) */
+	vext.32 d3, d22, d23, #1                    /* d.hi = input[3].lo[1]input[3].hi[0]  (neon.q:118) */
+	vmov q0, q1                                 /* row[block][1] = d  (neon.q:125) */
 	ldr r1, [r4, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vext.32 q14, q14, q14, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	vext.32 q14, q14, q14, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
 	movw r6, #0x2d32                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	movt r6, #0x7962                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	str r1, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
 	adds r0, r0, #2                             /* carry? low += width  (../stream/neon-batch.qi:73) */
 	ldr r1, [r8, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	str r3, [sp, #204]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vext.32 q9, q9, q9, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	vtrn.32 q8, q1                              /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
+	vext.32 q9, q9, q9, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	vtrn.32 q8, q1                              /* 4x transpose row[block][2] row[block][1]  (neon.q:129) */
 	ldr r7, [r4, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	ldr r3, [r4, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	movw r8, #0x646e                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	movt r8, #0x3320                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	ldr r4, [r4, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vadd.i32 q3, q2, q9                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vadd.i32 q3, q2, q9                         /* at(start, 4x sum = y + z)  (neon.q:67) */
 	adc r11, r11, #0                            /* high += carry  (../stream/neon-batch.qi:74) */
-	vtrn.32 q6, q0                              /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
+	vtrn.32 q6, q0                              /* 4x transpose row[block][2] row[block][1]  (neon.q:129) */
 	movw r14, #0x6574                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	movt r14, #0x6b20                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	str r1, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
 	b .Lthree_rounds                            /* goto after_seam  (../stream/neon-batch.qi:102) */
 	.p2align 3
 .Lagain_3:
-	veor q2, q2, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	vext.32 q9, q9, q9, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	vshr.u32 q15, q15, #14                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	veor q4, q4, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	vadd.i32 q3, q2, q9                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	veor q4, q4, q15                            /* at(start + 8, word ^= sum)  (neon.q:47) */
-	vext.32 q14, q14, q14, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	veor q2, q2, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	vext.32 q9, q9, q9, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	vshr.u32 q15, q15, #14                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	veor q4, q4, q5                             /* at(start + 6, word ^= part)  (neon.q:74) */
+	vadd.i32 q3, q2, q9                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	veor q4, q4, q15                            /* at(start + 8, word ^= sum)  (neon.q:75) */
+	vext.32 q14, q14, q14, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
 .Lthree_rounds:
-	vshl.i32 q15, q3, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r1, r5, r4                              /* sum = y + z  (neon.q:18) */
-	vext.32 q1, q1, q1, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r2, r8, r10                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q5, q4, q14                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r7, r7, r1, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q3, q3, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r11, r11, r2, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q1, q1, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r1, r7, r5                              /* sum = y + z  (neon.q:18) */
-	vshl.i32 q15, q5, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r2, r11, r8                             /* sum = y + z  (neon.q:18) */
-	vext.32 q0, q0, q0, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	eor r0, r0, r1, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q1, q1, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q5, q5, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r1, r0, r7                              /* sum = y + z  (neon.q:18) */
-	veor q0, q0, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r2, r12, r11                            /* sum = y + z  (neon.q:18) */
-	vadd.i32 q3, q1, q2                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r4, r4, r1, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q0, q0, q5                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r10, r10, r2, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q15, q3, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vadd.i32 q5, q0, q4                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r1, r4, r0                              /* sum = y + z  (neon.q:18) */
-	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	add r2, r10, r12                            /* sum = y + z  (neon.q:18) */
-	vshr.u32 q3, q3, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r5, r5, r1, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q8, q8, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r8, r8, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q15, q5, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vshl.i32 q15, q3, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r1, r5, r4                              /* sum = y + z  (neon.q:42) */
+	vext.32 q1, q1, q1, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	add r2, r8, r10                             /* sum = y + z  (neon.q:42) */
+	vadd.i32 q5, q4, q14                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r7, r7, r1, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshr.u32 q3, q3, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r11, r11, r2, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q1, q1, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r1, r7, r5                              /* sum = y + z  (neon.q:42) */
+	vshl.i32 q15, q5, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r2, r11, r8                             /* sum = y + z  (neon.q:42) */
+	vext.32 q0, q0, q0, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	eor r0, r0, r1, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q1, q1, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshr.u32 q5, q5, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	add r1, r0, r7                              /* sum = y + z  (neon.q:42) */
+	veor q0, q0, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r2, r12, r11                            /* sum = y + z  (neon.q:42) */
+	vadd.i32 q3, q1, q2                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r4, r4, r1, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q0, q0, q5                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r10, r10, r2, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q15, q3, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	vadd.i32 q5, q0, q4                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r1, r4, r0                              /* sum = y + z  (neon.q:42) */
+	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
+	add r2, r10, r12                            /* sum = y + z  (neon.q:42) */
+	vshr.u32 q3, q3, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r5, r5, r1, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q8, q8, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r8, r8, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q15, q5, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
 	str r11, [sp, #212]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	veor q8, q8, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	veor q8, q8, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
 	str r0, [sp, #208]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vswp d12, d13                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	vswp d12, d13                               /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
 	str r4, [sp, #224]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vshr.u32 q5, q5, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	vshr.u32 q5, q5, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
 	str r12, [sp, #228]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	veor q6, q6, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	veor q6, q6, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
 	ldr r1, [sp, #200]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vadd.i32 q3, q8, q1                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vadd.i32 q3, q8, q1                         /* at(start, 4x sum = y + z)  (neon.q:67) */
 	ldr r0, [sp, #188]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q6, q6, q5                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	veor q6, q6, q5                             /* at(start + 8, word ^= sum)  (neon.q:75) */
 	ldr r2, [sp, #184]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vshl.i32 q15, q3, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vadd.i32 q5, q6, q0                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vshl.i32 q15, q3, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	vadd.i32 q5, q6, q0                         /* at(start, 4x sum = y + z)  (neon.q:67) */
 	ldr r12, [sp, #204]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vshr.u32 q3, q3, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r4, r6, r1                              /* sum = y + z  (neon.q:18) */
-	veor q9, q9, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r11, r14, r3                            /* sum = y + z  (neon.q:18) */
-	vshl.i32 q15, q5, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r9, r9, r4, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q9, q9, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r0, r0, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q5, q5, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r4, r9, r6                              /* sum = y + z  (neon.q:18) */
-	veor q14, q14, q15                          /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r11, r0, r14                            /* sum = y + z  (neon.q:18) */
-	vadd.i32 q3, q9, q8                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r2, r2, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q14, q14, q5                           /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r12, r12, r11, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q15, q3, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r4, r2, r9                              /* sum = y + z  (neon.q:18) */
-	vadd.i32 q5, q14, q6                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r12, r0                            /* sum = y + z  (neon.q:18) */
-	vshr.u32 q3, q3, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r1, r1, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q2, q2, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	vshl.i32 q15, q5, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r3, r3, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q2, q2, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r4, r1, r2                              /* sum = y + z  (neon.q:18) */
-	vext.32 q1, q1, q1, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	add r11, r3, r12                            /* sum = y + z  (neon.q:18) */
-	vshr.u32 q5, q5, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r6, r6, r4, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q4, q4, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r14, r14, r11, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q3, q2, q1                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r4, r5, r0                              /* sum = y + z  (neon.q:18) */
-	veor q4, q4, q5                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r11, r8, r7                             /* sum = y + z  (neon.q:18) */
-	vext.32 q0, q0, q0, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	eor r10, r10, r4, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q15, q3, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r1, r1, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q9, q9, q9, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r4, r10, r5                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q5, q4, q0                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r1, r8                             /* sum = y + z  (neon.q:18) */
-	vshr.u32 q3, q3, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r2, r2, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q9, q9, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	vshl.i32 q15, q5, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r12, r12, r11, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q14, q14, q14, #1                   /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r4, r2, r10                             /* sum = y + z  (neon.q:18) */
-	veor q9, q9, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r11, r12, r1                            /* sum = y + z  (neon.q:18) */
-	vshr.u32 q5, q5, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r0, r0, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q14, q14, q15                          /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r7, r7, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q3, q9, q2                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r4, r0, r2                              /* sum = y + z  (neon.q:18) */
-	veor q14, q14, q5                           /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r11, r7, r12                            /* sum = y + z  (neon.q:18) */
-	vshl.i32 q15, q3, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r5, r5, r4, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q5, q14, q4                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r8, r8, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	vshr.u32 q3, q3, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	add r4, r6, r1                              /* sum = y + z  (neon.q:42) */
+	veor q9, q9, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r11, r14, r3                            /* sum = y + z  (neon.q:42) */
+	vshl.i32 q15, q5, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r9, r9, r4, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q9, q9, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r0, r0, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshr.u32 q5, q5, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	add r4, r9, r6                              /* sum = y + z  (neon.q:42) */
+	veor q14, q14, q15                          /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r11, r0, r14                            /* sum = y + z  (neon.q:42) */
+	vadd.i32 q3, q9, q8                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r2, r2, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q14, q14, q5                           /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r12, r12, r11, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q15, q3, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r4, r2, r9                              /* sum = y + z  (neon.q:42) */
+	vadd.i32 q5, q14, q6                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r11, r12, r0                            /* sum = y + z  (neon.q:42) */
+	vshr.u32 q3, q3, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r1, r1, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q2, q2, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	vshl.i32 q15, q5, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r3, r3, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q2, q2, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r4, r1, r2                              /* sum = y + z  (neon.q:42) */
+	vext.32 q1, q1, q1, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	add r11, r3, r12                            /* sum = y + z  (neon.q:42) */
+	vshr.u32 q5, q5, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r6, r6, r4, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q4, q4, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r14, r14, r11, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q3, q2, q1                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r4, r5, r0                              /* sum = y + z  (neon.q:42) */
+	veor q4, q4, q5                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r11, r8, r7                             /* sum = y + z  (neon.q:42) */
+	vext.32 q0, q0, q0, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	eor r10, r10, r4, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q15, q3, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r1, r1, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vext.32 q9, q9, q9, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	add r4, r10, r5                             /* sum = y + z  (neon.q:42) */
+	vadd.i32 q5, q4, q0                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r11, r1, r8                             /* sum = y + z  (neon.q:42) */
+	vshr.u32 q3, q3, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r2, r2, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q9, q9, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	vshl.i32 q15, q5, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r12, r12, r11, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vext.32 q14, q14, q14, #1                   /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	add r4, r2, r10                             /* sum = y + z  (neon.q:42) */
+	veor q9, q9, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r11, r12, r1                            /* sum = y + z  (neon.q:42) */
+	vshr.u32 q5, q5, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r0, r0, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q14, q14, q15                          /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r7, r7, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q3, q9, q2                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r4, r0, r2                              /* sum = y + z  (neon.q:42) */
+	veor q14, q14, q5                           /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r11, r7, r12                            /* sum = y + z  (neon.q:42) */
+	vshl.i32 q15, q3, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r5, r5, r4, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q5, q14, q4                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r8, r8, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
 	str r1, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vshr.u32 q3, q3, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	vshr.u32 q3, q3, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
 	str r0, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	veor q8, q8, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	vshl.i32 q15, q5, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	veor q8, q8, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	vshl.i32 q15, q5, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
 	str r2, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	veor q8, q8, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	veor q8, q8, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
 	str r12, [sp, #204]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vswp d12, d13                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	vswp d12, d13                               /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
 	ldr r11, [sp, #212]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vshr.u32 q5, q5, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	vshr.u32 q5, q5, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
 	ldr r0, [sp, #208]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q6, q6, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	veor q6, q6, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
 	ldr r4, [sp, #224]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vadd.i32 q3, q8, q9                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vadd.i32 q3, q8, q9                         /* at(start, 4x sum = y + z)  (neon.q:67) */
 	ldr r12, [sp, #228]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q6, q6, q5                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r1, r6, r11                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q15, q3, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r2, r14, r9                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q5, q6, q14                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r3, r3, r1, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q3, q3, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r4, r4, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q1, q1, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r1, r3, r6                              /* sum = y + z  (neon.q:18) */
-	vshl.i32 q15, q5, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r2, r4, r14                             /* sum = y + z  (neon.q:18) */
-	veor q1, q1, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	vshr.u32 q5, q5, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r0, r0, r1, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q0, q0, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q3, q1, q8                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r1, r0, r3                              /* sum = y + z  (neon.q:18) */
-	veor q0, q0, q5                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r2, r12, r4                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q15, q3, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r11, r11, r1, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q5, q0, q6                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r9, r9, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q3, q3, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r1, r11, r0                             /* sum = y + z  (neon.q:18) */
-	veor q2, q2, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r2, r9, r12                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q15, q5, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r6, r6, r1, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q2, q2, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r14, r14, r2, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q9, q9, q9, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	add r1, r5, r4                              /* sum = y + z  (neon.q:18) */
-	vshr.u32 q5, q5, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	veor q4, q4, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r2, r8, r10                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q3, q2, q9                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r7, r7, r1, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q4, q4, q5                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r11, r11, r2, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q14, q14, q14, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	add r1, r7, r5                              /* sum = y + z  (neon.q:18) */
-	vshl.i32 q15, q3, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r2, r11, r8                             /* sum = y + z  (neon.q:18) */
-	vext.32 q1, q1, q1, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	eor r0, r0, r1, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q5, q4, q14                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q3, q3, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r1, r0, r7                              /* sum = y + z  (neon.q:18) */
-	veor q1, q1, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r2, r12, r11                            /* sum = y + z  (neon.q:18) */
-	vshl.i32 q15, q5, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r4, r4, r1, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q0, q0, q0, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	eor r10, r10, r2, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q1, q1, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r1, r4, r0                              /* sum = y + z  (neon.q:18) */
-	vshr.u32 q5, q5, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	veor q0, q0, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r2, r10, r12                            /* sum = y + z  (neon.q:18) */
-	vadd.i32 q3, q1, q2                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r5, r5, r1, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q0, q0, q5                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r8, r8, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q15, q3, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	veor q6, q6, q5                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r1, r6, r11                             /* sum = y + z  (neon.q:42) */
+	vshl.i32 q15, q3, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r2, r14, r9                             /* sum = y + z  (neon.q:42) */
+	vadd.i32 q5, q6, q14                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r3, r3, r1, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshr.u32 q3, q3, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r4, r4, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q1, q1, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r1, r3, r6                              /* sum = y + z  (neon.q:42) */
+	vshl.i32 q15, q5, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r2, r4, r14                             /* sum = y + z  (neon.q:42) */
+	veor q1, q1, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	vshr.u32 q5, q5, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r0, r0, r1, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q0, q0, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q3, q1, q8                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r1, r0, r3                              /* sum = y + z  (neon.q:42) */
+	veor q0, q0, q5                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r2, r12, r4                             /* sum = y + z  (neon.q:42) */
+	vshl.i32 q15, q3, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r11, r11, r1, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q5, q0, q6                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r9, r9, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshr.u32 q3, q3, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	add r1, r11, r0                             /* sum = y + z  (neon.q:42) */
+	veor q2, q2, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r2, r9, r12                             /* sum = y + z  (neon.q:42) */
+	vshl.i32 q15, q5, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r6, r6, r1, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q2, q2, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r14, r14, r2, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vext.32 q9, q9, q9, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	add r1, r5, r4                              /* sum = y + z  (neon.q:42) */
+	vshr.u32 q5, q5, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	veor q4, q4, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r2, r8, r10                             /* sum = y + z  (neon.q:42) */
+	vadd.i32 q3, q2, q9                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r7, r7, r1, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q4, q4, q5                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r11, r11, r2, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vext.32 q14, q14, q14, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	add r1, r7, r5                              /* sum = y + z  (neon.q:42) */
+	vshl.i32 q15, q3, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r2, r11, r8                             /* sum = y + z  (neon.q:42) */
+	vext.32 q1, q1, q1, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	eor r0, r0, r1, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q5, q4, q14                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshr.u32 q3, q3, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	add r1, r0, r7                              /* sum = y + z  (neon.q:42) */
+	veor q1, q1, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r2, r12, r11                            /* sum = y + z  (neon.q:42) */
+	vshl.i32 q15, q5, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r4, r4, r1, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vext.32 q0, q0, q0, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	eor r10, r10, r2, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q1, q1, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r1, r4, r0                              /* sum = y + z  (neon.q:42) */
+	vshr.u32 q5, q5, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	veor q0, q0, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r2, r10, r12                            /* sum = y + z  (neon.q:42) */
+	vadd.i32 q3, q1, q2                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r5, r5, r1, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q0, q0, q5                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r8, r8, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q15, q3, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
 	str r11, [sp, #212]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q5, q0, q4                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vadd.i32 q5, q0, q4                         /* at(start, 4x sum = y + z)  (neon.q:67) */
 	str r0, [sp, #208]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
 	str r4, [sp, #224]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vshr.u32 q3, q3, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	vshr.u32 q3, q3, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
 	str r12, [sp, #228]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	veor q8, q8, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	veor q8, q8, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
 	ldr r1, [sp, #200]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vshl.i32 q15, q5, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vshl.i32 q15, q5, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
 	ldr r0, [sp, #188]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q8, q8, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	veor q8, q8, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
 	ldr r2, [sp, #184]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vswp d12, d13                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	vswp d12, d13                               /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
 	ldr r12, [sp, #204]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vshr.u32 q5, q5, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r4, r6, r1                              /* sum = y + z  (neon.q:18) */
-	veor q6, q6, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	vadd.i32 q3, q8, q1                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r14, r3                            /* sum = y + z  (neon.q:18) */
-	veor q6, q6, q5                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r9, r9, r4, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q15, q3, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r0, r0, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q5, q6, q0                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r4, r9, r6                              /* sum = y + z  (neon.q:18) */
-	vshr.u32 q3, q3, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r11, r0, r14                            /* sum = y + z  (neon.q:18) */
-	veor q9, q9, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r2, r2, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q15, q5, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r12, r12, r11, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q9, q9, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r4, r2, r9                              /* sum = y + z  (neon.q:18) */
-	vshr.u32 q5, q5, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r11, r12, r0                            /* sum = y + z  (neon.q:18) */
-	veor q14, q14, q15                          /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r1, r1, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q3, q9, q8                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r3, r3, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q14, q14, q5                           /* at(start + 8, word ^= sum)  (neon.q:47) */
-	vshl.i32 q15, q3, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r4, r1, r2                              /* sum = y + z  (neon.q:18) */
-	vadd.i32 q5, q14, q6                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r3, r12                            /* sum = y + z  (neon.q:18) */
-	vshr.u32 q3, q3, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r6, r6, r4, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q2, q2, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r14, r14, r11, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q15, q5, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r4, r5, r0                              /* sum = y + z  (neon.q:18) */
-	veor q2, q2, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r11, r8, r7                             /* sum = y + z  (neon.q:18) */
-	vext.32 q1, q1, q1, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	eor r10, r10, r4, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q5, q5, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r1, r1, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q4, q4, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r4, r10, r5                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q3, q2, q1                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r1, r8                             /* sum = y + z  (neon.q:18) */
-	veor q4, q4, q5                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r2, r2, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q0, q0, q0, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	eor r12, r12, r11, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q15, q3, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	vext.32 q9, q9, q9, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r4, r2, r10                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q5, q4, q0                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r12, r1                            /* sum = y + z  (neon.q:18) */
-	vshr.u32 q3, q3, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r0, r0, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q9, q9, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r7, r7, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q15, q5, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r4, r0, r2                              /* sum = y + z  (neon.q:18) */
-	vext.32 q14, q14, q14, #1                   /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r11, r7, r12                            /* sum = y + z  (neon.q:18) */
-	veor q9, q9, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r5, r5, r4, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q5, q5, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r8, r8, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q14, q14, q15                          /* at(start + 6, word ^= part)  (neon.q:46) */
+	vshr.u32 q5, q5, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	add r4, r6, r1                              /* sum = y + z  (neon.q:42) */
+	veor q6, q6, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	vadd.i32 q3, q8, q1                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r11, r14, r3                            /* sum = y + z  (neon.q:42) */
+	veor q6, q6, q5                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r9, r9, r4, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q15, q3, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r0, r0, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q5, q6, q0                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r4, r9, r6                              /* sum = y + z  (neon.q:42) */
+	vshr.u32 q3, q3, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	add r11, r0, r14                            /* sum = y + z  (neon.q:42) */
+	veor q9, q9, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r2, r2, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q15, q5, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r12, r12, r11, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q9, q9, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r4, r2, r9                              /* sum = y + z  (neon.q:42) */
+	vshr.u32 q5, q5, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	add r11, r12, r0                            /* sum = y + z  (neon.q:42) */
+	veor q14, q14, q15                          /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r1, r1, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q3, q9, q8                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r3, r3, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q14, q14, q5                           /* at(start + 8, word ^= sum)  (neon.q:75) */
+	vshl.i32 q15, q3, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r4, r1, r2                              /* sum = y + z  (neon.q:42) */
+	vadd.i32 q5, q14, q6                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r11, r3, r12                            /* sum = y + z  (neon.q:42) */
+	vshr.u32 q3, q3, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r6, r6, r4, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q2, q2, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r14, r14, r11, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q15, q5, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r4, r5, r0                              /* sum = y + z  (neon.q:42) */
+	veor q2, q2, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r11, r8, r7                             /* sum = y + z  (neon.q:42) */
+	vext.32 q1, q1, q1, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	eor r10, r10, r4, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshr.u32 q5, q5, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r1, r1, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q4, q4, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r4, r10, r5                             /* sum = y + z  (neon.q:42) */
+	vadd.i32 q3, q2, q1                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r11, r1, r8                             /* sum = y + z  (neon.q:42) */
+	veor q4, q4, q5                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r2, r2, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vext.32 q0, q0, q0, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	eor r12, r12, r11, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q15, q3, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	vext.32 q9, q9, q9, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	add r4, r2, r10                             /* sum = y + z  (neon.q:42) */
+	vadd.i32 q5, q4, q0                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r11, r12, r1                            /* sum = y + z  (neon.q:42) */
+	vshr.u32 q3, q3, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r0, r0, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q9, q9, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r7, r7, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q15, q5, #7                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r4, r0, r2                              /* sum = y + z  (neon.q:42) */
+	vext.32 q14, q14, q14, #1                   /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	add r11, r7, r12                            /* sum = y + z  (neon.q:42) */
+	veor q9, q9, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r5, r5, r4, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshr.u32 q5, q5, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r8, r8, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q14, q14, q15                          /* at(start + 6, word ^= part)  (neon.q:74) */
 	str r1, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q3, q9, q2                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vadd.i32 q3, q9, q2                         /* at(start, 4x sum = y + z)  (neon.q:67) */
 	ldr r1, [sp, #16]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
-	veor q14, q14, q5                           /* at(start + 8, word ^= sum)  (neon.q:47) */
+	veor q14, q14, q5                           /* at(start + 8, word ^= sum)  (neon.q:75) */
 	str r0, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vshl.i32 q15, q3, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vshl.i32 q15, q3, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
 	str r2, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q5, q14, q4                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	vadd.i32 q5, q14, q4                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
 	str r12, [sp, #204]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vshr.u32 q3, q3, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	vshr.u32 q3, q3, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
 	ldr r11, [sp, #212]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q8, q8, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
+	veor q8, q8, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
 	ldr r0, [sp, #208]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vshl.i32 q15, q5, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vshl.i32 q15, q5, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
 	ldr r4, [sp, #224]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q8, q8, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	veor q8, q8, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
 	subs r1, r1, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
-	vswp d12, d13                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	vswp d12, d13                               /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
 	str r1, [sp, #16]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
-	vshr.u32 q5, q5, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	vshr.u32 q5, q5, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
 	ldr r12, [sp, #228]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q6, q6, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r1, r6, r11                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q3, q8, q9                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r2, r14, r9                             /* sum = y + z  (neon.q:18) */
-	veor q6, q6, q5                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r3, r3, r1, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q15, q3, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r4, r4, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q5, q6, q14                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	vshr.u32 q3, q3, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r1, r3, r6                              /* sum = y + z  (neon.q:18) */
-	veor q1, q1, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r2, r4, r14                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q15, q5, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r0, r0, r1, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q1, q1, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q5, q5, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r1, r0, r3                              /* sum = y + z  (neon.q:18) */
-	veor q0, q0, q15                            /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r2, r12, r4                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q3, q1, q8                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r11, r11, r1, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q0, q0, q5                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r9, r9, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q5, q3, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r1, r11, r0                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q15, q0, q6                        /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r2, r9, r12                             /* sum = y + z  (neon.q:18) */
-	vshr.u32 q3, q3, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r6, r6, r1, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q2, q2, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r14, r14, r2, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q5, q15, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	veor q6, q6, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r1, r6, r11                             /* sum = y + z  (neon.q:42) */
+	vadd.i32 q3, q8, q9                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r2, r14, r9                             /* sum = y + z  (neon.q:42) */
+	veor q6, q6, q5                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r3, r3, r1, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q15, q3, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r4, r4, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q5, q6, q14                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	vshr.u32 q3, q3, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	add r1, r3, r6                              /* sum = y + z  (neon.q:42) */
+	veor q1, q1, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r2, r4, r14                             /* sum = y + z  (neon.q:42) */
+	vshl.i32 q15, q5, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r0, r0, r1, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q1, q1, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshr.u32 q5, q5, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	add r1, r0, r3                              /* sum = y + z  (neon.q:42) */
+	veor q0, q0, q15                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r2, r12, r4                             /* sum = y + z  (neon.q:42) */
+	vadd.i32 q3, q1, q8                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r11, r11, r1, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q0, q0, q5                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r9, r9, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q5, q3, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r1, r11, r0                             /* sum = y + z  (neon.q:42) */
+	vadd.i32 q15, q0, q6                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r2, r9, r12                             /* sum = y + z  (neon.q:42) */
+	vshr.u32 q3, q3, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r6, r6, r1, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q2, q2, q5                             /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r14, r14, r2, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q5, q15, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
 	bne .Lagain_3                               /* goto again if !=  (../stream/neon-batch.qi:112) */
 	ldr r2, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:28) */
-	vtrn.32 q8, q1                              /* 4x transpose c b  (neon.q:111) */
+	vtrn.32 q8, q1                              /* 4x transpose c d  (neon.q:141) */
 	str r6, [sp, #216]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	veor q2, q2, q3                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	veor q2, q2, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
 	str r14, [sp, #236]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vshr.u32 q15, q15, #14                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	vtrn.32 q6, q0                              /* 4x transpose c b  (neon.q:111) */
+	vshr.u32 q15, q15, #14                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	vtrn.32 q6, q0                              /* 4x transpose c d  (neon.q:141) */
 	str r11, [sp, #212]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	veor q4, q4, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	veor q4, q4, q5                             /* at(start + 6, word ^= part)  (neon.q:74) */
 	str r8, [sp, #196]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
 	str r12, [sp, #228]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vtrn.32 q2, q9                              /* 4x transpose a d  (neon.q:110) */
-	veor q4, q4, q15                            /* at(start + 8, word ^= sum)  (neon.q:47) */
+	vtrn.32 q2, q9                              /* 4x transpose a b  (neon.q:140) */
+	veor q4, q4, q15                            /* at(start + 8, word ^= sum)  (neon.q:75) */
 	str r9, [sp, #232]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
 	str r3, [sp, #220]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vext.32 d7, d18, d2, #1                     /* t.hi = d.lo[1]b.lo[0]  (neon.q:113) */
-	vext.32 d6, d2, d18, #1                     /* t.lo = b.lo[1]d.lo[0]  (neon.q:112) */
+	vext.32 d7, d18, d2, #1                     /* second.hi = b.lo[1]d.lo[0]  (neon.q:143) */
+	vext.32 d6, d2, d18, #1                     /* second.lo = d.lo[1]b.lo[0]  (neon.q:142) */
 	str r7, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vtrn.32 q4, q14                             /* 4x transpose a d  (neon.q:110) */
-	vext.32 d30, d0, d28, #1                    /* t.lo = b.lo[1]d.lo[0]  (neon.q:112) */
+	vtrn.32 q4, q14                             /* 4x transpose a b  (neon.q:140) */
+	vext.32 d30, d0, d28, #1                    /* second.lo = d.lo[1]b.lo[0]  (neon.q:142) */
 	ldr r9, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:26) */
-	vext.32 d31, d28, d0, #1                    /* t.hi = d.lo[1]b.lo[0]  (neon.q:113) */
-	vswp d9, d12                                /* a.hi >=< c.lo  (neon.q:116) */
-	vmov q3, q3                                 /* b = t  (neon.q:118) */
+	vext.32 d31, d28, d0, #1                    /* second.hi = b.lo[1]d.lo[0]  (neon.q:143) */
+	vswp d9, d12                                /* a.hi >=< c.lo  (neon.q:146) */
+	vmov q3, q3                                 /* d = second  (neon.q:148) */
 	str r10, [sp, #180]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vmov q5, q15                                /* b = t  (neon.q:118) */
-	vswp d5, d16                                /* a.hi >=< c.lo  (neon.q:116) */
+	vmov q5, q15                                /* d = second  (neon.q:148) */
+	vswp d5, d16                                /* a.hi >=< c.lo  (neon.q:146) */
 	str r0, [sp, #208]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
 	str r4, [sp, #224]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vext.32 d18, d19, d3, #1                    /* d.lo = d.hi[1]b.hi[0]  (neon.q:114) */
-	ldr r12, [sp, #12]                          /* mac_key = saved_mac_key  (../stream/neon-walk.qi:51) */
-	vext.32 d15, d1, d29, #1                    /* d.hi = b.hi[1]d.hi[0]  (neon.q:115) */
-	vext.32 d14, d29, d1, #1                    /* d.lo = d.hi[1]b.hi[0]  (neon.q:114) */
-	ldr r8, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
+	vext.32 d18, d19, d3, #1                    /* b.lo = b.hi[1]d.hi[0]  (neon.q:144) */
+	ldr r12, [sp, #12]                          /* mac_key = saved_mac_key  (../stream/neon-walk.qi:52) */
+	vext.32 d15, d1, d29, #1                    /* b.hi = d.hi[1]b.hi[0]  (neon.q:145) */
+	vext.32 d14, d29, d1, #1                    /* b.lo = b.hi[1]d.hi[0]  (neon.q:144) */
+	ldr r7, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
 	str r5, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vext.32 d19, d3, d19, #1                    /* d.hi = b.hi[1]d.hi[0]  (neon.q:115) */
-	vswp d16, d17                               /* c.lo >=< c.hi  (neon.q:117) */
-	vswp d12, d13                               /* c.lo >=< c.hi  (neon.q:117) */
-	cmp r12, #0                                 /* =? mac_key - 0  (../stream/neon-walk.qi:71) */
-	beq .Lmessage_2                             /* goto message if =  (../stream/neon-walk.qi:72) */
-	vadd.i32 q8, q8, q10                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:145) */
-	add r0, sp, #176                            /* p = &scalar_block  (../stream/neon-batch.qi:166) */
-	vadd.i32 q9, q9, q11                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
-	vadd.i32 q3, q3, q13                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
-	vld1.8 {d0, d1, d2, d3}, [r0:128]!          /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:167) */
+	vext.32 d19, d3, d19, #1                    /* b.hi = d.hi[1]b.hi[0]  (neon.q:145) */
+	vswp d16, d17                               /* c.lo >=< c.hi  (neon.q:147) */
+	vswp d12, d13                               /* c.lo >=< c.hi  (neon.q:147) */
+	cmp r12, #0                                 /* =? mac_key - 0  (../stream/neon-walk.qi:75) */
+	beq .Lmessage_2                             /* goto message if =  (../stream/neon-walk.qi:76) */
 	vadd.i32 q2, q2, q12                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:145) */
-	vadd.i32 q1, q1, q13                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
-	vld1.8 {d28, d29, d30, d31}, [r0:128]       /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:168) */
+	add r0, sp, #176                            /* p = &scalar_block  (../stream/neon-batch.qi:166) */
+	vadd.i32 q3, q3, q13                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
 	vadd.i32 q5, q5, q13                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
-	sub r2, r2, #128                            /* left -= {64 * width}  (../stream/neon-walk.qi:67) */
+	vld1.8 {d0, d1, d2, d3}, [r0:128]!          /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:167) */
+	vadd.i32 q1, q1, q13                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
 	vadd.i32 q4, q4, q12                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:145) */
-	vst1.8 {d4, d5, d6, d7}, [r12]              /* mem256[mac_key] = rows[0] rows[1]  (../stream/neon-walk.qi:61) */
+	vst1.8 {d4, d5, d6, d7}, [r12]              /* mem256[mac_key] = rows[0] rows[1]  (../stream/neon-walk.qi:63) */
+	sub r2, r2, #128                            /* left -= {64 * width}  (../stream/neon-walk.qi:71) */
+	vadd.i32 q8, q8, q10                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:145) */
 	vmov.i64 d26, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:139) */
-	vadd.i32 q7, q7, q11                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
 	vld1.8 {d4, d5, d6, d7}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q8, q8, q2                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	mov r12, #0                                 /* mac_key = 0  (../stream/neon-walk.qi:62) */
+	vadd.i32 q9, q9, q11                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
 	vsub.i64 d20, d20, d26                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:148) */
+	vld1.8 {d28, d29, d30, d31}, [r0:128]       /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:168) */
 	veor q9, q9, q3                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vadd.i32 q6, q6, q10                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:145) */
 	vld1.8 {d4, d5, d6, d7}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q5, q5, q3                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
 	veor q4, q4, q2                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vst1.8 {d16, d17, d18, d19}, [r8]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
-	vadd.i32 q6, q6, q10                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:145) */
-	vadd.i32 q15, q15, q11                      /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
+	vst1.8 {d16, d17, d18, d19}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vsub.i64 d20, d20, d26                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:148) */
+	vadd.i32 q7, q7, q11                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
 	vld1.8 {d4, d5, d6, d7}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q6, q6, q2                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
 	veor q7, q7, q3                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
-	vst1.8 {d8, d9, d10, d11}, [r8]!            /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
-	vsub.i64 d20, d20, d26                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:148) */
-	str r12, [sp, #0]                           /* saved_mac_key = mac_key  (../stream/neon-walk.qi:63) */
+	vst1.8 {d8, d9, d10, d11}, [r7]!            /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vadd.i32 q15, q15, q11                      /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
 	vadd.i32 q0, q0, q12                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
-	vst1.8 {d12, d13, d14, d15}, [r8]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d12, d13, d14, d15}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	vadd.i32 q14, q14, q10                      /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
-	b .Lused_2                                  /* goto used  (../stream/neon-walk.qi:76) */
+	b .Lused_2                                  /* goto used  (../stream/neon-walk.qi:80) */
 .Lmessage_2:
 	vadd.i32 q3, q3, q13                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
 	vld1.8 {d0, d1, d2, d3}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
@@ -2023,13 +2014,13 @@ qk_salsa_xor_neon:
 	vld1.8 {d28, d29, d30, d31}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q9, q9, q15                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
 	veor q8, q8, q14                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vst1.8 {d4, d5, d6, d7}, [r8]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d4, d5, d6, d7}, [r7]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	vadd.i32 q4, q4, q12                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:145) */
 	vadd.i32 q5, q5, q13                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
 	vld1.8 {d4, d5, d6, d7}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	vmov.i64 d26, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:139) */
 	veor q5, q5, q3                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
-	vst1.8 {d16, d17, d18, d19}, [r8]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d16, d17, d18, d19}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	veor q4, q4, q2                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
 	vsub.i64 d20, d20, d26                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:148) */
 	vld1.8 {d28, d29, d30, d31}, [r0:128]       /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:168) */
@@ -2038,44 +2029,44 @@ qk_salsa_xor_neon:
 	vld1.8 {d4, d5, d6, d7}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q6, q6, q2                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
 	veor q7, q7, q3                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
-	vst1.8 {d8, d9, d10, d11}, [r8]!            /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
-	sub r2, r2, #128                            /* left -= {64 * width}  (../stream/neon-walk.qi:67) */
+	vst1.8 {d8, d9, d10, d11}, [r7]!            /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	sub r2, r2, #128                            /* left -= {64 * width}  (../stream/neon-walk.qi:71) */
 	vadd.i32 q15, q15, q11                      /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
 	vsub.i64 d20, d20, d26                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:148) */
-	vst1.8 {d12, d13, d14, d15}, [r8]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d12, d13, d14, d15}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	vadd.i32 q0, q0, q12                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
 	vadd.i32 q14, q14, q10                      /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
 .Lused_2:
-	b .Lfinal                                   /* goto final  (../stream/neon-walk.qi:156) */
+	b .Lfinal                                   /* goto final  (../stream/neon-walk.qi:154) */
 .Ltwo_blocks:
 	ldr r0, [r4, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vmov d16, d25                               /* c.lo = input[0].hi  (neon.q:85) */
+	vmov d16, d25                               /* c.lo = input[0].hi  (neon.q:115) */
 	ldr r1, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:87) */
-	vext.32 d1, d23, d22, #1                    /* d.hi = input[3].hi[1]input[3].lo[0]  (neon.q:84) */
+	vext.32 d1, d23, d22, #1                    /* b.hi = input[3].hi[1]input[3].lo[0]  (neon.q:114) */
 	ldr r11, [r8, #4]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vmov d5, d21                                /* a.hi = input[2].hi  (neon.q:82) */
+	vmov d5, d21                                /* a.hi = input[2].hi  (neon.q:112) */
 	ldr r2, [r4, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vmov d4, d24                                /* a.lo = input[0].lo  (neon.q:81) */
+	vmov d4, d24                                /* a.lo = input[0].lo  (neon.q:111) */
 	ldr r3, [r8, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vext.32 d6, d27, d26, #1                    /* b.lo = input[1].hi[1]input[1].lo[0]  (neon.q:87) */
-	vext.32 d0, d26, d27, #1                    /* d.lo = input[1].lo[1]input[1].hi[0]  (neon.q:83) */
+	vext.32 d2, d27, d26, #1                    /* d.lo = input[1].hi[1]input[1].lo[0]  (neon.q:117) */
+	vext.32 d0, d26, d27, #1                    /* b.lo = input[1].lo[1]input[1].hi[0]  (neon.q:113) */
 	ldr r12, [r8, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vtrn.32 q2, q0                              /* 4x transpose a d  (neon.q:93) */
+	vtrn.32 q2, q0                              /* 4x transpose a b  (neon.q:123) */
 	str r2, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	str r1, [sp, #16]                           /* rounds_left = rounds  (../stream/neon-batch.qi:88) */
-	vmov d17, d20                               /* c.hi = input[2].lo  (neon.q:86) */
+	str r1, [sp, #12]                           /* rounds_left = rounds  (../stream/neon-batch.qi:88) */
+	vmov d17, d20                               /* c.hi = input[2].lo  (neon.q:116) */
 	ldr r1, [r4, #24]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	movw r14, #0x6574                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	movt r14, #0x6b20                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
-	vext.32 d7, d22, d23, #1                    /* b.hi = input[3].lo[1]input[3].hi[0]  (neon.q:88) */
-	vext.32 q0, q0, q0, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	vext.32 d3, d22, d23, #1                    /* d.hi = input[3].lo[1]input[3].hi[0]  (neon.q:118) */
+	vext.32 q0, q0, q0, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
 	ldr r2, [r4, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	ldr r5, [r4, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	movw r6, #0x2d32                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	movt r6, #0x7962                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	ldr r7, [r8, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	ldr r9, [r4, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
-	vtrn.32 q8, q3                              /* 4x transpose row[block][2] row[block][1]  (neon.q:99) */
+	vtrn.32 q8, q1                              /* 4x transpose row[block][2] row[block][1]  (neon.q:129) */
 	ldr r10, [r4, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	movw r8, #0x7865                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	movt r8, #0x6170                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
@@ -2090,314 +2081,288 @@ qk_salsa_xor_neon:
 	b .Ltwo_rounds                              /* goto after_seam  (../stream/neon-batch.qi:102) */
 	.p2align 3
 .Lagain_4:
-	veor q2, q2, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	vext.32 q0, q0, q0, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
+	veor q2, q2, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	vext.32 q0, q0, q0, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
 .Ltwo_rounds:
-	add r2, r8, r5                              /* sum = y + z  (neon.q:18) */
-	vadd.i32 q1, q2, q0                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r3, r7, r10                             /* sum = y + z  (neon.q:18) */
-	eor r0, r0, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q5, q1, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r11, r11, r3, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r2, r0, r8                              /* sum = y + z  (neon.q:18) */
-	vext.32 q3, q3, q3, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r3, r11, r7                             /* sum = y + z  (neon.q:18) */
-	vshr.u32 q1, q1, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r1, r1, r3, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q3, q3, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r2, r12, r0                             /* sum = y + z  (neon.q:18) */
-	add r3, r1, r11                             /* sum = y + z  (neon.q:18) */
-	veor q3, q3, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r5, r5, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r10, r10, r3, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q1, q3, q2                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r2, r5, r12                             /* sum = y + z  (neon.q:18) */
-	add r3, r10, r1                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q5, q1, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r8, r8, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
-	eor r7, r7, r3, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r2, r8, r5                              /* sum = y + z  (neon.q:42) */
+	vadd.i32 q3, q2, q0                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r3, r7, r10                             /* sum = y + z  (neon.q:42) */
+	eor r0, r0, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q5, q3, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r11, r11, r3, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r2, r0, r8                              /* sum = y + z  (neon.q:42) */
+	vext.32 q1, q1, q1, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	add r3, r11, r7                             /* sum = y + z  (neon.q:42) */
+	vshr.u32 q3, q3, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r1, r1, r3, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q1, q1, q5                             /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r2, r12, r0                             /* sum = y + z  (neon.q:42) */
+	add r3, r1, r11                             /* sum = y + z  (neon.q:42) */
+	veor q1, q1, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r5, r5, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r10, r10, r3, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q3, q1, q2                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r2, r5, r12                             /* sum = y + z  (neon.q:42) */
+	add r3, r10, r1                             /* sum = y + z  (neon.q:42) */
+	vshl.i32 q5, q3, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r8, r8, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
+	eor r7, r7, r3, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
 	str r11, [sp, #212]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vshr.u32 q1, q1, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	vshr.u32 q3, q3, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
 	str r12, [sp, #208]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
 	str r5, [sp, #224]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	veor q8, q8, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	veor q8, q8, q5                             /* at(start + 6, word ^= part)  (neon.q:74) */
 	str r1, [sp, #228]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
 	ldr r3, [sp, #200]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q8, q8, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	veor q8, q8, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
 	ldr r2, [sp, #188]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
 	ldr r1, [sp, #184]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vadd.i32 q1, q8, q3                         /* at(start, 4x sum = y + z)  (neon.q:39) */
+	vadd.i32 q3, q8, q1                         /* at(start, 4x sum = y + z)  (neon.q:67) */
 	ldr r12, [sp, #204]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vshl.i32 q5, q1, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r5, r6, r3                              /* sum = y + z  (neon.q:18) */
-	add r11, r14, r4                            /* sum = y + z  (neon.q:18) */
-	vshr.u32 q1, q1, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r9, r9, r5, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r2, r2, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q0, q0, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r5, r9, r6                              /* sum = y + z  (neon.q:18) */
-	add r11, r2, r14                            /* sum = y + z  (neon.q:18) */
-	veor q0, q0, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r1, r1, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r12, r12, r11, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q1, q0, q8                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r5, r1, r9                              /* sum = y + z  (neon.q:18) */
-	add r11, r12, r2                            /* sum = y + z  (neon.q:18) */
-	vshl.i32 q5, q1, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r3, r3, r5, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q1, q1, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r4, r4, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r5, r3, r1                              /* sum = y + z  (neon.q:18) */
-	veor q2, q2, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r11, r4, r12                            /* sum = y + z  (neon.q:18) */
-	eor r6, r6, r5, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q2, q2, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r14, r14, r11, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r5, r8, r2                              /* sum = y + z  (neon.q:18) */
-	vext.32 q3, q3, q3, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	add r11, r7, r0                             /* sum = y + z  (neon.q:18) */
-	eor r10, r10, r5, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q1, q2, q3                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r3, r3, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q5, q1, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r5, r10, r8                             /* sum = y + z  (neon.q:18) */
-	add r11, r3, r7                             /* sum = y + z  (neon.q:18) */
-	vext.32 q0, q0, q0, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	eor r1, r1, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r12, r12, r11, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q1, q1, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r5, r1, r10                             /* sum = y + z  (neon.q:18) */
-	add r11, r12, r3                            /* sum = y + z  (neon.q:18) */
-	veor q0, q0, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r2, r2, r5, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r0, r0, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q0, q0, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r5, r2, r1                              /* sum = y + z  (neon.q:18) */
-	vadd.i32 q1, q0, q2                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r11, r0, r12                            /* sum = y + z  (neon.q:18) */
-	eor r8, r8, r5, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q5, q1, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r7, r7, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vshl.i32 q5, q3, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r5, r6, r3                              /* sum = y + z  (neon.q:42) */
+	add r11, r14, r4                            /* sum = y + z  (neon.q:42) */
+	vshr.u32 q3, q3, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r9, r9, r5, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r2, r2, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q0, q0, q5                             /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r5, r9, r6                              /* sum = y + z  (neon.q:42) */
+	add r11, r2, r14                            /* sum = y + z  (neon.q:42) */
+	veor q0, q0, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r1, r1, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r12, r12, r11, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q3, q0, q8                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r5, r1, r9                              /* sum = y + z  (neon.q:42) */
+	add r11, r12, r2                            /* sum = y + z  (neon.q:42) */
+	vshl.i32 q5, q3, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r3, r3, r5, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshr.u32 q3, q3, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r4, r4, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r5, r3, r1                              /* sum = y + z  (neon.q:42) */
+	veor q2, q2, q5                             /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r11, r4, r12                            /* sum = y + z  (neon.q:42) */
+	eor r6, r6, r5, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q2, q2, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r14, r14, r11, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r5, r8, r2                              /* sum = y + z  (neon.q:42) */
+	vext.32 q1, q1, q1, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	add r11, r7, r0                             /* sum = y + z  (neon.q:42) */
+	eor r10, r10, r5, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q3, q2, q1                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r3, r3, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q5, q3, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r5, r10, r8                             /* sum = y + z  (neon.q:42) */
+	add r11, r3, r7                             /* sum = y + z  (neon.q:42) */
+	vext.32 q0, q0, q0, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	eor r1, r1, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r12, r12, r11, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshr.u32 q3, q3, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	add r5, r1, r10                             /* sum = y + z  (neon.q:42) */
+	add r11, r12, r3                            /* sum = y + z  (neon.q:42) */
+	veor q0, q0, q5                             /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r2, r2, r5, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r0, r0, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q0, q0, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r5, r2, r1                              /* sum = y + z  (neon.q:42) */
+	vadd.i32 q3, q0, q2                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r11, r0, r12                            /* sum = y + z  (neon.q:42) */
+	eor r8, r8, r5, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q5, q3, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r7, r7, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
 	str r3, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
 	str r2, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
 	str r1, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vshr.u32 q1, q1, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	vshr.u32 q3, q3, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
 	str r12, [sp, #204]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
 	ldr r11, [sp, #212]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q8, q8, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	veor q8, q8, q5                             /* at(start + 6, word ^= part)  (neon.q:74) */
 	ldr r12, [sp, #208]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q8, q8, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	veor q8, q8, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
 	ldr r5, [sp, #224]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
 	ldr r1, [sp, #228]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vadd.i32 q1, q8, q0                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r2, r6, r11                             /* sum = y + z  (neon.q:18) */
-	add r3, r14, r9                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q5, q1, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r4, r4, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r5, r5, r3, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q1, q1, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r2, r4, r6                              /* sum = y + z  (neon.q:18) */
-	add r3, r5, r14                             /* sum = y + z  (neon.q:18) */
-	veor q3, q3, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r1, r1, r3, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q3, q3, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r2, r12, r4                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q1, q3, q8                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r3, r1, r5                              /* sum = y + z  (neon.q:18) */
-	eor r11, r11, r2, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q5, q1, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r9, r9, r3, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r2, r11, r12                            /* sum = y + z  (neon.q:18) */
-	vshr.u32 q1, q1, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r3, r9, r1                              /* sum = y + z  (neon.q:18) */
-	eor r6, r6, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q2, q2, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r14, r14, r3, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r2, r8, r5                              /* sum = y + z  (neon.q:18) */
-	veor q2, q2, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r3, r7, r10                             /* sum = y + z  (neon.q:18) */
-	vext.32 q0, q0, q0, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	eor r0, r0, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r11, r11, r3, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q1, q2, q0                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r2, r0, r8                              /* sum = y + z  (neon.q:18) */
-	add r3, r11, r7                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q5, q1, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r1, r1, r3, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q3, q3, q3, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r2, r12, r0                             /* sum = y + z  (neon.q:18) */
-	add r3, r1, r11                             /* sum = y + z  (neon.q:18) */
-	vshr.u32 q1, q1, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r5, r5, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q3, q3, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r10, r10, r3, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r2, r5, r12                             /* sum = y + z  (neon.q:18) */
-	veor q3, q3, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r3, r10, r1                             /* sum = y + z  (neon.q:18) */
-	eor r8, r8, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q1, q3, q2                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r7, r7, r3, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	vadd.i32 q3, q8, q0                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r2, r6, r11                             /* sum = y + z  (neon.q:42) */
+	add r3, r14, r9                             /* sum = y + z  (neon.q:42) */
+	vshl.i32 q5, q3, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r4, r4, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r5, r5, r3, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshr.u32 q3, q3, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	add r2, r4, r6                              /* sum = y + z  (neon.q:42) */
+	add r3, r5, r14                             /* sum = y + z  (neon.q:42) */
+	veor q1, q1, q5                             /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r1, r1, r3, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q1, q1, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r2, r12, r4                             /* sum = y + z  (neon.q:42) */
+	vadd.i32 q3, q1, q8                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r3, r1, r5                              /* sum = y + z  (neon.q:42) */
+	eor r11, r11, r2, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q5, q3, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r9, r9, r3, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r2, r11, r12                            /* sum = y + z  (neon.q:42) */
+	vshr.u32 q3, q3, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	add r3, r9, r1                              /* sum = y + z  (neon.q:42) */
+	eor r6, r6, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q2, q2, q5                             /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r14, r14, r3, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r2, r8, r5                              /* sum = y + z  (neon.q:42) */
+	veor q2, q2, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r3, r7, r10                             /* sum = y + z  (neon.q:42) */
+	vext.32 q0, q0, q0, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	eor r0, r0, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r11, r11, r3, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q3, q2, q0                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r2, r0, r8                              /* sum = y + z  (neon.q:42) */
+	add r3, r11, r7                             /* sum = y + z  (neon.q:42) */
+	vshl.i32 q5, q3, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r1, r1, r3, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vext.32 q1, q1, q1, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	add r2, r12, r0                             /* sum = y + z  (neon.q:42) */
+	add r3, r1, r11                             /* sum = y + z  (neon.q:42) */
+	vshr.u32 q3, q3, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r5, r5, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q1, q1, q5                             /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r10, r10, r3, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r2, r5, r12                             /* sum = y + z  (neon.q:42) */
+	veor q1, q1, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r3, r10, r1                             /* sum = y + z  (neon.q:42) */
+	eor r8, r8, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q3, q1, q2                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r7, r7, r3, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
 	str r11, [sp, #212]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vshl.i32 q5, q1, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vshl.i32 q5, q3, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
 	str r12, [sp, #208]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
 	str r5, [sp, #224]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
 	str r1, [sp, #228]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
 	ldr r3, [sp, #200]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vshr.u32 q1, q1, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	vshr.u32 q3, q3, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
 	ldr r2, [sp, #188]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q8, q8, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	veor q8, q8, q5                             /* at(start + 6, word ^= part)  (neon.q:74) */
 	ldr r1, [sp, #184]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
 	ldr r12, [sp, #204]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q8, q8, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r5, r6, r3                              /* sum = y + z  (neon.q:18) */
-	add r11, r14, r4                            /* sum = y + z  (neon.q:18) */
-	vadd.i32 q1, q8, q3                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r9, r9, r5, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r2, r2, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q5, q1, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r5, r9, r6                              /* sum = y + z  (neon.q:18) */
-	add r11, r2, r14                            /* sum = y + z  (neon.q:18) */
-	vshr.u32 q1, q1, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r1, r1, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q0, q0, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r12, r12, r11, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r5, r1, r9                              /* sum = y + z  (neon.q:18) */
-	veor q0, q0, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r11, r12, r2                            /* sum = y + z  (neon.q:18) */
-	eor r3, r3, r5, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vadd.i32 q1, q0, q8                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r4, r4, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r5, r3, r1                              /* sum = y + z  (neon.q:18) */
-	vshl.i32 q5, q1, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r11, r4, r12                            /* sum = y + z  (neon.q:18) */
-	eor r6, r6, r5, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q1, q1, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r14, r14, r11, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q2, q2, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r5, r8, r2                              /* sum = y + z  (neon.q:18) */
-	add r11, r7, r0                             /* sum = y + z  (neon.q:18) */
-	veor q2, q2, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r10, r10, r5, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r3, r3, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vext.32 q3, q3, q3, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:53) */
-	add r5, r10, r8                             /* sum = y + z  (neon.q:18) */
-	add r11, r3, r7                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q1, q2, q3                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r1, r1, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r12, r12, r11, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q5, q1, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	add r5, r1, r10                             /* sum = y + z  (neon.q:18) */
-	vext.32 q0, q0, q0, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:54) */
-	add r11, r12, r3                            /* sum = y + z  (neon.q:18) */
-	eor r2, r2, r5, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q1, q1, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	eor r0, r0, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r5, r2, r1                              /* sum = y + z  (neon.q:18) */
-	veor q0, q0, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	add r11, r0, r12                            /* sum = y + z  (neon.q:18) */
-	eor r8, r8, r5, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q0, q0, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	eor r7, r7, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	veor q8, q8, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r5, r6, r3                              /* sum = y + z  (neon.q:42) */
+	add r11, r14, r4                            /* sum = y + z  (neon.q:42) */
+	vadd.i32 q3, q8, q1                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r9, r9, r5, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r2, r2, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q5, q3, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r5, r9, r6                              /* sum = y + z  (neon.q:42) */
+	add r11, r2, r14                            /* sum = y + z  (neon.q:42) */
+	vshr.u32 q3, q3, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r1, r1, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q0, q0, q5                             /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r12, r12, r11, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r5, r1, r9                              /* sum = y + z  (neon.q:42) */
+	veor q0, q0, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r11, r12, r2                            /* sum = y + z  (neon.q:42) */
+	eor r3, r3, r5, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q3, q0, q8                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r4, r4, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r5, r3, r1                              /* sum = y + z  (neon.q:42) */
+	vshl.i32 q5, q3, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r11, r4, r12                            /* sum = y + z  (neon.q:42) */
+	eor r6, r6, r5, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshr.u32 q3, q3, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r14, r14, r11, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q2, q2, q5                             /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r5, r8, r2                              /* sum = y + z  (neon.q:42) */
+	add r11, r7, r0                             /* sum = y + z  (neon.q:42) */
+	veor q2, q2, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r10, r10, r5, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r3, r3, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vext.32 q1, q1, q1, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	add r5, r10, r8                             /* sum = y + z  (neon.q:42) */
+	add r11, r3, r7                             /* sum = y + z  (neon.q:42) */
+	vadd.i32 q3, q2, q1                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r1, r1, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r12, r12, r11, ror #23                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q5, q3, #7                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r5, r1, r10                             /* sum = y + z  (neon.q:42) */
+	vext.32 q0, q0, q0, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	add r11, r12, r3                            /* sum = y + z  (neon.q:42) */
+	eor r2, r2, r5, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshr.u32 q3, q3, #25                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r0, r0, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r5, r2, r1                              /* sum = y + z  (neon.q:42) */
+	veor q0, q0, q5                             /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r11, r0, r12                            /* sum = y + z  (neon.q:42) */
+	eor r8, r8, r5, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q0, q0, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r7, r7, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
 	str r3, [sp, #200]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vadd.i32 q1, q0, q2                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	ldr r3, [sp, #16]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
+	vadd.i32 q3, q0, q2                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	ldr r3, [sp, #12]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
 	str r2, [sp, #188]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vshl.i32 q5, q1, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
+	vshl.i32 q5, q3, #9                         /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
 	str r1, [sp, #184]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:55) */
+	vswp d16, d17                               /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
 	str r12, [sp, #204]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
 	ldr r11, [sp, #212]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	vshr.u32 q1, q1, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
+	vshr.u32 q3, q3, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
 	ldr r12, [sp, #208]                         /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
 	ldr r5, [sp, #224]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	veor q8, q8, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
+	veor q8, q8, q5                             /* at(start + 6, word ^= part)  (neon.q:74) */
 	subs r3, r3, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
-	str r3, [sp, #16]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
-	veor q8, q8, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
+	str r3, [sp, #12]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
+	veor q8, q8, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
 	ldr r1, [sp, #228]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
-	add r2, r6, r11                             /* sum = y + z  (neon.q:18) */
-	vadd.i32 q1, q8, q0                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	add r3, r14, r9                             /* sum = y + z  (neon.q:18) */
-	vshl.i32 q5, q1, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r4, r4, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r5, r5, r3, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshr.u32 q1, q1, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r2, r4, r6                              /* sum = y + z  (neon.q:18) */
-	add r3, r5, r14                             /* sum = y + z  (neon.q:18) */
-	veor q3, q3, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r1, r1, r3, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q3, q3, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	add r2, r12, r4                             /* sum = y + z  (neon.q:18) */
-	add r3, r1, r5                              /* sum = y + z  (neon.q:18) */
-	vadd.i32 q1, q3, q8                         /* at(start, 4x sum = y + z)  (neon.q:39) */
-	eor r11, r11, r2, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	vshl.i32 q5, q1, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:40) */
-	eor r9, r9, r3, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r2, r11, r12                            /* sum = y + z  (neon.q:18) */
-	vshr.u32 q1, q1, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:45) */
-	add r3, r9, r1                              /* sum = y + z  (neon.q:18) */
-	eor r6, r6, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	veor q2, q2, q5                             /* at(start + 6, word ^= part)  (neon.q:46) */
-	eor r14, r14, r3, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r2, r6, r11                             /* sum = y + z  (neon.q:42) */
+	vadd.i32 q3, q8, q0                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r3, r14, r9                             /* sum = y + z  (neon.q:42) */
+	vshl.i32 q5, q3, #13                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r4, r4, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r5, r5, r3, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshr.u32 q3, q3, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	add r2, r4, r6                              /* sum = y + z  (neon.q:42) */
+	add r3, r5, r14                             /* sum = y + z  (neon.q:42) */
+	veor q1, q1, q5                             /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r12, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r1, r1, r3, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q1, q1, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r2, r12, r4                             /* sum = y + z  (neon.q:42) */
+	add r3, r1, r5                              /* sum = y + z  (neon.q:42) */
+	vadd.i32 q3, q1, q8                         /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r11, r11, r2, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q5, q3, #18                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r9, r9, r3, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r2, r11, r12                            /* sum = y + z  (neon.q:42) */
+	vshr.u32 q3, q3, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	add r3, r9, r1                              /* sum = y + z  (neon.q:42) */
+	eor r6, r6, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q2, q2, q5                             /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r14, r14, r3, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
 	bne .Lagain_4                               /* goto again if !=  (../stream/neon-batch.qi:112) */
-	str r14, [sp, #236]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	ldr r3, [sp, #12]                           /* mac_key = saved_mac_key  (../stream/neon-walk.qi:51) */
-	veor q2, q2, q1                             /* at(start + 8, word ^= sum)  (neon.q:47) */
-	str r9, [sp, #232]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	str r10, [sp, #180]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	str r6, [sp, #216]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	str r12, [sp, #208]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vtrn.32 q8, q3                              /* 4x transpose c b  (neon.q:111) */
-	vtrn.32 q2, q0                              /* 4x transpose a d  (neon.q:110) */
-	str r4, [sp, #220]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	str r11, [sp, #212]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vext.32 d2, d6, d0, #1                      /* t.lo = b.lo[1]d.lo[0]  (neon.q:112) */
-	str r8, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vext.32 d19, d7, d1, #1                     /* d.hi = b.hi[1]d.hi[0]  (neon.q:115) */
-	ldr r8, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
-	str r0, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vext.32 d18, d1, d7, #1                     /* d.lo = d.hi[1]b.hi[0]  (neon.q:114) */
-	ldr r9, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:26) */
-	vext.32 d3, d0, d6, #1                      /* t.hi = d.lo[1]b.lo[0]  (neon.q:113) */
-	vswp d5, d16                                /* a.hi >=< c.lo  (neon.q:116) */
-	ldr r2, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:28) */
-	vswp d16, d17                               /* c.lo >=< c.hi  (neon.q:117) */
+	vtrn.32 q8, q1                              /* 4x transpose c d  (neon.q:141) */
 	str r5, [sp, #224]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	vmov q3, q1                                 /* b = t  (neon.q:118) */
-	str r1, [sp, #228]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	veor q2, q2, q3                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	str r6, [sp, #216]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vtrn.32 q2, q0                              /* 4x transpose a b  (neon.q:140) */
 	str r7, [sp, #196]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
-	cmp r3, #0                                  /* =? mac_key - 0  (../stream/neon-walk.qi:71) */
-	beq .Lmessage_3                             /* goto message if =  (../stream/neon-walk.qi:72) */
-	add r0, sp, #176                            /* p = &scalar_block  (../stream/neon-batch.qi:166) */
-	vadd.i32 q3, q3, q13                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
-	vadd.i32 q2, q2, q12                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:145) */
-	vld1.8 {d0, d1, d2, d3}, [r0:128]!          /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:167) */
-	vadd.i32 q0, q0, q12                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
-	vadd.i32 q9, q9, q11                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
-	vmov.i64 d24, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:139) */
-	vst1.8 {d4, d5, d6, d7}, [r3]               /* mem256[mac_key] = rows[0] rows[1]  (../stream/neon-walk.qi:61) */
-	mov r3, #0                                  /* mac_key = 0  (../stream/neon-walk.qi:62) */
-	vadd.i32 q1, q1, q13                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
-	vadd.i32 q8, q8, q10                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:145) */
-	sub r2, r2, #64                             /* left -= {64 * width}  (../stream/neon-walk.qi:67) */
-	vld1.8 {d4, d5, d6, d7}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
-	veor q9, q9, q3                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
-	veor q8, q8, q2                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	str r3, [sp, #0]                            /* saved_mac_key = mac_key  (../stream/neon-walk.qi:63) */
-	vsub.i64 d20, d20, d24                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:148) */
-	vld1.8 {d28, d29, d30, d31}, [r0:128]       /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:168) */
-	vadd.i32 q15, q15, q11                      /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
-	vadd.i32 q14, q14, q10                      /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
-	vst1.8 {d16, d17, d18, d19}, [r8]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
-	b .Lused_3                                  /* goto used  (../stream/neon-walk.qi:76) */
-.Lmessage_3:
+	str r11, [sp, #212]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 d6, d2, d0, #1                      /* second.lo = d.lo[1]b.lo[0]  (neon.q:142) */
+	str r9, [sp, #232]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r8, [sp, #176]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 d7, d0, d2, #1                      /* second.hi = b.lo[1]d.lo[0]  (neon.q:143) */
+	str r1, [sp, #228]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 d19, d3, d1, #1                     /* b.hi = d.hi[1]b.hi[0]  (neon.q:145) */
+	vmov q3, q3                                 /* d = second  (neon.q:148) */
+	str r12, [sp, #208]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ldr r7, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
+	vswp d5, d16                                /* a.hi >=< c.lo  (neon.q:146) */
+	str r4, [sp, #220]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 d18, d1, d3, #1                     /* b.lo = b.hi[1]d.hi[0]  (neon.q:144) */
+	ldr r2, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:28) */
+	str r14, [sp, #236]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ldr r9, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:26) */
+	vswp d16, d17                               /* c.lo >=< c.hi  (neon.q:147) */
+	str r10, [sp, #180]                         /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r0, [sp, #192]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
 	vadd.i32 q2, q2, q12                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:145) */
 	vld1.8 {d28, d29, d30, d31}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	add r0, sp, #176                            /* p = &scalar_block  (../stream/neon-batch.qi:166) */
@@ -2405,34 +2370,33 @@ qk_salsa_xor_neon:
 	veor q2, q2, q14                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
 	vld1.8 {d0, d1, d2, d3}, [r0:128]!          /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:167) */
 	veor q3, q3, q15                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
-	sub r2, r2, #64                             /* left -= {64 * width}  (../stream/neon-walk.qi:67) */
+	sub r2, r2, #64                             /* left -= {64 * width}  (../stream/neon-walk.qi:71) */
 	vadd.i32 q9, q9, q11                        /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
 	vld1.8 {d28, d29, d30, d31}, [r9]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	vadd.i32 q8, q8, q10                        /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:145) */
 	vmov.i64 d8, #0xffffffffffffffff            /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:139) */
-	vst1.8 {d4, d5, d6, d7}, [r8]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d4, d5, d6, d7}, [r7]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	veor q9, q9, q15                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
 	veor q8, q8, q14                            /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
 	vld1.8 {d28, d29, d30, d31}, [r0:128]       /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:168) */
 	vsub.i64 d20, d20, d8                       /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:148) */
 	vadd.i32 q0, q0, q12                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
 	vadd.i32 q1, q1, q13                        /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
-	vst1.8 {d16, d17, d18, d19}, [r8]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d16, d17, d18, d19}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	vadd.i32 q14, q14, q10                      /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
 	vadd.i32 q15, q15, q11                      /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
-.Lused_3:
 .Lfinal:
 	ldr r14, [sp, #20]                          /* return_address = way_back  (../stream/neon-walk.qi:163) */
-	cmp r2, #64                                 /* =? bytes - 64  (../stream/neon-xor.qi:60) */
+	cmp r2, #64                                 /* =? bytes - {16 * len(rows)}  (../stream/neon-xor.qi:60) */
 	bne .Lpartial                               /* goto partial if !=  (../stream/neon-xor.qi:61) */
 	vld1.8 {d4, d5, d6, d7}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q0, q0, q2                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
 	veor q1, q1, q3                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
 	vld1.8 {d4, d5, d6, d7}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q14, q14, q2                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
-	vst1.8 {d0, d1, d2, d3}, [r8]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d0, d1, d2, d3}, [r7]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	veor q15, q15, q3                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
-	vst1.8 {d28, d29, d30, d31}, [r8]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d28, d29, d30, d31}, [r7]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	bx lr                                       /* return  (../stream/neon-xor.qi:63) */
 .Lpartial:
 	tst r2, #32                                 /* =? bytes & size  (../stream/neon-xor.qi:70) */
@@ -2440,7 +2404,7 @@ qk_salsa_xor_neon:
 	vld1.8 {d4, d5, d6, d7}, [r9]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
 	veor q0, q0, q2                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
 	veor q1, q1, q3                             /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
-	vst1.8 {d0, d1, d2, d3}, [r8]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vst1.8 {d0, d1, d2, d3}, [r7]!              /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
 	vmov q0, q14                                /* rows[0] = rows[2]  (../stream/neon-xor.qi:37) */
 	vmov q1, q15                                /* rows[1] = rows[3]  (../stream/neon-xor.qi:38) */
 .Lnext:
@@ -2449,7 +2413,7 @@ qk_salsa_xor_neon:
 	vld1.8 {d4, d5}, [r9]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:40) */
 	veor q2, q2, q0                             /* text ^= rows[0]  (../stream/neon-xor.qi:41) */
 	vmov q0, q1                                 /* rows[0] = rows[1]  (../stream/neon-xor.qi:42) */
-	vst1.8 {d4, d5}, [r8]!                      /* mem128[target] = text; target += 16  (../stream/neon-xor.qi:43) */
+	vst1.8 {d4, d5}, [r7]!                      /* mem128[target] = text; target += 16  (../stream/neon-xor.qi:43) */
 .Lnext_2:
 	tst r2, #15                                 /* =? bytes & 15  (../stream/neon-xor.qi:67) */
 	beq .Ldone                                  /* goto done if =  (../stream/neon-xor.qi:68) */
@@ -2458,28 +2422,28 @@ qk_salsa_xor_neon:
 	vld1.8 {d2}, [r9]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:45) */
 	veor d2, d2, d0                             /* text.lo ^= rows[0].lo  (../stream/neon-xor.qi:46) */
 	vmov d0, d1                                 /* rows[0].lo = rows[0].hi  (../stream/neon-xor.qi:47) */
-	vst1.8 {d2}, [r8]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-xor.qi:48) */
+	vst1.8 {d2}, [r7]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-xor.qi:48) */
 .Lnext_3:
 	tst r2, #4                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
 	beq .Lnext_4                                /* goto next if =  (../stream/neon-xor.qi:71) */
 	vld1.32 {d1[0]}, [r9]!                      /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:26) */
 	veor d1, d1, d0                             /* text ^= keystream  (../stream/neon-xor.qi:27) */
 	vshr.u64 d0, d0, #32                        /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:28) */
-	vst1.32 {d1[0]}, [r8]!                      /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
+	vst1.32 {d1[0]}, [r7]!                      /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
 .Lnext_4:
 	tst r2, #2                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
 	beq .Lnext_5                                /* goto next if =  (../stream/neon-xor.qi:71) */
 	vld1.16 {d1[0]}, [r9]!                      /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:26) */
 	veor d1, d1, d0                             /* text ^= keystream  (../stream/neon-xor.qi:27) */
 	vshr.u64 d0, d0, #16                        /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:28) */
-	vst1.16 {d1[0]}, [r8]!                      /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
+	vst1.16 {d1[0]}, [r7]!                      /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
 .Lnext_5:
 	tst r2, #1                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
 	beq .Lnext_6                                /* goto next if =  (../stream/neon-xor.qi:71) */
 	vld1.8 {d1[0]}, [r9]!                       /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:26) */
 	veor d1, d1, d0                             /* text ^= keystream  (../stream/neon-xor.qi:27) */
 	vshr.u64 d0, d0, #8                         /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:28) */
-	vst1.8 {d1[0]}, [r8]!                       /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
+	vst1.8 {d1[0]}, [r7]!                       /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
 .Lnext_6:
 .Ldone:
 	bx lr                                       /* return  (../stream/neon-xor.qi:76) */
@@ -2491,7 +2455,11 @@ qk_salsa_xor_neon:
 	.type qk_salsa_packet_neon, %function
 qk_salsa_packet_neon:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:139) */
+	cmp r2, #96                                 /* when len > 96  (neon.q:181) */
+	bhi .Lqk_salsa_packet_neon_when             /* when len > 96  (neon.q:181) */
+	cmp r2, #32                                 /* when len > 32  (neon.q:183) */
+	bhi .Lqk_salsa_packet_neon_when_2           /* when len > 32  (neon.q:183) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:173) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -2502,7 +2470,347 @@ qk_salsa_packet_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	vpush {d8-d15}                              /* entry  (neon.q:139) */
+	sub sp, sp, #60                             /* entry  (neon.q:173) */
+	.cfi_def_cfa_offset 96
+	ldr r4, [sp, #100]                          /* entry  (neon.q:173) */
+	ldr r12, [sp, #96]                          /* entry  (neon.q:173) */
+	mov r5, #20                                 /* twenty = 20  (../stream/neon-functions.qi:32) */
+	str r4, [sp, #0]                            /* saved_mac_key = mac_key_out  (../stream/neon-functions.qi:33) */
+	str r1, [sp, #4]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
+	str r0, [sp, #8]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
+	str r2, [sp, #12]                           /* saved_left = bytes  (../stream/neon-walk.qi:22) */
+	movw r0, #:lower16:(.Lsigma_reversed - (. + 16)) /* p = &sigma_reversed  (neon.q:95) */
+	movt r0, #:upper16:(.Lsigma_reversed - (. + 12)) /* p = &sigma_reversed  (neon.q:95) */
+	add r0, pc, r0                              /* p = &sigma_reversed  (neon.q:95) */
+	add r1, r12, #8                             /* nonce = position + 8  (neon.q:96) */
+	vld1.8 {d0, d1, d2, d3}, [r3]               /* k[0] k[1] = mem256[key]  (neon.q:97) */
+	vld1.8 {d4, d5}, [r0:128]                   /* constant aligned= mem128[p]  (neon.q:98) */
+	vext.32 q3, q2, q0, #3                      /* input[0] = constant[3]k[0][0,1,2]  (neon.q:99) */
+	vext.32 d0, d1, d5, #1                      /* input[1].lo = k[0].hi[1]constant.hi[0]  (neon.q:100) */
+	vld1.8 {d1}, [r1]                           /* input[1].hi = mem64[nonce]  (neon.q:101) */
+	vld1.8 {d16}, [r12]                         /* input[2].lo = mem64[position]  (neon.q:102) */
+	vext.32 d17, d4, d2, #1                     /* input[2].hi = constant.lo[1]k[1].lo[0]  (neon.q:103) */
+	vext.32 q1, q1, q2, #1                      /* input[3] = k[1][1,2,3]constant[0]  (neon.q:104) */
+	ldr r7, [r3, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r8, [r3, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r4, [r12, #0]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r1, [r12, #4]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r10, #0x646e                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r10, #0x3320                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r2, [r3, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r14, [r3, #4]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	str r5, [sp, #16]                           /* rounds_left = rounds  (../stream/neon-scalar.qi:130) */
+	movw r5, #0x2d32                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r5, #0x7962                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	str r14, [sp, #20]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	ldr r0, [r12, #8]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	str r0, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	ldr r9, [r3, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r11, [r3, #12]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r0, [r3, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r14, #0x7865                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r14, #0x6170                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r3, [r3, #24]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r12, [r12, #12]                         /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r6, #0x6574                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r6, #0x6b20                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	str r8, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	str r12, [sp, #32]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	.p2align 3
+.Lagain_6:
+	add r12, r10, r7                            /* sum = y + z  (neon.q:42) */
+	add r8, r14, r9                             /* sum = y + z  (neon.q:42) */
+	eor r12, r1, r12, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r1, r12, r10                            /* sum = y + z  (neon.q:42) */
+	eor r11, r11, r8, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r8, r11, r14                            /* sum = y + z  (neon.q:42) */
+	str r12, [sp, #36]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r3, r3, r1, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	ldr r1, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r8, r4, r8, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r12, r3, r12                            /* sum = y + z  (neon.q:42) */
+	str r8, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r4, r8, r11                             /* sum = y + z  (neon.q:42) */
+	eor r12, r7, r12, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r7, r5, r1                              /* sum = y + z  (neon.q:42) */
+	eor r4, r9, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	str r4, [sp, #40]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	ldr r9, [sp, #28]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r8, r4, r8                              /* sum = y + z  (neon.q:42) */
+	eor r7, r2, r7, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r4, r6, r0                              /* sum = y + z  (neon.q:42) */
+	add r2, r7, r5                              /* sum = y + z  (neon.q:42) */
+	eor r14, r14, r8, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	ldr r8, [sp, #20]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r4, r9, r4, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	str r3, [sp, #20]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r3, r12, r3                             /* sum = y + z  (neon.q:42) */
+	eor r8, r8, r2, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r9, r14, r4                             /* sum = y + z  (neon.q:42) */
+	eor r10, r10, r3, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r3, r8, r7                              /* sum = y + z  (neon.q:42) */
+	add r2, r10, r11                            /* sum = y + z  (neon.q:42) */
+	eor r9, r12, r9, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r1, r1, r3, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r2, r1, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r12, r9, r14                            /* sum = y + z  (neon.q:42) */
+	add r1, r1, r8                              /* sum = y + z  (neon.q:42) */
+	str r2, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r8, r8, r12, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	str r8, [sp, #44]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r12, r4, r6                             /* sum = y + z  (neon.q:42) */
+	ldr r3, [sp, #32]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r5, r5, r1, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r1, r8, r9                              /* sum = y + z  (neon.q:42) */
+	eor r3, r3, r12, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r12, r2, r10                            /* sum = y + z  (neon.q:42) */
+	eor r1, r4, r1, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r4, r3, r4                              /* sum = y + z  (neon.q:42) */
+	eor r12, r3, r12, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r8, r1, r8                              /* sum = y + z  (neon.q:42) */
+	add r2, r12, r2                             /* sum = y + z  (neon.q:42) */
+	eor r4, r0, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r0, r4, r3                              /* sum = y + z  (neon.q:42) */
+	str r1, [sp, #32]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r11, r11, r2, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	ldr r2, [sp, #36]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r3, r11, r12                            /* sum = y + z  (neon.q:42) */
+	str r12, [sp, #36]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r12, r5, r2                             /* sum = y + z  (neon.q:42) */
+	eor r0, r6, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r1, r0, r7                              /* sum = y + z  (neon.q:42) */
+	eor r14, r14, r8, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r6, r4, r12, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	ldr r8, [sp, #40]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	ldr r4, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r12, r6, r5                             /* sum = y + z  (neon.q:42) */
+	eor r8, r8, r1, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r10, r10, r3, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r1, r4, r12, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r3, r14, r8                             /* sum = y + z  (neon.q:42) */
+	add r4, r1, r6                              /* sum = y + z  (neon.q:42) */
+	add r12, r8, r0                             /* sum = y + z  (neon.q:42) */
+	eor r11, r11, r3, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	ldr r3, [sp, #20]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r2, r2, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r4, r10, r9                             /* sum = y + z  (neon.q:42) */
+	eor r3, r3, r12, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r12, r11, r14                           /* sum = y + z  (neon.q:42) */
+	eor r4, r2, r4, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r2, r2, r1                              /* sum = y + z  (neon.q:42) */
+	eor r12, r1, r12, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r1, r3, r8                              /* sum = y + z  (neon.q:42) */
+	eor r5, r5, r2, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r2, r12, r11                            /* sum = y + z  (neon.q:42) */
+	eor r1, r7, r1, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r7, r4, r10                             /* sum = y + z  (neon.q:42) */
+	eor r2, r8, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	str r4, [sp, #40]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r7, r3, r7, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r8, r1, r3                              /* sum = y + z  (neon.q:42) */
+	add r3, r7, r4                              /* sum = y + z  (neon.q:42) */
+	ldr r4, [sp, #28]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r8, r0, r8, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	str r7, [sp, #48]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r0, r2, r12                             /* sum = y + z  (neon.q:42) */
+	str r12, [sp, #52]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r12, r5, r4                             /* sum = y + z  (neon.q:42) */
+	eor r9, r9, r3, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	ldr r3, [sp, #44]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r14, r14, r0, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r0, r9, r7                              /* sum = y + z  (neon.q:42) */
+	eor r12, r1, r12, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r1, r8, r6                              /* sum = y + z  (neon.q:42) */
+	ldr r7, [sp, #32]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	str r2, [sp, #44]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r2, r12, r5                             /* sum = y + z  (neon.q:42) */
+	eor r10, r10, r0, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r1, r7, r1, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r7, r14, r1                             /* sum = y + z  (neon.q:42) */
+	eor r0, r3, r2, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r2, r0, r12                             /* sum = y + z  (neon.q:42) */
+	add r3, r1, r8                              /* sum = y + z  (neon.q:42) */
+	eor r7, r9, r7, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r9, r10, r11                            /* sum = y + z  (neon.q:42) */
+	eor r4, r4, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r2, r7, r14                             /* sum = y + z  (neon.q:42) */
+	eor r9, r4, r9, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r4, r4, r0                              /* sum = y + z  (neon.q:42) */
+	eor r2, r0, r2, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	ldr r0, [sp, #36]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r5, r5, r4, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r4, r2, r7                              /* sum = y + z  (neon.q:42) */
+	str r2, [sp, #20]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	eor r3, r0, r3, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r0, r3, r1                              /* sum = y + z  (neon.q:42) */
+	eor r4, r1, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r1, r4, r2                              /* sum = y + z  (neon.q:42) */
+	str r9, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r2, r9, r10                             /* sum = y + z  (neon.q:42) */
+	eor r0, r6, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r14, r14, r1, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	ldr r1, [sp, #40]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r6, r0, r3                              /* sum = y + z  (neon.q:42) */
+	eor r2, r3, r2, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r3, r5, r1                              /* sum = y + z  (neon.q:42) */
+	str r4, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	add r4, r2, r9                              /* sum = y + z  (neon.q:42) */
+	str r2, [sp, #32]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
+	ldr r9, [sp, #44]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r8, r8, r6, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r6, r8, r12                             /* sum = y + z  (neon.q:42) */
+	eor r0, r0, r3, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r3, r0, r5                              /* sum = y + z  (neon.q:42) */
+	eor r11, r11, r4, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	ldr r4, [sp, #52]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	eor r9, r9, r6, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	ldr r6, [sp, #48]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	add r2, r11, r2                             /* sum = y + z  (neon.q:42) */
+	eor r4, r4, r3, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r3, r9, r8                              /* sum = y + z  (neon.q:42) */
+	eor r10, r10, r2, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r2, r4, r0                              /* sum = y + z  (neon.q:42) */
+	eor r3, r6, r3, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	ldr r6, [sp, #16]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
+	eor r1, r1, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r2, r3, r9                              /* sum = y + z  (neon.q:42) */
+	subs r6, r6, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
+	str r6, [sp, #16]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
+	eor r2, r12, r2, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r12, r1, r4                             /* sum = y + z  (neon.q:42) */
+	add r6, r2, r3                              /* sum = y + z  (neon.q:42) */
+	eor r6, r8, r6, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r5, r5, r12, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	bne .Lagain_6                               /* goto again if !=  (../stream/neon-scalar.qi:140) */
+	vmov d5, r2, r6                             /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
+	ldr r2, [sp, #32]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	vmov d18, r4, r1                            /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
+	vmov d20, r11, r10                          /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
+	ldr r1, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	ldr r12, [sp, #20]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	vmov d21, r1, r2                            /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
+	ldr r1, [sp, #28]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
+	ldr r2, [sp, #12]                           /* left = saved_left  (../stream/neon-walk.qi:28) */
+	vmov d22, r14, r7                           /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
+	vadd.i32 q12, q10, q0                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
+	ldr r4, [sp, #4]                            /* source = saved_source  (../stream/neon-walk.qi:26) */
+	vmov d23, r12, r1                           /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
+	vadd.i32 q11, q11, q3                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
+	vmov d19, r5, r0                            /* rows[r].hi = x[4 * r + 2], x[4 * r + 3]  (../stream/neon-scalar.qi:123) */
+	vadd.i32 q9, q9, q8                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
+	vmov d4, r9, r3                             /* rows[r].lo = x[4 * r], x[4 * r + 1]  (../stream/neon-scalar.qi:122) */
+	ldr r0, [sp, #8]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
+	vadd.i32 q2, q2, q1                         /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
+	ldr r1, [sp, #0]                            /* mac_key = saved_mac_key  (../stream/neon-functions.qi:37) */
+	vst1.8 {d22, d23, d24, d25}, [r1]           /* mem256[mac_key] = last[0] last[1]  (../stream/neon-functions.qi:38) */
+	cmp r2, #32                                 /* =? bytes - {16 * len(rows)}  (../stream/neon-xor.qi:60) */
+	bne .Lpartial_3                             /* goto partial if !=  (../stream/neon-xor.qi:61) */
+	vld1.8 {d0, d1, d2, d3}, [r4]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q9, q9, q0                             /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q10, q2, q1                            /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d18, d19, d20, d21}, [r0]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	.cfi_remember_state
+	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q12, #0                            /* return  (../stream/neon-xor.qi:63) */
+	mov r2, #0                                  /* return  (../stream/neon-xor.qi:63) */
+	mov r3, #0                                  /* return  (../stream/neon-xor.qi:63) */
+	mov r12, #0                                 /* return  (../stream/neon-xor.qi:63) */
+	mov r14, #0                                 /* return  (../stream/neon-xor.qi:63) */
+	str r2, [sp, #20]                           /* return  (../stream/neon-xor.qi:63) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-xor.qi:63) */
+	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-xor.qi:63) */
+	strd r2, r3, [sp, #40]                      /* return  (../stream/neon-xor.qi:63) */
+	strd r2, r3, [sp, #48]                      /* return  (../stream/neon-xor.qi:63) */
+	add sp, sp, #60                             /* return  (../stream/neon-xor.qi:63) */
+	.cfi_def_cfa_offset 36
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:63) */
+	.cfi_restore_state
+.Lpartial_3:
+	tst r2, #16                                 /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_13                               /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d0, d1}, [r4]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:40) */
+	veor q0, q0, q9                             /* text ^= rows[0]  (../stream/neon-xor.qi:41) */
+	vmov q9, q2                                 /* rows[0] = rows[1]  (../stream/neon-xor.qi:42) */
+	vst1.8 {d0, d1}, [r0]!                      /* mem128[target] = text; target += 16  (../stream/neon-xor.qi:43) */
+.Lnext_13:
+	tst r2, #15                                 /* =? bytes & 15  (../stream/neon-xor.qi:67) */
+	beq .Ldone_3                                /* goto done if =  (../stream/neon-xor.qi:68) */
+	tst r2, #8                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_14                               /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d0}, [r4]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:45) */
+	veor d0, d0, d18                            /* text.lo ^= rows[0].lo  (../stream/neon-xor.qi:46) */
+	vmov d18, d19                               /* rows[0].lo = rows[0].hi  (../stream/neon-xor.qi:47) */
+	vst1.8 {d0}, [r0]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-xor.qi:48) */
+.Lnext_14:
+	tst r2, #4                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_15                               /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.32 {d19[0]}, [r4]!                     /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:26) */
+	veor d19, d19, d18                          /* text ^= keystream  (../stream/neon-xor.qi:27) */
+	vshr.u64 d18, d18, #32                      /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:28) */
+	vst1.32 {d19[0]}, [r0]!                     /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
+.Lnext_15:
+	tst r2, #2                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_16                               /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.16 {d19[0]}, [r4]!                     /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:26) */
+	veor d19, d19, d18                          /* text ^= keystream  (../stream/neon-xor.qi:27) */
+	vshr.u64 d18, d18, #16                      /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:28) */
+	vst1.16 {d19[0]}, [r0]!                     /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
+.Lnext_16:
+	tst r2, #1                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_17                               /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d19[0]}, [r4]!                      /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:26) */
+	veor d19, d19, d18                          /* text ^= keystream  (../stream/neon-xor.qi:27) */
+	vshr.u64 d18, d18, #8                       /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:28) */
+	vst1.8 {d19[0]}, [r0]!                      /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
+.Lnext_17:
+.Ldone_3:
+	.cfi_remember_state
+	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q12, #0                            /* return  (../stream/neon-xor.qi:76) */
+	mov r2, #0                                  /* return  (../stream/neon-xor.qi:76) */
+	mov r3, #0                                  /* return  (../stream/neon-xor.qi:76) */
+	mov r12, #0                                 /* return  (../stream/neon-xor.qi:76) */
+	mov r14, #0                                 /* return  (../stream/neon-xor.qi:76) */
+	str r2, [sp, #20]                           /* return  (../stream/neon-xor.qi:76) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-xor.qi:76) */
+	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-xor.qi:76) */
+	strd r2, r3, [sp, #40]                      /* return  (../stream/neon-xor.qi:76) */
+	strd r2, r3, [sp, #48]                      /* return  (../stream/neon-xor.qi:76) */
+	add sp, sp, #60                             /* return  (../stream/neon-xor.qi:76) */
+	.cfi_def_cfa_offset 36
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:76) */
+	.cfi_restore_state
+	.cfi_endproc
+
+	.p2align 4
+.Lqk_salsa_packet_neon_when:
+	.cfi_startproc
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:181) */
+	.cfi_def_cfa_offset 36
+	.cfi_offset r4, -36
+	.cfi_offset r5, -32
+	.cfi_offset r6, -28
+	.cfi_offset r7, -24
+	.cfi_offset r8, -20
+	.cfi_offset r9, -16
+	.cfi_offset r10, -12
+	.cfi_offset r11, -8
+	.cfi_offset r14, -4
+	vpush {d8-d15}                              /* entry  (neon.q:181) */
 	.cfi_def_cfa_offset 100
 	.cfi_offset 264, -100
 	.cfi_offset 265, -92
@@ -2512,57 +2820,57 @@ qk_salsa_packet_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	mov r12, sp                                 /* entry  (neon.q:139) */
+	mov r12, sp                                 /* entry  (neon.q:181) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #256                            /* entry  (neon.q:139) */
-	bic sp, sp, #15                             /* entry  (neon.q:139) */
-	str r12, [sp, #240]                         /* entry  (neon.q:139) */
+	sub sp, sp, #256                            /* entry  (neon.q:181) */
+	bic sp, sp, #15                             /* entry  (neon.q:181) */
+	str r12, [sp, #240]                         /* entry  (neon.q:181) */
 	.cfi_escape 0x0f, 0x07, 0x7d, 0xf0, 0x01, 0x06, 0x23, 0xe4, 0x00
-	ldr r4, [r12, #104]                         /* entry  (neon.q:139) */
-	ldr r12, [r12, #100]                        /* entry  (neon.q:139) */
-	mov r5, #20                                 /* twenty = 20  (../stream/neon-walk.qi:196) */
-	add r2, r2, #32                             /* left = bytes + MAC_KEY_SPAN  (../stream/neon-walk.qi:197) */
+	ldr r4, [r12, #104]                         /* entry  (neon.q:181) */
+	ldr r12, [r12, #100]                        /* entry  (neon.q:181) */
+	mov r5, #20                                 /* twenty = 20  (../stream/neon-functions.qi:48) */
+	add r2, r2, #32                             /* left = bytes + MAC_KEY_SPAN  (../stream/neon-functions.qi:49) */
 	str r1, [sp, #0]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
 	str r0, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
 	str r2, [sp, #8]                            /* saved_left = bytes  (../stream/neon-walk.qi:22) */
-	str r4, [sp, #12]                           /* saved_mac_key = mac_key  (../stream/neon-walk.qi:179) */
-	str r5, [sp, #16]                           /* all_rounds = rounds  (../stream/neon-walk.qi:180) */
-	mov r4, r3                                  /* key_at = key  (../stream/neon-walk.qi:181) */
-	mov r8, r12                                 /* position_at = position  (../stream/neon-walk.qi:182) */
-	bl .Lwalk                                   /* call walk  (../stream/neon-walk.qi:183) */
+	str r4, [sp, #12]                           /* saved_mac_key = mac_key_out  (../stream/neon-functions.qi:15) */
+	str r5, [sp, #16]                           /* all_rounds = rounds  (../stream/neon-functions.qi:16) */
+	mov r4, r3                                  /* key_at = key  (../stream/neon-functions.qi:17) */
+	mov r8, r12                                 /* position_at = position  (../stream/neon-functions.qi:18) */
+	bl .Lwalk                                   /* call walk  (../stream/neon-functions.qi:65) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (../stream/neon-walk.qi:184) */
-	vmov.i32 q1, #0                             /* return  (../stream/neon-walk.qi:184) */
-	vmov.i32 q2, #0                             /* return  (../stream/neon-walk.qi:184) */
-	vmov.i32 q3, #0                             /* return  (../stream/neon-walk.qi:184) */
-	vmov.i32 q8, #0                             /* return  (../stream/neon-walk.qi:184) */
-	vmov.i32 q9, #0                             /* return  (../stream/neon-walk.qi:184) */
-	vmov.i32 q10, #0                            /* return  (../stream/neon-walk.qi:184) */
-	vmov.i32 q11, #0                            /* return  (../stream/neon-walk.qi:184) */
-	vmov.i32 q12, #0                            /* return  (../stream/neon-walk.qi:184) */
-	vmov.i32 q13, #0                            /* return  (../stream/neon-walk.qi:184) */
-	vmov.i32 q14, #0                            /* return  (../stream/neon-walk.qi:184) */
-	vmov.i32 q15, #0                            /* return  (../stream/neon-walk.qi:184) */
-	mov r0, #0                                  /* return  (../stream/neon-walk.qi:184) */
-	mov r1, #0                                  /* return  (../stream/neon-walk.qi:184) */
-	mov r2, #0                                  /* return  (../stream/neon-walk.qi:184) */
-	mov r3, #0                                  /* return  (../stream/neon-walk.qi:184) */
-	mov r12, #0                                 /* return  (../stream/neon-walk.qi:184) */
-	add r12, sp, #64                            /* return  (../stream/neon-walk.qi:184) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (../stream/neon-walk.qi:184) */
-	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-walk.qi:184) */
-	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-walk.qi:184) */
-	strd r2, r3, [sp, #40]                      /* return  (../stream/neon-walk.qi:184) */
-	strd r2, r3, [sp, #48]                      /* return  (../stream/neon-walk.qi:184) */
-	str r2, [sp, #56]                           /* return  (../stream/neon-walk.qi:184) */
-	ldr sp, [sp, #240]                          /* return  (../stream/neon-walk.qi:184) */
+	vmov.i32 q0, #0                             /* return  (../stream/neon-functions.qi:66) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-functions.qi:66) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-functions.qi:66) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-functions.qi:66) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-functions.qi:66) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-functions.qi:66) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-functions.qi:66) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-functions.qi:66) */
+	vmov.i32 q12, #0                            /* return  (../stream/neon-functions.qi:66) */
+	vmov.i32 q13, #0                            /* return  (../stream/neon-functions.qi:66) */
+	vmov.i32 q14, #0                            /* return  (../stream/neon-functions.qi:66) */
+	vmov.i32 q15, #0                            /* return  (../stream/neon-functions.qi:66) */
+	mov r0, #0                                  /* return  (../stream/neon-functions.qi:66) */
+	mov r1, #0                                  /* return  (../stream/neon-functions.qi:66) */
+	mov r2, #0                                  /* return  (../stream/neon-functions.qi:66) */
+	mov r3, #0                                  /* return  (../stream/neon-functions.qi:66) */
+	mov r12, #0                                 /* return  (../stream/neon-functions.qi:66) */
+	add r12, sp, #64                            /* return  (../stream/neon-functions.qi:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:66) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-functions.qi:66) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (../stream/neon-functions.qi:66) */
+	str r2, [sp, #16]                           /* return  (../stream/neon-functions.qi:66) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-functions.qi:66) */
+	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-functions.qi:66) */
+	strd r2, r3, [sp, #40]                      /* return  (../stream/neon-functions.qi:66) */
+	strd r2, r3, [sp, #48]                      /* return  (../stream/neon-functions.qi:66) */
+	ldr sp, [sp, #240]                          /* return  (../stream/neon-functions.qi:66) */
 	.cfi_def_cfa sp, 100
-	vpop {d8-d15}                               /* return  (../stream/neon-walk.qi:184) */
+	vpop {d8-d15}                               /* return  (../stream/neon-functions.qi:66) */
 	.cfi_def_cfa_offset 36
 	.cfi_restore 264
 	.cfi_restore 265
@@ -2572,17 +2880,14 @@ qk_salsa_packet_neon:
 	.cfi_restore 269
 	.cfi_restore 270
 	.cfi_restore 271
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-walk.qi:184) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-functions.qi:66) */
 	.cfi_restore_state
 	.cfi_endproc
-	.size qk_salsa_packet_neon, . - qk_salsa_packet_neon
 
 	.p2align 4
-	.globl qk_salsa_subkey_neon
-	.type qk_salsa_subkey_neon, %function
-qk_salsa_subkey_neon:
+.Lqk_salsa_packet_neon_when_2:
 	.cfi_startproc
-	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:150) */
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:183) */
 	.cfi_def_cfa_offset 36
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
@@ -2593,10 +2898,504 @@ qk_salsa_subkey_neon:
 	.cfi_offset r10, -12
 	.cfi_offset r11, -8
 	.cfi_offset r14, -4
-	sub sp, sp, #44                             /* entry  (neon.q:150) */
+	mov r12, sp                                 /* entry  (neon.q:183) */
+	.cfi_def_cfa_register r12
+	sub sp, sp, #112                            /* entry  (neon.q:183) */
+	bic sp, sp, #15                             /* entry  (neon.q:183) */
+	str r12, [sp, #96]                          /* entry  (neon.q:183) */
+	.cfi_escape 0x0f, 0x06, 0x7d, 0xe0, 0x00, 0x06, 0x23, 0x24
+	ldr r4, [r12, #40]                          /* entry  (neon.q:183) */
+	ldr r12, [r12, #36]                         /* entry  (neon.q:183) */
+	mov r5, #20                                 /* twenty = 20  (../stream/neon-functions.qi:48) */
+	add r2, r2, #32                             /* left = bytes + MAC_KEY_SPAN  (../stream/neon-functions.qi:49) */
+	str r1, [sp, #0]                            /* saved_source = from  (../stream/neon-walk.qi:20) */
+	str r0, [sp, #4]                            /* saved_target = to  (../stream/neon-walk.qi:21) */
+	str r2, [sp, #8]                            /* saved_left = bytes  (../stream/neon-walk.qi:22) */
+	str r4, [sp, #12]                           /* saved_mac_key = mac_key_out  (../stream/neon-functions.qi:15) */
+	str r5, [sp, #16]                           /* all_rounds = rounds  (../stream/neon-functions.qi:16) */
+	mov r0, r3                                  /* key_at = key  (../stream/neon-functions.qi:17) */
+	mov r1, r12                                 /* position_at = position  (../stream/neon-functions.qi:18) */
+	movw r2, #:lower16:(.Lsigma_reversed - (. + 16)) /* p = &sigma_reversed  (neon.q:95) */
+	movt r2, #:upper16:(.Lsigma_reversed - (. + 12)) /* p = &sigma_reversed  (neon.q:95) */
+	add r2, pc, r2                              /* p = &sigma_reversed  (neon.q:95) */
+	add r3, r1, #8                              /* nonce = position + 8  (neon.q:96) */
+	vld1.8 {d0, d1, d2, d3}, [r0]               /* k[0] k[1] = mem256[key]  (neon.q:97) */
+	vld1.8 {d4, d5}, [r2:128]                   /* constant aligned= mem128[p]  (neon.q:98) */
+	vext.32 q3, q2, q0, #3                      /* input[0] = constant[3]k[0][0,1,2]  (neon.q:99) */
+	vext.32 d0, d1, d5, #1                      /* input[1].lo = k[0].hi[1]constant.hi[0]  (neon.q:100) */
+	vld1.8 {d1}, [r3]                           /* input[1].hi = mem64[nonce]  (neon.q:101) */
+	vld1.8 {d16}, [r1]                          /* input[2].lo = mem64[position]  (neon.q:102) */
+	vext.32 d17, d4, d2, #1                     /* input[2].hi = constant.lo[1]k[1].lo[0]  (neon.q:103) */
+	vext.32 q1, q1, q2, #1                      /* input[3] = k[1][1,2,3]constant[0]  (neon.q:104) */
+	vmov d4, d7                                 /* c.lo = input[0].hi  (neon.q:115) */
+	vmov d5, d16                                /* c.hi = input[2].lo  (neon.q:116) */
+	ldr r2, [r0, #28]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vext.32 d19, d3, d2, #1                     /* b.hi = input[3].hi[1]input[3].lo[0]  (neon.q:114) */
+	ldr r3, [r1, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r12, [r0, #12]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vext.32 d20, d1, d0, #1                     /* d.lo = input[1].hi[1]input[1].lo[0]  (neon.q:117) */
+	ldr r4, [sp, #16]                           /* rounds = all_rounds  (../stream/neon-batch.qi:87) */
+	adds r3, r3, #1                             /* carry? low += width  (../stream/neon-batch.qi:73) */
+	ldr r5, [r1, #12]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r6, #0x646e                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r6, #0x3320                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r7, [r1, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	str r4, [sp, #16]                           /* rounds_left = rounds  (../stream/neon-batch.qi:88) */
+	vmov d22, d6                                /* a.lo = input[0].lo  (neon.q:111) */
+	str r5, [sp, #60]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	adc r7, r7, #0                              /* high += carry  (../stream/neon-batch.qi:74) */
+	vmov d23, d17                               /* a.hi = input[2].hi  (neon.q:112) */
+	ldr r4, [r0, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vext.32 d18, d0, d1, #1                     /* b.lo = input[1].lo[1]input[1].hi[0]  (neon.q:113) */
+	ldr r5, [r0, #16]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	ldr r8, [r0, #0]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r9, #0x2d32                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r9, #0x7962                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	ldr r1, [r1, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vtrn.32 q11, q9                             /* 4x transpose a b  (neon.q:123) */
+	vext.32 d21, d2, d3, #1                     /* d.hi = input[3].lo[1]input[3].hi[0]  (neon.q:118) */
+	ldr r10, [r0, #24]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vtrn.32 q2, q10                             /* 4x transpose row[block][2] row[block][1]  (neon.q:129) */
+	ldr r11, [r0, #20]                          /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	vext.32 q9, q9, q9, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	ldr r0, [r0, #4]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
+	movw r14, #0x7865                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r14, #0x6170                           /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	str r1, [sp, #56]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r4, [sp, #44]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	movw r1, #0x6574                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	movt r1, #0x6b20                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
+	str r0, [sp, #40]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	b .Lpacket_rounds                           /* goto after_seam  (../stream/neon-batch.qi:102) */
+	.p2align 3
+.Lagain_7:
+	veor q11, q11, q9                           /* at(start + 8, word ^= sum)  (neon.q:75) */
+	vext.32 q9, q12, q12, #3                    /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+.Lpacket_rounds:
+	add r0, r14, r11                            /* sum = y + z  (neon.q:42) */
+	vadd.i32 q12, q11, q9                       /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r4, r6, r8                              /* sum = y + z  (neon.q:42) */
+	eor r12, r12, r0, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q13, q12, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r7, r7, r4, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r0, r12, r14                            /* sum = y + z  (neon.q:42) */
+	vext.32 q10, q10, q10, #1                   /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	add r4, r7, r6                              /* sum = y + z  (neon.q:42) */
+	vshr.u32 q12, q12, #25                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r3, r3, r0, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r10, r10, r4, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q10, q10, q13                          /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r0, r3, r12                             /* sum = y + z  (neon.q:42) */
+	add r4, r10, r7                             /* sum = y + z  (neon.q:42) */
+	veor q10, q10, q12                          /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r11, r11, r0, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r8, r8, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q12, q10, q11                      /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r0, r11, r3                             /* sum = y + z  (neon.q:42) */
+	add r4, r8, r10                             /* sum = y + z  (neon.q:42) */
+	vshl.i32 q13, q12, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r14, r14, r0, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vswp d4, d5                                 /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
+	eor r6, r6, r4, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	str r7, [sp, #68]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshr.u32 q12, q12, #23                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	str r3, [sp, #64]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r11, [sp, #80]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	veor q2, q2, q13                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	str r10, [sp, #84]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ldr r0, [sp, #56]                           /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q2, q2, q12                            /* at(start + 8, word ^= sum)  (neon.q:75) */
+	ldr r4, [sp, #44]                           /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	ldr r3, [sp, #40]                           /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vadd.i32 q12, q2, q10                       /* at(start, 4x sum = y + z)  (neon.q:67) */
+	ldr r7, [sp, #60]                           /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vshl.i32 q13, q12, #13                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r10, r9, r0                             /* sum = y + z  (neon.q:42) */
+	add r11, r1, r5                             /* sum = y + z  (neon.q:42) */
+	vshr.u32 q12, q12, #19                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r2, r2, r10, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r4, r4, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q9, q9, q13                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r10, r2, r9                             /* sum = y + z  (neon.q:42) */
+	add r11, r4, r1                             /* sum = y + z  (neon.q:42) */
+	veor q9, q9, q12                            /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r3, r3, r10, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r7, r7, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q12, q9, q2                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r10, r3, r2                             /* sum = y + z  (neon.q:42) */
+	add r11, r7, r4                             /* sum = y + z  (neon.q:42) */
+	vshl.i32 q13, q12, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r0, r0, r10, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshr.u32 q12, q12, #14                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r5, r5, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r10, r0, r3                             /* sum = y + z  (neon.q:42) */
+	veor q11, q11, q13                          /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r11, r5, r7                             /* sum = y + z  (neon.q:42) */
+	eor r9, r9, r10, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q11, q11, q12                          /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r1, r1, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r10, r14, r4                            /* sum = y + z  (neon.q:42) */
+	vext.32 q10, q10, q10, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	add r11, r6, r12                            /* sum = y + z  (neon.q:42) */
+	eor r8, r8, r10, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q12, q11, q10                      /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r0, r0, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q13, q12, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r10, r8, r14                            /* sum = y + z  (neon.q:42) */
+	add r11, r0, r6                             /* sum = y + z  (neon.q:42) */
+	vext.32 q9, q9, q9, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	eor r3, r3, r10, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r7, r7, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshr.u32 q12, q12, #25                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	add r10, r3, r8                             /* sum = y + z  (neon.q:42) */
+	add r11, r7, r0                             /* sum = y + z  (neon.q:42) */
+	veor q9, q9, q13                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r4, r4, r10, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r12, r12, r11, ror #19                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q9, q9, q12                            /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r10, r4, r3                             /* sum = y + z  (neon.q:42) */
+	vadd.i32 q12, q9, q11                       /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r11, r12, r7                            /* sum = y + z  (neon.q:42) */
+	eor r14, r14, r10, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q13, q12, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r6, r6, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	str r0, [sp, #56]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vswp d4, d5                                 /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
+	str r4, [sp, #44]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r3, [sp, #40]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshr.u32 q12, q12, #23                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	str r7, [sp, #60]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ldr r7, [sp, #68]                           /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q2, q2, q13                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	ldr r3, [sp, #64]                           /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q2, q2, q12                            /* at(start + 8, word ^= sum)  (neon.q:75) */
+	ldr r11, [sp, #80]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	ldr r10, [sp, #84]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vadd.i32 q12, q2, q9                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r0, r9, r7                              /* sum = y + z  (neon.q:42) */
+	add r4, r1, r2                              /* sum = y + z  (neon.q:42) */
+	vshl.i32 q13, q12, #13                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r5, r5, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r11, r11, r4, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshr.u32 q12, q12, #19                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	add r0, r5, r9                              /* sum = y + z  (neon.q:42) */
+	add r4, r11, r1                             /* sum = y + z  (neon.q:42) */
+	veor q10, q10, q13                          /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r3, r3, r0, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r10, r10, r4, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q10, q10, q12                          /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r0, r3, r5                              /* sum = y + z  (neon.q:42) */
+	vadd.i32 q12, q10, q2                       /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r4, r10, r11                            /* sum = y + z  (neon.q:42) */
+	eor r7, r7, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q13, q12, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r2, r2, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r0, r7, r3                              /* sum = y + z  (neon.q:42) */
+	vshr.u32 q12, q12, #14                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	add r4, r2, r10                             /* sum = y + z  (neon.q:42) */
+	eor r9, r9, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q11, q11, q13                          /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r1, r1, r4, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r0, r14, r11                            /* sum = y + z  (neon.q:42) */
+	veor q11, q11, q12                          /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r4, r6, r8                              /* sum = y + z  (neon.q:42) */
+	vext.32 q9, q9, q9, #3                      /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	eor r12, r12, r0, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r7, r7, r4, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q12, q11, q9                       /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r0, r12, r14                            /* sum = y + z  (neon.q:42) */
+	add r4, r7, r6                              /* sum = y + z  (neon.q:42) */
+	vshl.i32 q13, q12, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r3, r3, r0, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r10, r10, r4, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vext.32 q10, q10, q10, #1                   /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	add r0, r3, r12                             /* sum = y + z  (neon.q:42) */
+	add r4, r10, r7                             /* sum = y + z  (neon.q:42) */
+	vshr.u32 q12, q12, #25                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r11, r11, r0, ror #19                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q10, q10, q13                          /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r8, r8, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r0, r11, r3                             /* sum = y + z  (neon.q:42) */
+	veor q10, q10, q12                          /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r4, r8, r10                             /* sum = y + z  (neon.q:42) */
+	eor r14, r14, r0, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q12, q10, q11                      /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r6, r6, r4, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	str r7, [sp, #68]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshl.i32 q13, q12, #9                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	str r3, [sp, #64]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r11, [sp, #80]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vswp d4, d5                                 /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
+	str r10, [sp, #84]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ldr r0, [sp, #56]                           /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vshr.u32 q12, q12, #23                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	ldr r4, [sp, #44]                           /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q2, q2, q13                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	ldr r3, [sp, #40]                           /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	ldr r7, [sp, #60]                           /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q2, q2, q12                            /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r10, r9, r0                             /* sum = y + z  (neon.q:42) */
+	add r11, r1, r5                             /* sum = y + z  (neon.q:42) */
+	vadd.i32 q12, q2, q10                       /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r2, r2, r10, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r4, r4, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q13, q12, #13                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r10, r2, r9                             /* sum = y + z  (neon.q:42) */
+	add r11, r4, r1                             /* sum = y + z  (neon.q:42) */
+	vshr.u32 q12, q12, #19                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r3, r3, r10, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q9, q9, q13                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r7, r7, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r10, r3, r2                             /* sum = y + z  (neon.q:42) */
+	veor q9, q9, q12                            /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r11, r7, r4                             /* sum = y + z  (neon.q:42) */
+	eor r0, r0, r10, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vadd.i32 q12, q9, q2                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r5, r5, r11, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r10, r0, r3                             /* sum = y + z  (neon.q:42) */
+	vshl.i32 q13, q12, #18                      /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r11, r5, r7                             /* sum = y + z  (neon.q:42) */
+	eor r9, r9, r10, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshr.u32 q12, q12, #14                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r1, r1, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q11, q11, q13                          /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r10, r14, r4                            /* sum = y + z  (neon.q:42) */
+	add r11, r6, r12                            /* sum = y + z  (neon.q:42) */
+	veor q11, q11, q12                          /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r8, r8, r10, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r0, r0, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vext.32 q10, q10, q10, #3                   /* beside(0, d = d[3,0,1,2])  (neon.q:81) */
+	add r10, r8, r14                            /* sum = y + z  (neon.q:42) */
+	add r11, r0, r6                             /* sum = y + z  (neon.q:42) */
+	vadd.i32 q12, q11, q10                      /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r3, r3, r10, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r7, r7, r11, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q13, q12, #7                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	add r10, r3, r8                             /* sum = y + z  (neon.q:42) */
+	vext.32 q9, q9, q9, #1                      /* beside(6, b = b[1,2,3,0])  (neon.q:82) */
+	add r11, r7, r0                             /* sum = y + z  (neon.q:42) */
+	eor r4, r4, r10, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshr.u32 q12, q12, #25                      /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	eor r12, r12, r11, ror #19                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r10, r4, r3                             /* sum = y + z  (neon.q:42) */
+	veor q9, q9, q13                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	add r11, r12, r7                            /* sum = y + z  (neon.q:42) */
+	eor r14, r14, r10, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q12, q9, q12                           /* at(start + 8, word ^= sum)  (neon.q:75) */
+	eor r6, r6, r11, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	str r0, [sp, #56]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vadd.i32 q9, q12, q11                       /* at(start, 4x sum = y + z)  (neon.q:67) */
+	ldr r0, [sp, #16]                           /* count = rounds_left  (../stream/neon-scalar.qi:72) */
+	str r4, [sp, #44]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vshl.i32 q13, q9, #9                        /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	str r3, [sp, #40]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vswp d4, d5                                 /* beside(18, c = c[2,3,0,1])  (neon.q:83) */
+	str r7, [sp, #60]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ldr r7, [sp, #68]                           /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	vshr.u32 q9, q9, #23                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	ldr r3, [sp, #64]                           /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	ldr r11, [sp, #80]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	veor q2, q2, q13                            /* at(start + 6, word ^= part)  (neon.q:74) */
+	subs r0, r0, #4                             /* =? count -= 4  (../stream/neon-scalar.qi:81) */
+	str r0, [sp, #16]                           /* rounds_left = count  (../stream/neon-scalar.qi:82) */
+	veor q2, q2, q9                             /* at(start + 8, word ^= sum)  (neon.q:75) */
+	ldr r10, [sp, #84]                          /* x[i] = mem32[&scalar_block + {4 * i}]  (../stream/neon-scalar.qi:28) */
+	add r0, r9, r7                              /* sum = y + z  (neon.q:42) */
+	vadd.i32 q9, q2, q12                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	add r4, r1, r2                              /* sum = y + z  (neon.q:42) */
+	vshl.i32 q13, q9, #13                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r5, r5, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r11, r11, r4, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshr.u32 q9, q9, #19                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	add r0, r5, r9                              /* sum = y + z  (neon.q:42) */
+	add r4, r11, r1                             /* sum = y + z  (neon.q:42) */
+	veor q10, q10, q13                          /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r3, r3, r0, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r10, r10, r4, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q10, q10, q9                           /* at(start + 8, word ^= sum)  (neon.q:75) */
+	add r0, r3, r5                              /* sum = y + z  (neon.q:42) */
+	add r4, r10, r11                            /* sum = y + z  (neon.q:42) */
+	vadd.i32 q9, q10, q2                        /* at(start, 4x sum = y + z)  (neon.q:67) */
+	eor r7, r7, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	vshl.i32 q13, q9, #18                       /* at(start + 3, 4x part = sum << rotation)  (neon.q:68) */
+	eor r2, r2, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r0, r7, r3                              /* sum = y + z  (neon.q:42) */
+	vshr.u32 q9, q9, #14                        /* at(start + 5, 4x sum unsigned>>= {32 - rotation})  (neon.q:73) */
+	add r4, r2, r10                             /* sum = y + z  (neon.q:42) */
+	eor r9, r9, r0, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	veor q11, q11, q13                          /* at(start + 6, word ^= part)  (neon.q:74) */
+	eor r1, r1, r4, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	bne .Lagain_7                               /* goto again if !=  (../stream/neon-batch.qi:112) */
+	str r1, [sp, #92]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	ldr r4, [sp, #12]                           /* mac_key = saved_mac_key  (../stream/neon-walk.qi:52) */
+	veor q11, q11, q9                           /* at(start + 8, word ^= sum)  (neon.q:75) */
+	str r2, [sp, #88]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r8, [sp, #36]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r9, [sp, #72]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r3, [sp, #64]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vtrn.32 q2, q10                             /* 4x transpose c d  (neon.q:141) */
+	vtrn.32 q11, q12                            /* 4x transpose a b  (neon.q:140) */
+	str r5, [sp, #76]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r7, [sp, #68]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 d18, d20, d24, #1                   /* second.lo = d.lo[1]b.lo[0]  (neon.q:142) */
+	str r14, [sp, #32]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 d27, d21, d25, #1                   /* b.hi = d.hi[1]b.hi[0]  (neon.q:145) */
+	ldr r0, [sp, #4]                            /* target = saved_target  (../stream/neon-walk.qi:27) */
+	str r12, [sp, #48]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vext.32 d26, d25, d21, #1                   /* b.lo = b.hi[1]d.hi[0]  (neon.q:144) */
+	ldr r1, [sp, #0]                            /* source = saved_source  (../stream/neon-walk.qi:26) */
+	vext.32 d19, d24, d20, #1                   /* second.hi = b.lo[1]d.lo[0]  (neon.q:143) */
+	vswp d23, d4                                /* a.hi >=< c.lo  (neon.q:146) */
+	ldr r2, [sp, #8]                            /* left = saved_left  (../stream/neon-walk.qi:28) */
+	vswp d4, d5                                 /* c.lo >=< c.hi  (neon.q:147) */
+	str r11, [sp, #80]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	vmov q10, q9                                /* d = second  (neon.q:148) */
+	str r10, [sp, #84]                          /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	str r6, [sp, #52]                           /* mem32[&scalar_block + {4 * i}] = x[i]  (../stream/neon-scalar.qi:20) */
+	add r3, sp, #32                             /* p = &scalar_block  (../stream/neon-batch.qi:166) */
+	vadd.i32 q11, q11, q3                       /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:145) */
+	vadd.i32 q12, q10, q0                       /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
+	vmov.i64 d18, #0xffffffffffffffff           /* 1x minus_one = 0xffffffffffffffff  (../stream/neon-batch.qi:139) */
+	vld1.8 {d28, d29, d30, d31}, [r3:128]!      /* rows[0] rows[1] aligned= mem256[p]; p += 32  (../stream/neon-batch.qi:167) */
+	vst1.8 {d22, d23, d24, d25}, [r4]           /* mem256[mac_key] = rows[0] rows[1]  (../stream/neon-walk.qi:63) */
+	vadd.i32 q2, q2, q8                         /* 4x row[block][first] += input[first]  (../stream/neon-batch.qi:145) */
+	vadd.i32 q13, q13, q1                       /* 4x row[block][first + 1] += input[first + 1]  (../stream/neon-batch.qi:146) */
+	vld1.8 {d20, d21, d22, d23}, [r1]!          /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q13, q13, q11                          /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	veor q12, q2, q10                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vld1.8 {d20, d21, d22, d23}, [r3:128]       /* rows[2] rows[3] aligned= mem256[p]  (../stream/neon-batch.qi:168) */
+	vsub.i64 d16, d16, d18                      /* 1x input[COUNTER_ROW].lo -= minus_one  (../stream/neon-batch.qi:148) */
+	vadd.i32 q14, q14, q3                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
+	vadd.i32 q11, q11, q1                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
+	sub r2, r2, #64                             /* left -= {64 * width}  (../stream/neon-walk.qi:71) */
+	vst1.8 {d24, d25, d26, d27}, [r0]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vadd.i32 q10, q10, q8                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
+	vadd.i32 q15, q15, q0                       /* 4x rows[r] += input[r]  (../stream/neon-batch.qi:156) */
+	cmp r2, #64                                 /* =? bytes - {16 * len(rows)}  (../stream/neon-xor.qi:60) */
+	bne .Lpartial_4                             /* goto partial if !=  (../stream/neon-xor.qi:61) */
+	vld1.8 {d0, d1, d2, d3}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q14, q14, q0                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q15, q15, q1                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vld1.8 {d0, d1, d2, d3}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q10, q10, q0                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	vst1.8 {d28, d29, d30, d31}, [r0]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	veor q11, q11, q1                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d20, d21, d22, d23}, [r0]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	.cfi_remember_state
+	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q12, #0                            /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q13, #0                            /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q14, #0                            /* return  (../stream/neon-xor.qi:63) */
+	vmov.i32 q15, #0                            /* return  (../stream/neon-xor.qi:63) */
+	mov r12, #0                                 /* return  (../stream/neon-xor.qi:63) */
+	mov r14, #0                                 /* return  (../stream/neon-xor.qi:63) */
+	add r12, sp, #32                            /* return  (../stream/neon-xor.qi:63) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:63) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:63) */
+	ldr sp, [sp, #96]                           /* return  (../stream/neon-xor.qi:63) */
+	.cfi_def_cfa sp, 36
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:63) */
+	.cfi_restore_state
+.Lpartial_4:
+	tst r2, #32                                 /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_18                               /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d0, d1, d2, d3}, [r1]!              /* text[0] text[1] = mem256[source]; source += 32  (../stream/neon-xor.qi:11) */
+	veor q14, q14, q0                           /* rows[i] ^= text[0]  (../stream/neon-xor.qi:12) */
+	veor q15, q15, q1                           /* rows[i + 1] ^= text[1]  (../stream/neon-xor.qi:18) */
+	vst1.8 {d28, d29, d30, d31}, [r0]!          /* mem256[target] = rows[i - 2] rows[i - 1]; target += 32  (../stream/neon-xor.qi:15) */
+	vmov q14, q10                               /* rows[0] = rows[2]  (../stream/neon-xor.qi:37) */
+	vmov q15, q11                               /* rows[1] = rows[3]  (../stream/neon-xor.qi:38) */
+.Lnext_18:
+	tst r2, #16                                 /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_19                               /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d0, d1}, [r1]!                      /* text = mem128[source]; source += 16  (../stream/neon-xor.qi:40) */
+	veor q0, q0, q14                            /* text ^= rows[0]  (../stream/neon-xor.qi:41) */
+	vmov q14, q15                               /* rows[0] = rows[1]  (../stream/neon-xor.qi:42) */
+	vst1.8 {d0, d1}, [r0]!                      /* mem128[target] = text; target += 16  (../stream/neon-xor.qi:43) */
+.Lnext_19:
+	tst r2, #15                                 /* =? bytes & 15  (../stream/neon-xor.qi:67) */
+	beq .Ldone_4                                /* goto done if =  (../stream/neon-xor.qi:68) */
+	tst r2, #8                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_20                               /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d0}, [r1]!                          /* text.lo = mem64[source]; source += 8  (../stream/neon-xor.qi:45) */
+	veor d0, d0, d28                            /* text.lo ^= rows[0].lo  (../stream/neon-xor.qi:46) */
+	vmov d28, d29                               /* rows[0].lo = rows[0].hi  (../stream/neon-xor.qi:47) */
+	vst1.8 {d0}, [r0]!                          /* mem64[target] = text.lo; target += 8  (../stream/neon-xor.qi:48) */
+.Lnext_20:
+	tst r2, #4                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_21                               /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.32 {d29[0]}, [r1]!                     /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:26) */
+	veor d29, d29, d28                          /* text ^= keystream  (../stream/neon-xor.qi:27) */
+	vshr.u64 d28, d28, #32                      /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:28) */
+	vst1.32 {d29[0]}, [r0]!                     /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
+.Lnext_21:
+	tst r2, #2                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_22                               /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.16 {d29[0]}, [r1]!                     /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:26) */
+	veor d29, d29, d28                          /* text ^= keystream  (../stream/neon-xor.qi:27) */
+	vshr.u64 d28, d28, #16                      /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:28) */
+	vst1.16 {d29[0]}, [r0]!                     /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
+.Lnext_22:
+	tst r2, #1                                  /* =? bytes & size  (../stream/neon-xor.qi:70) */
+	beq .Lnext_23                               /* goto next if =  (../stream/neon-xor.qi:71) */
+	vld1.8 {d29[0]}, [r1]!                      /* text[0] = memory[source]; source += size  (../stream/neon-xor.qi:26) */
+	veor d29, d29, d28                          /* text ^= keystream  (../stream/neon-xor.qi:27) */
+	vshr.u64 d28, d28, #8                       /* 1x keystream unsigned>>= {8 * size}  (../stream/neon-xor.qi:28) */
+	vst1.8 {d29[0]}, [r0]!                      /* memory[target] = text[0]; target += size  (../stream/neon-xor.qi:29) */
+.Lnext_23:
+.Ldone_4:
+	.cfi_remember_state
+	vmov.i32 q0, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q1, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q2, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q3, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q8, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q9, #0                             /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q10, #0                            /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q11, #0                            /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q12, #0                            /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q13, #0                            /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q14, #0                            /* return  (../stream/neon-xor.qi:76) */
+	vmov.i32 q15, #0                            /* return  (../stream/neon-xor.qi:76) */
+	mov r12, #0                                 /* return  (../stream/neon-xor.qi:76) */
+	mov r14, #0                                 /* return  (../stream/neon-xor.qi:76) */
+	add r12, sp, #32                            /* return  (../stream/neon-xor.qi:76) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:76) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (../stream/neon-xor.qi:76) */
+	ldr sp, [sp, #96]                           /* return  (../stream/neon-xor.qi:76) */
+	.cfi_def_cfa sp, 36
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-xor.qi:76) */
+	.cfi_restore_state
+	.cfi_endproc
+	.size qk_salsa_packet_neon, . - qk_salsa_packet_neon
+
+	.p2align 4
+	.globl qk_salsa_subkey_neon
+	.type qk_salsa_subkey_neon, %function
+qk_salsa_subkey_neon:
+	.cfi_startproc
+	push {r4, r5, r6, r7, r8, r9, r10, r11, lr} /* entry  (neon.q:188) */
+	.cfi_def_cfa_offset 36
+	.cfi_offset r4, -36
+	.cfi_offset r5, -32
+	.cfi_offset r6, -28
+	.cfi_offset r7, -24
+	.cfi_offset r8, -20
+	.cfi_offset r9, -16
+	.cfi_offset r10, -12
+	.cfi_offset r11, -8
+	.cfi_offset r14, -4
+	sub sp, sp, #44                             /* entry  (neon.q:188) */
 	.cfi_def_cfa_offset 80
-	mov r10, #20                                /* twenty = 20  (../stream/neon-walk.qi:205) */
-	str r0, [sp, #0]                            /* saved_target = out  (../stream/neon-walk.qi:206) */
+	mov r10, #20                                /* twenty = 20  (../stream/neon-functions.qi:73) */
+	str r0, [sp, #0]                            /* saved_target = out  (../stream/neon-functions.qi:74) */
 	ldr r0, [r2, #8]                            /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	movw r7, #0x7865                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
 	movt r7, #0x6170                            /* x[i] = constant  (../stream/neon-scalar.qi:45) */
@@ -2623,197 +3422,197 @@ qk_salsa_subkey_neon:
 	ldr r2, [r2, #20]                           /* x[i] = mem32[p + {4 * n}]  (../stream/neon-scalar.qi:36) */
 	str r10, [sp, #20]                          /* rounds_left = rounds  (../stream/neon-scalar.qi:130) */
 	.p2align 3
-.Lagain_6:
-	add r10, r1, r14                            /* sum = y + z  (neon.q:18) */
-	add r11, r7, r2                             /* sum = y + z  (neon.q:18) */
-	eor r5, r5, r10, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r10, r5, r1                             /* sum = y + z  (neon.q:18) */
-	eor r8, r8, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r8, r7                             /* sum = y + z  (neon.q:18) */
+.Lagain_8:
+	add r10, r1, r14                            /* sum = y + z  (neon.q:42) */
+	add r11, r7, r2                             /* sum = y + z  (neon.q:42) */
+	eor r5, r5, r10, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r10, r5, r1                             /* sum = y + z  (neon.q:42) */
+	eor r8, r8, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r11, r8, r7                             /* sum = y + z  (neon.q:42) */
 	str r5, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r10, r4, r10, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r10, r4, r10, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
 	ldr r4, [sp, #8]                            /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r11, r0, r11, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r5, r10, r5                             /* sum = y + z  (neon.q:18) */
+	eor r11, r0, r11, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r5, r10, r5                             /* sum = y + z  (neon.q:42) */
 	str r11, [sp, #8]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r0, r11, r8                             /* sum = y + z  (neon.q:18) */
-	eor r5, r14, r5, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r14, r6, r4                             /* sum = y + z  (neon.q:18) */
-	eor r2, r2, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r0, r11, r8                             /* sum = y + z  (neon.q:42) */
+	eor r5, r14, r5, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r14, r6, r4                             /* sum = y + z  (neon.q:42) */
+	eor r2, r2, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
 	str r2, [sp, #28]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
 	ldr r0, [sp, #4]                            /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r11, r2, r11                            /* sum = y + z  (neon.q:18) */
-	eor r2, r9, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r14, r12, r3                            /* sum = y + z  (neon.q:18) */
-	add r9, r2, r6                              /* sum = y + z  (neon.q:18) */
-	eor r11, r7, r11, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r11, r2, r11                            /* sum = y + z  (neon.q:42) */
+	eor r2, r9, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r14, r12, r3                            /* sum = y + z  (neon.q:42) */
+	add r9, r2, r6                              /* sum = y + z  (neon.q:42) */
+	eor r11, r7, r11, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
 	ldr r7, [sp, #12]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r0, r0, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r0, r0, r14, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
 	str r10, [sp, #4]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r10, r5, r10                            /* sum = y + z  (neon.q:18) */
-	eor r14, r7, r9, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r9, r11, r0                             /* sum = y + z  (neon.q:18) */
-	eor r1, r1, r10, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r7, r14, r2                             /* sum = y + z  (neon.q:18) */
-	add r10, r1, r8                             /* sum = y + z  (neon.q:18) */
-	eor r5, r5, r9, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r7, r4, r7, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r4, r7, r10, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r9, r5, r11                             /* sum = y + z  (neon.q:18) */
-	add r10, r7, r14                            /* sum = y + z  (neon.q:18) */
+	add r10, r5, r10                            /* sum = y + z  (neon.q:42) */
+	eor r14, r7, r9, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r9, r11, r0                             /* sum = y + z  (neon.q:42) */
+	eor r1, r1, r10, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r7, r14, r2                             /* sum = y + z  (neon.q:42) */
+	add r10, r1, r8                             /* sum = y + z  (neon.q:42) */
+	eor r5, r5, r9, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r7, r4, r7, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r4, r7, r10, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r9, r5, r11                             /* sum = y + z  (neon.q:42) */
+	add r10, r7, r14                            /* sum = y + z  (neon.q:42) */
 	str r4, [sp, #12]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r7, r14, r9, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r7, r14, r9, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
 	str r7, [sp, #32]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r14, r0, r12                            /* sum = y + z  (neon.q:18) */
+	add r14, r0, r12                            /* sum = y + z  (neon.q:42) */
 	ldr r9, [sp, #16]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r10, r6, r10, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r6, r7, r5                              /* sum = y + z  (neon.q:18) */
-	eor r14, r9, r14, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r9, r4, r1                              /* sum = y + z  (neon.q:18) */
-	eor r6, r0, r6, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r0, r14, r0                             /* sum = y + z  (neon.q:18) */
-	eor r9, r14, r9, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r7, r6, r7                              /* sum = y + z  (neon.q:18) */
-	add r4, r9, r4                              /* sum = y + z  (neon.q:18) */
-	eor r3, r3, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r14, r3, r14                            /* sum = y + z  (neon.q:18) */
+	eor r10, r6, r10, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r6, r7, r5                              /* sum = y + z  (neon.q:42) */
+	eor r14, r9, r14, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r9, r4, r1                              /* sum = y + z  (neon.q:42) */
+	eor r6, r0, r6, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r0, r14, r0                             /* sum = y + z  (neon.q:42) */
+	eor r9, r14, r9, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r7, r6, r7                              /* sum = y + z  (neon.q:42) */
+	add r4, r9, r4                              /* sum = y + z  (neon.q:42) */
+	eor r3, r3, r0, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r14, r3, r14                            /* sum = y + z  (neon.q:42) */
 	str r6, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r8, r8, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r8, r8, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
 	ldr r4, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r6, r8, r9                              /* sum = y + z  (neon.q:18) */
+	add r6, r8, r9                              /* sum = y + z  (neon.q:42) */
 	str r9, [sp, #24]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r0, r10, r4                             /* sum = y + z  (neon.q:18) */
-	eor r9, r12, r14, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r14, r9, r2                             /* sum = y + z  (neon.q:18) */
-	eor r11, r11, r7, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r7, r3, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r0, r10, r4                             /* sum = y + z  (neon.q:42) */
+	eor r9, r12, r14, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r14, r9, r2                             /* sum = y + z  (neon.q:42) */
+	eor r11, r11, r7, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r7, r3, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
 	ldr r12, [sp, #28]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
 	ldr r3, [sp, #8]                            /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r0, r7, r10                             /* sum = y + z  (neon.q:18) */
-	eor r14, r12, r14, ror #25                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r1, r1, r6, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r6, r3, r0, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r0, r11, r14                            /* sum = y + z  (neon.q:18) */
-	add r3, r6, r7                              /* sum = y + z  (neon.q:18) */
-	add r12, r14, r9                            /* sum = y + z  (neon.q:18) */
-	eor r0, r8, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r0, r7, r10                             /* sum = y + z  (neon.q:42) */
+	eor r14, r12, r14, ror #25                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r1, r1, r6, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r6, r3, r0, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r0, r11, r14                            /* sum = y + z  (neon.q:42) */
+	add r3, r6, r7                              /* sum = y + z  (neon.q:42) */
+	add r12, r14, r9                            /* sum = y + z  (neon.q:42) */
+	eor r0, r8, r0, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
 	ldr r8, [sp, #4]                            /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r4, r4, r3, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r3, r1, r5                              /* sum = y + z  (neon.q:18) */
-	eor r12, r8, r12, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r8, r0, r11                             /* sum = y + z  (neon.q:18) */
-	eor r3, r4, r3, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r4, r4, r6                              /* sum = y + z  (neon.q:18) */
-	eor r6, r6, r8, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r8, r12, r14                            /* sum = y + z  (neon.q:18) */
-	eor r10, r10, r4, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r4, r6, r0                              /* sum = y + z  (neon.q:18) */
-	eor r8, r2, r8, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r2, r3, r1                              /* sum = y + z  (neon.q:18) */
-	eor r4, r14, r4, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r4, r4, r3, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r3, r1, r5                              /* sum = y + z  (neon.q:42) */
+	eor r12, r8, r12, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r8, r0, r11                             /* sum = y + z  (neon.q:42) */
+	eor r3, r4, r3, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r4, r4, r6                              /* sum = y + z  (neon.q:42) */
+	eor r6, r6, r8, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r8, r12, r14                            /* sum = y + z  (neon.q:42) */
+	eor r10, r10, r4, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r4, r6, r0                              /* sum = y + z  (neon.q:42) */
+	eor r8, r2, r8, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r2, r3, r1                              /* sum = y + z  (neon.q:42) */
+	eor r4, r14, r4, ror #19                    /* word ^= (sum <<< rotation)  (neon.q:43) */
 	str r3, [sp, #4]                            /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r14, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r12, r8, r12                            /* sum = y + z  (neon.q:18) */
-	add r2, r14, r3                             /* sum = y + z  (neon.q:18) */
+	eor r14, r12, r2, ror #23                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r12, r8, r12                            /* sum = y + z  (neon.q:42) */
+	add r2, r14, r3                             /* sum = y + z  (neon.q:42) */
 	ldr r3, [sp, #12]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r12, r9, r12, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r12, r9, r12, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
 	str r14, [sp, #28]                          /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r9, r4, r6                              /* sum = y + z  (neon.q:18) */
+	add r9, r4, r6                              /* sum = y + z  (neon.q:42) */
 	str r6, [sp, #36]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r6, r10, r3                             /* sum = y + z  (neon.q:18) */
-	eor r2, r5, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r6, r10, r3                             /* sum = y + z  (neon.q:42) */
+	eor r2, r5, r2, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
 	ldr r5, [sp, #32]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r11, r11, r9, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r14, r2, r14                            /* sum = y + z  (neon.q:18) */
-	eor r9, r8, r6, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r6, r12, r7                             /* sum = y + z  (neon.q:18) */
+	eor r11, r11, r9, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r14, r2, r14                            /* sum = y + z  (neon.q:42) */
+	eor r9, r8, r6, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r6, r12, r7                             /* sum = y + z  (neon.q:42) */
 	ldr r8, [sp, #16]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
 	str r4, [sp, #32]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r4, r9, r10                             /* sum = y + z  (neon.q:18) */
-	eor r1, r1, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r8, r8, r6, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r14, r11, r8                            /* sum = y + z  (neon.q:18) */
-	eor r4, r5, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r5, r4, r9                              /* sum = y + z  (neon.q:18) */
-	add r6, r8, r12                             /* sum = y + z  (neon.q:18) */
-	eor r14, r2, r14, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r2, r1, r0                              /* sum = y + z  (neon.q:18) */
-	eor r3, r3, r5, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r5, r14, r11                            /* sum = y + z  (neon.q:18) */
-	eor r2, r3, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r3, r3, r4                              /* sum = y + z  (neon.q:18) */
-	eor r5, r4, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r4, r9, r10                             /* sum = y + z  (neon.q:42) */
+	eor r1, r1, r14, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r8, r8, r6, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r14, r11, r8                            /* sum = y + z  (neon.q:42) */
+	eor r4, r5, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r5, r4, r9                              /* sum = y + z  (neon.q:42) */
+	add r6, r8, r12                             /* sum = y + z  (neon.q:42) */
+	eor r14, r2, r14, ror #25                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r2, r1, r0                              /* sum = y + z  (neon.q:42) */
+	eor r3, r3, r5, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r5, r14, r11                            /* sum = y + z  (neon.q:42) */
+	eor r2, r3, r2, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r3, r3, r4                              /* sum = y + z  (neon.q:42) */
+	eor r5, r4, r5, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
 	ldr r4, [sp, #24]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r10, r10, r3, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r3, r5, r14                             /* sum = y + z  (neon.q:18) */
+	eor r10, r10, r3, ror #14                   /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r3, r5, r14                             /* sum = y + z  (neon.q:42) */
 	str r5, [sp, #12]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	eor r6, r4, r6, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r4, r6, r8                              /* sum = y + z  (neon.q:18) */
-	eor r8, r8, r3, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r5, r8, r5                              /* sum = y + z  (neon.q:18) */
+	eor r6, r4, r6, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r4, r6, r8                              /* sum = y + z  (neon.q:42) */
+	eor r8, r8, r3, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r5, r8, r5                              /* sum = y + z  (neon.q:42) */
 	str r2, [sp, #8]                            /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r3, r2, r1                              /* sum = y + z  (neon.q:18) */
-	eor r4, r7, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r7, r11, r5, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r3, r2, r1                              /* sum = y + z  (neon.q:42) */
+	eor r4, r7, r4, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r7, r11, r5, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
 	ldr r5, [sp, #4]                            /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r11, r4, r6                             /* sum = y + z  (neon.q:18) */
-	eor r6, r6, r3, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r3, r10, r5                             /* sum = y + z  (neon.q:18) */
+	add r11, r4, r6                             /* sum = y + z  (neon.q:42) */
+	eor r6, r6, r3, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r3, r10, r5                             /* sum = y + z  (neon.q:42) */
 	str r8, [sp, #4]                            /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
-	add r8, r6, r2                              /* sum = y + z  (neon.q:18) */
+	add r8, r6, r2                              /* sum = y + z  (neon.q:42) */
 	str r6, [sp, #16]                           /* parked[i] = x[i]  (../stream/neon-scalar.qi:22) */
 	ldr r2, [sp, #32]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r12, r12, r11, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r11, r12, r9                            /* sum = y + z  (neon.q:18) */
-	eor r3, r4, r3, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r4, r3, r10                             /* sum = y + z  (neon.q:18) */
-	eor r8, r0, r8, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r12, r12, r11, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r11, r12, r9                            /* sum = y + z  (neon.q:42) */
+	eor r3, r4, r3, ror #25                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r4, r3, r10                             /* sum = y + z  (neon.q:42) */
+	eor r8, r0, r8, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
 	ldr r0, [sp, #36]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	eor r2, r2, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	eor r2, r2, r11, ror #25                    /* word ^= (sum <<< rotation)  (neon.q:43) */
 	ldr r11, [sp, #28]                          /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	add r6, r8, r6                              /* sum = y + z  (neon.q:18) */
-	eor r0, r0, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r4, r2, r12                             /* sum = y + z  (neon.q:18) */
-	eor r1, r1, r6, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r6, r0, r3                              /* sum = y + z  (neon.q:18) */
-	eor r4, r11, r4, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:19) */
+	add r6, r8, r6                              /* sum = y + z  (neon.q:42) */
+	eor r0, r0, r4, ror #23                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r4, r2, r12                             /* sum = y + z  (neon.q:42) */
+	eor r1, r1, r6, ror #14                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r6, r0, r3                              /* sum = y + z  (neon.q:42) */
+	eor r4, r11, r4, ror #23                    /* word ^= (sum <<< rotation)  (neon.q:43) */
 	ldr r11, [sp, #20]                          /* count = rounds_left  (../stream/neon-scalar.qi:72) */
-	eor r5, r5, r6, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r6, r4, r2                              /* sum = y + z  (neon.q:18) */
+	eor r5, r5, r6, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r6, r4, r2                              /* sum = y + z  (neon.q:42) */
 	subs r11, r11, #4                           /* =? count -= 4  (../stream/neon-scalar.qi:81) */
 	str r11, [sp, #20]                          /* rounds_left = count  (../stream/neon-scalar.qi:82) */
-	eor r9, r9, r6, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:19) */
-	add r6, r5, r0                              /* sum = y + z  (neon.q:18) */
-	add r11, r9, r4                             /* sum = y + z  (neon.q:18) */
-	eor r12, r12, r11, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:19) */
-	eor r6, r10, r6, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:19) */
-	bne .Lagain_6                               /* goto again if !=  (../stream/neon-scalar.qi:140) */
-	ldr r2, [sp, #0]                            /* target = saved_target  (../stream/neon-walk.qi:208) */
+	eor r9, r9, r6, ror #19                     /* word ^= (sum <<< rotation)  (neon.q:43) */
+	add r6, r5, r0                              /* sum = y + z  (neon.q:42) */
+	add r11, r9, r4                             /* sum = y + z  (neon.q:42) */
+	eor r12, r12, r11, ror #14                  /* word ^= (sum <<< rotation)  (neon.q:43) */
+	eor r6, r10, r6, ror #14                    /* word ^= (sum <<< rotation)  (neon.q:43) */
+	bne .Lagain_8                               /* goto again if !=  (../stream/neon-scalar.qi:140) */
+	ldr r2, [sp, #0]                            /* target = saved_target  (../stream/neon-functions.qi:76) */
 	ldr r3, [sp, #8]                            /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
 	ldr r4, [sp, #16]                           /* x[i] = parked[i]  (../stream/neon-scalar.qi:30) */
-	str r7, [r2, #0]                            /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
-	str r1, [r2, #4]                            /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
-	str r6, [r2, #8]                            /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
-	str r12, [r2, #12]                          /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
-	str r3, [r2, #16]                           /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
-	str r4, [r2, #20]                           /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
-	str r0, [r2, #24]                           /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
-	str r5, [r2, #28]                           /* mem32[target + {4 * n}] = x[i]  (../stream/neon-walk.qi:211) */
+	str r7, [r2, #0]                            /* mem32[target + {4 * n}] = x[i]  (../stream/neon-functions.qi:79) */
+	str r1, [r2, #4]                            /* mem32[target + {4 * n}] = x[i]  (../stream/neon-functions.qi:79) */
+	str r6, [r2, #8]                            /* mem32[target + {4 * n}] = x[i]  (../stream/neon-functions.qi:79) */
+	str r12, [r2, #12]                          /* mem32[target + {4 * n}] = x[i]  (../stream/neon-functions.qi:79) */
+	str r3, [r2, #16]                           /* mem32[target + {4 * n}] = x[i]  (../stream/neon-functions.qi:79) */
+	str r4, [r2, #20]                           /* mem32[target + {4 * n}] = x[i]  (../stream/neon-functions.qi:79) */
+	str r0, [r2, #24]                           /* mem32[target + {4 * n}] = x[i]  (../stream/neon-functions.qi:79) */
+	str r5, [r2, #28]                           /* mem32[target + {4 * n}] = x[i]  (../stream/neon-functions.qi:79) */
 	.cfi_remember_state
-	mov r0, #0                                  /* return  (../stream/neon-walk.qi:213) */
-	mov r1, #0                                  /* return  (../stream/neon-walk.qi:213) */
-	mov r2, #0                                  /* return  (../stream/neon-walk.qi:213) */
-	mov r3, #0                                  /* return  (../stream/neon-walk.qi:213) */
-	mov r12, #0                                 /* return  (../stream/neon-walk.qi:213) */
-	mov r14, #0                                 /* return  (../stream/neon-walk.qi:213) */
-	str r2, [sp, #4]                            /* return  (../stream/neon-walk.qi:213) */
-	strd r2, r3, [sp, #8]                       /* return  (../stream/neon-walk.qi:213) */
-	str r2, [sp, #16]                           /* return  (../stream/neon-walk.qi:213) */
-	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-walk.qi:213) */
-	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-walk.qi:213) */
-	add sp, sp, #44                             /* return  (../stream/neon-walk.qi:213) */
+	mov r0, #0                                  /* return  (../stream/neon-functions.qi:81) */
+	mov r1, #0                                  /* return  (../stream/neon-functions.qi:81) */
+	mov r2, #0                                  /* return  (../stream/neon-functions.qi:81) */
+	mov r3, #0                                  /* return  (../stream/neon-functions.qi:81) */
+	mov r12, #0                                 /* return  (../stream/neon-functions.qi:81) */
+	mov r14, #0                                 /* return  (../stream/neon-functions.qi:81) */
+	str r2, [sp, #4]                            /* return  (../stream/neon-functions.qi:81) */
+	strd r2, r3, [sp, #8]                       /* return  (../stream/neon-functions.qi:81) */
+	str r2, [sp, #16]                           /* return  (../stream/neon-functions.qi:81) */
+	strd r2, r3, [sp, #24]                      /* return  (../stream/neon-functions.qi:81) */
+	strd r2, r3, [sp, #32]                      /* return  (../stream/neon-functions.qi:81) */
+	add sp, sp, #44                             /* return  (../stream/neon-functions.qi:81) */
 	.cfi_def_cfa_offset 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-walk.qi:213) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (../stream/neon-functions.qi:81) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_salsa_subkey_neon, . - qk_salsa_subkey_neon
