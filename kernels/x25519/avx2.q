@@ -97,7 +97,7 @@ macro ladder_step(state, swap)
   end
   for k in READY
     reg256 sums
-    butterfly(sums, state[k], k)
+    butterfly(sums, state[k], [1, -1, 1, -1], k)
     8x left[k] = sums[order[0]]
     8x right[k] = sums[order[1]]
   end
@@ -105,10 +105,9 @@ macro ladder_step(state, swap)
 
   # The right factor (BB, E, S, T), at sizes (1, 3, 2, 3)
   for k in READY
-    reg256 other, odd
+    reg256 odd
     squares[k] = products[k]
-    permute(other, products[k], [1, 0, 3, 2])
-    mix(right[k], other, products[k], [0, -1, 1, -1], k)
+    butterfly(right[k], products[k], [0, -1, 1, -1], k)
     4x odd = right[k] unsigned>> 32
     keep_limb(2 * k, right[k], 1)
     keep_limb(2 * k + 1, odd, 1)
