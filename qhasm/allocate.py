@@ -124,7 +124,7 @@ class _Allocator:
             self.settle(bundle)
         for value, neighbours in enumerate(interference.neighbours):
             if not values[value].variable.size:
-                for other in neighbours:
+                for other in sorted(neighbours):  # so that the result does not depend on the order of declarations
                     if other != value:
                         self.separate(value, other, None)
         for instruction in self.instructions:
@@ -187,9 +187,9 @@ class _Allocator:
                 for ports in (instruction.reads, instruction.writes)
             )
             for old, new in product(read, written):
-                if values[old].written_unit == values[new].written_unit:
-                    if old not in neighbours[new] and new not in neighbours[old]:
-                        self.adjoin(old, new, instruction, distance=0)
+                together = old in neighbours[new] or new in neighbours[old]
+                if values[old].written_unit == values[new].written_unit and not together:
+                    self.adjoin(old, new, instruction, distance=0)
 
     def adjoin(self, low: int, high: int, instruction: Instruction, distance: int = 1) -> None:
         kept, absorbed = self.bundle_of[low], self.bundle_of[high]

@@ -15,7 +15,7 @@ _NOISE = 0.01
 _PINNED = 1 << 40  # the weight of a bundle that cannot move
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Bundle:
     members: list[tuple[int, int]] = field(default_factory=list)  # each value, and its offset from the position
     units: list[tuple[int, int]] = field(default_factory=list)  # the same, by name

@@ -232,6 +232,13 @@ class _Expander:
             if not piece or not is_word(piece[0]):
                 raise Mistake(usage)
             name, at = piece[0], 1
+            if piece[1:2] == ("like",):
+                ref, original = self.scopes.new_variable(name, type), self.scopes.evaluate(piece[2:])
+                if not isinstance(original, Ref) or original.variable.type != ref.type:
+                    raise Mistake(f"`like` takes a variable of type {ref.type}")
+                ref.variable.original = original.variable
+                self.scopes.bind(name, ref)
+                continue
             shape: list[int] = []
             while at < len(piece):
                 if piece[at] != "[" or len(shape) == limits.DEPTH:

@@ -67,7 +67,7 @@ def evaluate(expression: Compiled, operands: Mapping[str, Value]) -> Value:
     return expression(_NO_NAMES, dict(operands))
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Form:
     target: Target
     order: int

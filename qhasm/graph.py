@@ -8,7 +8,7 @@ from qhasm.program import Instruction, Label, Program, Routine
 from qhasm.scope import suggestion
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Block:
     routine: Routine
     depth: int
@@ -22,7 +22,7 @@ class Block:
     undefined: set[tuple[int, int]] = field(default_factory=set)  # optional reads that find nothing: position, unit
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Graph:
     """Functions that share code, and so share a frame. Most functions have a graph of their own."""
 

@@ -50,7 +50,7 @@ class Speller:
                 variables += [
                     token.variable for token in instruction.statement.tokens if isinstance(token, Ref) and not variables
                 ]
-                for variable in variables:
+                for variable in [each.original for each in variables if each.original] + variables:
                     if variable not in self.names:
                         self.names[variable] = unique(re.sub(r"\W+", "_", variable.name).rstrip("_") or "v", uses)
                         self.homes[variable] = home
@@ -84,11 +84,12 @@ class Speller:
         by_type: dict[str, list[str]] = {}
         for variable, its_home in self.homes.items():
             if its_home is home:
-                by_type.setdefault(variable.type, []).append(self.names[variable])
+                like = f" like {self.names[variable.original]}" if variable.original else ""
+                by_type.setdefault(variable.type, []).append(self.names[variable] + like)
         return [
-            f"{type} {', '.join(names[at : at + 8])}"
+            f"{type} {', '.join(names[at : at + 5])}"
             for type, names in by_type.items()
-            for at in range(0, len(names), 8)
+            for at in range(0, len(names), 5)
         ]
 
     def subroutine(self, routine: Routine) -> list[str]:

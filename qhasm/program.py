@@ -20,7 +20,7 @@ class Variable:
     units: tuple[int, ...]  # a number for each part that lives and dies alone: two for an ARM reg128, else one
     size: int = 0  # bytes of frame; 0 for a register variable
     address_taken: bool = False
-    original: Variable | None = None  # the one that the author wrote, if `schedule` has renamed it
+    original: Variable | None = None  # whose register it prefers: from `like`, or the name before `schedule`
 
 
 class Ref(str):
@@ -74,7 +74,7 @@ class Region:
     origin: Origin
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Statement:
     tokens: tuple[str, ...]
     origin: Origin
@@ -100,7 +100,7 @@ class Port:
 Kind = Literal["form", "label", "align", "enter", "exit", "call", "return", "note", "public", "secret", "public memory"]
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Instruction:
     """A matched statement. `exit` leaves a function and `return` a subroutine; a `note` is new, free or assign."""
 
@@ -161,7 +161,7 @@ class Entry:
     reached_by: Guard | None = None  # for the body of a `when`
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Routine:
     """A function, a subroutine, or all the classic code of a file, which may have several entries."""
 
@@ -174,7 +174,7 @@ class Routine:
     instructions: list[Instruction] = field(default_factory=list)
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Program:
     path: str
     licence: str = ""
