@@ -90,14 +90,14 @@ qk_poly1305_mac_avx2:
 	xor %eax, %eax                              /* h1 ^= h1  (amd64-scalar.qi:44) */
 	xor %r10d, %r10d                            /* h2 ^= h2  (amd64-scalar.qi:45) */
 	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:46) */
-	je .Ldone.2                                 /* goto done if =  (avx2.q:47) */
+	je .Ldone_2                                 /* goto done if =  (avx2.q:47) */
 	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc 8(%rsi), %rax                           /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $1, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
 	add $16, %rsi                               /* next += 16  (avx2.q:49) */
 	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:50) */
-	je .Llast.2                                 /* goto last if =  (avx2.q:51) */
-.Lagain.2:
+	je .Llast_2                                 /* goto last if =  (avx2.q:51) */
+.Lagain_2:
 	mov %r10, %r11                              /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 0(%rsp), %r12, %r13                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
 	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
@@ -124,8 +124,8 @@ qk_poly1305_mac_avx2:
 	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
 	add $16, %rsi                               /* next += 16  (avx2.q:54) */
 	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:55) */
-	jne .Lagain.2                               /* goto again if !=  (avx2.q:56) */
-.Llast.2:
+	jne .Lagain_2                               /* goto again if !=  (avx2.q:56) */
+.Llast_2:
 	mov %r10, %r8                               /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 0(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
 	imul 0(%rsp), %r10                          /* h2 *= r0  (amd64-scalar.qi:67) */
@@ -149,9 +149,9 @@ qk_poly1305_mac_avx2:
 	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.2:
+.Ldone_2:
 	test %r9, %r9                               /* =? rest & rest  (avx2.q:65) */
-	je .Ldone.3                                 /* goto done if =  (avx2.q:66) */
+	je .Ldone_3                                 /* goto done if =  (avx2.q:66) */
 	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
 	jb .Lbytewise                               /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
 	movq (%rsi), %r8                            /* low = mem64[p]  (amd64-scalar.qi:114) */
@@ -199,7 +199,7 @@ qk_poly1305_mac_avx2:
 	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $0, %r10                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.3:
+.Ldone_3:
 	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:140) */
 	mov %rax, %r8                               /* g1 = h1  (amd64-scalar.qi:141) */
 	mov %r10, %r9                               /* g2 = h2  (amd64-scalar.qi:142) */
@@ -214,7 +214,7 @@ qk_poly1305_mac_avx2:
 	movq %rdx, (%rdi)                           /* mem64[tag] = h0  (amd64-scalar.qi:160) */
 	movq %rax, 8(%rdi)                          /* mem64[tag + 8] = h1  (amd64-scalar.qi:161) */
 	.cfi_remember_state
-	pxor %xmm0, %xmm0                           /* return  (avx2.q:103) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:103) */
 	xorl %esi, %esi                             /* return  (avx2.q:103) */
 	xorl %edx, %edx                             /* return  (avx2.q:103) */
 	xorl %r8d, %r8d                             /* return  (avx2.q:103) */
@@ -222,8 +222,8 @@ qk_poly1305_mac_avx2:
 	xorl %eax, %eax                             /* return  (avx2.q:103) */
 	xorl %r10d, %r10d                           /* return  (avx2.q:103) */
 	xorl %r11d, %r11d                           /* return  (avx2.q:103) */
-	movups %xmm0, 0(%rsp)                       /* return  (avx2.q:103) */
-	movq %xmm0, 16(%rsp)                        /* return  (avx2.q:103) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (avx2.q:103) */
+	vmovq %xmm0, 16(%rsp)                       /* return  (avx2.q:103) */
 	addq $24, %rsp                              /* return  (avx2.q:103) */
 	.cfi_def_cfa_offset 40
 	popq %r15                                   /* return  (avx2.q:103) */
@@ -293,9 +293,9 @@ qk_poly1305_mac_avx2:
 	movq 24(%rsp), %rcx                         /* tag = saved_tag  (avx2.q:95) */
 	movq 32(%rsp), %r8                          /* key = saved_key  (avx2.q:96) */
 	test %r9, %r9                               /* =? rest & rest  (avx2.q:65) */
-	je .Ldone.4                                 /* goto done if =  (avx2.q:66) */
+	je .Ldone_4                                 /* goto done if =  (avx2.q:66) */
 	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
-	jb .Lbytewise.2                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
+	jb .Lbytewise_2                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
 	movq (%rsi), %r10                           /* low = mem64[p]  (amd64-scalar.qi:114) */
 	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
 	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
@@ -304,17 +304,17 @@ qk_poly1305_mac_avx2:
 	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
 	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
 	shrx %r9, %rsi, %r11                        /* high = high unsigned>> n  (amd64-scalar.qi:123) */
-	jmp .Lloaded.2                              /* goto loaded  (amd64-scalar.qi:124) */
-.Lbytewise.2:
+	jmp .Lloaded_2                              /* goto loaded  (amd64-scalar.qi:124) */
+.Lbytewise_2:
 	mov $1, %r10d                               /* low = marker  (amd64-scalar.qi:126) */
 	xor %r11d, %r11d                            /* high ^= high  (amd64-scalar.qi:127) */
-.Lnext_byte.2:
+.Lnext_byte_2:
 	movzbl -1(%rsi,%r9), %r12d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
 	shl $8, %r10                                /* low <<= 8  (amd64-scalar.qi:130) */
 	or %r12, %r10                               /* low |= t  (amd64-scalar.qi:131) */
 	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
-	jne .Lnext_byte.2                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
-.Lloaded.2:
+	jne .Lnext_byte_2                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
+.Lloaded_2:
 	add %r10, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc %r11, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
@@ -341,7 +341,7 @@ qk_poly1305_mac_avx2:
 	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.4:
+.Ldone_4:
 	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:140) */
 	mov %rax, %r9                               /* g1 = h1  (amd64-scalar.qi:141) */
 	mov %rdi, %rdi                              /* g2 = h2  (amd64-scalar.qi:142) */
@@ -1165,14 +1165,14 @@ qk_poly1305_aead_avx2:
 	and $15, %r9                                /* rest &= 15  (avx2.q:41) */
 .Lfew:
 	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:46) */
-	je .Ldone.5                                 /* goto done if =  (avx2.q:47) */
+	je .Ldone_5                                 /* goto done if =  (avx2.q:47) */
 	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc 8(%rsi), %rax                           /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
 	add $16, %rsi                               /* next += 16  (avx2.q:49) */
 	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:50) */
-	je .Llast.3                                 /* goto last if =  (avx2.q:51) */
-.Lagain.3:
+	je .Llast_3                                 /* goto last if =  (avx2.q:51) */
+.Lagain_3:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 48(%rsp), %r10, %r11                   /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
 	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:67) */
@@ -1199,8 +1199,8 @@ qk_poly1305_aead_avx2:
 	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
 	add $16, %rsi                               /* next += 16  (avx2.q:54) */
 	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:55) */
-	jne .Lagain.3                               /* goto again if !=  (avx2.q:56) */
-.Llast.3:
+	jne .Lagain_3                               /* goto again if !=  (avx2.q:56) */
+.Llast_3:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 48(%rsp), %r8, %r10                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
 	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:67) */
@@ -1224,28 +1224,28 @@ qk_poly1305_aead_avx2:
 	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.5:
+.Ldone_5:
 	test %r9, %r9                               /* =? rest & rest  (avx2.q:65) */
-	je .Ldone.6                                 /* goto done if =  (avx2.q:66) */
+	je .Ldone_6                                 /* goto done if =  (avx2.q:66) */
 	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
-	jb .Lbytewise.3                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
+	jb .Lbytewise_3                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
 	movq (%rsi), %rcx                           /* low = mem64[p]  (amd64-scalar.qi:114) */
 	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
 	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
 	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
 	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
 	shrx %r9, %rsi, %r8                         /* high = high unsigned>> n  (amd64-scalar.qi:123) */
-	jmp .Lloaded.3                              /* goto loaded  (amd64-scalar.qi:124) */
-.Lbytewise.3:
+	jmp .Lloaded_3                              /* goto loaded  (amd64-scalar.qi:124) */
+.Lbytewise_3:
 	mov $0, %ecx                                /* low = marker  (amd64-scalar.qi:126) */
 	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:127) */
-.Lnext_byte.3:
+.Lnext_byte_3:
 	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
 	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:130) */
 	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:131) */
 	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
-	jne .Lnext_byte.3                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
-.Lloaded.3:
+	jne .Lnext_byte_3                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
+.Lloaded_3:
 	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
@@ -1272,23 +1272,23 @@ qk_poly1305_aead_avx2:
 	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.6:
+.Ldone_6:
 	movq 24(%rsp), %rsi                         /* next = m  (avx2.q:36) */
 	movq 40(%rsp), %r8                          /* stop = len  (avx2.q:37) */
 	and $-16, %r8                               /* stop &= -16  (avx2.q:38) */
 	add %rsi, %r8                               /* stop += next  (avx2.q:39) */
 	movq 40(%rsp), %r9                          /* rest = len  (avx2.q:40) */
 	and $15, %r9                                /* rest &= 15  (avx2.q:41) */
-.Lfew.2:
+.Lfew_2:
 	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:46) */
-	je .Ldone.7                                 /* goto done if =  (avx2.q:47) */
+	je .Ldone_7                                 /* goto done if =  (avx2.q:47) */
 	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc 8(%rsi), %rax                           /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
 	add $16, %rsi                               /* next += 16  (avx2.q:49) */
 	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:50) */
-	je .Llast.4                                 /* goto last if =  (avx2.q:51) */
-.Lagain.4:
+	je .Llast_4                                 /* goto last if =  (avx2.q:51) */
+.Lagain_4:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 48(%rsp), %r10, %r11                   /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
 	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:67) */
@@ -1315,8 +1315,8 @@ qk_poly1305_aead_avx2:
 	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
 	add $16, %rsi                               /* next += 16  (avx2.q:54) */
 	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:55) */
-	jne .Lagain.4                               /* goto again if !=  (avx2.q:56) */
-.Llast.4:
+	jne .Lagain_4                               /* goto again if !=  (avx2.q:56) */
+.Llast_4:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 48(%rsp), %r8, %r10                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
 	imul 48(%rsp), %rdi                         /* h2 *= r0  (amd64-scalar.qi:67) */
@@ -1340,28 +1340,28 @@ qk_poly1305_aead_avx2:
 	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.7:
+.Ldone_7:
 	test %r9, %r9                               /* =? rest & rest  (avx2.q:65) */
-	je .Ldone.8                                 /* goto done if =  (avx2.q:66) */
+	je .Ldone_8                                 /* goto done if =  (avx2.q:66) */
 	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
-	jb .Lbytewise.4                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
+	jb .Lbytewise_4                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
 	movq (%rsi), %rcx                           /* low = mem64[p]  (amd64-scalar.qi:114) */
 	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
 	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
 	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
 	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
 	shrx %r9, %rsi, %r8                         /* high = high unsigned>> n  (amd64-scalar.qi:123) */
-	jmp .Lloaded.4                              /* goto loaded  (amd64-scalar.qi:124) */
-.Lbytewise.4:
+	jmp .Lloaded_4                              /* goto loaded  (amd64-scalar.qi:124) */
+.Lbytewise_4:
 	mov $0, %ecx                                /* low = marker  (amd64-scalar.qi:126) */
 	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:127) */
-.Lnext_byte.4:
+.Lnext_byte_4:
 	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
 	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:130) */
 	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:131) */
 	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
-	jne .Lnext_byte.4                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
-.Lloaded.4:
+	jne .Lnext_byte_4                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
+.Lloaded_4:
 	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
@@ -1388,7 +1388,7 @@ qk_poly1305_aead_avx2:
 	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.8:
+.Ldone_8:
 	add 32(%rsp), %rdx                          /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc 40(%rsp), %rax                          /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
@@ -1490,18 +1490,18 @@ qk_poly1305_aead_avx2:
 	movq 56(%rsp), %r9                          /* rest = len  (avx2.q:40) */
 	and $15, %r9                                /* rest &= 15  (avx2.q:41) */
 	cmpq $128, 56(%rsp)                         /* unsigned<? length[part] - CHUNK  (avx2.q:130) */
-	jb .Lfew.3                                  /* goto few if unsigned<  (avx2.q:131) */
+	jb .Lfew_3                                  /* goto few if unsigned<  (avx2.q:131) */
 	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:132) */
-.Lfew.3:
+.Lfew_3:
 	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:46) */
-	je .Ldone.9                                 /* goto done if =  (avx2.q:47) */
+	je .Ldone_9                                 /* goto done if =  (avx2.q:47) */
 	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc 8(%rsi), %rax                           /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
 	add $16, %rsi                               /* next += 16  (avx2.q:49) */
 	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:50) */
-	je .Llast.5                                 /* goto last if =  (avx2.q:51) */
-.Lagain.5:
+	je .Llast_5                                 /* goto last if =  (avx2.q:51) */
+.Lagain_5:
 	mov %rdi, %r10                              /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 0(%rsp), %r11, %r12                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
 	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
@@ -1528,8 +1528,8 @@ qk_poly1305_aead_avx2:
 	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
 	add $16, %rsi                               /* next += 16  (avx2.q:54) */
 	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:55) */
-	jne .Lagain.5                               /* goto again if !=  (avx2.q:56) */
-.Llast.5:
+	jne .Lagain_5                               /* goto again if !=  (avx2.q:56) */
+.Llast_5:
 	mov %rdi, %r8                               /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 0(%rsp), %r10, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
 	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
@@ -1553,28 +1553,28 @@ qk_poly1305_aead_avx2:
 	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.9:
+.Ldone_9:
 	test %r9, %r9                               /* =? rest & rest  (avx2.q:65) */
-	je .Ldone.10                                /* goto done if =  (avx2.q:66) */
+	je .Ldone_10                                /* goto done if =  (avx2.q:66) */
 	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
-	jb .Lbytewise.5                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
+	jb .Lbytewise_5                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
 	movq (%rsi), %r8                            /* low = mem64[p]  (amd64-scalar.qi:114) */
 	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
 	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
 	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
 	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
 	shrx %r9, %rsi, %r10                        /* high = high unsigned>> n  (amd64-scalar.qi:123) */
-	jmp .Lloaded.5                              /* goto loaded  (amd64-scalar.qi:124) */
-.Lbytewise.5:
+	jmp .Lloaded_5                              /* goto loaded  (amd64-scalar.qi:124) */
+.Lbytewise_5:
 	mov $0, %r8d                                /* low = marker  (amd64-scalar.qi:126) */
 	xor %r10d, %r10d                            /* high ^= high  (amd64-scalar.qi:127) */
-.Lnext_byte.5:
+.Lnext_byte_5:
 	movzbl -1(%rsi,%r9), %r11d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
 	shl $8, %r8                                 /* low <<= 8  (amd64-scalar.qi:130) */
 	or %r11, %r8                                /* low |= t  (amd64-scalar.qi:131) */
 	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
-	jne .Lnext_byte.5                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
-.Lloaded.5:
+	jne .Lnext_byte_5                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
+.Lloaded_5:
 	add %r8, %rdx                               /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc %r10, %rax                              /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
@@ -1601,7 +1601,7 @@ qk_poly1305_aead_avx2:
 	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.10:
+.Ldone_10:
 	movq 48(%rsp), %rsi                         /* next = m  (avx2.q:36) */
 	movq 64(%rsp), %r8                          /* stop = len  (avx2.q:37) */
 	and $-16, %r8                               /* stop &= -16  (avx2.q:38) */
@@ -1609,18 +1609,18 @@ qk_poly1305_aead_avx2:
 	movq 64(%rsp), %r9                          /* rest = len  (avx2.q:40) */
 	and $15, %r9                                /* rest &= 15  (avx2.q:41) */
 	cmpq $128, 64(%rsp)                         /* unsigned<? length[part] - CHUNK  (avx2.q:130) */
-	jb .Lfew.4                                  /* goto few if unsigned<  (avx2.q:131) */
+	jb .Lfew_4                                  /* goto few if unsigned<  (avx2.q:131) */
 	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:132) */
-.Lfew.4:
+.Lfew_4:
 	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:46) */
-	je .Ldone.11                                /* goto done if =  (avx2.q:47) */
+	je .Ldone_11                                /* goto done if =  (avx2.q:47) */
 	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc 8(%rsi), %rax                           /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
 	add $16, %rsi                               /* next += 16  (avx2.q:49) */
 	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:50) */
-	je .Llast.6                                 /* goto last if =  (avx2.q:51) */
-.Lagain.6:
+	je .Llast_6                                 /* goto last if =  (avx2.q:51) */
+.Lagain_6:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 0(%rsp), %r10, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
 	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
@@ -1647,8 +1647,8 @@ qk_poly1305_aead_avx2:
 	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
 	add $16, %rsi                               /* next += 16  (avx2.q:54) */
 	cmp %r8, %rsi                               /* =? next - limit  (avx2.q:55) */
-	jne .Lagain.6                               /* goto again if !=  (avx2.q:56) */
-.Llast.6:
+	jne .Lagain_6                               /* goto again if !=  (avx2.q:56) */
+.Llast_6:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 0(%rsp), %r8, %r10                     /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
 	imul 0(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
@@ -1672,28 +1672,28 @@ qk_poly1305_aead_avx2:
 	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.11:
+.Ldone_11:
 	test %r9, %r9                               /* =? rest & rest  (avx2.q:65) */
-	je .Ldone.12                                /* goto done if =  (avx2.q:66) */
+	je .Ldone_12                                /* goto done if =  (avx2.q:66) */
 	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
-	jb .Lbytewise.6                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
+	jb .Lbytewise_6                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
 	movq (%rsi), %rcx                           /* low = mem64[p]  (amd64-scalar.qi:114) */
 	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
 	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
 	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
 	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
 	shrx %r9, %rsi, %r8                         /* high = high unsigned>> n  (amd64-scalar.qi:123) */
-	jmp .Lloaded.6                              /* goto loaded  (amd64-scalar.qi:124) */
-.Lbytewise.6:
+	jmp .Lloaded_6                              /* goto loaded  (amd64-scalar.qi:124) */
+.Lbytewise_6:
 	mov $0, %ecx                                /* low = marker  (amd64-scalar.qi:126) */
 	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:127) */
-.Lnext_byte.6:
+.Lnext_byte_6:
 	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
 	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:130) */
 	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:131) */
 	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
-	jne .Lnext_byte.6                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
-.Lloaded.6:
+	jne .Lnext_byte_6                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
+.Lloaded_6:
 	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
@@ -1720,7 +1720,7 @@ qk_poly1305_aead_avx2:
 	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.12:
+.Ldone_12:
 	add 56(%rsp), %rdx                          /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc 64(%rsp), %rax                          /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
@@ -1927,7 +1927,7 @@ qk_poly1305_absorb_avx2:
 	cmpq $2048, %rdx                            /* when len >= ALIGN_TABLE  (avx2.q:222) */
 	jae .Lqk_poly1305_absorb_avx2_when          /* when len >= ALIGN_TABLE  (avx2.q:222) */
 	cmpq $128, %rdx                             /* when len >= CHUNK  (avx2.q:224) */
-	jae .Lqk_poly1305_absorb_avx2_when.2        /* when len >= CHUNK  (avx2.q:224) */
+	jae .Lqk_poly1305_absorb_avx2_when_2        /* when len >= CHUNK  (avx2.q:224) */
 	pushq %r12                                  /* entry  (avx2.q:214) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
@@ -1955,14 +1955,14 @@ qk_poly1305_absorb_avx2:
 	movq 8(%rdi), %r9                           /* h1 = mem64[h + 8]  (avx2.q:195) */
 	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (avx2.q:196) */
 	cmp %rcx, %rsi                              /* =? next - limit  (avx2.q:46) */
-	je .Ldone.13                                /* goto done if =  (avx2.q:47) */
+	je .Ldone_13                                /* goto done if =  (avx2.q:47) */
 	add (%rsi), %rdx                            /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc 8(%rsi), %r9                            /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $1, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
 	add $16, %rsi                               /* next += 16  (avx2.q:49) */
 	cmp %rcx, %rsi                              /* =? next - limit  (avx2.q:50) */
-	je .Llast.7                                 /* goto last if =  (avx2.q:51) */
-.Lagain.7:
+	je .Llast_7                                 /* goto last if =  (avx2.q:51) */
+.Lagain_7:
 	mov %rdi, %rax                              /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 8(%rsp), %r10, %r11                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
 	imul 8(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
@@ -1989,8 +1989,8 @@ qk_poly1305_absorb_avx2:
 	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
 	add $16, %rsi                               /* next += 16  (avx2.q:54) */
 	cmp %rcx, %rsi                              /* =? next - limit  (avx2.q:55) */
-	jne .Lagain.7                               /* goto again if !=  (avx2.q:56) */
-.Llast.7:
+	jne .Lagain_7                               /* goto again if !=  (avx2.q:56) */
+.Llast_7:
 	mov %rdi, %rcx                              /* old_h2 = h2  (amd64-scalar.qi:65) */
 	mulx 8(%rsp), %rax, %r10                    /* small bottom = h0 * r0  (amd64-scalar.qi:66) */
 	imul 8(%rsp), %rdi                          /* h2 *= r0  (amd64-scalar.qi:67) */
@@ -2014,11 +2014,11 @@ qk_poly1305_absorb_avx2:
 	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %r9                                 /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.13:
+.Ldone_13:
 	test %r8, %r8                               /* =? rest & rest  (avx2.q:65) */
-	je .Ldone.14                                /* goto done if =  (avx2.q:66) */
+	je .Ldone_14                                /* goto done if =  (avx2.q:66) */
 	cmp $8, %r8                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
-	jb .Lbytewise.7                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
+	jb .Lbytewise_7                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
 	movq (%rsi), %rcx                           /* low = mem64[p]  (amd64-scalar.qi:114) */
 	movq -8(%rsi,%r8), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
 	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
@@ -2027,17 +2027,17 @@ qk_poly1305_absorb_avx2:
 	xor $15, %r8                                /* n ^= 15  (amd64-scalar.qi:121) */
 	shl $3, %r8                                 /* n <<= 3  (amd64-scalar.qi:122) */
 	shrx %r8, %rsi, %rax                        /* high = high unsigned>> n  (amd64-scalar.qi:123) */
-	jmp .Lloaded.7                              /* goto loaded  (amd64-scalar.qi:124) */
-.Lbytewise.7:
+	jmp .Lloaded_7                              /* goto loaded  (amd64-scalar.qi:124) */
+.Lbytewise_7:
 	mov $1, %ecx                                /* low = marker  (amd64-scalar.qi:126) */
 	xor %eax, %eax                              /* high ^= high  (amd64-scalar.qi:127) */
-.Lnext_byte.7:
+.Lnext_byte_7:
 	movzbl -1(%rsi,%r8), %r10d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
 	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:130) */
 	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:131) */
 	sub $1, %r8                                 /* =? n -= 1  (amd64-scalar.qi:132) */
-	jne .Lnext_byte.7                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
-.Lloaded.7:
+	jne .Lnext_byte_7                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
+.Lloaded_7:
 	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc %rax, %r9                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
@@ -2064,7 +2064,7 @@ qk_poly1305_absorb_avx2:
 	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %r9                                 /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.14:
+.Ldone_14:
 	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:140) */
 	mov %r9, %rcx                               /* g1 = h1  (amd64-scalar.qi:141) */
 	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:142) */
@@ -2196,9 +2196,9 @@ qk_poly1305_absorb_avx2:
 	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (avx2.q:196) */
 	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:198) */
 	test %r9, %r9                               /* =? rest & rest  (avx2.q:65) */
-	je .Ldone.15                                /* goto done if =  (avx2.q:66) */
+	je .Ldone_15                                /* goto done if =  (avx2.q:66) */
 	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
-	jb .Lbytewise.8                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
+	jb .Lbytewise_8                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
 	movq (%rsi), %rcx                           /* low = mem64[p]  (amd64-scalar.qi:114) */
 	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
 	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
@@ -2207,17 +2207,17 @@ qk_poly1305_absorb_avx2:
 	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
 	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
 	shrx %r9, %rsi, %r8                         /* high = high unsigned>> n  (amd64-scalar.qi:123) */
-	jmp .Lloaded.8                              /* goto loaded  (amd64-scalar.qi:124) */
-.Lbytewise.8:
+	jmp .Lloaded_8                              /* goto loaded  (amd64-scalar.qi:124) */
+.Lbytewise_8:
 	mov $1, %ecx                                /* low = marker  (amd64-scalar.qi:126) */
 	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:127) */
-.Lnext_byte.8:
+.Lnext_byte_8:
 	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
 	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:130) */
 	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:131) */
 	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
-	jne .Lnext_byte.8                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
-.Lloaded.8:
+	jne .Lnext_byte_8                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
+.Lloaded_8:
 	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
@@ -2244,7 +2244,7 @@ qk_poly1305_absorb_avx2:
 	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.15:
+.Ldone_15:
 	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:140) */
 	mov %rax, %rcx                              /* g1 = h1  (amd64-scalar.qi:141) */
 	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:142) */
@@ -2332,7 +2332,7 @@ qk_poly1305_absorb_avx2:
 	.cfi_endproc
 
 	.p2align 4
-.Lqk_poly1305_absorb_avx2_when.2:
+.Lqk_poly1305_absorb_avx2_when_2:
 	.cfi_startproc
 	pushq %r12                                  /* entry  (avx2.q:224) */
 	.cfi_def_cfa_offset 16
@@ -2376,9 +2376,9 @@ qk_poly1305_absorb_avx2:
 	movl 16(%rdi), %edi                         /* h2 = mem32[h + 16]  (avx2.q:196) */
 	call .Labsorb_by_table                      /* call absorb_by_table  (avx2.q:198) */
 	test %r9, %r9                               /* =? rest & rest  (avx2.q:65) */
-	je .Ldone.16                                /* goto done if =  (avx2.q:66) */
+	je .Ldone_16                                /* goto done if =  (avx2.q:66) */
 	cmp $8, %r9                                 /* unsigned<? n - 8  (amd64-scalar.qi:112) */
-	jb .Lbytewise.9                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
+	jb .Lbytewise_9                             /* goto bytewise if unsigned<  (amd64-scalar.qi:113) */
 	movq (%rsi), %rcx                           /* low = mem64[p]  (amd64-scalar.qi:114) */
 	movq -8(%rsi,%r9), %rsi                     /* high = mem64[p + n - 8]  (amd64-scalar.qi:115) */
 	shr $8, %rsi                                /* high unsigned>>= 8  (amd64-scalar.qi:116) */
@@ -2387,17 +2387,17 @@ qk_poly1305_absorb_avx2:
 	xor $15, %r9                                /* n ^= 15  (amd64-scalar.qi:121) */
 	shl $3, %r9                                 /* n <<= 3  (amd64-scalar.qi:122) */
 	shrx %r9, %rsi, %r8                         /* high = high unsigned>> n  (amd64-scalar.qi:123) */
-	jmp .Lloaded.9                              /* goto loaded  (amd64-scalar.qi:124) */
-.Lbytewise.9:
+	jmp .Lloaded_9                              /* goto loaded  (amd64-scalar.qi:124) */
+.Lbytewise_9:
 	mov $1, %ecx                                /* low = marker  (amd64-scalar.qi:126) */
 	xor %r8d, %r8d                              /* high ^= high  (amd64-scalar.qi:127) */
-.Lnext_byte.9:
+.Lnext_byte_9:
 	movzbl -1(%rsi,%r9), %r10d                  /* t = mem8[p + n - 1]  (amd64-scalar.qi:129) */
 	shl $8, %rcx                                /* low <<= 8  (amd64-scalar.qi:130) */
 	or %r10, %rcx                               /* low |= t  (amd64-scalar.qi:131) */
 	sub $1, %r9                                 /* =? n -= 1  (amd64-scalar.qi:132) */
-	jne .Lnext_byte.9                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
-.Lloaded.9:
+	jne .Lnext_byte_9                           /* goto next_byte if !=  (amd64-scalar.qi:133) */
+.Lloaded_9:
 	add %rcx, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc %r8, %rax                               /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
@@ -2424,7 +2424,7 @@ qk_poly1305_absorb_avx2:
 	add %rsi, %rdx                              /* carry? h0 += low  (amd64-scalar.qi:50) */
 	adc $0, %rax                                /* carry? h1 += high + carry  (amd64-scalar.qi:51) */
 	adc $0, %rdi                                /* h2 += bit + carry  (amd64-scalar.qi:52) */
-.Ldone.16:
+.Ldone_16:
 	mov %rdx, %rsi                              /* g0 = h0  (amd64-scalar.qi:140) */
 	mov %rax, %rcx                              /* g1 = h1  (amd64-scalar.qi:141) */
 	mov %rdi, %r8                               /* g2 = h2  (amd64-scalar.qi:142) */

@@ -3040,7 +3040,7 @@ qk_salsa_subkey_avx2:
 	or %rsi, %rcx                               /* word[low] |= word[high]  (../stream/avx2-block.qi:71) */
 	movq %rcx, 24(%rdi)                         /* mem64[out + {8 * i}] = word[words[0]]  (avx2.q:60) */
 	.cfi_remember_state
-	pxor %xmm0, %xmm0                           /* return  (avx2.q:62) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:62) */
 	xorl %esi, %esi                             /* return  (avx2.q:62) */
 	xorl %edx, %edx                             /* return  (avx2.q:62) */
 	xorl %ecx, %ecx                             /* return  (avx2.q:62) */
@@ -3049,7 +3049,7 @@ qk_salsa_subkey_avx2:
 	xorl %eax, %eax                             /* return  (avx2.q:62) */
 	xorl %r10d, %r10d                           /* return  (avx2.q:62) */
 	xorl %r11d, %r11d                           /* return  (avx2.q:62) */
-	movups %xmm0, 16(%rsp)                      /* return  (avx2.q:62) */
+	vmovups %xmm0, 16(%rsp)                     /* return  (avx2.q:62) */
 	addq $40, %rsp                              /* return  (avx2.q:62) */
 	.cfi_def_cfa_offset 56
 	popq %rbp                                   /* return  (avx2.q:62) */
