@@ -17,6 +17,7 @@ from qhasm.program import Argument, Instruction, Port, Program, Symbol, Variable
 
 _TABLE = "table"
 _ELSEWHERE = "elsewhere"  # memory of another file
+_ANYWHERE = "anywhere"  # an integer from outside, which may be an address for all we know
 _BLURRED = "blurred"  # made from a pointer, but perhaps none itself: a difference, say
 _MOVES = ("add", "lea", "mov", "ldr", "str", "cmov")
 _LONGEST_STORY = 12
@@ -73,16 +74,25 @@ def _merge(facts: Iterable[Fact]) -> Fact:
     return Fact(cause, memories)
 
 
+def _pointers(facts: list[Fact], classic_integers: bool = False) -> list[frozenset[Memory]]:
+    """What the operands point into, leaving out integers from outside if one of them is surely a pointer."""
+
+    def is_sure(memory: Memory) -> bool:
+        if isinstance(memory, Argument):
+            return memory.pointer is not None or not classic_integers
+        return memory not in (_ANYWHERE, _BLURRED)
+
+    pointers = [fact.memories for fact in facts if fact.memories]
+    return [each for each in pointers if any(map(is_sure, each))] or pointers
+
+
 def _offset(facts: list[Fact]) -> Fact:
     """A sum. A classic argument may be a pointer or an integer; added to a pointer of our own, it is an integer."""
-    pointers = [fact.memories for fact in facts if fact.memories]
-    merged = _merge(facts)
-    if len(pointers) < 2:
-        return merged
-    ours = [each for each in pointers if not all(isinstance(m, Argument) and m.pointer is None for m in each)]
-    if len(ours) == 1 and _BLURRED not in ours[0]:
-        return Fact(merged.cause, ours[0])
-    return Fact(merged.cause, merged.memories | {_BLURRED})
+    pointers, cause = _pointers(facts, classic_integers=True), _merge(facts).cause
+    if len(pointers) == 1 and _BLURRED not in pointers[0]:
+        return Fact(cause, pointers[0])
+    pointers = _pointers(facts)
+    return Fact(cause, _NOTHING.union(*pointers, [_BLURRED] * (len(pointers) > 1)))
 
 
 class _Follower:
@@ -122,8 +132,7 @@ class _Follower:
 
     def note(self, instruction: Instruction, state: _State) -> None:
         for port in instruction.writes:
-            # Stale vector lanes may be anything. An integer or a slot with no value yet is about to be overwritten.
-            stale = instruction.kind == "note" and port.variable.pool == "vector"
+            stale = instruction.kind == "note" and not port.variable.size
             fact = Fact(Cause(instruction, "it starts with whatever its register held", None), _NOTHING)
             for unit in port.units:
                 state[unit] = fact if stale else state.get(unit, _PUBLIC) if port.variable.address_taken else _PUBLIC
@@ -131,8 +140,8 @@ class _Follower:
             for argument in instruction.entry.arguments:
                 marked = argument.secret and argument.pointer is False
                 cause = Cause(instruction, f"`{argument.variable.name}` is marked secret", None) if marked else None
-                memories = _NOTHING if argument.pointer is False else frozenset([argument])
-                state[argument.variable.units[0]] = Fact(cause, memories)
+                memory: Memory = _ANYWHERE if argument.pointer is False else argument
+                state[argument.variable.units[0]] = Fact(cause, frozenset([memory]))
         for unit in (unit for port in instruction.reads for unit in port.units):
             memories = state.get(unit, _PUBLIC).memories
             if instruction.kind in ("public", "secret"):
@@ -199,7 +208,7 @@ class _Follower:
         merged = _merge(data)
         if mnemonic.startswith(_MOVES) or (mnemonic.startswith("sub") and len(data) == 1):
             return merged
-        return Fact(merged.cause, merged.memories | {_BLURRED})
+        return Fact(merged.cause, _NOTHING.union(*_pointers(data), [_BLURRED]))
 
     def load(self, instruction: Instruction, address: Fact, state: _State) -> Fact:
         facts = []
@@ -210,7 +219,8 @@ class _Follower:
                 if memory.secret and memory not in self.public_memory:
                     what = f"it is loaded through the argument `{memory.variable.name}`"
                     facts.append(Fact(Cause(instruction, what, None), _NOTHING))
-            elif memory == _ELSEWHERE:
+                facts.append(Fact(None, frozenset([_ANYWHERE])))
+            elif memory != _TABLE:
                 facts.append(
                     Fact(Cause(instruction, "it is loaded from memory not known to be public", None), _NOTHING)
                 )
@@ -218,7 +228,9 @@ class _Follower:
 
     def store(self, instruction: Instruction, address: Fact, data: Fact, state: _State) -> list[Variable]:
         memories = sorted(address.memories - {_BLURRED}, key=_rank)
-        buffers = [memory for memory in memories if isinstance(memory, Variable)] if memories else self.buffers
+        buffers = [memory for memory in memories if isinstance(memory, Variable)]
+        if not memories or _ANYWHERE in memories:
+            buffers = self.buffers
         for buffer in buffers:
             cause = data.cause and Cause(instruction, f"it is stored in `{buffer.name}`", data.cause)
             state[buffer.units[0]] = _merge([state.get(buffer.units[0], _PUBLIC), Fact(cause, data.memories)])
