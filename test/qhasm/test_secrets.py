@@ -199,3 +199,17 @@ def test_classic_exits_wipe_only_on_request(target):
 def test_a_secret_result_is_not_wiped(target):
     text = function("WORD k / k = mem8[key] / return k", "int f(const uint8_t *key)")
     assert build(target, text).call("f", bytearray([77])) == 77
+
+
+@each_target
+@pytest.mark.parametrize(
+    "body",
+    [
+        "q = &numbers / =? n - 0 / goto join if = / q = n / join: / x = MEM[q]",
+        "q = &numbers / =? n - 0 / q = n if = / x = MEM[q]",
+        "x = MEM[p] / free x / new x",
+    ],
+)
+def test_what_is_not_known_to_be_public_is_secret(target, body):
+    text = "table uint64 numbers = [1]\n" + function(f"WORD q, x / {body} / =? x - 0 / goto done if = / done:")
+    assert "this branch depends on a secret" in refusal(target, text, constant_time=True)
