@@ -93,6 +93,60 @@ int qk_xchacha20poly1305_encrypt(uint8_t *c, uint8_t tag[16], const uint8_t *m, 
 int qk_xchacha20poly1305_decrypt(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16],
                                  const uint8_t *ad, size_t adlen, const uint8_t nonce[24], const uint8_t key[32]);
 
+/* SHA-256. The digest may overlap the message. */
+void qk_sha256(uint8_t digest[32], const uint8_t *m, size_t len);
+
+/* 128 bytes, which may be copied to hash several messages with a common beginning. The members are private. */
+typedef struct {
+    uint32_t words[8];
+    uint64_t length;
+    uint8_t buffer[64];
+    uint8_t reserved[24];
+} qk_sha256_state;
+
+/* The same digest for a message that comes in pieces of any length. qk_sha256_final wipes the state. */
+void qk_sha256_init(qk_sha256_state *state);
+void qk_sha256_update(qk_sha256_state *state, const uint8_t *m, size_t len);
+void qk_sha256_final(qk_sha256_state *state, uint8_t digest[32]);
+
+/* The digests of `count` messages of len bytes each, several at once. Messages and digests lie one after the other.
+ * digests may be m if len is at least 32. Any other overlap is refused, and so is a total that size_t cannot hold. */
+int qk_sha256_many(uint8_t *digests, const uint8_t *m, size_t len, size_t count);
+
+/* SHA-512. out may overlap m. */
+void qk_sha512(uint8_t out[64], const uint8_t *m, size_t len);
+
+/* 384 bytes, as secret as the message, which may be copied within a process. The members are private. */
+typedef struct {
+    uint64_t words[8];
+    uint8_t buffer[256];
+    uint64_t length;
+    uint8_t reserved[56];
+} qk_sha512_state;
+
+/* The same digest for a message that comes in pieces of any length. qk_sha512_final wipes the state. */
+void qk_sha512_init(qk_sha512_state *state);
+void qk_sha512_update(qk_sha512_state *state, const uint8_t *m, size_t len);
+void qk_sha512_final(qk_sha512_state *state, uint8_t out[64]);
+
+/* The X25519 key exchange of RFC 7748. A secret is any 32 random bytes, and qk_x25519_base gives its public key.
+ * qk_x25519 fails, with `shared` all zero, if the peer's point has small order. Hash `shared` before it keys anything.
+ * Here and for Ed25519, an output may overlap any input. */
+void qk_x25519_base(uint8_t pub[32], const uint8_t secret[32]);
+int qk_x25519(uint8_t shared[32], const uint8_t secret[32], const uint8_t peer[32]);
+
+/* NaCl's box is qk_secretbox under this key, which both sides get. It is refused where qk_x25519 fails. */
+int qk_box_key(uint8_t key[32], const uint8_t secret[32], const uint8_t peer[32]);
+
+/* The Ed25519 signatures of RFC 8032. A seed is 32 random bytes, and `secret` is the seed, then the public key.
+ * Keep those halves together: signing a message beside two different public keys gives the secret scalar away.
+ * So does a message that changes during the call, which reads it twice. */
+void qk_ed25519_keypair(uint8_t pub[32], uint8_t secret[64], const uint8_t seed[32]);
+void qk_ed25519_sign(uint8_t sig[64], const uint8_t *m, size_t len, const uint8_t secret[64]);
+
+/* Accepts what libsodium 1.0.18 accepts. Its time depends on all of its inputs, the message included. */
+int qk_ed25519_verify(const uint8_t sig[64], const uint8_t *m, size_t len, const uint8_t pub[32]);
+
 #ifdef __cplusplus
 }
 #endif

@@ -35,6 +35,18 @@ static void call_poly1305(size_t len)
     qk_wipe(m, len);
 }
 
+static void call_sha256(size_t len)
+{
+    uint8_t *m = secret_bytes(9 * len), *digests = zero_bytes((size_t)9 * 32);
+    qk_sha256_state state;
+    qk_sha256_init(&state);
+    qk_sha256_update(&state, m, len / 5);
+    qk_sha256_update(&state, m + len / 5, len - len / 5);
+    qk_sha256_final(&state, digests);
+    qk_sha256(digests, m, len);
+    wrong |= qk_sha256_many(digests, m, len, 9);
+}
+
 static void call_boxes(size_t len, size_t adlen)
 {
     uint8_t *key = secret_bytes(32), *nonce = random_bytes(24), *ad = secret_bytes(adlen), *m = secret_bytes(len);
@@ -76,6 +88,8 @@ int main(void)
             free_buffers();
         }
         call_boxes(70, 2100);
+        for (size_t len = 0; len < 200; len += 8)
+            call_sha256(len);
         printf("%s %s\n", wrong ? "FAIL" : "ok", backend);
     }
     return wrong != 0;

@@ -99,6 +99,34 @@ static const char *check_hashstream(const field *f, int unused)
     return NULL;
 }
 
+/* The message is msg, repeated to the length. A short one also goes through every lane of qk_sha256_many. */
+static const char *check_sha256(const field *f, int unused)
+{
+    size_t len = (size_t)f[1].number, count = len < 2000 ? 9 : 1;
+    uint8_t *m = zero_bytes(count * len), digests[9][32];
+    qk_sha256_state state;
+    (void)unused;
+    if (len > 0 && f[0].len == 0)
+        return "malformed: msg is empty, but length is not 0";
+    for (size_t i = 0; i < count * len; i++)
+        m[i] = f[0].bytes[i % len % f[0].len];
+    qk_sha256(digests[0], m, len);
+    if (!holds(&f[2], digests[0]))
+        return "wrong digest";
+    qk_sha256_init(&state);
+    qk_sha256_update(&state, m, len / 3);
+    qk_sha256_update(&state, m + len / 3, len - len / 3);
+    qk_sha256_final(&state, digests[1]);
+    if (!holds(&f[2], digests[1]))
+        return "wrong digest for the message in pieces";
+    memset(digests, 0, sizeof digests);
+    qk_sha256_many((uint8_t *)digests, m, len, count);
+    for (size_t i = 0; i < count; i++)
+        if (!holds(&f[2], digests[i]))
+            return "wrong digest among many";
+    return NULL;
+}
+
 #define KEY {"key", "32"}
 #define STREAM {"counter", "<=18446744073709551615"}, {"stream", ""}
 #define SEALED {"msg", ""}, {"ct", ""}, {"tag", "16"}, {"ok", "<=1"}
@@ -112,6 +140,7 @@ static const vector_set sets[] = {
     {"hsalsa20", check_subkey, SALSA20, {KEY, {"in", "16"}, {"out", "32"}}},
     {"hchacha20", check_subkey, CHACHA20, {KEY, {"in", "16"}, {"out", "32"}}},
     {"poly1305", check_poly1305, 0, {KEY, {"msg", ""}, {"tag", "16"}}},
+    {"sha256", check_sha256, 0, {{"msg", ""}, {"length", "<=100000000"}, {"digest", "32"}}},
     {"secretbox", check_box, SECRETBOX, {KEY, {"nonce", "24"}, SEALED}},
     {"chacha20poly1305", check_box, CHACHA20POLY1305, {KEY, {"nonce", "12"}, {"ad", ""}, SEALED}},
     {"xchacha20poly1305", check_box, XCHACHA20POLY1305, {KEY, {"nonce", "24"}, {"ad", ""}, SEALED}},

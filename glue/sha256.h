@@ -1,0 +1,23 @@
+/* SHA-256 on words and in batches, for hash-based signatures. Not part of the public interface.
+ * Any count will do, but a multiple of qk_sha256_lanes() wastes nothing. ref/sha256.h has the contracts. */
+#ifndef QK_SHA256_H
+#define QK_SHA256_H
+
+#include "ref/sha256.h"
+
+enum { QK_SHA256_MOST_LANES = 8 };
+
+typedef struct {
+    uint32_t address[6]; /* words 0 to 5 of the block. The high half of word 5 counts steps; the low half is ignored */
+    uint32_t tag[2];     /* the caller's: kept as it is */
+    uint32_t value[4];
+} qk_sha256_chain;
+
+#pragma GCC visibility push(hidden)
+size_t qk_sha256_lanes(void); /* 1, 4 or 8 */
+void qk_sha256_blocks(uint32_t state[8], const uint8_t *m, size_t blocks);
+void qk_sha256_compress(uint32_t (*states)[8], uint32_t (*blocks)[16], size_t count); /* only reads the blocks */
+void qk_sha256_chains(qk_sha256_chain *chains, size_t count, const uint32_t start[8], unsigned steps);
+#pragma GCC visibility pop
+
+#endif
