@@ -15,6 +15,10 @@ __typeof__(qk_poly1305_mac_ref) VECTOR(qk_poly1305_mac);
 __typeof__(qk_poly1305_aead_ref) VECTOR(qk_poly1305_aead);
 __typeof__(qk_poly1305_expand_ref) VECTOR(qk_poly1305_expand);
 __typeof__(qk_poly1305_absorb_ref) VECTOR(qk_poly1305_absorb);
+__typeof__(qk_x25519_scalarmult_ref) VECTOR(qk_x25519_scalarmult);
+__typeof__(qk_ed25519_base_ref) VECTOR(qk_ed25519_base);
+__typeof__(qk_ed25519_montgomery_ref) VECTOR(qk_ed25519_montgomery);
+__typeof__(qk_ed25519_combine_ref) VECTOR(qk_ed25519_combine);
 #ifdef QK_ARM
 __typeof__(qk_chacha_packet_ref) qk_chacha_packet_neon;
 __typeof__(qk_salsa_packet_ref) qk_salsa_packet_neon;
@@ -31,6 +35,12 @@ __typeof__(qk_secretbox_open_ref) qk_secretbox_open_avx2;
 #define KERNEL(name, ...) (use_vector_kernels() ? VECTOR(name)(__VA_ARGS__) : name##_ref(__VA_ARGS__))
 #else
 #define KERNEL(name, ...) name##_ref(__VA_ARGS__)
+#endif
+
+#ifdef QK_AMD64
+#define CURVE_KERNEL KERNEL
+#else
+#define CURVE_KERNEL(name, ...) name##_ref(__VA_ARGS__)
 #endif
 
 #endif

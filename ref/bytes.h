@@ -86,4 +86,28 @@ static inline void wipe(void *p, size_t len)
 #endif
 }
 
+/* All ones for 1, and 0 for 0. A compiler that knew of only two values might turn their use into a branch. */
+static inline uint32_t mask_of(uint32_t bit)
+{
+    uint32_t mask = -bit;
+#ifdef __GNUC__
+    __asm__("" : "+r"(mask));
+#endif
+    return mask;
+}
+
+/* For work with too many secret temporaries to name. It goes into an OWN_FRAME function, whose caller then clears the
+ * stack that it used, spills included, by wipe_frames(at least that many bytes). */
+#ifdef __GNUC__
+#define OWN_FRAME static __attribute__((noinline, unused))
+#else
+#define OWN_FRAME static
+#endif
+
+OWN_FRAME void wipe_frames(size_t bytes)
+{
+    uint8_t frames[bytes];
+    wipe(frames, bytes);
+}
+
 #endif

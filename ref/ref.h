@@ -51,4 +51,20 @@ void qk_secretbox_seal_ref(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t
 void qk_secretbox_open_ref(uint8_t *m, uint8_t tag[16], const uint8_t *c, size_t len, const uint8_t nonce[8],
                            const uint8_t subkey[32]);
 
+/* SHA-512's compression function on each of `blocks` blocks of 128 bytes, which may be none. */
+void qk_sha512_blocks_ref(uint64_t state[8], const uint8_t *m, size_t blocks);
+
+/* The curve kernels read all their inputs before they write, so the output may lie anywhere.
+ * X25519 as RFC 7748 has it: the scalar is clamped, and bit 255 of u is ignored. */
+void qk_x25519_scalarmult_ref(uint8_t out[32], const uint8_t scalar[32], const uint8_t u[32]);
+
+/* scalar times the base point B of Ed25519, without clamping; bit 255 is ignored. `base` gives the point's encoding,
+ * and `montgomery` its u coordinate, or 0 for the neutral point. */
+void qk_ed25519_base_ref(uint8_t encoded[32], const uint8_t scalar[32]);
+void qk_ed25519_montgomery_ref(uint8_t u[32], const uint8_t scalar[32]);
+
+/* The encoding of s B - h A, in variable time. Bits 253 and up of s and h are ignored. In a, y is taken modulo p, and
+ * x = 0 may have either sign. Returns 0, or -1 with nothing written if no point has that y. */
+int qk_ed25519_combine_ref(uint8_t encoded[32], const uint8_t s[32], const uint8_t h[32], const uint8_t a[32]);
+
 #endif
