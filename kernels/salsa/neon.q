@@ -91,15 +91,14 @@ end
 
 macro vector_input(key, position)
   reg128 k[2], constant
-  int32 p, nonce
+  int32 p
   p = &sigma_reversed
-  nonce = position + 8
   k[0] k[1] = mem256[key]                               # 1 2 3 4, 11 12 13 14
+  input[2] = mem128[position]                           # 8 9 6 7
   constant aligned= mem128[p]                           # 15 10 5 0
   input[0] = constant[3]k[0][0,1,2]                     # 0 1 2 3
   input[1].lo = k[0].hi[1]constant.hi[0]                # 4 5
-  input[1].hi = mem64[nonce]                            # 6 7
-  input[2].lo = mem64[position]                         # 8 9
+  input[1].hi = input[2].hi                             # 6 7
   input[2].hi = constant.lo[1]k[1].lo[0]                # 10 11
   input[3] = k[1][1,2,3]constant[0]                     # 12 13 14 15
 end
