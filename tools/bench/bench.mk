@@ -99,8 +99,8 @@ $(BENCH_OUT)/modelled.inc: $(LIB) $(BENCH_OUT)/peers $(filter-out %/built_in.o,$
 
 # A program for the model, named A+B+... after the functions that it keeps. It holds nothing else, so its hash
 # changes only with the code that it runs.
-$(BENCH_OUT)/model/%: $(addprefix $(BENCH_OUT)/,model_driver.o job.o primitives.o probe_loops.o peers) $(LIB) \
-		tools/bench/peer_openssl.c
+$(BENCH_OUT)/model/%: $(addprefix $(BENCH_OUT)/,model_driver.o job.o primitives.o signers.o probe_loops.o peers) \
+		$(LIB) tools/bench/peer_openssl.c
 	@mkdir -p $(@D)
 	$(COMPILE) $(BENCH_FLAGS) $(filter %.o,$^) $(if $(findstring openssl,$*),$$(grep openssl $(BENCH_OUT)/peers)) $(LIB) \
 		$(addprefix -u ,model_prepare model_take_digest $(subst +, ,$*)) \

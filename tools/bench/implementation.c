@@ -95,11 +95,31 @@ uint64_t implementation_digest(const struct implementation *implementation, call
     return fold_call(EMPTY_DIGEST, implementation, route, primitive, len, offset, false);
 }
 
+/* The first trial has the message that is timed, and each of the others has one byte of it changed. */
+static uint64_t operation_checksum(const struct implementation *implementation, call_fn *route,
+                                   const struct primitive *primitive)
+{
+    uint64_t digest = EMPTY_DIGEST;
+
+    for (unsigned trial = 0; trial < primitive->trials; trial++) {
+        struct job job;
+
+        primitive_prepare(primitive, &job, primitive->lengths[0], trial % 17);
+        job.in[trial % job.len] ^= (uint8_t)(trial * 85);
+        implementation_enter(implementation, &job);
+        route(&job);
+        digest = job_digest(&job, digest);
+    }
+    return digest;
+}
+
 uint64_t implementation_checksum(const struct implementation *implementation, call_fn *route,
                                  const struct primitive *primitive)
 {
     uint64_t digest = EMPTY_DIGEST;
 
+    if (primitive->trials)
+        return operation_checksum(implementation, route, primitive);
     for (size_t len = 0; len < 20000; len += len < CHECKSUM_EVERY_LENGTH_TO ? 1 : len / 4 + 1) {
         digest = fold_call(digest, implementation, route, primitive, len, len % 17, false);
         if (primitive->seal && len % 37 == 0)

@@ -21,7 +21,9 @@ void job_prepare(struct job *job, size_t len, size_t offset, bool in_place)
     job->out = in_place ? job->in : job->in + OUTPUT_DISTANCE;
     job->len = len;
     job->result = job->tag;
+    job->result_len = sizeof job->tag;
     job->status = 0;
+    memset(job->wide, 0, sizeof job->wide);
     memset(job->tag, 0, sizeof job->tag);
     memset(job->out, 0, len);
     fill(job->key, sizeof job->key, 1);
@@ -42,5 +44,5 @@ uint64_t job_digest(const struct job *job, uint64_t digest)
     const uint8_t refused = job->status != 0 || !job->result;
 
     digest = fold(digest, &refused, 1);
-    return refused ? digest : fold(fold(digest, job->result, 16), job->out, job->len);
+    return refused ? digest : fold(fold(digest, job->result, job->result_len), job->out, job->len);
 }

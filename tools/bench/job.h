@@ -18,14 +18,24 @@ struct job {
     uint8_t *in;
     size_t len;
     const uint8_t *result; /* where the tag or hash is to be found afterwards */
+    size_t result_len;
     int status;
     _Alignas(16) uint8_t tag[16];
     _Alignas(16) uint8_t key[48];
     _Alignas(16) uint8_t nonce[24];
+    _Alignas(16) uint8_t wide[64]; /* for a result that is longer than a tag */
     hs_ctx hashstream;
 };
 
 typedef void call_fn(struct job *job);
+
+/* Makes the first len bytes of `wide` the job's result, and returns them. */
+static inline uint8_t *wide_result(struct job *job, size_t len)
+{
+    job->result = job->wide;
+    job->result_len = len;
+    return job->wide;
+}
 
 /* Fills in the fixed key, nonce and message. The buffers begin `offset` bytes (under 64) after a cache line. */
 void job_prepare(struct job *job, size_t len, size_t offset, bool in_place);

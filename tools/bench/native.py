@@ -25,6 +25,7 @@ class Primitive:
 
     name: str
     opens: str
+    operation: bool  # with one length; bound and paper_long are then cycles a call
     bound: float
     paper_long: float
     paper_1536: float

@@ -173,9 +173,11 @@ size_t options_lengths(const struct options *options, const struct primitive *pr
 {
     size_t count = 0;
 
-    *lengths = options->lengths ? options->lengths : primitive->lengths;
-    if (options->lengths)
+    if (options->lengths && !primitive->trials) {
+        *lengths = options->lengths;
         return options->length_count;
+    }
+    *lengths = primitive->lengths;
     while (count < MOST_STANDARD_LENGTHS && primitive->lengths[count])
         count++;
     return count;

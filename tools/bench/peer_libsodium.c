@@ -3,6 +3,7 @@
 #include <sodium.h>
 
 #include "peer.h"
+#include "signers.h"
 
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations" /* Salsa20/8 */
 
@@ -67,6 +68,22 @@ static void open_detached(struct job *j)
     j->status = crypto_secretbox_open_detached(j->out, j->in, j->tag, j->len, j->nonce, j->key);
 }
 
+static void libsodium_sha512(struct job *j) { crypto_hash_sha512(wide_result(j, 64), j->in, j->len); }
+static void libsodium_x25519(struct job *j) { j->status = crypto_scalarmult(wide_result(j, 32), j->key, j->in); }
+static void libsodium_x25519_base(struct job *j) { crypto_scalarmult_base(wide_result(j, 32), j->in); }
+
+static void libsodium_ed25519_sign(struct job *j)
+{
+    crypto_sign_detached(wide_result(j, 64), NULL, j->in, j->len, first_signer(j)->secret);
+}
+
+static void libsodium_ed25519_verify(struct job *j)
+{
+    const struct signer *const s = next_signer(j);
+
+    j->status = crypto_sign_verify_detached(s->signature, j->in, j->len, s->pub);
+}
+
 static const struct route routes[] = {
     ROUTE(libsodium, chacha20),
     ROUTE(libsodium, chacha20_ietf),
@@ -84,6 +101,11 @@ static const struct route routes[] = {
     ROUTE(libsodium, chacha20poly1305_open),
     ROUTE(libsodium, xchacha20poly1305),
     ROUTE(libsodium, xchacha20poly1305_open),
+    ROUTE(libsodium, sha512),
+    ROUTE(libsodium, x25519),
+    ROUTE(libsodium, x25519_base),
+    ROUTE(libsodium, ed25519_sign),
+    ROUTE(libsodium, ed25519_verify),
     {NULL, NULL},
 };
 

@@ -1,7 +1,9 @@
 /* OpenSSL's kernels, called directly: EVP would add about a thousand cycles. Only the static library exports them. */
 #include <string.h>
 
+#define OPENSSL_SUPPRESS_DEPRECATED /* the hashes without EVP */
 #include <openssl/crypto.h>
+#include <openssl/sha.h>
 
 #include "peer.h"
 
@@ -148,6 +150,15 @@ static void openssl_hs_siv_open(struct job *j)
     j->status = tags_differ(tag, j->tag);
 }
 
+static void openssl_sha512(struct job *j)
+{
+    SHA512_CTX state;
+
+    SHA512_Init(&state);
+    SHA512_Update(&state, j->in, j->len);
+    SHA512_Final(wide_result(j, 64), &state);
+}
+
 static const struct route routes[] = {
     ROUTE(openssl, chacha20),
     ROUTE(openssl, chacha20_ietf),
@@ -158,6 +169,7 @@ static const struct route routes[] = {
     ROUTE(openssl, hs_siv_open),
     ROUTE(openssl, chacha20poly1305),
     ROUTE(openssl, chacha20poly1305_open),
+    ROUTE(openssl, sha512),
     {NULL, NULL},
 };
 

@@ -2,6 +2,7 @@
 #include "primitives.h"
 
 #include "qkern.h"
+#include "signers.h"
 
 /* Not static: a program for the model is linked from just the calls that it needs. */
 #define CALL(name, ...) void call_##name(struct job *j) { __VA_ARGS__; }
@@ -28,6 +29,12 @@ CALL(secretbox, j->status = qk_secretbox(j->out, j->tag, j->in, j->len, j->nonce
 CALL(secretbox_open, j->status = qk_secretbox_open(j->out, j->in, j->len, j->tag, j->nonce, j->key))
 AEAD(chacha20poly1305)
 AEAD(xchacha20poly1305)
+CALL(sha512, qk_sha512(wide_result(j, 64), j->in, j->len))
+CALL(x25519, j->status = qk_x25519(wide_result(j, 32), j->key, j->in))
+CALL(x25519_base, qk_x25519_base(wide_result(j, 32), j->in))
+CALL(ed25519_sign, qk_ed25519_sign(wide_result(j, 64), j->in, j->len, first_signer(j)->secret))
+CALL(ed25519_verify, const struct signer *s = next_signer(j);
+     j->status = qk_ed25519_verify(s->signature, j->in, j->len, s->pub))
 
 /* The floors are derived in docs/benchmark.md. */
 #define CHACHA(rounds) ((rounds) * 45.0 / 256)
@@ -36,8 +43,9 @@ AEAD(xchacha20poly1305)
 #define CHACHA_MAC (CHACHA(20) + POLY1305)
 #define SALSA_MAC (SALSA(20) + POLY1305)
 
-#define ROW(name) #name, call_##name, NULL
-#define OPENING(name, seal) #name, call_##name, call_##seal
+#define ROW(name) #name, call_##name, NULL, 0
+#define OPENING(name, seal) #name, call_##name, call_##seal, 0
+#define OPERATION(name, trials) #name, call_##name, NULL, trials
 
 const struct primitive primitives[] = {
     {ROW(chacha20), 0xce84a81ecc2a8918, {64, 576, 1536, 16384}, CHACHA(20), 0, 0},
@@ -60,6 +68,11 @@ const struct primitive primitives[] = {
     {OPENING(chacha20poly1305_open, chacha20poly1305), 0xe3909fd1c4bbc45b, {64, 1536, 16384}, CHACHA_MAC, 0, 0},
     {ROW(xchacha20poly1305), 0xe3d88b01412ea414, {64, 1536}, CHACHA_MAC, 0, 0},
     {OPENING(xchacha20poly1305_open, xchacha20poly1305), 0xf8084ec46b25bf4f, {64, 1536}, CHACHA_MAC, 0, 0},
+    {ROW(sha512), 0xfa6d88f6c3d852c3, {64, 1536, 16384}, 0, 0, 0},
+    {OPERATION(x25519, 32), 0x5748f9ce622214f0, {32}, 201000, 527102, 0},
+    {OPERATION(x25519_base, 32), 0xb5b17c5aef5473c8, {32}, 0, 0, 0},
+    {OPERATION(ed25519_sign, 32), 0x891489d829aa0c5b, {59}, 0, 368212, 0},
+    {OPERATION(ed25519_verify, 16), 0x02a0df4b774705b4, {59}, 0, 650102, 0},
 };
 
 const size_t primitive_count = COUNT(primitives);

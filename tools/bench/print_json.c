@@ -136,6 +136,7 @@ void print_json_list(const struct report *report)
         if (!options_want_primitive(&report->options, it))
             continue;
         printf("%s\n {\"name\": \"%s\", \"opens\": \"%s\", ", comma(printed++), it->name, name_of_call(it->seal));
+        printf("\"operation\": %s, ", it->trials ? "true" : "false");
         printf("\"bound\": %g, \"paper_long\": %g, \"paper_1536\": %g, \"digests\": {", it->bound, it->paper_long,
                it->paper_1536);
         for (size_t i = 0; i < count; i++)

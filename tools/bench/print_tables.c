@@ -40,7 +40,7 @@ static void print_race(const struct race *race)
         else
             printf("%31s", "");
         printf(" %-9s %9.0f %9.0f %9.0f", name, figure.q1, figure.median, figure.q3);
-        if (race->len)
+        if (race->len >= 64)
             printf(" %7.2f", figure.median / (double)race->len);
         else
             printf(" %7s", "");

@@ -10,6 +10,7 @@ from .results import Figure, Modelled, Results
 
 LONG = 16384  # the length that stands for the paper's "long messages"
 BULK = 1024  # from here on, figures are given a byte, and the bound means something
+BLOCK = 64  # below this, a figure a byte says nothing
 NOISY = 1.05  # median over second percentile
 
 
@@ -39,7 +40,11 @@ class Table:
 
 
 def _per_byte(cycles: float, length: int) -> str:
-    return f"{cycles / length:.2f}" if cycles and length else ""
+    return f"{cycles / length:.2f}" if cycles and length >= BLOCK else ""
+
+
+def _rate(primitive: Primitive, figure: float) -> str:
+    return "" if not figure else _whole(figure) if primitive.operation else f"{figure:.2f}"
 
 
 def _whole(cycles: float) -> str:
@@ -55,16 +60,17 @@ def model_table(primitives: Sequence[Primitive], figures: Sequence[Modelled]) ->
             peer = found.get((primitive.name, "openssl", length))
             cycles, slow_vsra = (ours.cycles, ours.slow_vsra) if ours else (0, 0)
             theirs = peer.cycles if peer else 0
-            paper = primitive.paper_long if length >= LONG else primitive.paper_1536 if length == 1536 else 0
+            is_long = length >= LONG or primitive.operation
+            paper = primitive.paper_long if is_long else primitive.paper_1536 if length == 1536 else 0
             rows.append(
                 [
                     primitive.name,
                     str(length),
                     _whole(cycles) or "WRONG",
                     _per_byte(cycles, length),
-                    _per_byte(slow_vsra, length),
-                    _per_byte(primitive.bound, length >= BULK),
-                    _per_byte(paper, 1),
+                    _whole(slow_vsra) if primitive.operation else _per_byte(slow_vsra, length),
+                    _rate(primitive, primitive.bound if is_long or length >= BULK else 0),
+                    _rate(primitive, paper),
                     _whole(theirs),
                     _per_byte(theirs, length),
                     f"{theirs / cycles:.2f}" if theirs and cycles else "",
@@ -72,7 +78,8 @@ def model_table(primitives: Sequence[Primitive], figures: Sequence[Modelled]) ->
             )
     heading = ["primitive", "bytes", "cycles", "a byte", "slow vsra", "bound", "paper", "openssl", "a byte", "speed-up"]
     notes = [
-        "Slow vsra, bound and paper are cycles a byte. Slow vsra: if that instruction takes two cycles, not one.",
+        "Slow vsra, bound and paper are cycles a byte, or cycles a call for key exchange and signatures.",
+        "Slow vsra: if that instruction takes two cycles, not one.",
         'Paper: Bernstein and Schwabe, "NEON crypto", measured on a board. OpenSSL is under the same model as qkern.',
     ]
     return Table(heading, rows, notes)
