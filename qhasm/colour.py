@@ -22,7 +22,8 @@ class Bundle:
     width: int = 1
     domain: int = 0  # a mask of the positions that it may take
     preferred: int = -1
-    conflicts: dict["Bundle", int] = field(default_factory=dict)  # the forbidden values of this position minus that
+    # The forbidden values of this position minus that of the other.
+    conflicts: dict["Bundle", int] = field(default_factory=dict, repr=False)
     ordered: bool = False  # it is in a list of rising registers
     position: int = -1
 

@@ -13,8 +13,8 @@ class Block:
     routine: Routine
     depth: int
     instructions: list[Instruction] = field(default_factory=list)
-    successors: list["Block"] = field(default_factory=list)
-    predecessors: list["Block"] = field(default_factory=list)
+    successors: list["Block"] = field(default_factory=list, repr=False)
+    predecessors: list["Block"] = field(default_factory=list, repr=False)
     resumed: bool = False  # it follows a call
     fault: Mistake | None = None  # what is wrong with running off its end
     live_in: set[int] = field(default_factory=set)  # units
