@@ -118,6 +118,7 @@ FUNCTIONS = {
     "unsigned_max": lambda w, a, b: max(a, b),
     "signed_min": lambda w, a, b: min(signed(a, w), signed(b, w)),
     "signed_max": lambda w, a, b: max(signed(a, w), signed(b, w)),
+    "times_sign": lambda w, a, b: a * max(-1, min(1, signed(b, w))),
     "unsigned_pairs": lambda w, a: sum(split(a, w, w // 2)),
     "signed_pairs": lambda w, a: sum(signed(half, w // 2) for half in split(a, w, w // 2)),
 }
