@@ -6,10 +6,12 @@
  * void qk_x25519_scalarmult_avx2(uint8_t out[32], const uint8_t scalar[32], const uint8_t u[32]);
  *     The u coordinate of scalar * (u, ...), as in RFC 7748: the scalar is clamped, and bit 255 of u is ignored.
  *     CPU features: avx2 bmi2
- *     Stack:        1560 bytes
+ *     Stack:        2648 bytes
  *     Saves:        r12 r13 r14 r15
  *     Reads:        scalar[32], u[32]
  *     Writes:       out[32]
+ *     In place:     out may equal scalar; no other overlap
+ *     In place:     out may equal u; no other overlap
  *     Secret:       *out, *scalar, *u
  */
 
@@ -21,1065 +23,1117 @@
 qk_x25519_scalarmult_avx2:
 	.cfi_startproc
 	endbr64
-	pushq %r12                                  /* entry  (avx2.q:148) */
+	pushq %r12                                  /* entry  (avx2.q:200) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:148) */
+	pushq %r13                                  /* entry  (avx2.q:200) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:148) */
+	pushq %r14                                  /* entry  (avx2.q:200) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:148) */
+	pushq %r15                                  /* entry  (avx2.q:200) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	movq %rsp, %r11                             /* entry  (avx2.q:148) */
+	movq %rsp, %r11                             /* entry  (avx2.q:200) */
 	.cfi_def_cfa_register %r11
-	subq $1496, %rsp                            /* entry  (avx2.q:148) */
-	andq $-32, %rsp                             /* entry  (avx2.q:148) */
-	movq %r11, 1488(%rsp)                       /* entry  (avx2.q:148) */
-	.cfi_escape 0x0f, 0x06, 0x77, 0xd0, 0x0b, 0x06, 0x23, 0x28
-	movq %rdi, 0(%rsp)                          /* saved_out = out  (avx2.q:155) */
-	movq 0(%rdx), %rdi                          /* x[k] = mem64[address + BYTE]  (../field25519/amd64-limbs.qi:23) */
-	and .Llow_51(%rip), %rdi                    /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:27) */
-	movq 6(%rdx), %rcx                          /* x[k] = mem64[address + BYTE]  (../field25519/amd64-limbs.qi:23) */
-	shr $3, %rcx                                /* x[k] unsigned>>= {51 * k - 8 * BYTE}  (../field25519/amd64-limbs.qi:25) */
-	and .Llow_51(%rip), %rcx                    /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:27) */
-	movq 12(%rdx), %r8                          /* x[k] = mem64[address + BYTE]  (../field25519/amd64-limbs.qi:23) */
-	shr $6, %r8                                 /* x[k] unsigned>>= {51 * k - 8 * BYTE}  (../field25519/amd64-limbs.qi:25) */
-	and .Llow_51(%rip), %r8                     /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:27) */
-	movq 19(%rdx), %r9                          /* x[k] = mem64[address + BYTE]  (../field25519/amd64-limbs.qi:23) */
-	shr $1, %r9                                 /* x[k] unsigned>>= {51 * k - 8 * BYTE}  (../field25519/amd64-limbs.qi:25) */
+	subq $2584, %rsp                            /* entry  (avx2.q:200) */
+	andq $-32, %rsp                             /* entry  (avx2.q:200) */
+	movq %r11, 2576(%rsp)                       /* entry  (avx2.q:200) */
+	.cfi_escape 0x0f, 0x06, 0x77, 0x90, 0x14, 0x06, 0x23, 0x28
+	movq %rdi, 0(%rsp)                          /* saved_out = out  (avx2.q:209) */
+	movq 0(%rsi), %rdi                          /* bits[k] = mem64[scalar + {8 * k}]  (avx2.q:175) */
+	movq 8(%rsi), %rcx                          /* bits[k] = mem64[scalar + {8 * k}]  (avx2.q:175) */
+	movq 16(%rsi), %r8                          /* bits[k] = mem64[scalar + {8 * k}]  (avx2.q:175) */
+	movq 24(%rsi), %rsi                         /* bits[k] = mem64[scalar + {8 * k}]  (avx2.q:175) */
+	and $-8, %rdi                               /* bits[0] &= -8  (avx2.q:177) */
+	and .Ltop_word(%rip), %rsi                  /* bits[3] &= mem64[top_word]  (avx2.q:178) */
+	or .Ltop_word+8(%rip), %rsi                 /* bits[3] |= mem64[top_word + 8]  (avx2.q:179) */
+	movq 0(%rdx), %r9                           /* x[k] = mem64[address + BYTE]  (../field25519/amd64-limbs.qi:23) */
 	and .Llow_51(%rip), %r9                     /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:27) */
+	movq 6(%rdx), %rax                          /* x[k] = mem64[address + BYTE]  (../field25519/amd64-limbs.qi:23) */
+	shr $3, %rax                                /* x[k] unsigned>>= {51 * k - 8 * BYTE}  (../field25519/amd64-limbs.qi:25) */
+	and .Llow_51(%rip), %rax                    /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:27) */
+	movq 12(%rdx), %r10                         /* x[k] = mem64[address + BYTE]  (../field25519/amd64-limbs.qi:23) */
+	shr $6, %r10                                /* x[k] unsigned>>= {51 * k - 8 * BYTE}  (../field25519/amd64-limbs.qi:25) */
+	and .Llow_51(%rip), %r10                    /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:27) */
+	movq 19(%rdx), %r11                         /* x[k] = mem64[address + BYTE]  (../field25519/amd64-limbs.qi:23) */
+	shr $1, %r11                                /* x[k] unsigned>>= {51 * k - 8 * BYTE}  (../field25519/amd64-limbs.qi:25) */
+	and .Llow_51(%rip), %r11                    /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:27) */
 	movq 24(%rdx), %rdx                         /* x[k] = mem64[address + BYTE]  (../field25519/amd64-limbs.qi:23) */
 	shr $12, %rdx                               /* x[k] unsigned>>= {51 * k - 8 * BYTE}  (../field25519/amd64-limbs.qi:25) */
 	and .Llow_51(%rip), %rdx                    /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:27) */
-	movabs $0x3ffffff03ffffff, %rax             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
-	pdep %rax, %rdi, %rax                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
-	vmovq %rax, %xmm0                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
+	movabs $0x3ffffff03ffffff, %r12             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
+	pdep %r12, %r9, %r12                        /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
+	vmovq %r12, %xmm0                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
 	vpbroadcastq %xmm0, %ymm0                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
-	vpblendd $207, .Lones(%rip), %ymm0, %ymm0   /* state[k] = blend dwords of state[k] mem256[ones] by 0xcf  (avx2.q:162) */
-	movabs $0x3ffffff03ffffff, %rax             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
-	pdep %rax, %rcx, %rax                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
-	vmovq %rax, %xmm1                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
+	vpblendd $207, .Lones(%rip), %ymm0, %ymm0   /* state[k] = blend dwords of state[k] mem256[ones] by 0xcf  (avx2.q:215) */
+	movabs $0x3ffffff03ffffff, %r12             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
+	pdep %r12, %rax, %r12                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
+	vmovq %r12, %xmm1                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
 	vpbroadcastq %xmm1, %ymm1                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
-	vpblendd $207, .Lones_2(%rip), %ymm1, %ymm1 /* state[k] = blend dwords of state[k] mem256[ones] by 0xcf  (avx2.q:162) */
-	movabs $0x3ffffff03ffffff, %rax             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
-	pdep %rax, %r8, %rax                        /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
-	vmovq %rax, %xmm2                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
+	vpblendd $207, .Lones_2(%rip), %ymm1, %ymm1 /* state[k] = blend dwords of state[k] mem256[ones] by 0xcf  (avx2.q:215) */
+	movabs $0x3ffffff03ffffff, %r12             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
+	pdep %r12, %r10, %r12                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
+	vmovq %r12, %xmm2                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
 	vpbroadcastq %xmm2, %ymm2                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
-	vpblendd $207, .Lones_3(%rip), %ymm2, %ymm2 /* state[k] = blend dwords of state[k] mem256[ones] by 0xcf  (avx2.q:162) */
-	movabs $0x3ffffff03ffffff, %rax             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
-	pdep %rax, %r9, %rax                        /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
-	vmovq %rax, %xmm3                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
+	vpblendd $207, .Lones_3(%rip), %ymm2, %ymm2 /* state[k] = blend dwords of state[k] mem256[ones] by 0xcf  (avx2.q:215) */
+	movabs $0x3ffffff03ffffff, %r12             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
+	pdep %r12, %r11, %r12                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
+	vmovq %r12, %xmm3                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
 	vpbroadcastq %xmm3, %ymm3                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
-	vpblendd $207, .Lones_4(%rip), %ymm3, %ymm3 /* state[k] = blend dwords of state[k] mem256[ones] by 0xcf  (avx2.q:162) */
-	movabs $0x3ffffff03ffffff, %rax             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
-	pdep %rax, %rdx, %rax                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
-	vmovq %rax, %xmm4                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
+	vpblendd $207, .Lones_4(%rip), %ymm3, %ymm3 /* state[k] = blend dwords of state[k] mem256[ones] by 0xcf  (avx2.q:215) */
+	movabs $0x3ffffff03ffffff, %r12             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
+	pdep %r12, %rdx, %r12                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
+	vmovq %r12, %xmm4                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
 	vpbroadcastq %xmm4, %ymm4                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
-	vpblendd $207, .Lones_5(%rip), %ymm4, %ymm4 /* state[k] = blend dwords of state[k] mem256[ones] by 0xcf  (avx2.q:162) */
-	mov %rdi, %rax                              /* limb = x1[j / 2]  (avx2.q:37) */
-	and $0x3ffffff, %rax                        /* limb &= {(1 << 26) - 1}  (avx2.q:41) */
-	imul $19, %rax, %r10                        /* wrapped = limb * 19  (avx2.q:43) */
-	movq %r10, 1120(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:49) */
-	movq %rax, 1200(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:50) */
-	movq %r10, 1312(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:49) */
-	movq %rax, 1392(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:50) */
-	mov %rdi, %rdi                              /* limb = x1[j / 2]  (avx2.q:37) */
-	shr $26, %rdi                               /* limb unsigned>>= 26  (avx2.q:39) */
-	imul $19, %rdi, %rax                        /* wrapped = limb * 19  (avx2.q:43) */
-	movq %rax, 1128(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:49) */
-	movq %rdi, 1208(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:50) */
-	add %rdi, %rdi                              /* limb += limb  (avx2.q:46) */
-	add %rax, %rax                              /* wrapped += wrapped  (avx2.q:47) */
-	movq %rax, 1320(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:49) */
-	movq %rdi, 1400(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:50) */
-	mov %rcx, %rdi                              /* limb = x1[j / 2]  (avx2.q:37) */
-	and $0x3ffffff, %rdi                        /* limb &= {(1 << 26) - 1}  (avx2.q:41) */
-	imul $19, %rdi, %rax                        /* wrapped = limb * 19  (avx2.q:43) */
-	movq %rax, 1136(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:49) */
-	movq %rdi, 1216(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:50) */
-	movq %rax, 1328(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:49) */
-	movq %rdi, 1408(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:50) */
-	mov %rcx, %rdi                              /* limb = x1[j / 2]  (avx2.q:37) */
-	shr $26, %rdi                               /* limb unsigned>>= 26  (avx2.q:39) */
-	imul $19, %rdi, %rcx                        /* wrapped = limb * 19  (avx2.q:43) */
-	movq %rcx, 1144(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:49) */
-	movq %rdi, 1224(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:50) */
-	add %rdi, %rdi                              /* limb += limb  (avx2.q:46) */
-	add %rcx, %rcx                              /* wrapped += wrapped  (avx2.q:47) */
-	movq %rcx, 1336(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:49) */
-	movq %rdi, 1416(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:50) */
-	mov %r8, %rdi                               /* limb = x1[j / 2]  (avx2.q:37) */
-	and $0x3ffffff, %rdi                        /* limb &= {(1 << 26) - 1}  (avx2.q:41) */
-	imul $19, %rdi, %rcx                        /* wrapped = limb * 19  (avx2.q:43) */
-	movq %rcx, 1152(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:49) */
-	movq %rdi, 1232(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:50) */
-	movq %rcx, 1344(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:49) */
-	movq %rdi, 1424(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:50) */
-	mov %r8, %rdi                               /* limb = x1[j / 2]  (avx2.q:37) */
-	shr $26, %rdi                               /* limb unsigned>>= 26  (avx2.q:39) */
-	imul $19, %rdi, %rcx                        /* wrapped = limb * 19  (avx2.q:43) */
-	movq %rcx, 1160(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:49) */
-	movq %rdi, 1240(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:50) */
-	add %rdi, %rdi                              /* limb += limb  (avx2.q:46) */
-	add %rcx, %rcx                              /* wrapped += wrapped  (avx2.q:47) */
-	movq %rcx, 1352(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:49) */
-	movq %rdi, 1432(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:50) */
-	mov %r9, %rdi                               /* limb = x1[j / 2]  (avx2.q:37) */
-	and $0x3ffffff, %rdi                        /* limb &= {(1 << 26) - 1}  (avx2.q:41) */
-	imul $19, %rdi, %rcx                        /* wrapped = limb * 19  (avx2.q:43) */
-	movq %rcx, 1168(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:49) */
-	movq %rdi, 1248(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:50) */
-	movq %rcx, 1360(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:49) */
-	movq %rdi, 1440(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:50) */
-	mov %r9, %rdi                               /* limb = x1[j / 2]  (avx2.q:37) */
-	shr $26, %rdi                               /* limb unsigned>>= 26  (avx2.q:39) */
-	imul $19, %rdi, %rcx                        /* wrapped = limb * 19  (avx2.q:43) */
-	movq %rcx, 1176(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:49) */
-	movq %rdi, 1256(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:50) */
-	add %rdi, %rdi                              /* limb += limb  (avx2.q:46) */
-	add %rcx, %rcx                              /* wrapped += wrapped  (avx2.q:47) */
-	movq %rcx, 1368(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:49) */
-	movq %rdi, 1448(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:50) */
-	mov %rdx, %rdi                              /* limb = x1[j / 2]  (avx2.q:37) */
-	and $0x3ffffff, %rdi                        /* limb &= {(1 << 26) - 1}  (avx2.q:41) */
-	imul $19, %rdi, %rcx                        /* wrapped = limb * 19  (avx2.q:43) */
-	movq %rcx, 1184(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:49) */
-	movq %rdi, 1264(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:50) */
-	movq %rcx, 1376(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:49) */
-	movq %rdi, 1456(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:50) */
-	mov %rdx, %rdi                              /* limb = x1[j / 2]  (avx2.q:37) */
-	shr $26, %rdi                               /* limb unsigned>>= 26  (avx2.q:39) */
-	imul $19, %rdi, %rdx                        /* wrapped = limb * 19  (avx2.q:43) */
-	movq %rdx, 1192(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:49) */
-	movq %rdi, 1272(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:50) */
-	add %rdi, %rdi                              /* limb += limb  (avx2.q:46) */
-	add %rdx, %rdx                              /* wrapped += wrapped  (avx2.q:47) */
-	movq %rdx, 1384(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:49) */
-	movq %rdi, 1464(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:50) */
-	movq $0, 1280(%rsp)                         /* mem64[&strip[parity] + 160] = 0  (avx2.q:54) */
-	movq $0, 1288(%rsp)                         /* mem64[&strip[parity] + 168] = 0  (avx2.q:55) */
-	movq $0, 1472(%rsp)                         /* mem64[&strip[parity] + 160] = 0  (avx2.q:54) */
-	movq $0, 1480(%rsp)                         /* mem64[&strip[parity] + 168] = 0  (avx2.q:55) */
-	movq 0(%rsi), %rdi                          /* bits[k] = mem64[scalar + {8 * k}]  (avx2.q:168) */
-	movq 8(%rsi), %rdx                          /* bits[k] = mem64[scalar + {8 * k}]  (avx2.q:168) */
-	movq 16(%rsi), %rcx                         /* bits[k] = mem64[scalar + {8 * k}]  (avx2.q:168) */
-	movq 24(%rsi), %rsi                         /* bits[k] = mem64[scalar + {8 * k}]  (avx2.q:168) */
-	and $-8, %rdi                               /* bits[0] &= -8  (avx2.q:170) */
-	shl $2, %rsi                                /* bits[3] <<= 2  (avx2.q:171) */
-	shr $2, %rsi                                /* bits[3] unsigned>>= 2  (avx2.q:172) */
-	movabs $0x4000000000000000, %r8             /* top = {1 << 62}  (avx2.q:174) */
-	or %r8, %rsi                                /* bits[3] |= top  (avx2.q:175) */
-	mov $255, %r8d                              /* steps = 255  (avx2.q:176) */
+	vpblendd $207, .Lones_5(%rip), %ymm4, %ymm4 /* state[k] = blend dwords of state[k] mem256[ones] by 0xcf  (avx2.q:215) */
+	mov %r9, %r12                               /* limb = x1[j / 2]  (avx2.q:40) */
+	and $0x3ffffff, %r12                        /* limb &= {(1 << 26) - 1}  (avx2.q:44) */
+	imul $19, %r12, %r13                        /* wrapped = limb * 19  (avx2.q:46) */
+	movq %r13, 2208(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:52) */
+	movq %r12, 2288(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:53) */
+	movq %r13, 2400(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:52) */
+	movq %r12, 2480(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:53) */
+	mov %r9, %r9                                /* limb = x1[j / 2]  (avx2.q:40) */
+	shr $26, %r9                                /* limb unsigned>>= 26  (avx2.q:42) */
+	imul $19, %r9, %r12                         /* wrapped = limb * 19  (avx2.q:46) */
+	movq %r12, 2216(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:52) */
+	movq %r9, 2296(%rsp)                        /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:53) */
+	add %r9, %r9                                /* limb += limb  (avx2.q:49) */
+	add %r12, %r12                              /* wrapped += wrapped  (avx2.q:50) */
+	movq %r12, 2408(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:52) */
+	movq %r9, 2488(%rsp)                        /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:53) */
+	mov %rax, %r9                               /* limb = x1[j / 2]  (avx2.q:40) */
+	and $0x3ffffff, %r9                         /* limb &= {(1 << 26) - 1}  (avx2.q:44) */
+	imul $19, %r9, %r12                         /* wrapped = limb * 19  (avx2.q:46) */
+	movq %r12, 2224(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:52) */
+	movq %r9, 2304(%rsp)                        /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:53) */
+	movq %r12, 2416(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:52) */
+	movq %r9, 2496(%rsp)                        /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:53) */
+	mov %rax, %r9                               /* limb = x1[j / 2]  (avx2.q:40) */
+	shr $26, %r9                                /* limb unsigned>>= 26  (avx2.q:42) */
+	imul $19, %r9, %rax                         /* wrapped = limb * 19  (avx2.q:46) */
+	movq %rax, 2232(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:52) */
+	movq %r9, 2312(%rsp)                        /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:53) */
+	add %r9, %r9                                /* limb += limb  (avx2.q:49) */
+	add %rax, %rax                              /* wrapped += wrapped  (avx2.q:50) */
+	movq %rax, 2424(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:52) */
+	movq %r9, 2504(%rsp)                        /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:53) */
+	mov %r10, %r9                               /* limb = x1[j / 2]  (avx2.q:40) */
+	and $0x3ffffff, %r9                         /* limb &= {(1 << 26) - 1}  (avx2.q:44) */
+	imul $19, %r9, %rax                         /* wrapped = limb * 19  (avx2.q:46) */
+	movq %rax, 2240(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:52) */
+	movq %r9, 2320(%rsp)                        /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:53) */
+	movq %rax, 2432(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:52) */
+	movq %r9, 2512(%rsp)                        /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:53) */
+	mov %r10, %r9                               /* limb = x1[j / 2]  (avx2.q:40) */
+	shr $26, %r9                                /* limb unsigned>>= 26  (avx2.q:42) */
+	imul $19, %r9, %rax                         /* wrapped = limb * 19  (avx2.q:46) */
+	movq %rax, 2248(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:52) */
+	movq %r9, 2328(%rsp)                        /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:53) */
+	add %r9, %r9                                /* limb += limb  (avx2.q:49) */
+	add %rax, %rax                              /* wrapped += wrapped  (avx2.q:50) */
+	movq %rax, 2440(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:52) */
+	movq %r9, 2520(%rsp)                        /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:53) */
+	mov %r11, %r9                               /* limb = x1[j / 2]  (avx2.q:40) */
+	and $0x3ffffff, %r9                         /* limb &= {(1 << 26) - 1}  (avx2.q:44) */
+	imul $19, %r9, %rax                         /* wrapped = limb * 19  (avx2.q:46) */
+	movq %rax, 2256(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:52) */
+	movq %r9, 2336(%rsp)                        /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:53) */
+	movq %rax, 2448(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:52) */
+	movq %r9, 2528(%rsp)                        /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:53) */
+	mov %r11, %r9                               /* limb = x1[j / 2]  (avx2.q:40) */
+	shr $26, %r9                                /* limb unsigned>>= 26  (avx2.q:42) */
+	imul $19, %r9, %rax                         /* wrapped = limb * 19  (avx2.q:46) */
+	movq %rax, 2264(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:52) */
+	movq %r9, 2344(%rsp)                        /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:53) */
+	add %r9, %r9                                /* limb += limb  (avx2.q:49) */
+	add %rax, %rax                              /* wrapped += wrapped  (avx2.q:50) */
+	movq %rax, 2456(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:52) */
+	movq %r9, 2536(%rsp)                        /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:53) */
+	mov %rdx, %r9                               /* limb = x1[j / 2]  (avx2.q:40) */
+	and $0x3ffffff, %r9                         /* limb &= {(1 << 26) - 1}  (avx2.q:44) */
+	imul $19, %r9, %rax                         /* wrapped = limb * 19  (avx2.q:46) */
+	movq %rax, 2272(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:52) */
+	movq %r9, 2352(%rsp)                        /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:53) */
+	movq %rax, 2464(%rsp)                       /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:52) */
+	movq %r9, 2544(%rsp)                        /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:53) */
+	mov %rdx, %rdx                              /* limb = x1[j / 2]  (avx2.q:40) */
+	shr $26, %rdx                               /* limb unsigned>>= 26  (avx2.q:42) */
+	imul $19, %rdx, %r9                         /* wrapped = limb * 19  (avx2.q:46) */
+	movq %r9, 2280(%rsp)                        /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:52) */
+	movq %rdx, 2360(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:53) */
+	add %rdx, %rdx                              /* limb += limb  (avx2.q:49) */
+	add %r9, %r9                                /* wrapped += wrapped  (avx2.q:50) */
+	movq %r9, 2472(%rsp)                        /* mem64[&strip[parity] + {8 * j}] = wrapped  (avx2.q:52) */
+	movq %rdx, 2552(%rsp)                       /* mem64[&strip[parity] + {8 * j + 80}] = limb  (avx2.q:53) */
+	movq $0, 2368(%rsp)                         /* mem64[&strip[parity] + 160] = 0  (avx2.q:57) */
+	movq $0, 2376(%rsp)                         /* mem64[&strip[parity] + 168] = 0  (avx2.q:58) */
+	movq $0, 2560(%rsp)                         /* mem64[&strip[parity] + 160] = 0  (avx2.q:57) */
+	movq $0, 2568(%rsp)                         /* mem64[&strip[parity] + 168] = 0  (avx2.q:58) */
+	vmovdqu 2288(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 224(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2320(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 256(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2352(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 288(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2472(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 320(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2504(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 352(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2536(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 384(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2272(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 416(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2304(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 448(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2336(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 480(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2456(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 512(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2488(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 544(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2520(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 576(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2256(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 608(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2288(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 640(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2320(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 672(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2440(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 704(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2472(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 736(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2504(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 768(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2240(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 800(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2272(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 832(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2304(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 864(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2424(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 896(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2456(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 928(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2488(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 960(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2224(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 992(%rsp)                    /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2256(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 1024(%rsp)                   /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2288(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 1056(%rsp)                   /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2408(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 1088(%rsp)                   /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2440(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 1120(%rsp)                   /* matrix[i][part] = t  (avx2.q:64) */
+	vmovdqu 2472(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
+	vmovdqa %ymm5, 1152(%rsp)                   /* matrix[i][part] = t  (avx2.q:64) */
+	mov $255, %edx                              /* steps = 255  (avx2.q:219) */
 .Lnext_step:
-	mov %rsi, %r9                               /* before = bits[3]  (avx2.q:181) */
-	add %rdi, %rdi                              /* carry? bits[0] += bits[0]  (avx2.q:182) */
-	adc %rdx, %rdx                              /* carry? word += word + carry  (avx2.q:184) */
-	adc %rcx, %rcx                              /* carry? word += word + carry  (avx2.q:184) */
-	adc %rsi, %rsi                              /* carry? word += word + carry  (avx2.q:184) */
-	xor %rsi, %r9                               /* before ^= bits[3]  (avx2.q:186) */
-	sar $63, %r9                                /* before signed>>= 63  (avx2.q:187) */
-	and $4, %r9                                 /* before &= 4  (avx2.q:188) */
-	vmovq %r9, %xmm5                            /* t = before  (avx2.q:189) */
-	vpbroadcastd %xmm5, %ymm5                   /* 8x swap = t[0]  (avx2.q:190) */
-	vpxor .Llane_pairs+0(%rip), %ymm5, %ymm6    /* order[side] = swap ^ mem256[lane_pairs + {32 * side}]  (avx2.q:96) */
-	vpxor .Llane_pairs+32(%rip), %ymm5, %ymm5   /* order[side] = swap ^ mem256[lane_pairs + {32 * side}]  (avx2.q:96) */
-	vpshufd $78, %ymm0, %ymm7                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:54) */
-	vpmulld .Lsigns(%rip), %ymm0, %ymm0         /* 8x out = b * mem256[signs]  (../field25519/avx2-field.qi:47) */
-	vpaddd .Lbias(%rip), %ymm0, %ymm0           /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:48) */
-	vpaddd %ymm7, %ymm0, %ymm0                  /* 8x out += neighbour  (../field25519/avx2-field.qi:56) */
-	vpermd %ymm0, %ymm6, %ymm7                  /* 8x left[k] = sums[order[0]]  (avx2.q:101) */
-	vpermd %ymm0, %ymm5, %ymm0                  /* 8x right[k] = sums[order[1]]  (avx2.q:102) */
-	vpshufd $78, %ymm1, %ymm8                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:54) */
-	vpmulld .Lsigns_2(%rip), %ymm1, %ymm1       /* 8x out = b * mem256[signs]  (../field25519/avx2-field.qi:47) */
-	vpaddd .Lbias_2(%rip), %ymm1, %ymm1         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:48) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x out += neighbour  (../field25519/avx2-field.qi:56) */
-	vpermd %ymm1, %ymm6, %ymm8                  /* 8x left[k] = sums[order[0]]  (avx2.q:101) */
-	vpermd %ymm1, %ymm5, %ymm1                  /* 8x right[k] = sums[order[1]]  (avx2.q:102) */
-	vpshufd $78, %ymm2, %ymm9                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:54) */
-	vpmulld .Lsigns_3(%rip), %ymm2, %ymm2       /* 8x out = b * mem256[signs]  (../field25519/avx2-field.qi:47) */
-	vpaddd .Lbias_3(%rip), %ymm2, %ymm2         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:48) */
-	vpaddd %ymm9, %ymm2, %ymm2                  /* 8x out += neighbour  (../field25519/avx2-field.qi:56) */
-	vpermd %ymm2, %ymm6, %ymm9                  /* 8x left[k] = sums[order[0]]  (avx2.q:101) */
-	vpermd %ymm2, %ymm5, %ymm2                  /* 8x right[k] = sums[order[1]]  (avx2.q:102) */
-	vpshufd $78, %ymm3, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:54) */
-	vpmulld .Lsigns_4(%rip), %ymm3, %ymm3       /* 8x out = b * mem256[signs]  (../field25519/avx2-field.qi:47) */
-	vpaddd .Lbias_4(%rip), %ymm3, %ymm3         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:48) */
-	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x out += neighbour  (../field25519/avx2-field.qi:56) */
-	vpermd %ymm3, %ymm6, %ymm10                 /* 8x left[k] = sums[order[0]]  (avx2.q:101) */
-	vpermd %ymm3, %ymm5, %ymm3                  /* 8x right[k] = sums[order[1]]  (avx2.q:102) */
-	vpshufd $78, %ymm4, %ymm11                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:54) */
-	vpmulld .Lsigns_5(%rip), %ymm4, %ymm4       /* 8x out = b * mem256[signs]  (../field25519/avx2-field.qi:47) */
-	vpaddd .Lbias_5(%rip), %ymm4, %ymm4         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:48) */
-	vpaddd %ymm11, %ymm4, %ymm4                 /* 8x out += neighbour  (../field25519/avx2-field.qi:56) */
-	vpermd %ymm4, %ymm6, %ymm6                  /* 8x left[k] = sums[order[0]]  (avx2.q:101) */
-	vpermd %ymm4, %ymm5, %ymm4                  /* 8x right[k] = sums[order[1]]  (avx2.q:102) */
-	vmovdqa %ymm8, 224(%rsp)                    /* waiting[k] = f[k]  (../field25519/avx2-field.qi:170) */
-	vmovdqa %ymm9, 256(%rsp)                    /* waiting[k] = f[k]  (../field25519/avx2-field.qi:170) */
-	vmovdqa %ymm10, 288(%rsp)                   /* waiting[k] = f[k]  (../field25519/avx2-field.qi:170) */
-	vmovdqa %ymm6, 320(%rsp)                    /* waiting[k] = f[k]  (../field25519/avx2-field.qi:170) */
-	vmovdqa %ymm7, %ymm5                        /* limb = f[0]  (../field25519/avx2-field.qi:172) */
-	vpsrlq $32, %ymm0, %ymm6                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm0, 352(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:129) */
-	vmovdqa %ymm6, 384(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:129) */
-	vpmuludq .Lnineteen(%rip), %ymm6, %ymm7     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:131) */
-	vmovdqa %ymm7, 416(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:132) */
-	vpmuludq %ymm0, %ymm5, %ymm0                /* 4x column[2 * k] = head * g[k]  (../field25519/avx2-field.qi:143) */
-	vpmuludq %ymm6, %ymm5, %ymm6                /* 4x column[2 * k + 1] = head * odd  (../field25519/avx2-field.qi:144) */
-	vpsrlq $32, %ymm1, %ymm7                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm1, 448(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:129) */
-	vpmuludq .Lnineteen(%rip), %ymm1, %ymm8     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:131) */
-	vmovdqa %ymm8, 480(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:132) */
-	vmovdqa %ymm7, 512(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:129) */
-	vpmuludq .Lnineteen(%rip), %ymm7, %ymm8     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:131) */
-	vmovdqa %ymm8, 544(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:132) */
-	vpmuludq %ymm1, %ymm5, %ymm1                /* 4x column[2 * k] = head * g[k]  (../field25519/avx2-field.qi:143) */
-	vpmuludq %ymm7, %ymm5, %ymm7                /* 4x column[2 * k + 1] = head * odd  (../field25519/avx2-field.qi:144) */
-	vpsrlq $32, %ymm2, %ymm8                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm2, 576(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:129) */
-	vpmuludq .Lnineteen(%rip), %ymm2, %ymm9     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:131) */
-	vmovdqa %ymm9, 608(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:132) */
-	vmovdqa %ymm8, 640(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:129) */
-	vpmuludq .Lnineteen(%rip), %ymm8, %ymm9     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:131) */
-	vmovdqa %ymm9, 672(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:132) */
-	vpmuludq %ymm2, %ymm5, %ymm2                /* 4x column[2 * k] = head * g[k]  (../field25519/avx2-field.qi:143) */
-	vpmuludq %ymm8, %ymm5, %ymm8                /* 4x column[2 * k + 1] = head * odd  (../field25519/avx2-field.qi:144) */
-	vpsrlq $32, %ymm3, %ymm9                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm3, 704(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:129) */
-	vpmuludq .Lnineteen(%rip), %ymm3, %ymm10    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:131) */
-	vmovdqa %ymm10, 736(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:132) */
-	vmovdqa %ymm9, 768(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:129) */
-	vpmuludq .Lnineteen(%rip), %ymm9, %ymm10    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:131) */
-	vmovdqa %ymm10, 800(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:132) */
-	vpmuludq %ymm3, %ymm5, %ymm3                /* 4x column[2 * k] = head * g[k]  (../field25519/avx2-field.qi:143) */
-	vpmuludq %ymm9, %ymm5, %ymm9                /* 4x column[2 * k + 1] = head * odd  (../field25519/avx2-field.qi:144) */
-	vpsrlq $32, %ymm4, %ymm10                   /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm4, 832(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:129) */
-	vpmuludq .Lnineteen(%rip), %ymm4, %ymm11    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:131) */
-	vmovdqa %ymm11, 864(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:132) */
-	vmovdqa %ymm10, 896(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:129) */
-	vpmuludq .Lnineteen(%rip), %ymm10, %ymm11   /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:131) */
-	vmovdqa %ymm11, 896(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:132) */
-	vpmuludq %ymm4, %ymm5, %ymm4                /* 4x column[2 * k] = head * g[k]  (../field25519/avx2-field.qi:143) */
-	vpmuludq %ymm10, %ymm5, %ymm10              /* 4x column[2 * k + 1] = head * odd  (../field25519/avx2-field.qi:144) */
-	vpsrlq $32, %ymm5, %ymm5                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:176) */
-	vpaddq %ymm5, %ymm5, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:158) */
-	vpmuludq 352(%rsp), %ymm5, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 384(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 448(%rsp), %ymm5, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 512(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 576(%rsp), %ymm5, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 640(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 704(%rsp), %ymm5, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 768(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 832(%rsp), %ymm5, %ymm5            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm5, %ymm10, %ymm10                /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 896(%rsp), %ymm11, %ymm5           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm5, %ymm0, %ymm0                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vmovdqa 224(%rsp), %ymm5                    /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:178) */
-	vpmuludq 352(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 384(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 448(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 512(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 576(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 640(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 704(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 768(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 864(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 896(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpsrlq $32, %ymm5, %ymm5                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:176) */
-	vpaddq %ymm5, %ymm5, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:158) */
-	vpmuludq 352(%rsp), %ymm5, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 384(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 448(%rsp), %ymm5, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 512(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 576(%rsp), %ymm5, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 640(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 704(%rsp), %ymm5, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 800(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 864(%rsp), %ymm5, %ymm5            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm5, %ymm6, %ymm6                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 896(%rsp), %ymm11, %ymm5           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm5, %ymm1, %ymm1                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vmovdqa 256(%rsp), %ymm5                    /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:178) */
-	vpmuludq 352(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 384(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 448(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 512(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 576(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 640(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 736(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 800(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 864(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 896(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpsrlq $32, %ymm5, %ymm5                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:176) */
-	vpaddq %ymm5, %ymm5, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:158) */
-	vpmuludq 352(%rsp), %ymm5, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 384(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 448(%rsp), %ymm5, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 512(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 576(%rsp), %ymm5, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 672(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 736(%rsp), %ymm5, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 800(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 864(%rsp), %ymm5, %ymm5            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm5, %ymm7, %ymm7                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 896(%rsp), %ymm11, %ymm5           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm5, %ymm2, %ymm2                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vmovdqa 288(%rsp), %ymm5                    /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:178) */
-	vpmuludq 352(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 384(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 448(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 512(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 608(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 672(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 736(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 800(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 864(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 896(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpsrlq $32, %ymm5, %ymm5                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:176) */
-	vpaddq %ymm5, %ymm5, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:158) */
-	vpmuludq 352(%rsp), %ymm5, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 384(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 448(%rsp), %ymm5, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 544(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 608(%rsp), %ymm5, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 672(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 736(%rsp), %ymm5, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 800(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 864(%rsp), %ymm5, %ymm5            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm5, %ymm8, %ymm8                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 896(%rsp), %ymm11, %ymm5           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm5, %ymm3, %ymm3                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vmovdqa 320(%rsp), %ymm5                    /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:178) */
-	vpmuludq 352(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 384(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 480(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 544(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 608(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 672(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 736(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 800(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 864(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 896(%rsp), %ymm5, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpsrlq $32, %ymm5, %ymm5                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:176) */
-	vpaddq %ymm5, %ymm5, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:158) */
-	vpmuludq 352(%rsp), %ymm5, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 416(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 480(%rsp), %ymm5, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 544(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 608(%rsp), %ymm5, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 672(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 736(%rsp), %ymm5, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 800(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 864(%rsp), %ymm5, %ymm5            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm5, %ymm9, %ymm9                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 896(%rsp), %ymm11, %ymm5           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpsrlq $26, %ymm1, %ymm5                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpaddq %ymm5, %ymm7, %ymm7                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:83) */
-	vpand .Llimb_masks+0(%rip), %ymm1, %ymm1    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:94) */
-	vpsrlq $26, %ymm4, %ymm5                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpaddq %ymm5, %ymm10, %ymm10                /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:83) */
-	vpand .Llimb_masks+0(%rip), %ymm4, %ymm4    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:94) */
-	vpsrlq $25, %ymm7, %ymm5                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpaddq %ymm5, %ymm2, %ymm2                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:83) */
-	vpand .Llimb_masks+32(%rip), %ymm7, %ymm7   /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:94) */
-	vpsrlq $25, %ymm10, %ymm5                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpsllq $4, %ymm5, %ymm11                    /* 4x t = excess << 4  (../field25519/avx2-field.qi:85) */
-	vpaddq %ymm5, %ymm0, %ymm0                  /* 4x column[0] += excess  (../field25519/avx2-field.qi:86) */
-	vpaddq %ymm5, %ymm5, %ymm5                  /* 4x excess += excess  (../field25519/avx2-field.qi:87) */
-	vpaddq %ymm5, %ymm11, %ymm11                /* 4x t += excess  (../field25519/avx2-field.qi:88) */
-	vpaddq %ymm11, %ymm0, %ymm0                 /* 4x column[0] += t  (../field25519/avx2-field.qi:89) */
-	vpand .Llimb_masks+32(%rip), %ymm10, %ymm10 /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:94) */
-	vpsrlq $26, %ymm2, %ymm5                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpaddq %ymm5, %ymm8, %ymm8                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:83) */
-	vpsrlq $26, %ymm0, %ymm5                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpaddq %ymm5, %ymm6, %ymm6                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:83) */
-	vpsrlq $25, %ymm8, %ymm5                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpaddq %ymm5, %ymm3, %ymm3                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:83) */
-	vpsrlq $25, %ymm6, %ymm5                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpaddq %ymm5, %ymm1, %ymm1                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:83) */
-	vpsrlq $26, %ymm3, %ymm5                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpaddq %ymm5, %ymm9, %ymm9                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:83) */
-	vpsrlq $26, %ymm1, %ymm5                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpaddq %ymm5, %ymm7, %ymm7                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:83) */
-	vpsrlq $25, %ymm9, %ymm5                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:83) */
-	vpsrlq $26, %ymm4, %ymm5                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpaddq %ymm5, %ymm10, %ymm10                /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:83) */
-	vpsllq $32, %ymm6, %ymm5                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:116) */
-	vpblendd $170, %ymm5, %ymm0, %ymm0          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:117) */
-	vpand .Lmasks(%rip), %ymm0, %ymm0           /* h[k] &= mem256[masks]  (../field25519/avx2-field.qi:118) */
-	vpsllq $32, %ymm7, %ymm5                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:116) */
-	vpblendd $170, %ymm5, %ymm1, %ymm1          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:117) */
-	vpand .Lmasks_2(%rip), %ymm1, %ymm1         /* h[k] &= mem256[masks]  (../field25519/avx2-field.qi:118) */
-	vpsllq $32, %ymm8, %ymm5                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:116) */
-	vpblendd $170, %ymm5, %ymm2, %ymm2          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:117) */
-	vpand .Lmasks_3(%rip), %ymm2, %ymm2         /* h[k] &= mem256[masks]  (../field25519/avx2-field.qi:118) */
-	vpsllq $32, %ymm9, %ymm5                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:116) */
-	vpblendd $170, %ymm5, %ymm3, %ymm3          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:117) */
-	vpand .Lmasks_4(%rip), %ymm3, %ymm3         /* h[k] &= mem256[masks]  (../field25519/avx2-field.qi:118) */
-	vpsllq $32, %ymm10, %ymm5                   /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:116) */
-	vpblendd $170, %ymm5, %ymm4, %ymm4          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:117) */
-	vpand .Lmasks_5(%rip), %ymm4, %ymm4         /* h[k] &= mem256[masks]  (../field25519/avx2-field.qi:118) */
-	vmovdqa %ymm0, 224(%rsp)                    /* squares[k] = products[k]  (avx2.q:109) */
-	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:54) */
-	vpmulld .Lsigns_6(%rip), %ymm0, %ymm0       /* 8x out = b * mem256[signs]  (../field25519/avx2-field.qi:47) */
-	vpaddd .Lbias_6(%rip), %ymm0, %ymm0         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:48) */
-	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x out += neighbour  (../field25519/avx2-field.qi:56) */
-	vpsrlq $32, %ymm0, %ymm5                    /* 4x odd = right[k] unsigned>> 32  (avx2.q:111) */
-	vmovdqa %ymm0, 256(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:129) */
-	vmovdqa %ymm5, 288(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:129) */
-	vpmuludq .Lnineteen(%rip), %ymm5, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:131) */
-	vmovdqa %ymm0, 320(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:132) */
-	vmovdqa %ymm1, 352(%rsp)                    /* squares[k] = products[k]  (avx2.q:109) */
-	vpshufd $78, %ymm1, %ymm0                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:54) */
-	vpmulld .Lsigns_7(%rip), %ymm1, %ymm1       /* 8x out = b * mem256[signs]  (../field25519/avx2-field.qi:47) */
-	vpaddd .Lbias_7(%rip), %ymm1, %ymm1         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:48) */
-	vpaddd %ymm0, %ymm1, %ymm1                  /* 8x out += neighbour  (../field25519/avx2-field.qi:56) */
-	vpsrlq $32, %ymm1, %ymm0                    /* 4x odd = right[k] unsigned>> 32  (avx2.q:111) */
-	vmovdqa %ymm1, 384(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:129) */
-	vpmuludq .Lnineteen(%rip), %ymm1, %ymm1     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:131) */
-	vmovdqa %ymm1, 416(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:132) */
-	vmovdqa %ymm0, 448(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:129) */
-	vpmuludq .Lnineteen(%rip), %ymm0, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:131) */
-	vmovdqa %ymm0, 480(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:132) */
-	vmovdqa %ymm2, 512(%rsp)                    /* squares[k] = products[k]  (avx2.q:109) */
-	vpshufd $78, %ymm2, %ymm0                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:54) */
-	vpmulld .Lsigns_8(%rip), %ymm2, %ymm2       /* 8x out = b * mem256[signs]  (../field25519/avx2-field.qi:47) */
-	vpaddd .Lbias_8(%rip), %ymm2, %ymm2         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:48) */
-	vpaddd %ymm0, %ymm2, %ymm2                  /* 8x out += neighbour  (../field25519/avx2-field.qi:56) */
-	vpsrlq $32, %ymm2, %ymm0                    /* 4x odd = right[k] unsigned>> 32  (avx2.q:111) */
-	vmovdqa %ymm2, 544(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:129) */
-	vpmuludq .Lnineteen(%rip), %ymm2, %ymm1     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:131) */
-	vmovdqa %ymm1, 576(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:132) */
-	vmovdqa %ymm0, 608(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:129) */
-	vpmuludq .Lnineteen(%rip), %ymm0, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:131) */
-	vmovdqa %ymm0, 640(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:132) */
-	vmovdqa %ymm3, 672(%rsp)                    /* squares[k] = products[k]  (avx2.q:109) */
-	vpshufd $78, %ymm3, %ymm0                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:54) */
-	vpmulld .Lsigns_9(%rip), %ymm3, %ymm3       /* 8x out = b * mem256[signs]  (../field25519/avx2-field.qi:47) */
-	vpaddd .Lbias_9(%rip), %ymm3, %ymm3         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:48) */
-	vpaddd %ymm0, %ymm3, %ymm3                  /* 8x out += neighbour  (../field25519/avx2-field.qi:56) */
-	vpsrlq $32, %ymm3, %ymm0                    /* 4x odd = right[k] unsigned>> 32  (avx2.q:111) */
-	vmovdqa %ymm3, 704(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:129) */
-	vpmuludq .Lnineteen(%rip), %ymm3, %ymm1     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:131) */
-	vmovdqa %ymm1, 736(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:132) */
-	vmovdqa %ymm0, 768(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:129) */
-	vpmuludq .Lnineteen(%rip), %ymm0, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:131) */
-	vmovdqa %ymm0, 800(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:132) */
-	vmovdqa %ymm4, 832(%rsp)                    /* squares[k] = products[k]  (avx2.q:109) */
-	vpshufd $78, %ymm4, %ymm0                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:54) */
-	vpmulld .Lsigns_10(%rip), %ymm4, %ymm4      /* 8x out = b * mem256[signs]  (../field25519/avx2-field.qi:47) */
-	vpaddd .Lbias_10(%rip), %ymm4, %ymm4        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:48) */
-	vpaddd %ymm0, %ymm4, %ymm4                  /* 8x out += neighbour  (../field25519/avx2-field.qi:56) */
-	vpsrlq $32, %ymm4, %ymm0                    /* 4x odd = right[k] unsigned>> 32  (avx2.q:111) */
-	vmovdqa %ymm4, 864(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:129) */
-	vpmuludq .Lnineteen(%rip), %ymm4, %ymm1     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:131) */
-	vmovdqa %ymm1, 896(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:132) */
-	vmovdqa %ymm0, 928(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:129) */
-	vpmuludq .Lnineteen(%rip), %ymm0, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:131) */
-	vmovdqa %ymm0, 960(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:132) */
-	vpbroadcastd 280(%rsp), %ymm0               /* 8x limb = mem32[&factor[i] + 24]  (avx2.q:63) */
-	vpmuludq 1200(%rsp), %ymm0, %ymm1           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpmuludq 1232(%rsp), %ymm0, %ymm2           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpmuludq 1264(%rsp), %ymm0, %ymm0           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpbroadcastd 312(%rsp), %ymm3               /* 8x limb = mem32[&factor[i] + 24]  (avx2.q:63) */
-	vpmuludq 1384(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm1, %ymm1                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpmuludq 1416(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm2, %ymm2                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpmuludq 1448(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm0, %ymm0                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpbroadcastd 408(%rsp), %ymm3               /* 8x limb = mem32[&factor[i] + 24]  (avx2.q:63) */
-	vpmuludq 1184(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm1, %ymm1                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpmuludq 1216(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm2, %ymm2                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpmuludq 1248(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm0, %ymm0                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpbroadcastd 472(%rsp), %ymm3               /* 8x limb = mem32[&factor[i] + 24]  (avx2.q:63) */
-	vpmuludq 1368(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm1, %ymm1                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpmuludq 1400(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm2, %ymm2                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpmuludq 1432(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm0, %ymm0                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpbroadcastd 568(%rsp), %ymm3               /* 8x limb = mem32[&factor[i] + 24]  (avx2.q:63) */
-	vpmuludq 1168(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm1, %ymm1                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpmuludq 1200(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm2, %ymm2                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpmuludq 1232(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm0, %ymm0                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpbroadcastd 632(%rsp), %ymm3               /* 8x limb = mem32[&factor[i] + 24]  (avx2.q:63) */
-	vpmuludq 1352(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm1, %ymm1                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpmuludq 1384(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm2, %ymm2                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpmuludq 1416(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm0, %ymm0                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpbroadcastd 728(%rsp), %ymm3               /* 8x limb = mem32[&factor[i] + 24]  (avx2.q:63) */
-	vpmuludq 1152(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm1, %ymm1                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpmuludq 1184(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm2, %ymm2                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpmuludq 1216(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm0, %ymm0                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpbroadcastd 792(%rsp), %ymm3               /* 8x limb = mem32[&factor[i] + 24]  (avx2.q:63) */
-	vpmuludq 1336(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm1, %ymm1                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpmuludq 1368(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm2, %ymm2                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpmuludq 1400(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm0, %ymm0                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpbroadcastd 888(%rsp), %ymm3               /* 8x limb = mem32[&factor[i] + 24]  (avx2.q:63) */
-	vpmuludq 1136(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm1, %ymm1                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpmuludq 1168(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm2, %ymm2                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpmuludq 1200(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm0, %ymm0                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpbroadcastd 952(%rsp), %ymm3               /* 8x limb = mem32[&factor[i] + 24]  (avx2.q:63) */
-	vpmuludq 1320(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm1, %ymm1                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpmuludq 1352(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm2, %ymm2                  /* 4x sum[part] += t  (avx2.q:67) */
-	vpmuludq 1384(%rsp), %ymm3, %ymm4           /* 4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:65) */
-	vpaddq %ymm4, %ymm0, %ymm0                  /* 4x sum[part] += t  (avx2.q:67) */
-	vmovdqa %ymm1, 992(%rsp)                    /* columns[part] = sum[part]  (avx2.q:72) */
-	vmovdqa %ymm2, 1024(%rsp)                   /* columns[part] = sum[part]  (avx2.q:72) */
-	vmovdqa %ymm0, 1056(%rsp)                   /* columns[part] = sum[part]  (avx2.q:72) */
-	vmovdqa 256(%rsp), %ymm0                    /* out = factor[i]  (avx2.q:80) */
-	vpmuludq .La24(%rip), %ymm0, %ymm0          /* 4x out *= mem256[a24]  (avx2.q:81) */
-	vmovdqa 224(%rsp), %ymm1                    /* t = squares[i / 2]  (avx2.q:82) */
-	vpshufb .Lpick(%rip), %ymm1, %ymm1          /* shuffle bytes of t by mem256[pick]  (avx2.q:83) */
-	vpaddq %ymm1, %ymm0, %ymm0                  /* 4x out += t  (avx2.q:84) */
-	vpbroadcastq 992(%rsp), %ymm1               /* 4x t = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:85) */
-	vpblendd $192, %ymm1, %ymm0, %ymm0          /* out = blend dwords of out t by 0xc0  (avx2.q:86) */
-	vpsrlq $26, %ymm0, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:125) */
-	vpand .Llimb_masks+0(%rip), %ymm0, %ymm0    /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:126) */
-	vmovdqa %ymm0, 1088(%rsp)                   /* late[i] = limb  (avx2.q:128) */
-	vmovdqa 288(%rsp), %ymm0                    /* out = factor[i]  (avx2.q:80) */
-	vpmuludq .La24(%rip), %ymm0, %ymm0          /* 4x out *= mem256[a24]  (avx2.q:81) */
-	vmovdqa 224(%rsp), %ymm2                    /* t = squares[i / 2]  (avx2.q:82) */
-	vpshufb .Lpick_2(%rip), %ymm2, %ymm2        /* shuffle bytes of t by mem256[pick]  (avx2.q:83) */
-	vpaddq %ymm2, %ymm0, %ymm0                  /* 4x out += t  (avx2.q:84) */
-	vpbroadcastq 1000(%rsp), %ymm2              /* 4x t = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:85) */
-	vpblendd $192, %ymm2, %ymm0, %ymm0          /* out = blend dwords of out t by 0xc0  (avx2.q:86) */
-	vpaddq %ymm1, %ymm0, %ymm0                  /* 4x limb += excess  (avx2.q:123) */
-	vpsrlq $25, %ymm0, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:125) */
-	vpand .Llimb_masks+32(%rip), %ymm0, %ymm0   /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:126) */
-	vmovdqa %ymm0, 224(%rsp)                    /* late[i] = limb  (avx2.q:128) */
-	vmovdqa 384(%rsp), %ymm0                    /* out = factor[i]  (avx2.q:80) */
-	vpmuludq .La24(%rip), %ymm0, %ymm0          /* 4x out *= mem256[a24]  (avx2.q:81) */
-	vmovdqa 352(%rsp), %ymm2                    /* t = squares[i / 2]  (avx2.q:82) */
-	vpshufb .Lpick_3(%rip), %ymm2, %ymm2        /* shuffle bytes of t by mem256[pick]  (avx2.q:83) */
-	vpaddq %ymm2, %ymm0, %ymm0                  /* 4x out += t  (avx2.q:84) */
-	vpbroadcastq 1008(%rsp), %ymm2              /* 4x t = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:85) */
-	vpblendd $192, %ymm2, %ymm0, %ymm0          /* out = blend dwords of out t by 0xc0  (avx2.q:86) */
-	vpaddq %ymm1, %ymm0, %ymm0                  /* 4x limb += excess  (avx2.q:123) */
-	vpsrlq $26, %ymm0, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:125) */
-	vpand .Llimb_masks+0(%rip), %ymm0, %ymm0    /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:126) */
-	vpmuludq 256(%rsp), %ymm0, %ymm2            /* 4x column[(2 + j) % 10] = limb * {factor[j] if j < 8 else factor_19[j]}  (avx2.q:131) */
-	vpmuludq 288(%rsp), %ymm0, %ymm7            /* 4x column[(2 + j) % 10] = limb * {factor[j] if j < 8 else factor_19[j]}  (avx2.q:131) */
-	vpmuludq 384(%rsp), %ymm0, %ymm3            /* 4x column[(2 + j) % 10] = limb * {factor[j] if j < 8 else factor_19[j]}  (avx2.q:131) */
-	vpmuludq 448(%rsp), %ymm0, %ymm8            /* 4x column[(2 + j) % 10] = limb * {factor[j] if j < 8 else factor_19[j]}  (avx2.q:131) */
-	vpmuludq 544(%rsp), %ymm0, %ymm4            /* 4x column[(2 + j) % 10] = limb * {factor[j] if j < 8 else factor_19[j]}  (avx2.q:131) */
-	vpmuludq 608(%rsp), %ymm0, %ymm9            /* 4x column[(2 + j) % 10] = limb * {factor[j] if j < 8 else factor_19[j]}  (avx2.q:131) */
-	vpmuludq 704(%rsp), %ymm0, %ymm5            /* 4x column[(2 + j) % 10] = limb * {factor[j] if j < 8 else factor_19[j]}  (avx2.q:131) */
-	vpmuludq 768(%rsp), %ymm0, %ymm10           /* 4x column[(2 + j) % 10] = limb * {factor[j] if j < 8 else factor_19[j]}  (avx2.q:131) */
-	vpmuludq 896(%rsp), %ymm0, %ymm6            /* 4x column[(2 + j) % 10] = limb * {factor[j] if j < 8 else factor_19[j]}  (avx2.q:131) */
-	vpmuludq 960(%rsp), %ymm0, %ymm0            /* 4x column[(2 + j) % 10] = limb * {factor[j] if j < 8 else factor_19[j]}  (avx2.q:131) */
-	vmovdqa 448(%rsp), %ymm11                   /* out = factor[i]  (avx2.q:80) */
-	vpmuludq .La24(%rip), %ymm11, %ymm11        /* 4x out *= mem256[a24]  (avx2.q:81) */
-	vmovdqa 352(%rsp), %ymm12                   /* t = squares[i / 2]  (avx2.q:82) */
-	vpshufb .Lpick_4(%rip), %ymm12, %ymm12      /* shuffle bytes of t by mem256[pick]  (avx2.q:83) */
-	vpaddq %ymm12, %ymm11, %ymm11               /* 4x out += t  (avx2.q:84) */
-	vpbroadcastq 1016(%rsp), %ymm12             /* 4x t = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:85) */
-	vpblendd $192, %ymm12, %ymm11, %ymm11       /* out = blend dwords of out t by 0xc0  (avx2.q:86) */
-	vpaddq %ymm1, %ymm11, %ymm11                /* 4x limb += excess  (avx2.q:123) */
-	vpsrlq $25, %ymm11, %ymm1                   /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:125) */
-	vpand .Llimb_masks+32(%rip), %ymm11, %ymm11 /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:126) */
-	vpaddq %ymm11, %ymm11, %ymm12               /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:158) */
-	vpmuludq 256(%rsp), %ymm11, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 288(%rsp), %ymm12, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 384(%rsp), %ymm11, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 448(%rsp), %ymm12, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 544(%rsp), %ymm11, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 608(%rsp), %ymm12, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 704(%rsp), %ymm11, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 800(%rsp), %ymm12, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 896(%rsp), %ymm11, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 960(%rsp), %ymm12, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vmovdqa 544(%rsp), %ymm11                   /* out = factor[i]  (avx2.q:80) */
-	vpmuludq .La24(%rip), %ymm11, %ymm11        /* 4x out *= mem256[a24]  (avx2.q:81) */
-	vmovdqa 512(%rsp), %ymm12                   /* t = squares[i / 2]  (avx2.q:82) */
-	vpshufb .Lpick_5(%rip), %ymm12, %ymm12      /* shuffle bytes of t by mem256[pick]  (avx2.q:83) */
-	vpaddq %ymm12, %ymm11, %ymm11               /* 4x out += t  (avx2.q:84) */
-	vpbroadcastq 1024(%rsp), %ymm12             /* 4x t = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:85) */
-	vpblendd $192, %ymm12, %ymm11, %ymm11       /* out = blend dwords of out t by 0xc0  (avx2.q:86) */
-	vpaddq %ymm1, %ymm11, %ymm11                /* 4x limb += excess  (avx2.q:123) */
-	vpsrlq $26, %ymm11, %ymm1                   /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:125) */
-	vpand .Llimb_masks+0(%rip), %ymm11, %ymm11  /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:126) */
-	vpmuludq 256(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 288(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 384(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 448(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 544(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 608(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 736(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 800(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 896(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 960(%rsp), %ymm11, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vmovdqa 608(%rsp), %ymm11                   /* out = factor[i]  (avx2.q:80) */
-	vpmuludq .La24(%rip), %ymm11, %ymm11        /* 4x out *= mem256[a24]  (avx2.q:81) */
-	vmovdqa 512(%rsp), %ymm12                   /* t = squares[i / 2]  (avx2.q:82) */
-	vpshufb .Lpick_6(%rip), %ymm12, %ymm12      /* shuffle bytes of t by mem256[pick]  (avx2.q:83) */
-	vpaddq %ymm12, %ymm11, %ymm11               /* 4x out += t  (avx2.q:84) */
-	vpbroadcastq 1032(%rsp), %ymm12             /* 4x t = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:85) */
-	vpblendd $192, %ymm12, %ymm11, %ymm11       /* out = blend dwords of out t by 0xc0  (avx2.q:86) */
-	vpaddq %ymm1, %ymm11, %ymm11                /* 4x limb += excess  (avx2.q:123) */
-	vpsrlq $25, %ymm11, %ymm1                   /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:125) */
-	vpand .Llimb_masks+32(%rip), %ymm11, %ymm11 /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:126) */
-	vpaddq %ymm11, %ymm11, %ymm12               /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:158) */
-	vpmuludq 256(%rsp), %ymm11, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 288(%rsp), %ymm12, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 384(%rsp), %ymm11, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 448(%rsp), %ymm12, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 544(%rsp), %ymm11, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 640(%rsp), %ymm12, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 736(%rsp), %ymm11, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 800(%rsp), %ymm12, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 896(%rsp), %ymm11, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 960(%rsp), %ymm12, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vmovdqa 704(%rsp), %ymm11                   /* out = factor[i]  (avx2.q:80) */
-	vpmuludq .La24(%rip), %ymm11, %ymm11        /* 4x out *= mem256[a24]  (avx2.q:81) */
-	vmovdqa 672(%rsp), %ymm12                   /* t = squares[i / 2]  (avx2.q:82) */
-	vpshufb .Lpick_7(%rip), %ymm12, %ymm12      /* shuffle bytes of t by mem256[pick]  (avx2.q:83) */
-	vpaddq %ymm12, %ymm11, %ymm11               /* 4x out += t  (avx2.q:84) */
-	vpbroadcastq 1040(%rsp), %ymm12             /* 4x t = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:85) */
-	vpblendd $192, %ymm12, %ymm11, %ymm11       /* out = blend dwords of out t by 0xc0  (avx2.q:86) */
-	vpaddq %ymm1, %ymm11, %ymm11                /* 4x limb += excess  (avx2.q:123) */
-	vpsrlq $26, %ymm11, %ymm1                   /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:125) */
-	vpand .Llimb_masks+0(%rip), %ymm11, %ymm11  /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:126) */
-	vpmuludq 256(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 288(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 384(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 448(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 576(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 640(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 736(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 800(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 896(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 960(%rsp), %ymm11, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vmovdqa 768(%rsp), %ymm11                   /* out = factor[i]  (avx2.q:80) */
-	vpmuludq .La24(%rip), %ymm11, %ymm11        /* 4x out *= mem256[a24]  (avx2.q:81) */
-	vmovdqa 672(%rsp), %ymm12                   /* t = squares[i / 2]  (avx2.q:82) */
-	vpshufb .Lpick_8(%rip), %ymm12, %ymm12      /* shuffle bytes of t by mem256[pick]  (avx2.q:83) */
-	vpaddq %ymm12, %ymm11, %ymm11               /* 4x out += t  (avx2.q:84) */
-	vpbroadcastq 1048(%rsp), %ymm12             /* 4x t = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:85) */
-	vpblendd $192, %ymm12, %ymm11, %ymm11       /* out = blend dwords of out t by 0xc0  (avx2.q:86) */
-	vpaddq %ymm1, %ymm11, %ymm11                /* 4x limb += excess  (avx2.q:123) */
-	vpsrlq $25, %ymm11, %ymm1                   /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:125) */
-	vpand .Llimb_masks+32(%rip), %ymm11, %ymm11 /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:126) */
-	vpaddq %ymm11, %ymm11, %ymm12               /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:158) */
-	vpmuludq 256(%rsp), %ymm11, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 288(%rsp), %ymm12, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 384(%rsp), %ymm11, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 480(%rsp), %ymm12, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 576(%rsp), %ymm11, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 640(%rsp), %ymm12, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 736(%rsp), %ymm11, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 800(%rsp), %ymm12, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 896(%rsp), %ymm11, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 960(%rsp), %ymm12, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vmovdqa 864(%rsp), %ymm11                   /* out = factor[i]  (avx2.q:80) */
-	vpmuludq .La24(%rip), %ymm11, %ymm11        /* 4x out *= mem256[a24]  (avx2.q:81) */
-	vmovdqa 832(%rsp), %ymm12                   /* t = squares[i / 2]  (avx2.q:82) */
-	vpshufb .Lpick_9(%rip), %ymm12, %ymm12      /* shuffle bytes of t by mem256[pick]  (avx2.q:83) */
-	vpaddq %ymm12, %ymm11, %ymm11               /* 4x out += t  (avx2.q:84) */
-	vpbroadcastq 1056(%rsp), %ymm12             /* 4x t = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:85) */
-	vpblendd $192, %ymm12, %ymm11, %ymm11       /* out = blend dwords of out t by 0xc0  (avx2.q:86) */
-	vpaddq %ymm1, %ymm11, %ymm11                /* 4x limb += excess  (avx2.q:123) */
-	vpsrlq $26, %ymm11, %ymm1                   /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:125) */
-	vpand .Llimb_masks+0(%rip), %ymm11, %ymm11  /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:126) */
-	vpmuludq 256(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 288(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 416(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 480(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 576(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 640(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 736(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 800(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 896(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 960(%rsp), %ymm11, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vmovdqa 928(%rsp), %ymm11                   /* out = factor[i]  (avx2.q:80) */
-	vpmuludq .La24(%rip), %ymm11, %ymm11        /* 4x out *= mem256[a24]  (avx2.q:81) */
-	vmovdqa 832(%rsp), %ymm12                   /* t = squares[i / 2]  (avx2.q:82) */
-	vpshufb .Lpick_10(%rip), %ymm12, %ymm12     /* shuffle bytes of t by mem256[pick]  (avx2.q:83) */
-	vpaddq %ymm12, %ymm11, %ymm11               /* 4x out += t  (avx2.q:84) */
-	vpbroadcastq 1064(%rsp), %ymm12             /* 4x t = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:85) */
-	vpblendd $192, %ymm12, %ymm11, %ymm11       /* out = blend dwords of out t by 0xc0  (avx2.q:86) */
-	vpaddq %ymm1, %ymm11, %ymm11                /* 4x limb += excess  (avx2.q:123) */
-	vpsrlq $25, %ymm11, %ymm1                   /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:125) */
-	vpand .Llimb_masks+32(%rip), %ymm11, %ymm11 /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:126) */
-	vpaddq %ymm11, %ymm11, %ymm12               /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:158) */
-	vpmuludq 256(%rsp), %ymm11, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 320(%rsp), %ymm12, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 416(%rsp), %ymm11, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 480(%rsp), %ymm12, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 576(%rsp), %ymm11, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 640(%rsp), %ymm12, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 736(%rsp), %ymm11, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 800(%rsp), %ymm12, %ymm13          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm13, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 896(%rsp), %ymm11, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 960(%rsp), %ymm12, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq .Lnineteen(%rip), %ymm1, %ymm11    /* 4x limb = excess * mem256[nineteen]  (avx2.q:137) */
-	vpaddq 1088(%rsp), %ymm11, %ymm11           /* 4x limb += late[0]  (avx2.q:138) */
-	vpsrlq $26, %ymm11, %ymm1                   /* 4x excess = limb unsigned>> 26  (avx2.q:139) */
-	vpand .Llimb_masks(%rip), %ymm11, %ymm11    /* limb &= mem256[limb_masks]  (avx2.q:140) */
-	vpmuludq 256(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 288(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 384(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 448(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 544(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 608(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 704(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 768(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 864(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 928(%rsp), %ymm11, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpaddq 224(%rsp), %ymm1, %ymm11             /* 4x limb = excess + late[1]  (avx2.q:142) */
-	vpaddq %ymm11, %ymm11, %ymm1                /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:158) */
-	vpmuludq 256(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 288(%rsp), %ymm1, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 384(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 448(%rsp), %ymm1, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 544(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 608(%rsp), %ymm1, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 704(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 768(%rsp), %ymm1, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 864(%rsp), %ymm11, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpmuludq 960(%rsp), %ymm1, %ymm1            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:150) */
-	vpaddq %ymm1, %ymm6, %ymm6                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:151) */
-	vpsrlq $26, %ymm2, %ymm1                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpaddq %ymm1, %ymm7, %ymm7                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:83) */
-	vpand .Llimb_masks+0(%rip), %ymm2, %ymm2    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:94) */
-	vpsrlq $26, %ymm5, %ymm1                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpaddq %ymm1, %ymm10, %ymm10                /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:83) */
-	vpand .Llimb_masks+0(%rip), %ymm5, %ymm5    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:94) */
-	vpsrlq $25, %ymm7, %ymm1                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpaddq %ymm1, %ymm3, %ymm3                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:83) */
-	vpand .Llimb_masks+32(%rip), %ymm7, %ymm7   /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:94) */
-	vpsrlq $25, %ymm10, %ymm1                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpsllq $4, %ymm1, %ymm11                    /* 4x t = excess << 4  (../field25519/avx2-field.qi:85) */
-	vpaddq %ymm1, %ymm6, %ymm6                  /* 4x column[0] += excess  (../field25519/avx2-field.qi:86) */
-	vpaddq %ymm1, %ymm1, %ymm1                  /* 4x excess += excess  (../field25519/avx2-field.qi:87) */
-	vpaddq %ymm1, %ymm11, %ymm11                /* 4x t += excess  (../field25519/avx2-field.qi:88) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[0] += t  (../field25519/avx2-field.qi:89) */
-	vpand .Llimb_masks+32(%rip), %ymm10, %ymm10 /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:94) */
-	vpsrlq $26, %ymm3, %ymm1                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpaddq %ymm1, %ymm8, %ymm8                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:83) */
-	vpsrlq $26, %ymm6, %ymm1                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpaddq %ymm1, %ymm0, %ymm0                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:83) */
-	vpsrlq $25, %ymm8, %ymm1                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpaddq %ymm1, %ymm4, %ymm4                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:83) */
-	vpsrlq $25, %ymm0, %ymm1                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpaddq %ymm1, %ymm2, %ymm2                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:83) */
-	vpsrlq $26, %ymm4, %ymm1                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpaddq %ymm1, %ymm9, %ymm9                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:83) */
-	vpsrlq $26, %ymm2, %ymm1                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpaddq %ymm1, %ymm7, %ymm7                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:83) */
-	vpsrlq $25, %ymm9, %ymm1                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpaddq %ymm1, %ymm5, %ymm5                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:83) */
-	vpsrlq $26, %ymm5, %ymm1                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:81) */
-	vpaddq %ymm1, %ymm10, %ymm10                /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:83) */
-	vpsllq $32, %ymm0, %ymm0                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:116) */
-	vpblendd $170, %ymm0, %ymm6, %ymm0          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:117) */
-	vpand .Lmasks_6(%rip), %ymm0, %ymm0         /* h[k] &= mem256[masks]  (../field25519/avx2-field.qi:118) */
-	vpsllq $32, %ymm7, %ymm1                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:116) */
-	vpblendd $170, %ymm1, %ymm2, %ymm1          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:117) */
-	vpand .Lmasks_7(%rip), %ymm1, %ymm1         /* h[k] &= mem256[masks]  (../field25519/avx2-field.qi:118) */
-	vpsllq $32, %ymm8, %ymm2                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:116) */
-	vpblendd $170, %ymm2, %ymm3, %ymm2          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:117) */
-	vpand .Lmasks_8(%rip), %ymm2, %ymm2         /* h[k] &= mem256[masks]  (../field25519/avx2-field.qi:118) */
-	vpsllq $32, %ymm9, %ymm3                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:116) */
-	vpblendd $170, %ymm3, %ymm4, %ymm3          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:117) */
-	vpand .Lmasks_9(%rip), %ymm3, %ymm3         /* h[k] &= mem256[masks]  (../field25519/avx2-field.qi:118) */
-	vpsllq $32, %ymm10, %ymm4                   /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:116) */
-	vpblendd $170, %ymm4, %ymm5, %ymm4          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:117) */
-	vpand .Lmasks_10(%rip), %ymm4, %ymm4        /* h[k] &= mem256[masks]  (../field25519/avx2-field.qi:118) */
-	sub $1, %r8                                 /* =? steps -= 1  (avx2.q:192) */
-	jne .Lnext_step                             /* goto next_step if !=  (avx2.q:193) */
-	vmovdqa %ymm0, 224(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:39) */
-	vmovdqa %ymm1, 256(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:39) */
-	vmovdqa %ymm2, 288(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:39) */
-	vmovdqa %ymm3, 320(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:39) */
-	vmovdqa %ymm4, 352(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:39) */
-	movl 224(%rsp), %edi                        /* limb = mem32[&pair + {8 * lane}]  (../field25519/amd64-limbs.qi:84) */
-	movl 228(%rsp), %esi                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
-	shl $26, %rsi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
-	add %rsi, %rdi                              /* limb += odd  (../field25519/amd64-limbs.qi:87) */
-	movl 256(%rsp), %ecx                        /* limb = mem32[&pair + {8 * lane}]  (../field25519/amd64-limbs.qi:84) */
-	movl 260(%rsp), %esi                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
-	shl $26, %rsi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
-	add %rsi, %rcx                              /* limb += odd  (../field25519/amd64-limbs.qi:87) */
-	movl 288(%rsp), %r8d                        /* limb = mem32[&pair + {8 * lane}]  (../field25519/amd64-limbs.qi:84) */
-	movl 292(%rsp), %esi                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
-	shl $26, %rsi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
-	add %rsi, %r8                               /* limb += odd  (../field25519/amd64-limbs.qi:87) */
-	movl 320(%rsp), %r9d                        /* limb = mem32[&pair + {8 * lane}]  (../field25519/amd64-limbs.qi:84) */
-	movl 324(%rsp), %esi                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
-	shl $26, %rsi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
-	add %rsi, %r9                               /* limb += odd  (../field25519/amd64-limbs.qi:87) */
+	mov %rsi, %r9                               /* differ = bits[3]  (avx2.q:187) */
+	add %rdi, %rdi                              /* carry? bits[0] += bits[0]  (avx2.q:188) */
+	adc %rcx, %rcx                              /* carry? word += word + carry  (avx2.q:190) */
+	adc %r8, %r8                                /* carry? word += word + carry  (avx2.q:190) */
+	adc %rsi, %rsi                              /* carry? word += word + carry  (avx2.q:190) */
+	xor %rsi, %r9                               /* differ ^= bits[3]  (avx2.q:192) */
+	sar $63, %r9                                /* differ signed>>= 63  (avx2.q:193) */
+	and $4, %r9                                 /* differ &= 4  (avx2.q:194) */
+	vmovq %r9, %xmm5                            /* t = differ  (avx2.q:195) */
+	vpbroadcastd %xmm5, %ymm5                   /* 8x swap = t[0]  (avx2.q:196) */
+	vpxor .Lwords(%rip), %ymm5, %ymm6           /* order[0] = swap ^ mem256[words]  (avx2.q:74) */
+	vpxor .Lwords+32(%rip), %ymm5, %ymm5        /* order[1] = swap ^ mem256[words + 32]  (avx2.q:75) */
+	vpshufd $78, %ymm0, %ymm7                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns(%rip), %ymm0, %ymm0         /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
+	vpaddd .Lbias(%rip), %ymm0, %ymm0           /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
+	vpaddd %ymm7, %ymm0, %ymm0                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
+	vpermd %ymm0, %ymm6, %ymm7                  /* 8x left[k] = sums[order[0]]  (avx2.q:78) */
+	vpermd %ymm0, %ymm5, %ymm0                  /* 8x right[k] = sums[order[1]]  (avx2.q:79) */
+	vpshufd $78, %ymm1, %ymm8                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns_2(%rip), %ymm1, %ymm1       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
+	vpaddd .Lbias_2(%rip), %ymm1, %ymm1         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
+	vpermd %ymm1, %ymm6, %ymm8                  /* 8x left[k] = sums[order[0]]  (avx2.q:78) */
+	vpermd %ymm1, %ymm5, %ymm1                  /* 8x right[k] = sums[order[1]]  (avx2.q:79) */
+	vpshufd $78, %ymm2, %ymm9                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns_3(%rip), %ymm2, %ymm2       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
+	vpaddd .Lbias_3(%rip), %ymm2, %ymm2         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
+	vpaddd %ymm9, %ymm2, %ymm2                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
+	vpermd %ymm2, %ymm6, %ymm9                  /* 8x left[k] = sums[order[0]]  (avx2.q:78) */
+	vpermd %ymm2, %ymm5, %ymm2                  /* 8x right[k] = sums[order[1]]  (avx2.q:79) */
+	vpshufd $78, %ymm3, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns_4(%rip), %ymm3, %ymm3       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
+	vpaddd .Lbias_4(%rip), %ymm3, %ymm3         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
+	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
+	vpermd %ymm3, %ymm6, %ymm10                 /* 8x left[k] = sums[order[0]]  (avx2.q:78) */
+	vpermd %ymm3, %ymm5, %ymm3                  /* 8x right[k] = sums[order[1]]  (avx2.q:79) */
+	vpshufd $78, %ymm4, %ymm11                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns_5(%rip), %ymm4, %ymm4       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
+	vpaddd .Lbias_5(%rip), %ymm4, %ymm4         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
+	vpaddd %ymm11, %ymm4, %ymm4                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
+	vpermd %ymm4, %ymm6, %ymm6                  /* 8x left[k] = sums[order[0]]  (avx2.q:78) */
+	vpermd %ymm4, %ymm5, %ymm4                  /* 8x right[k] = sums[order[1]]  (avx2.q:79) */
+	vmovdqa %ymm8, 1184(%rsp)                   /* waiting[k] = f[k]  (../field25519/avx2-field.qi:167) */
+	vmovdqa %ymm9, 1216(%rsp)                   /* waiting[k] = f[k]  (../field25519/avx2-field.qi:167) */
+	vmovdqa %ymm10, 1248(%rsp)                  /* waiting[k] = f[k]  (../field25519/avx2-field.qi:167) */
+	vmovdqa %ymm6, 1280(%rsp)                   /* waiting[k] = f[k]  (../field25519/avx2-field.qi:167) */
+	vmovdqa %ymm7, %ymm5                        /* limb = f[0]  (../field25519/avx2-field.qi:169) */
+	vpsrlq $32, %ymm0, %ymm6                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
+	vmovdqa %ymm0, 1312(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
+	vpmuludq %ymm0, %ymm5, %ymm0                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
+	vmovdqa %ymm6, 1344(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
+	vpmuludq .Lnineteen(%rip), %ymm6, %ymm7     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
+	vmovdqa %ymm7, 1376(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
+	vpmuludq %ymm6, %ymm5, %ymm6                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
+	vpsrlq $32, %ymm1, %ymm7                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
+	vmovdqa %ymm1, 1408(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
+	vpmuludq .Lnineteen(%rip), %ymm1, %ymm8     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
+	vmovdqa %ymm8, 1440(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
+	vpmuludq %ymm1, %ymm5, %ymm1                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
+	vmovdqa %ymm7, 1472(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
+	vpmuludq .Lnineteen(%rip), %ymm7, %ymm8     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
+	vmovdqa %ymm8, 1504(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
+	vpmuludq %ymm7, %ymm5, %ymm7                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
+	vpsrlq $32, %ymm2, %ymm8                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
+	vmovdqa %ymm2, 1536(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
+	vpmuludq .Lnineteen(%rip), %ymm2, %ymm9     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
+	vmovdqa %ymm9, 1568(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
+	vpmuludq %ymm2, %ymm5, %ymm2                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
+	vmovdqa %ymm8, 1600(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
+	vpmuludq .Lnineteen(%rip), %ymm8, %ymm9     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
+	vmovdqa %ymm9, 1632(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
+	vpmuludq %ymm8, %ymm5, %ymm8                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
+	vpsrlq $32, %ymm3, %ymm9                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
+	vmovdqa %ymm3, 1664(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
+	vpmuludq .Lnineteen(%rip), %ymm3, %ymm10    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
+	vmovdqa %ymm10, 1696(%rsp)                  /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
+	vpmuludq %ymm3, %ymm5, %ymm3                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
+	vmovdqa %ymm9, 1728(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
+	vpmuludq .Lnineteen(%rip), %ymm9, %ymm10    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
+	vmovdqa %ymm10, 1760(%rsp)                  /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
+	vpmuludq %ymm9, %ymm5, %ymm9                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
+	vpsrlq $32, %ymm4, %ymm10                   /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
+	vmovdqa %ymm4, 1792(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
+	vpmuludq .Lnineteen(%rip), %ymm4, %ymm11    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
+	vmovdqa %ymm11, 1824(%rsp)                  /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
+	vpmuludq %ymm4, %ymm5, %ymm4                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
+	vmovdqa %ymm10, 1856(%rsp)                  /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
+	vpmuludq .Lnineteen(%rip), %ymm10, %ymm11   /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
+	vmovdqa %ymm11, 1856(%rsp)                  /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
+	vpmuludq %ymm10, %ymm5, %ymm10              /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
+	vpsrlq $32, %ymm5, %ymm5                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:173) */
+	vpaddq %ymm5, %ymm5, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1312(%rsp), %ymm5, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1344(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1408(%rsp), %ymm5, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1472(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1536(%rsp), %ymm5, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1600(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1664(%rsp), %ymm5, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1728(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1792(%rsp), %ymm5, %ymm5           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm5, %ymm10, %ymm10                /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1856(%rsp), %ymm11, %ymm5          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm5, %ymm0, %ymm0                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vmovdqa 1184(%rsp), %ymm5                   /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:175) */
+	vpmuludq 1312(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1344(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1408(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1472(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1536(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1600(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1664(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1728(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1824(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1856(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpsrlq $32, %ymm5, %ymm5                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:173) */
+	vpaddq %ymm5, %ymm5, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1312(%rsp), %ymm5, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1344(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1408(%rsp), %ymm5, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1472(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1536(%rsp), %ymm5, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1600(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1664(%rsp), %ymm5, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1760(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1824(%rsp), %ymm5, %ymm5           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm5, %ymm6, %ymm6                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1856(%rsp), %ymm11, %ymm5          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm5, %ymm1, %ymm1                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vmovdqa 1216(%rsp), %ymm5                   /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:175) */
+	vpmuludq 1312(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1344(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1408(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1472(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1536(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1600(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1696(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1760(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1824(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1856(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpsrlq $32, %ymm5, %ymm5                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:173) */
+	vpaddq %ymm5, %ymm5, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1312(%rsp), %ymm5, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1344(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1408(%rsp), %ymm5, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1472(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1536(%rsp), %ymm5, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1632(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1696(%rsp), %ymm5, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1760(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1824(%rsp), %ymm5, %ymm5           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm5, %ymm7, %ymm7                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1856(%rsp), %ymm11, %ymm5          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm5, %ymm2, %ymm2                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vmovdqa 1248(%rsp), %ymm5                   /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:175) */
+	vpmuludq 1312(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1344(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1408(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1472(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1568(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1632(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1696(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1760(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1824(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1856(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpsrlq $32, %ymm5, %ymm5                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:173) */
+	vpaddq %ymm5, %ymm5, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1312(%rsp), %ymm5, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1344(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1408(%rsp), %ymm5, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1504(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1568(%rsp), %ymm5, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1632(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1696(%rsp), %ymm5, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1760(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1824(%rsp), %ymm5, %ymm5           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm5, %ymm8, %ymm8                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1856(%rsp), %ymm11, %ymm5          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm5, %ymm3, %ymm3                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vmovdqa 1280(%rsp), %ymm5                   /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:175) */
+	vpmuludq 1312(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1344(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1440(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1504(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1568(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1632(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1696(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1760(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1824(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1856(%rsp), %ymm5, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpsrlq $32, %ymm5, %ymm5                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:173) */
+	vpaddq %ymm5, %ymm5, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1312(%rsp), %ymm5, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1376(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1440(%rsp), %ymm5, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1504(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1568(%rsp), %ymm5, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1632(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1696(%rsp), %ymm5, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1760(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1824(%rsp), %ymm5, %ymm5           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm5, %ymm9, %ymm9                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1856(%rsp), %ymm11, %ymm5          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpsrlq $26, %ymm0, %ymm5                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpaddq %ymm5, %ymm6, %ymm6                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
+	vpand .Llimb_masks+0(%rip), %ymm0, %ymm0    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
+	vpsrlq $26, %ymm3, %ymm5                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpaddq %ymm5, %ymm9, %ymm9                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
+	vpand .Llimb_masks+0(%rip), %ymm3, %ymm3    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
+	vpsrlq $25, %ymm6, %ymm5                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpaddq %ymm5, %ymm1, %ymm1                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
+	vpand .Llimb_masks+32(%rip), %ymm6, %ymm6   /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
+	vpsrlq $25, %ymm9, %ymm5                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpaddq %ymm5, %ymm4, %ymm4                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
+	vpand .Llimb_masks+32(%rip), %ymm9, %ymm9   /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
+	vpsrlq $26, %ymm1, %ymm5                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpaddq %ymm5, %ymm7, %ymm7                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
+	vpsrlq $26, %ymm4, %ymm5                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpaddq %ymm5, %ymm10, %ymm10                /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
+	vpsrlq $25, %ymm7, %ymm5                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpaddq %ymm5, %ymm2, %ymm2                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
+	vpsrlq $25, %ymm10, %ymm5                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpsllq $4, %ymm5, %ymm11                    /* 4x t = excess << 4  (../field25519/avx2-field.qi:82) */
+	vpaddq %ymm5, %ymm0, %ymm0                  /* 4x column[0] += excess  (../field25519/avx2-field.qi:83) */
+	vpaddq %ymm5, %ymm5, %ymm5                  /* 4x excess += excess  (../field25519/avx2-field.qi:84) */
+	vpaddq %ymm5, %ymm11, %ymm11                /* 4x t += excess  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm11, %ymm0, %ymm0                 /* 4x column[0] += t  (../field25519/avx2-field.qi:86) */
+	vpsrlq $26, %ymm2, %ymm5                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpaddq %ymm5, %ymm8, %ymm8                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
+	vpsrlq $26, %ymm0, %ymm5                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpaddq %ymm5, %ymm6, %ymm6                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
+	vpsrlq $25, %ymm8, %ymm5                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpaddq %ymm5, %ymm3, %ymm3                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
+	vpsrlq $26, %ymm3, %ymm5                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpaddq %ymm5, %ymm9, %ymm9                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
+	vpsllq $32, %ymm6, %ymm5                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
+	vpblendd $170, %ymm5, %ymm0, %ymm0          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
+	vpand .Lpair_masks+32(%rip), %ymm0, %ymm0   /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
+	vpsllq $32, %ymm7, %ymm5                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
+	vpblendd $170, %ymm5, %ymm1, %ymm1          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
+	vpand .Lpair_masks+0(%rip), %ymm1, %ymm1    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
+	vpsllq $32, %ymm8, %ymm5                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
+	vpblendd $170, %ymm5, %ymm2, %ymm2          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
+	vpand .Lpair_masks+0(%rip), %ymm2, %ymm2    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
+	vpsllq $32, %ymm9, %ymm5                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
+	vpblendd $170, %ymm5, %ymm3, %ymm3          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
+	vpand .Lpair_masks+32(%rip), %ymm3, %ymm3   /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
+	vpsllq $32, %ymm10, %ymm5                   /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
+	vpblendd $170, %ymm5, %ymm4, %ymm4          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
+	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
+	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns_6(%rip), %ymm0, %ymm6       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
+	vpaddd .Lbias_6(%rip), %ymm6, %ymm6         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
+	vpaddd %ymm5, %ymm6, %ymm6                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
+	vmovdqa %ymm6, 1184(%rsp)                   /* factor[2 * k] = right[k]  (avx2.q:92) */
+	vpshufd $78, %ymm1, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns_7(%rip), %ymm1, %ymm7       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
+	vpaddd .Lbias_7(%rip), %ymm7, %ymm7         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
+	vpaddd %ymm5, %ymm7, %ymm7                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
+	vmovdqa %ymm7, 1216(%rsp)                   /* factor[2 * k] = right[k]  (avx2.q:92) */
+	vpshufd $78, %ymm2, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns_8(%rip), %ymm2, %ymm8       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
+	vpaddd .Lbias_8(%rip), %ymm8, %ymm8         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
+	vpaddd %ymm5, %ymm8, %ymm8                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
+	vmovdqa %ymm8, 1248(%rsp)                   /* factor[2 * k] = right[k]  (avx2.q:92) */
+	vpshufd $78, %ymm3, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns_9(%rip), %ymm3, %ymm9       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
+	vpaddd .Lbias_9(%rip), %ymm9, %ymm9         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
+	vpaddd %ymm5, %ymm9, %ymm9                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
+	vmovdqa %ymm9, 1280(%rsp)                   /* factor[2 * k] = right[k]  (avx2.q:92) */
+	vpshufd $78, %ymm4, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns_10(%rip), %ymm4, %ymm10     /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
+	vpaddd .Lbias_10(%rip), %ymm10, %ymm10      /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
+	vpaddd %ymm5, %ymm10, %ymm10                /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
+	vmovdqa %ymm10, 1312(%rsp)                  /* factor[2 * k] = right[k]  (avx2.q:92) */
+	vpmuludq .Lmultiples(%rip), %ymm6, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:99) */
+	vpshufb .Ltwo_lanes+0(%rip), %ymm0, %ymm11  /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:100) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:101) */
+	vmovdqa %ymm5, 1344(%rsp)                   /* three_lanes[i] = sum  (avx2.q:102) */
+	vpsrlq $32, %ymm6, %ymm6                    /* 4x right[i / 2] unsigned>>= 32  (avx2.q:96) */
+	vmovdqa %ymm6, 1376(%rsp)                   /* factor[i] = right[i / 2]  (avx2.q:97) */
+	vpmuludq .Lmultiples(%rip), %ymm6, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:99) */
+	vpshufb .Ltwo_lanes+32(%rip), %ymm0, %ymm11 /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:100) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:101) */
+	vmovdqa %ymm5, 1408(%rsp)                   /* three_lanes[i] = sum  (avx2.q:102) */
+	vpmuludq .Lmultiples(%rip), %ymm7, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:99) */
+	vpshufb .Ltwo_lanes+0(%rip), %ymm1, %ymm11  /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:100) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:101) */
+	vmovdqa %ymm5, 1440(%rsp)                   /* three_lanes[i] = sum  (avx2.q:102) */
+	vpsrlq $32, %ymm7, %ymm7                    /* 4x right[i / 2] unsigned>>= 32  (avx2.q:96) */
+	vmovdqa %ymm7, 1472(%rsp)                   /* factor[i] = right[i / 2]  (avx2.q:97) */
+	vpmuludq .Lmultiples(%rip), %ymm7, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:99) */
+	vpshufb .Ltwo_lanes+32(%rip), %ymm1, %ymm11 /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:100) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:101) */
+	vmovdqa %ymm5, 1504(%rsp)                   /* three_lanes[i] = sum  (avx2.q:102) */
+	vpmuludq .Lmultiples(%rip), %ymm8, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:99) */
+	vpshufb .Ltwo_lanes+0(%rip), %ymm2, %ymm11  /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:100) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:101) */
+	vmovdqa %ymm5, 1536(%rsp)                   /* three_lanes[i] = sum  (avx2.q:102) */
+	vpsrlq $32, %ymm8, %ymm8                    /* 4x right[i / 2] unsigned>>= 32  (avx2.q:96) */
+	vmovdqa %ymm8, 1568(%rsp)                   /* factor[i] = right[i / 2]  (avx2.q:97) */
+	vpmuludq .Lmultiples(%rip), %ymm8, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:99) */
+	vpshufb .Ltwo_lanes+32(%rip), %ymm2, %ymm11 /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:100) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:101) */
+	vmovdqa %ymm5, 1600(%rsp)                   /* three_lanes[i] = sum  (avx2.q:102) */
+	vpmuludq .Lmultiples(%rip), %ymm9, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:99) */
+	vpshufb .Ltwo_lanes+0(%rip), %ymm3, %ymm11  /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:100) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:101) */
+	vmovdqa %ymm5, 1632(%rsp)                   /* three_lanes[i] = sum  (avx2.q:102) */
+	vpsrlq $32, %ymm9, %ymm9                    /* 4x right[i / 2] unsigned>>= 32  (avx2.q:96) */
+	vmovdqa %ymm9, 1664(%rsp)                   /* factor[i] = right[i / 2]  (avx2.q:97) */
+	vpmuludq .Lmultiples(%rip), %ymm9, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:99) */
+	vpshufb .Ltwo_lanes+32(%rip), %ymm3, %ymm11 /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:100) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:101) */
+	vmovdqa %ymm5, 1696(%rsp)                   /* three_lanes[i] = sum  (avx2.q:102) */
+	vpmuludq .Lmultiples(%rip), %ymm10, %ymm5   /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:99) */
+	vpshufb .Ltwo_lanes+0(%rip), %ymm4, %ymm11  /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:100) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:101) */
+	vmovdqa %ymm5, 1728(%rsp)                   /* three_lanes[i] = sum  (avx2.q:102) */
+	vpsrlq $32, %ymm10, %ymm10                  /* 4x right[i / 2] unsigned>>= 32  (avx2.q:96) */
+	vmovdqa %ymm10, 1760(%rsp)                  /* factor[i] = right[i / 2]  (avx2.q:97) */
+	vpmuludq .Lmultiples(%rip), %ymm10, %ymm5   /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:99) */
+	vpshufb .Ltwo_lanes+32(%rip), %ymm4, %ymm11 /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:100) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:101) */
+	vmovdqa %ymm5, 1792(%rsp)                   /* three_lanes[i] = sum  (avx2.q:102) */
+	vpbroadcastd 1208(%rsp), %ymm0              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:112) */
+	vpmuludq 224(%rsp), %ymm0, %ymm1            /* 4x sum[i] = limb[i] * matrix[i][part]  (avx2.q:115) */
+	vpbroadcastd 1212(%rsp), %ymm2              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:112) */
+	vpmuludq 320(%rsp), %ymm2, %ymm3            /* 4x sum[i] = limb[i] * matrix[i][part]  (avx2.q:115) */
+	vpbroadcastd 1240(%rsp), %ymm4              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:112) */
+	vpmuludq 416(%rsp), %ymm4, %ymm5            /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm5, %ymm1, %ymm1                  /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpbroadcastd 1244(%rsp), %ymm5              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:112) */
+	vpmuludq 512(%rsp), %ymm5, %ymm6            /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm6, %ymm3, %ymm3                  /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpbroadcastd 1272(%rsp), %ymm6              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:112) */
+	vpmuludq 608(%rsp), %ymm6, %ymm7            /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm7, %ymm1, %ymm1                  /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpbroadcastd 1276(%rsp), %ymm7              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:112) */
+	vpmuludq 704(%rsp), %ymm7, %ymm8            /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm8, %ymm3, %ymm3                  /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpbroadcastd 1304(%rsp), %ymm8              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:112) */
+	vpmuludq 800(%rsp), %ymm8, %ymm9            /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm9, %ymm1, %ymm1                  /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpbroadcastd 1308(%rsp), %ymm9              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:112) */
+	vpmuludq 896(%rsp), %ymm9, %ymm10           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm10, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpbroadcastd 1336(%rsp), %ymm10             /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:112) */
+	vpmuludq 992(%rsp), %ymm10, %ymm11          /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpbroadcastd 1340(%rsp), %ymm11             /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:112) */
+	vpmuludq 1088(%rsp), %ymm11, %ymm12         /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpaddq %ymm3, %ymm1, %ymm12                 /* 4x t = sum[0] + sum[1]  (avx2.q:121) */
+	vmovdqa %ymm12, 1824(%rsp)                  /* x1_t[part] = t  (avx2.q:122) */
+	vpmuludq 256(%rsp), %ymm0, %ymm1            /* 4x sum[i] = limb[i] * matrix[i][part]  (avx2.q:115) */
+	vpmuludq 352(%rsp), %ymm2, %ymm3            /* 4x sum[i] = limb[i] * matrix[i][part]  (avx2.q:115) */
+	vpmuludq 448(%rsp), %ymm4, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpmuludq 544(%rsp), %ymm5, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpmuludq 640(%rsp), %ymm6, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpmuludq 736(%rsp), %ymm7, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpmuludq 832(%rsp), %ymm8, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpmuludq 928(%rsp), %ymm9, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpmuludq 1024(%rsp), %ymm10, %ymm12         /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpmuludq 1120(%rsp), %ymm11, %ymm12         /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpaddq %ymm3, %ymm1, %ymm12                 /* 4x t = sum[0] + sum[1]  (avx2.q:121) */
+	vmovdqa %ymm12, 1856(%rsp)                  /* x1_t[part] = t  (avx2.q:122) */
+	vpmuludq 288(%rsp), %ymm0, %ymm1            /* 4x sum[i] = limb[i] * matrix[i][part]  (avx2.q:115) */
+	vpmuludq 384(%rsp), %ymm2, %ymm3            /* 4x sum[i] = limb[i] * matrix[i][part]  (avx2.q:115) */
+	vpmuludq 480(%rsp), %ymm4, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpmuludq 576(%rsp), %ymm5, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpmuludq 672(%rsp), %ymm6, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpmuludq 768(%rsp), %ymm7, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpmuludq 864(%rsp), %ymm8, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpmuludq 960(%rsp), %ymm9, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpmuludq 1056(%rsp), %ymm10, %ymm12         /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpmuludq 1152(%rsp), %ymm11, %ymm12         /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:118) */
+	vpaddq %ymm3, %ymm1, %ymm12                 /* 4x t = sum[0] + sum[1]  (avx2.q:121) */
+	vmovdqa %ymm12, 1888(%rsp)                  /* x1_t[part] = t  (avx2.q:122) */
+	vmovdqa 1760(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:145) */
+	vpmuludq .Lnineteen(%rip), %ymm0, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
+	vmovdqa %ymm0, 1920(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
+	vmovdqa 1312(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:145) */
+	vpmuludq .Lnineteen(%rip), %ymm0, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
+	vmovdqa %ymm0, 1952(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
+	vmovdqa 1664(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:145) */
+	vpmuludq .Lnineteen(%rip), %ymm0, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
+	vmovdqa %ymm0, 1984(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
+	vmovdqa 1280(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:145) */
+	vpmuludq .Lnineteen(%rip), %ymm0, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
+	vmovdqa %ymm0, 2016(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
+	vmovdqa 1568(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:145) */
+	vpmuludq .Lnineteen(%rip), %ymm0, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
+	vmovdqa %ymm0, 2048(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
+	vmovdqa 1248(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:145) */
+	vpmuludq .Lnineteen(%rip), %ymm0, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
+	vmovdqa %ymm0, 2080(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
+	vmovdqa 1472(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:145) */
+	vpmuludq .Lnineteen(%rip), %ymm0, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
+	vmovdqa %ymm0, 2112(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
+	vmovdqa 1216(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:145) */
+	vpmuludq .Lnineteen(%rip), %ymm0, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
+	vmovdqa %ymm0, 2144(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
+	vmovdqa 1376(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:145) */
+	vpmuludq .Lnineteen(%rip), %ymm0, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
+	vmovdqa %ymm0, 2176(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
+	vpbroadcastq 1824(%rsp), %ymm0              /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:128) */
+	vpblendd $63, 1344(%rsp), %ymm0, %ymm0      /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:129) */
+	vpsrlq $26, %ymm0, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:133) */
+	vpand .Llimb_masks+0(%rip), %ymm0, %ymm0    /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:134) */
+	vmovdqa %ymm0, 1344(%rsp)                   /* early[i] = limb[i]  (avx2.q:151) */
+	vpbroadcastq 1832(%rsp), %ymm0              /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:128) */
+	vpblendd $63, 1408(%rsp), %ymm0, %ymm0      /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:129) */
+	vpaddq %ymm1, %ymm0, %ymm0                  /* 4x limb += excess  (avx2.q:131) */
+	vpsrlq $25, %ymm0, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:133) */
+	vpand .Llimb_masks+32(%rip), %ymm0, %ymm0   /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:134) */
+	vmovdqa %ymm0, 1408(%rsp)                   /* early[i] = limb[i]  (avx2.q:151) */
+	vpbroadcastq 1840(%rsp), %ymm0              /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:128) */
+	vpblendd $63, 1440(%rsp), %ymm0, %ymm0      /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:129) */
+	vpaddq %ymm1, %ymm0, %ymm0                  /* 4x limb += excess  (avx2.q:131) */
+	vpsrlq $26, %ymm0, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:133) */
+	vpand .Llimb_masks+0(%rip), %ymm0, %ymm0    /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:134) */
+	vpbroadcastq 1848(%rsp), %ymm2              /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:128) */
+	vpblendd $63, 1504(%rsp), %ymm2, %ymm2      /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:129) */
+	vpaddq %ymm1, %ymm2, %ymm2                  /* 4x limb += excess  (avx2.q:131) */
+	vpsrlq $25, %ymm2, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:133) */
+	vpand .Llimb_masks+32(%rip), %ymm2, %ymm2   /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:134) */
+	vpmuludq 1184(%rsp), %ymm0, %ymm3           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:154) */
+	vpmuludq 1376(%rsp), %ymm0, %ymm7           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:154) */
+	vpmuludq 1216(%rsp), %ymm0, %ymm4           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:154) */
+	vpmuludq 1472(%rsp), %ymm0, %ymm8           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:154) */
+	vpmuludq 1248(%rsp), %ymm0, %ymm5           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:154) */
+	vpmuludq 1568(%rsp), %ymm0, %ymm9           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:154) */
+	vpmuludq 1280(%rsp), %ymm0, %ymm6           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:154) */
+	vpmuludq 1664(%rsp), %ymm0, %ymm10          /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:154) */
+	vpmuludq 1952(%rsp), %ymm0, %ymm11          /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:154) */
+	vpmuludq 1920(%rsp), %ymm0, %ymm0           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:154) */
+	vpbroadcastq 1856(%rsp), %ymm12             /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:128) */
+	vpblendd $63, 1536(%rsp), %ymm12, %ymm12    /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:129) */
+	vpaddq %ymm1, %ymm12, %ymm12                /* 4x limb += excess  (avx2.q:131) */
+	vpsrlq $26, %ymm12, %ymm1                   /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:133) */
+	vpand .Llimb_masks+0(%rip), %ymm12, %ymm12  /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:134) */
+	vpaddq %ymm2, %ymm2, %ymm13                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1184(%rsp), %ymm2, %ymm14          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1376(%rsp), %ymm13, %ymm14         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1216(%rsp), %ymm2, %ymm14          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1472(%rsp), %ymm13, %ymm14         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1248(%rsp), %ymm2, %ymm14          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1568(%rsp), %ymm13, %ymm14         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1280(%rsp), %ymm2, %ymm14          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1984(%rsp), %ymm13, %ymm14         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm11, %ymm11               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1952(%rsp), %ymm2, %ymm2           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm0, %ymm0                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1920(%rsp), %ymm13, %ymm2          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm3, %ymm3                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpbroadcastq 1864(%rsp), %ymm2              /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:128) */
+	vpblendd $63, 1600(%rsp), %ymm2, %ymm2      /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:129) */
+	vpaddq %ymm1, %ymm2, %ymm2                  /* 4x limb += excess  (avx2.q:131) */
+	vpsrlq $25, %ymm2, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:133) */
+	vpand .Llimb_masks+32(%rip), %ymm2, %ymm2   /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:134) */
+	vpmuludq 1184(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1376(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1216(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1472(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1248(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1568(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 2016(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm11, %ymm11               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1984(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1952(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1920(%rsp), %ymm12, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpbroadcastq 1872(%rsp), %ymm12             /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:128) */
+	vpblendd $63, 1632(%rsp), %ymm12, %ymm12    /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:129) */
+	vpaddq %ymm1, %ymm12, %ymm12                /* 4x limb += excess  (avx2.q:131) */
+	vpsrlq $26, %ymm12, %ymm1                   /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:133) */
+	vpand .Llimb_masks+0(%rip), %ymm12, %ymm12  /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:134) */
+	vpaddq %ymm2, %ymm2, %ymm13                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1184(%rsp), %ymm2, %ymm14          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1376(%rsp), %ymm13, %ymm14         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1216(%rsp), %ymm2, %ymm14          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1472(%rsp), %ymm13, %ymm14         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1248(%rsp), %ymm2, %ymm14          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 2048(%rsp), %ymm13, %ymm14         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm11, %ymm11               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 2016(%rsp), %ymm2, %ymm14          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1984(%rsp), %ymm13, %ymm14         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1952(%rsp), %ymm2, %ymm2           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm7, %ymm7                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1920(%rsp), %ymm13, %ymm2          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm4, %ymm4                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpbroadcastq 1880(%rsp), %ymm2              /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:128) */
+	vpblendd $63, 1696(%rsp), %ymm2, %ymm2      /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:129) */
+	vpaddq %ymm1, %ymm2, %ymm2                  /* 4x limb += excess  (avx2.q:131) */
+	vpsrlq $25, %ymm2, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:133) */
+	vpand .Llimb_masks+32(%rip), %ymm2, %ymm2   /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:134) */
+	vpmuludq 1184(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1376(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1216(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1472(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 2080(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm11, %ymm11               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 2048(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 2016(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1984(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1952(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1920(%rsp), %ymm12, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpbroadcastq 1888(%rsp), %ymm12             /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:128) */
+	vpblendd $63, 1728(%rsp), %ymm12, %ymm12    /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:129) */
+	vpaddq %ymm1, %ymm12, %ymm12                /* 4x limb += excess  (avx2.q:131) */
+	vpsrlq $26, %ymm12, %ymm1                   /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:133) */
+	vpand .Llimb_masks+0(%rip), %ymm12, %ymm12  /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:134) */
+	vpaddq %ymm2, %ymm2, %ymm13                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1184(%rsp), %ymm2, %ymm14          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1376(%rsp), %ymm13, %ymm14         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1216(%rsp), %ymm2, %ymm14          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 2112(%rsp), %ymm13, %ymm14         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm11, %ymm11               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 2080(%rsp), %ymm2, %ymm14          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 2048(%rsp), %ymm13, %ymm14         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 2016(%rsp), %ymm2, %ymm14          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1984(%rsp), %ymm13, %ymm14         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1952(%rsp), %ymm2, %ymm2           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm8, %ymm8                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1920(%rsp), %ymm13, %ymm2          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm5, %ymm5                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpbroadcastq 1896(%rsp), %ymm2              /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:128) */
+	vpblendd $63, 1792(%rsp), %ymm2, %ymm2      /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:129) */
+	vpaddq %ymm1, %ymm2, %ymm2                  /* 4x limb += excess  (avx2.q:131) */
+	vpsrlq $25, %ymm2, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:133) */
+	vpand .Llimb_masks+32(%rip), %ymm2, %ymm2   /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:134) */
+	vpmuludq 1184(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1376(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 2144(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm11, %ymm11               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 2112(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 2080(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 2048(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 2016(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1984(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1952(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm13, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1920(%rsp), %ymm12, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq .Lnineteen(%rip), %ymm1, %ymm1     /* 4x limb[0] = excess * mem256[nineteen]  (avx2.q:160) */
+	vpaddq 1344(%rsp), %ymm1, %ymm1             /* 4x limb[0] += early[0]  (avx2.q:161) */
+	vpsrlq $26, %ymm1, %ymm12                   /* 4x limb[1] = limb[0] unsigned>> 26  (avx2.q:162) */
+	vpand .Llimb_masks(%rip), %ymm1, %ymm1      /* limb[0] &= mem256[limb_masks]  (avx2.q:163) */
+	vpaddq 1408(%rsp), %ymm12, %ymm12           /* 4x limb[1] += early[1]  (avx2.q:164) */
+	vpaddq %ymm2, %ymm2, %ymm13                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1184(%rsp), %ymm2, %ymm14          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 2176(%rsp), %ymm13, %ymm14         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm11, %ymm11               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 2144(%rsp), %ymm2, %ymm14          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 2112(%rsp), %ymm13, %ymm14         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 2080(%rsp), %ymm2, %ymm14          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 2048(%rsp), %ymm13, %ymm14         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 2016(%rsp), %ymm2, %ymm14          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1984(%rsp), %ymm13, %ymm14         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm14, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1952(%rsp), %ymm2, %ymm2           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm9, %ymm9                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1920(%rsp), %ymm13, %ymm2          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm6, %ymm6                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1184(%rsp), %ymm1, %ymm2           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm11, %ymm11                /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1376(%rsp), %ymm1, %ymm2           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm0, %ymm0                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1216(%rsp), %ymm1, %ymm2           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm3, %ymm3                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1472(%rsp), %ymm1, %ymm2           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm7, %ymm7                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1248(%rsp), %ymm1, %ymm2           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm4, %ymm4                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1568(%rsp), %ymm1, %ymm2           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm8, %ymm8                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1280(%rsp), %ymm1, %ymm2           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm5, %ymm5                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1664(%rsp), %ymm1, %ymm2           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm9, %ymm9                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1312(%rsp), %ymm1, %ymm2           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm6, %ymm6                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1760(%rsp), %ymm1, %ymm1           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm1, %ymm10, %ymm10                /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpaddq %ymm12, %ymm12, %ymm1                /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1184(%rsp), %ymm12, %ymm2          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm0, %ymm0                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1376(%rsp), %ymm1, %ymm2           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm3, %ymm3                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1216(%rsp), %ymm12, %ymm2          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm7, %ymm7                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1472(%rsp), %ymm1, %ymm2           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm4, %ymm4                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1248(%rsp), %ymm12, %ymm2          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm8, %ymm8                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1568(%rsp), %ymm1, %ymm2           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm5, %ymm5                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1280(%rsp), %ymm12, %ymm2          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm9, %ymm9                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1664(%rsp), %ymm1, %ymm2           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm6, %ymm6                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1312(%rsp), %ymm12, %ymm2          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm2, %ymm10, %ymm10                /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpmuludq 1920(%rsp), %ymm1, %ymm1           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
+	vpaddq %ymm1, %ymm11, %ymm11                /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
+	vpsrlq $26, %ymm11, %ymm1                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpaddq %ymm1, %ymm0, %ymm0                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
+	vpand .Llimb_masks+0(%rip), %ymm11, %ymm11  /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
+	vpsrlq $26, %ymm5, %ymm1                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpaddq %ymm1, %ymm9, %ymm9                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
+	vpand .Llimb_masks+0(%rip), %ymm5, %ymm5    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
+	vpsrlq $25, %ymm0, %ymm1                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpaddq %ymm1, %ymm3, %ymm3                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
+	vpand .Llimb_masks+32(%rip), %ymm0, %ymm0   /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
+	vpsrlq $25, %ymm9, %ymm1                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpaddq %ymm1, %ymm6, %ymm6                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
+	vpand .Llimb_masks+32(%rip), %ymm9, %ymm9   /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
+	vpsrlq $26, %ymm3, %ymm1                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpaddq %ymm1, %ymm7, %ymm7                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
+	vpsrlq $26, %ymm6, %ymm1                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpaddq %ymm1, %ymm10, %ymm10                /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
+	vpsrlq $25, %ymm7, %ymm1                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpaddq %ymm1, %ymm4, %ymm4                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
+	vpsrlq $25, %ymm10, %ymm1                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpsllq $4, %ymm1, %ymm2                     /* 4x t = excess << 4  (../field25519/avx2-field.qi:82) */
+	vpaddq %ymm1, %ymm11, %ymm11                /* 4x column[0] += excess  (../field25519/avx2-field.qi:83) */
+	vpaddq %ymm1, %ymm1, %ymm1                  /* 4x excess += excess  (../field25519/avx2-field.qi:84) */
+	vpaddq %ymm1, %ymm2, %ymm2                  /* 4x t += excess  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm2, %ymm11, %ymm11                /* 4x column[0] += t  (../field25519/avx2-field.qi:86) */
+	vpsrlq $26, %ymm4, %ymm1                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpaddq %ymm1, %ymm8, %ymm8                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
+	vpsrlq $26, %ymm11, %ymm1                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpaddq %ymm1, %ymm0, %ymm0                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
+	vpsrlq $25, %ymm8, %ymm1                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpaddq %ymm1, %ymm5, %ymm5                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
+	vpsrlq $26, %ymm5, %ymm1                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
+	vpaddq %ymm1, %ymm9, %ymm9                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
+	vpsllq $32, %ymm0, %ymm0                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
+	vpblendd $170, %ymm0, %ymm11, %ymm0         /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
+	vpand .Lpair_masks+32(%rip), %ymm0, %ymm0   /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
+	vpsllq $32, %ymm7, %ymm1                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
+	vpblendd $170, %ymm1, %ymm3, %ymm1          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
+	vpand .Lpair_masks+0(%rip), %ymm1, %ymm1    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
+	vpsllq $32, %ymm8, %ymm2                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
+	vpblendd $170, %ymm2, %ymm4, %ymm2          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
+	vpand .Lpair_masks+0(%rip), %ymm2, %ymm2    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
+	vpsllq $32, %ymm9, %ymm3                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
+	vpblendd $170, %ymm3, %ymm5, %ymm3          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
+	vpand .Lpair_masks+32(%rip), %ymm3, %ymm3   /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
+	vpsllq $32, %ymm10, %ymm4                   /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
+	vpblendd $170, %ymm4, %ymm6, %ymm4          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
+	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
+	sub $1, %rdx                                /* =? steps -= 1  (avx2.q:226) */
+	jne .Lnext_step                             /* goto next_step if !=  (avx2.q:227) */
+	vmovdqa %ymm0, 224(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
+	vmovdqa %ymm1, 256(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
+	vmovdqa %ymm2, 288(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
+	vmovdqa %ymm3, 320(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
+	vmovdqa %ymm4, 352(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
+	movl 224(%rsp), %r9d                        /* limb = mem32[&pair + {8 * lane}]  (../field25519/amd64-limbs.qi:84) */
+	movl 228(%rsp), %edi                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
+	shl $26, %rdi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
+	add %rdi, %r9                               /* limb += odd  (../field25519/amd64-limbs.qi:87) */
+	movl 256(%rsp), %eax                        /* limb = mem32[&pair + {8 * lane}]  (../field25519/amd64-limbs.qi:84) */
+	movl 260(%rsp), %edi                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
+	shl $26, %rdi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
+	add %rdi, %rax                              /* limb += odd  (../field25519/amd64-limbs.qi:87) */
+	movl 288(%rsp), %r10d                       /* limb = mem32[&pair + {8 * lane}]  (../field25519/amd64-limbs.qi:84) */
+	movl 292(%rsp), %edi                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
+	shl $26, %rdi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
+	add %rdi, %r10                              /* limb += odd  (../field25519/amd64-limbs.qi:87) */
+	movl 320(%rsp), %r11d                       /* limb = mem32[&pair + {8 * lane}]  (../field25519/amd64-limbs.qi:84) */
+	movl 324(%rsp), %edi                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
+	shl $26, %rdi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
+	add %rdi, %r11                              /* limb += odd  (../field25519/amd64-limbs.qi:87) */
 	movl 352(%rsp), %edx                        /* limb = mem32[&pair + {8 * lane}]  (../field25519/amd64-limbs.qi:84) */
-	movl 356(%rsp), %esi                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
-	shl $26, %rsi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
-	add %rsi, %rdx                              /* limb += odd  (../field25519/amd64-limbs.qi:87) */
-	mov %rdi, %rdi                              /* t = from  (../field25519/amd64-limbs.qi:14) */
-	movq %rdi, 8(%rsp)                          /* to = t  (../field25519/amd64-limbs.qi:15) */
-	mov %rcx, %rdi                              /* t = from  (../field25519/amd64-limbs.qi:14) */
-	movq %rdi, 16(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
-	mov %r8, %rdi                               /* t = from  (../field25519/amd64-limbs.qi:14) */
-	movq %rdi, 24(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
+	movl 356(%rsp), %edi                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
+	shl $26, %rdi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
+	add %rdi, %rdx                              /* limb += odd  (../field25519/amd64-limbs.qi:87) */
 	mov %r9, %rdi                               /* t = from  (../field25519/amd64-limbs.qi:14) */
+	movq %rdi, 8(%rsp)                          /* to = t  (../field25519/amd64-limbs.qi:15) */
+	mov %rax, %rdi                              /* t = from  (../field25519/amd64-limbs.qi:14) */
+	movq %rdi, 16(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
+	mov %r10, %rdi                              /* t = from  (../field25519/amd64-limbs.qi:14) */
+	movq %rdi, 24(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
+	mov %r11, %rdi                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	movq %rdi, 32(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov %rdx, %rdi                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	movq %rdi, 40(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
-	movl 232(%rsp), %edi                        /* limb = mem32[&pair + {8 * lane}]  (../field25519/amd64-limbs.qi:84) */
-	movl 236(%rsp), %esi                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
-	shl $26, %rsi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
-	add %rsi, %rdi                              /* limb += odd  (../field25519/amd64-limbs.qi:87) */
-	movl 264(%rsp), %ecx                        /* limb = mem32[&pair + {8 * lane}]  (../field25519/amd64-limbs.qi:84) */
-	movl 268(%rsp), %esi                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
-	shl $26, %rsi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
-	add %rsi, %rcx                              /* limb += odd  (../field25519/amd64-limbs.qi:87) */
-	movl 296(%rsp), %r8d                        /* limb = mem32[&pair + {8 * lane}]  (../field25519/amd64-limbs.qi:84) */
-	movl 300(%rsp), %esi                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
-	shl $26, %rsi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
-	add %rsi, %r8                               /* limb += odd  (../field25519/amd64-limbs.qi:87) */
-	movl 328(%rsp), %r9d                        /* limb = mem32[&pair + {8 * lane}]  (../field25519/amd64-limbs.qi:84) */
-	movl 332(%rsp), %esi                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
-	shl $26, %rsi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
-	add %rsi, %r9                               /* limb += odd  (../field25519/amd64-limbs.qi:87) */
+	movl 232(%rsp), %r9d                        /* limb = mem32[&pair + {8 * lane}]  (../field25519/amd64-limbs.qi:84) */
+	movl 236(%rsp), %edi                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
+	shl $26, %rdi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
+	add %rdi, %r9                               /* limb += odd  (../field25519/amd64-limbs.qi:87) */
+	movl 264(%rsp), %eax                        /* limb = mem32[&pair + {8 * lane}]  (../field25519/amd64-limbs.qi:84) */
+	movl 268(%rsp), %edi                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
+	shl $26, %rdi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
+	add %rdi, %rax                              /* limb += odd  (../field25519/amd64-limbs.qi:87) */
+	movl 296(%rsp), %r10d                       /* limb = mem32[&pair + {8 * lane}]  (../field25519/amd64-limbs.qi:84) */
+	movl 300(%rsp), %edi                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
+	shl $26, %rdi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
+	add %rdi, %r10                              /* limb += odd  (../field25519/amd64-limbs.qi:87) */
+	movl 328(%rsp), %r11d                       /* limb = mem32[&pair + {8 * lane}]  (../field25519/amd64-limbs.qi:84) */
+	movl 332(%rsp), %edi                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
+	shl $26, %rdi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
+	add %rdi, %r11                              /* limb += odd  (../field25519/amd64-limbs.qi:87) */
 	movl 360(%rsp), %edx                        /* limb = mem32[&pair + {8 * lane}]  (../field25519/amd64-limbs.qi:84) */
-	movl 364(%rsp), %esi                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
-	shl $26, %rsi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
-	add %rsi, %rdx                              /* limb += odd  (../field25519/amd64-limbs.qi:87) */
-	mov %rdx, %rsi                              /* excess = x[4]  (../field25519/amd64-limbs.qi:48) */
-	shr $51, %rsi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:49) */
+	movl 364(%rsp), %edi                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
+	shl $26, %rdi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
+	add %rdi, %rdx                              /* limb += odd  (../field25519/amd64-limbs.qi:87) */
+	mov %rdx, %rdi                              /* excess = x[4]  (../field25519/amd64-limbs.qi:48) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:49) */
 	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:50) */
-	imul $19, %rsi, %rsi                        /* excess *= 19  (../field25519/amd64-limbs.qi:51) */
-	add %rsi, %rdi                              /* x[0] += excess  (../field25519/amd64-limbs.qi:52) */
-	mov $19, %esi                               /* excess = 19  (../field25519/amd64-limbs.qi:53) */
-	add %rdi, %rsi                              /* excess += limb  (../field25519/amd64-limbs.qi:55) */
-	shr $51, %rsi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:56) */
-	add %rcx, %rsi                              /* excess += limb  (../field25519/amd64-limbs.qi:55) */
-	shr $51, %rsi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:56) */
-	add %r8, %rsi                               /* excess += limb  (../field25519/amd64-limbs.qi:55) */
-	shr $51, %rsi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:56) */
-	add %r9, %rsi                               /* excess += limb  (../field25519/amd64-limbs.qi:55) */
-	shr $51, %rsi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:56) */
-	add %rdx, %rsi                              /* excess += limb  (../field25519/amd64-limbs.qi:55) */
-	shr $51, %rsi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:56) */
-	imul $19, %rsi, %rsi                        /* excess *= 19  (../field25519/amd64-limbs.qi:58) */
-	add %rsi, %rdi                              /* x[0] += excess  (../field25519/amd64-limbs.qi:59) */
-	mov %rdi, %rsi                              /* excess = x[k]  (../field25519/amd64-limbs.qi:35) */
-	shr $51, %rsi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:36) */
-	and .Llow_51(%rip), %rdi                    /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
-	add %rsi, %rcx                              /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
-	mov %rcx, %rsi                              /* excess = x[k]  (../field25519/amd64-limbs.qi:35) */
-	shr $51, %rsi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:36) */
-	and .Llow_51(%rip), %rcx                    /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
-	add %rsi, %r8                               /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
-	mov %r8, %rsi                               /* excess = x[k]  (../field25519/amd64-limbs.qi:35) */
-	shr $51, %rsi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:36) */
-	and .Llow_51(%rip), %r8                     /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
-	add %rsi, %r9                               /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
-	mov %r9, %rsi                               /* excess = x[k]  (../field25519/amd64-limbs.qi:35) */
-	shr $51, %rsi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:36) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:51) */
+	add %rdi, %r9                               /* x[0] += excess  (../field25519/amd64-limbs.qi:52) */
+	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:53) */
+	add %r9, %rdi                               /* excess += limb  (../field25519/amd64-limbs.qi:55) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:56) */
+	add %rax, %rdi                              /* excess += limb  (../field25519/amd64-limbs.qi:55) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:56) */
+	add %r10, %rdi                              /* excess += limb  (../field25519/amd64-limbs.qi:55) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:56) */
+	add %r11, %rdi                              /* excess += limb  (../field25519/amd64-limbs.qi:55) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:56) */
+	add %rdx, %rdi                              /* excess += limb  (../field25519/amd64-limbs.qi:55) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:56) */
+	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:58) */
+	add %rdi, %r9                               /* x[0] += excess  (../field25519/amd64-limbs.qi:59) */
+	mov %r9, %rdi                               /* excess = x[k]  (../field25519/amd64-limbs.qi:35) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:36) */
 	and .Llow_51(%rip), %r9                     /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
-	add %rsi, %rdx                              /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
+	add %rdi, %rax                              /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
+	mov %rax, %rdi                              /* excess = x[k]  (../field25519/amd64-limbs.qi:35) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:36) */
+	and .Llow_51(%rip), %rax                    /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
+	add %rdi, %r10                              /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
+	mov %r10, %rdi                              /* excess = x[k]  (../field25519/amd64-limbs.qi:35) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:36) */
+	and .Llow_51(%rip), %r10                    /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
+	add %rdi, %r11                              /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
+	mov %r11, %rdi                              /* excess = x[k]  (../field25519/amd64-limbs.qi:35) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:36) */
+	and .Llow_51(%rip), %r11                    /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
+	add %rdi, %rdx                              /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
 	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:61) */
-	mov %rdi, %rdi                              /* t = from  (../field25519/amd64-limbs.qi:14) */
-	movq %rdi, 48(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
-	mov %rcx, %rdi                              /* t = from  (../field25519/amd64-limbs.qi:14) */
-	movq %rdi, 56(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
-	mov %r8, %rdi                               /* t = from  (../field25519/amd64-limbs.qi:14) */
-	movq %rdi, 64(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov %r9, %rdi                               /* t = from  (../field25519/amd64-limbs.qi:14) */
+	movq %rdi, 48(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
+	mov %rax, %rdi                              /* t = from  (../field25519/amd64-limbs.qi:14) */
+	movq %rdi, 56(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
+	mov %r10, %rdi                              /* t = from  (../field25519/amd64-limbs.qi:14) */
+	movq %rdi, 64(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
+	mov %r11, %rdi                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	movq %rdi, 72(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov %rdx, %rdi                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	movq %rdi, 80(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
@@ -1103,8 +1157,8 @@ qk_x25519_scalarmult_avx2:
 	movq %rdi, 152(%rsp)                        /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov $0, %edi                                /* t = from  (../field25519/amd64-limbs.qi:14) */
 	movq %rdi, 160(%rsp)                        /* to = t  (../field25519/amd64-limbs.qi:15) */
-	mov $-1, %rdi                               /* zeta = -1  (../field25519/amd64-divide.qi:160) */
-	movq $12, 168(%rsp)                         /* batches_left = BATCHES  (../field25519/amd64-divide.qi:161) */
+	mov $-1, %rdi                               /* zeta = -1  (../field25519/amd64-divide.qi:158) */
+	movq $12, 168(%rsp)                         /* batches_left = BATCHES  (../field25519/amd64-divide.qi:159) */
 .Lnext_batch:
 	movq 88(%rsp), %rsi                         /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rsi, %rsi                              /* to = t  (../field25519/amd64-limbs.qi:15) */
@@ -1118,320 +1172,286 @@ qk_x25519_scalarmult_avx2:
 	movq %rcx, 192(%rsp)                        /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov $1, %ecx                                /* t = from  (../field25519/amd64-limbs.qi:14) */
 	movq %rcx, 200(%rsp)                        /* to = t  (../field25519/amd64-limbs.qi:15) */
-	mov $3, %ecx                                /* runs_left = 3  (../field25519/amd64-divide.qi:166) */
+	mov $3, %ecx                                /* runs_left = 3  (../field25519/amd64-divide.qi:164) */
 .Lnext_run:
-	mov %rsi, %r8                               /* packed[k] = word  (../field25519/amd64-divide.qi:83) */
-	and $0x1ffff, %r8                           /* packed[k] &= {(1 << RUN) - 1}  (../field25519/amd64-divide.qi:84) */
-	or .Lrun_constants+0(%rip), %r8             /* packed[k] |= mem64[run_constants + {8 * k}]  (../field25519/amd64-divide.qi:85) */
-	mov %rdx, %r9                               /* packed[k] = word  (../field25519/amd64-divide.qi:83) */
-	and $0x1ffff, %r9                           /* packed[k] &= {(1 << RUN) - 1}  (../field25519/amd64-divide.qi:84) */
-	or .Lrun_constants+8(%rip), %r9             /* packed[k] |= mem64[run_constants + {8 * k}]  (../field25519/amd64-divide.qi:85) */
-	lea (%r9,%r8), %rax                         /* sum = g + f  (../field25519/amd64-divide.qi:38) */
-	mov %rdi, %r10                              /* next_zeta = zeta  (../field25519/amd64-divide.qi:39) */
-	not %r10                                    /* next_zeta = ~next_zeta  (../field25519/amd64-divide.qi:40) */
-	mov %r8, %r11                               /* next_f = f  (../field25519/amd64-divide.qi:41) */
-	mov %r9, %r12                               /* difference = g  (../field25519/amd64-divide.qi:42) */
-	sub %r8, %r12                               /* difference -= f  (../field25519/amd64-divide.qi:43) */
-	test %rdi, %rdi                             /* negative? zeta & zeta  (../field25519/amd64-divide.qi:44) */
-	cmovs %r12, %rax                            /* sum = difference if negative  (../field25519/amd64-divide.qi:45) */
-	cmovs %r9, %r11                             /* next_f = g if negative  (../field25519/amd64-divide.qi:46) */
-	cmovns %rdi, %r10                           /* next_zeta = zeta if !negative  (../field25519/amd64-divide.qi:47) */
-	test $1, %r9                                /* =? g & 1  (../field25519/amd64-divide.qi:48) */
-	cmovne %rax, %r9                            /* g = sum if !=  (../field25519/amd64-divide.qi:49) */
-	cmovne %r11, %r8                            /* f = next_f if !=  (../field25519/amd64-divide.qi:50) */
-	cmovne %r10, %rdi                           /* zeta = next_zeta if !=  (../field25519/amd64-divide.qi:51) */
-	sar $1, %r9                                 /* g signed>>= 1  (../field25519/amd64-divide.qi:52) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:53) */
-	lea (%r9,%r8), %rax                         /* sum = g + f  (../field25519/amd64-divide.qi:38) */
-	mov %rdi, %r10                              /* next_zeta = zeta  (../field25519/amd64-divide.qi:39) */
-	not %r10                                    /* next_zeta = ~next_zeta  (../field25519/amd64-divide.qi:40) */
-	mov %r8, %r11                               /* next_f = f  (../field25519/amd64-divide.qi:41) */
-	mov %r9, %r12                               /* difference = g  (../field25519/amd64-divide.qi:42) */
-	sub %r8, %r12                               /* difference -= f  (../field25519/amd64-divide.qi:43) */
-	test %rdi, %rdi                             /* negative? zeta & zeta  (../field25519/amd64-divide.qi:44) */
-	cmovs %r12, %rax                            /* sum = difference if negative  (../field25519/amd64-divide.qi:45) */
-	cmovs %r9, %r11                             /* next_f = g if negative  (../field25519/amd64-divide.qi:46) */
-	cmovns %rdi, %r10                           /* next_zeta = zeta if !negative  (../field25519/amd64-divide.qi:47) */
-	test $1, %r9                                /* =? g & 1  (../field25519/amd64-divide.qi:48) */
-	cmovne %rax, %r9                            /* g = sum if !=  (../field25519/amd64-divide.qi:49) */
-	cmovne %r11, %r8                            /* f = next_f if !=  (../field25519/amd64-divide.qi:50) */
-	cmovne %r10, %rdi                           /* zeta = next_zeta if !=  (../field25519/amd64-divide.qi:51) */
-	sar $1, %r9                                 /* g signed>>= 1  (../field25519/amd64-divide.qi:52) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:53) */
-	lea (%r9,%r8), %rax                         /* sum = g + f  (../field25519/amd64-divide.qi:38) */
-	mov %rdi, %r10                              /* next_zeta = zeta  (../field25519/amd64-divide.qi:39) */
-	not %r10                                    /* next_zeta = ~next_zeta  (../field25519/amd64-divide.qi:40) */
-	mov %r8, %r11                               /* next_f = f  (../field25519/amd64-divide.qi:41) */
-	mov %r9, %r12                               /* difference = g  (../field25519/amd64-divide.qi:42) */
-	sub %r8, %r12                               /* difference -= f  (../field25519/amd64-divide.qi:43) */
-	test %rdi, %rdi                             /* negative? zeta & zeta  (../field25519/amd64-divide.qi:44) */
-	cmovs %r12, %rax                            /* sum = difference if negative  (../field25519/amd64-divide.qi:45) */
-	cmovs %r9, %r11                             /* next_f = g if negative  (../field25519/amd64-divide.qi:46) */
-	cmovns %rdi, %r10                           /* next_zeta = zeta if !negative  (../field25519/amd64-divide.qi:47) */
-	test $1, %r9                                /* =? g & 1  (../field25519/amd64-divide.qi:48) */
-	cmovne %rax, %r9                            /* g = sum if !=  (../field25519/amd64-divide.qi:49) */
-	cmovne %r11, %r8                            /* f = next_f if !=  (../field25519/amd64-divide.qi:50) */
-	cmovne %r10, %rdi                           /* zeta = next_zeta if !=  (../field25519/amd64-divide.qi:51) */
-	sar $1, %r9                                 /* g signed>>= 1  (../field25519/amd64-divide.qi:52) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:53) */
-	lea (%r9,%r8), %rax                         /* sum = g + f  (../field25519/amd64-divide.qi:38) */
-	mov %rdi, %r10                              /* next_zeta = zeta  (../field25519/amd64-divide.qi:39) */
-	not %r10                                    /* next_zeta = ~next_zeta  (../field25519/amd64-divide.qi:40) */
-	mov %r8, %r11                               /* next_f = f  (../field25519/amd64-divide.qi:41) */
-	mov %r9, %r12                               /* difference = g  (../field25519/amd64-divide.qi:42) */
-	sub %r8, %r12                               /* difference -= f  (../field25519/amd64-divide.qi:43) */
-	test %rdi, %rdi                             /* negative? zeta & zeta  (../field25519/amd64-divide.qi:44) */
-	cmovs %r12, %rax                            /* sum = difference if negative  (../field25519/amd64-divide.qi:45) */
-	cmovs %r9, %r11                             /* next_f = g if negative  (../field25519/amd64-divide.qi:46) */
-	cmovns %rdi, %r10                           /* next_zeta = zeta if !negative  (../field25519/amd64-divide.qi:47) */
-	test $1, %r9                                /* =? g & 1  (../field25519/amd64-divide.qi:48) */
-	cmovne %rax, %r9                            /* g = sum if !=  (../field25519/amd64-divide.qi:49) */
-	cmovne %r11, %r8                            /* f = next_f if !=  (../field25519/amd64-divide.qi:50) */
-	cmovne %r10, %rdi                           /* zeta = next_zeta if !=  (../field25519/amd64-divide.qi:51) */
-	sar $1, %r9                                 /* g signed>>= 1  (../field25519/amd64-divide.qi:52) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:53) */
-	lea (%r9,%r8), %rax                         /* sum = g + f  (../field25519/amd64-divide.qi:38) */
-	mov %rdi, %r10                              /* next_zeta = zeta  (../field25519/amd64-divide.qi:39) */
-	not %r10                                    /* next_zeta = ~next_zeta  (../field25519/amd64-divide.qi:40) */
-	mov %r8, %r11                               /* next_f = f  (../field25519/amd64-divide.qi:41) */
-	mov %r9, %r12                               /* difference = g  (../field25519/amd64-divide.qi:42) */
-	sub %r8, %r12                               /* difference -= f  (../field25519/amd64-divide.qi:43) */
-	test %rdi, %rdi                             /* negative? zeta & zeta  (../field25519/amd64-divide.qi:44) */
-	cmovs %r12, %rax                            /* sum = difference if negative  (../field25519/amd64-divide.qi:45) */
-	cmovs %r9, %r11                             /* next_f = g if negative  (../field25519/amd64-divide.qi:46) */
-	cmovns %rdi, %r10                           /* next_zeta = zeta if !negative  (../field25519/amd64-divide.qi:47) */
-	test $1, %r9                                /* =? g & 1  (../field25519/amd64-divide.qi:48) */
-	cmovne %rax, %r9                            /* g = sum if !=  (../field25519/amd64-divide.qi:49) */
-	cmovne %r11, %r8                            /* f = next_f if !=  (../field25519/amd64-divide.qi:50) */
-	cmovne %r10, %rdi                           /* zeta = next_zeta if !=  (../field25519/amd64-divide.qi:51) */
-	sar $1, %r9                                 /* g signed>>= 1  (../field25519/amd64-divide.qi:52) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:53) */
-	lea (%r9,%r8), %rax                         /* sum = g + f  (../field25519/amd64-divide.qi:38) */
-	mov %rdi, %r10                              /* next_zeta = zeta  (../field25519/amd64-divide.qi:39) */
-	not %r10                                    /* next_zeta = ~next_zeta  (../field25519/amd64-divide.qi:40) */
-	mov %r8, %r11                               /* next_f = f  (../field25519/amd64-divide.qi:41) */
-	mov %r9, %r12                               /* difference = g  (../field25519/amd64-divide.qi:42) */
-	sub %r8, %r12                               /* difference -= f  (../field25519/amd64-divide.qi:43) */
-	test %rdi, %rdi                             /* negative? zeta & zeta  (../field25519/amd64-divide.qi:44) */
-	cmovs %r12, %rax                            /* sum = difference if negative  (../field25519/amd64-divide.qi:45) */
-	cmovs %r9, %r11                             /* next_f = g if negative  (../field25519/amd64-divide.qi:46) */
-	cmovns %rdi, %r10                           /* next_zeta = zeta if !negative  (../field25519/amd64-divide.qi:47) */
-	test $1, %r9                                /* =? g & 1  (../field25519/amd64-divide.qi:48) */
-	cmovne %rax, %r9                            /* g = sum if !=  (../field25519/amd64-divide.qi:49) */
-	cmovne %r11, %r8                            /* f = next_f if !=  (../field25519/amd64-divide.qi:50) */
-	cmovne %r10, %rdi                           /* zeta = next_zeta if !=  (../field25519/amd64-divide.qi:51) */
-	sar $1, %r9                                 /* g signed>>= 1  (../field25519/amd64-divide.qi:52) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:53) */
-	lea (%r9,%r8), %rax                         /* sum = g + f  (../field25519/amd64-divide.qi:38) */
-	mov %rdi, %r10                              /* next_zeta = zeta  (../field25519/amd64-divide.qi:39) */
-	not %r10                                    /* next_zeta = ~next_zeta  (../field25519/amd64-divide.qi:40) */
-	mov %r8, %r11                               /* next_f = f  (../field25519/amd64-divide.qi:41) */
-	mov %r9, %r12                               /* difference = g  (../field25519/amd64-divide.qi:42) */
-	sub %r8, %r12                               /* difference -= f  (../field25519/amd64-divide.qi:43) */
-	test %rdi, %rdi                             /* negative? zeta & zeta  (../field25519/amd64-divide.qi:44) */
-	cmovs %r12, %rax                            /* sum = difference if negative  (../field25519/amd64-divide.qi:45) */
-	cmovs %r9, %r11                             /* next_f = g if negative  (../field25519/amd64-divide.qi:46) */
-	cmovns %rdi, %r10                           /* next_zeta = zeta if !negative  (../field25519/amd64-divide.qi:47) */
-	test $1, %r9                                /* =? g & 1  (../field25519/amd64-divide.qi:48) */
-	cmovne %rax, %r9                            /* g = sum if !=  (../field25519/amd64-divide.qi:49) */
-	cmovne %r11, %r8                            /* f = next_f if !=  (../field25519/amd64-divide.qi:50) */
-	cmovne %r10, %rdi                           /* zeta = next_zeta if !=  (../field25519/amd64-divide.qi:51) */
-	sar $1, %r9                                 /* g signed>>= 1  (../field25519/amd64-divide.qi:52) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:53) */
-	lea (%r9,%r8), %rax                         /* sum = g + f  (../field25519/amd64-divide.qi:38) */
-	mov %rdi, %r10                              /* next_zeta = zeta  (../field25519/amd64-divide.qi:39) */
-	not %r10                                    /* next_zeta = ~next_zeta  (../field25519/amd64-divide.qi:40) */
-	mov %r8, %r11                               /* next_f = f  (../field25519/amd64-divide.qi:41) */
-	mov %r9, %r12                               /* difference = g  (../field25519/amd64-divide.qi:42) */
-	sub %r8, %r12                               /* difference -= f  (../field25519/amd64-divide.qi:43) */
-	test %rdi, %rdi                             /* negative? zeta & zeta  (../field25519/amd64-divide.qi:44) */
-	cmovs %r12, %rax                            /* sum = difference if negative  (../field25519/amd64-divide.qi:45) */
-	cmovs %r9, %r11                             /* next_f = g if negative  (../field25519/amd64-divide.qi:46) */
-	cmovns %rdi, %r10                           /* next_zeta = zeta if !negative  (../field25519/amd64-divide.qi:47) */
-	test $1, %r9                                /* =? g & 1  (../field25519/amd64-divide.qi:48) */
-	cmovne %rax, %r9                            /* g = sum if !=  (../field25519/amd64-divide.qi:49) */
-	cmovne %r11, %r8                            /* f = next_f if !=  (../field25519/amd64-divide.qi:50) */
-	cmovne %r10, %rdi                           /* zeta = next_zeta if !=  (../field25519/amd64-divide.qi:51) */
-	sar $1, %r9                                 /* g signed>>= 1  (../field25519/amd64-divide.qi:52) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:53) */
-	lea (%r9,%r8), %rax                         /* sum = g + f  (../field25519/amd64-divide.qi:38) */
-	mov %rdi, %r10                              /* next_zeta = zeta  (../field25519/amd64-divide.qi:39) */
-	not %r10                                    /* next_zeta = ~next_zeta  (../field25519/amd64-divide.qi:40) */
-	mov %r8, %r11                               /* next_f = f  (../field25519/amd64-divide.qi:41) */
-	mov %r9, %r12                               /* difference = g  (../field25519/amd64-divide.qi:42) */
-	sub %r8, %r12                               /* difference -= f  (../field25519/amd64-divide.qi:43) */
-	test %rdi, %rdi                             /* negative? zeta & zeta  (../field25519/amd64-divide.qi:44) */
-	cmovs %r12, %rax                            /* sum = difference if negative  (../field25519/amd64-divide.qi:45) */
-	cmovs %r9, %r11                             /* next_f = g if negative  (../field25519/amd64-divide.qi:46) */
-	cmovns %rdi, %r10                           /* next_zeta = zeta if !negative  (../field25519/amd64-divide.qi:47) */
-	test $1, %r9                                /* =? g & 1  (../field25519/amd64-divide.qi:48) */
-	cmovne %rax, %r9                            /* g = sum if !=  (../field25519/amd64-divide.qi:49) */
-	cmovne %r11, %r8                            /* f = next_f if !=  (../field25519/amd64-divide.qi:50) */
-	cmovne %r10, %rdi                           /* zeta = next_zeta if !=  (../field25519/amd64-divide.qi:51) */
-	sar $1, %r9                                 /* g signed>>= 1  (../field25519/amd64-divide.qi:52) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:53) */
-	lea (%r9,%r8), %rax                         /* sum = g + f  (../field25519/amd64-divide.qi:38) */
-	mov %rdi, %r10                              /* next_zeta = zeta  (../field25519/amd64-divide.qi:39) */
-	not %r10                                    /* next_zeta = ~next_zeta  (../field25519/amd64-divide.qi:40) */
-	mov %r8, %r11                               /* next_f = f  (../field25519/amd64-divide.qi:41) */
-	mov %r9, %r12                               /* difference = g  (../field25519/amd64-divide.qi:42) */
-	sub %r8, %r12                               /* difference -= f  (../field25519/amd64-divide.qi:43) */
-	test %rdi, %rdi                             /* negative? zeta & zeta  (../field25519/amd64-divide.qi:44) */
-	cmovs %r12, %rax                            /* sum = difference if negative  (../field25519/amd64-divide.qi:45) */
-	cmovs %r9, %r11                             /* next_f = g if negative  (../field25519/amd64-divide.qi:46) */
-	cmovns %rdi, %r10                           /* next_zeta = zeta if !negative  (../field25519/amd64-divide.qi:47) */
-	test $1, %r9                                /* =? g & 1  (../field25519/amd64-divide.qi:48) */
-	cmovne %rax, %r9                            /* g = sum if !=  (../field25519/amd64-divide.qi:49) */
-	cmovne %r11, %r8                            /* f = next_f if !=  (../field25519/amd64-divide.qi:50) */
-	cmovne %r10, %rdi                           /* zeta = next_zeta if !=  (../field25519/amd64-divide.qi:51) */
-	sar $1, %r9                                 /* g signed>>= 1  (../field25519/amd64-divide.qi:52) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:53) */
-	lea (%r9,%r8), %rax                         /* sum = g + f  (../field25519/amd64-divide.qi:38) */
-	mov %rdi, %r10                              /* next_zeta = zeta  (../field25519/amd64-divide.qi:39) */
-	not %r10                                    /* next_zeta = ~next_zeta  (../field25519/amd64-divide.qi:40) */
-	mov %r8, %r11                               /* next_f = f  (../field25519/amd64-divide.qi:41) */
-	mov %r9, %r12                               /* difference = g  (../field25519/amd64-divide.qi:42) */
-	sub %r8, %r12                               /* difference -= f  (../field25519/amd64-divide.qi:43) */
-	test %rdi, %rdi                             /* negative? zeta & zeta  (../field25519/amd64-divide.qi:44) */
-	cmovs %r12, %rax                            /* sum = difference if negative  (../field25519/amd64-divide.qi:45) */
-	cmovs %r9, %r11                             /* next_f = g if negative  (../field25519/amd64-divide.qi:46) */
-	cmovns %rdi, %r10                           /* next_zeta = zeta if !negative  (../field25519/amd64-divide.qi:47) */
-	test $1, %r9                                /* =? g & 1  (../field25519/amd64-divide.qi:48) */
-	cmovne %rax, %r9                            /* g = sum if !=  (../field25519/amd64-divide.qi:49) */
-	cmovne %r11, %r8                            /* f = next_f if !=  (../field25519/amd64-divide.qi:50) */
-	cmovne %r10, %rdi                           /* zeta = next_zeta if !=  (../field25519/amd64-divide.qi:51) */
-	sar $1, %r9                                 /* g signed>>= 1  (../field25519/amd64-divide.qi:52) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:53) */
-	lea (%r9,%r8), %rax                         /* sum = g + f  (../field25519/amd64-divide.qi:38) */
-	mov %rdi, %r10                              /* next_zeta = zeta  (../field25519/amd64-divide.qi:39) */
-	not %r10                                    /* next_zeta = ~next_zeta  (../field25519/amd64-divide.qi:40) */
-	mov %r8, %r11                               /* next_f = f  (../field25519/amd64-divide.qi:41) */
-	mov %r9, %r12                               /* difference = g  (../field25519/amd64-divide.qi:42) */
-	sub %r8, %r12                               /* difference -= f  (../field25519/amd64-divide.qi:43) */
-	test %rdi, %rdi                             /* negative? zeta & zeta  (../field25519/amd64-divide.qi:44) */
-	cmovs %r12, %rax                            /* sum = difference if negative  (../field25519/amd64-divide.qi:45) */
-	cmovs %r9, %r11                             /* next_f = g if negative  (../field25519/amd64-divide.qi:46) */
-	cmovns %rdi, %r10                           /* next_zeta = zeta if !negative  (../field25519/amd64-divide.qi:47) */
-	test $1, %r9                                /* =? g & 1  (../field25519/amd64-divide.qi:48) */
-	cmovne %rax, %r9                            /* g = sum if !=  (../field25519/amd64-divide.qi:49) */
-	cmovne %r11, %r8                            /* f = next_f if !=  (../field25519/amd64-divide.qi:50) */
-	cmovne %r10, %rdi                           /* zeta = next_zeta if !=  (../field25519/amd64-divide.qi:51) */
-	sar $1, %r9                                 /* g signed>>= 1  (../field25519/amd64-divide.qi:52) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:53) */
-	lea (%r9,%r8), %rax                         /* sum = g + f  (../field25519/amd64-divide.qi:38) */
-	mov %rdi, %r10                              /* next_zeta = zeta  (../field25519/amd64-divide.qi:39) */
-	not %r10                                    /* next_zeta = ~next_zeta  (../field25519/amd64-divide.qi:40) */
-	mov %r8, %r11                               /* next_f = f  (../field25519/amd64-divide.qi:41) */
-	mov %r9, %r12                               /* difference = g  (../field25519/amd64-divide.qi:42) */
-	sub %r8, %r12                               /* difference -= f  (../field25519/amd64-divide.qi:43) */
-	test %rdi, %rdi                             /* negative? zeta & zeta  (../field25519/amd64-divide.qi:44) */
-	cmovs %r12, %rax                            /* sum = difference if negative  (../field25519/amd64-divide.qi:45) */
-	cmovs %r9, %r11                             /* next_f = g if negative  (../field25519/amd64-divide.qi:46) */
-	cmovns %rdi, %r10                           /* next_zeta = zeta if !negative  (../field25519/amd64-divide.qi:47) */
-	test $1, %r9                                /* =? g & 1  (../field25519/amd64-divide.qi:48) */
-	cmovne %rax, %r9                            /* g = sum if !=  (../field25519/amd64-divide.qi:49) */
-	cmovne %r11, %r8                            /* f = next_f if !=  (../field25519/amd64-divide.qi:50) */
-	cmovne %r10, %rdi                           /* zeta = next_zeta if !=  (../field25519/amd64-divide.qi:51) */
-	sar $1, %r9                                 /* g signed>>= 1  (../field25519/amd64-divide.qi:52) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:53) */
-	lea (%r9,%r8), %rax                         /* sum = g + f  (../field25519/amd64-divide.qi:38) */
-	mov %rdi, %r10                              /* next_zeta = zeta  (../field25519/amd64-divide.qi:39) */
-	not %r10                                    /* next_zeta = ~next_zeta  (../field25519/amd64-divide.qi:40) */
-	mov %r8, %r11                               /* next_f = f  (../field25519/amd64-divide.qi:41) */
-	mov %r9, %r12                               /* difference = g  (../field25519/amd64-divide.qi:42) */
-	sub %r8, %r12                               /* difference -= f  (../field25519/amd64-divide.qi:43) */
-	test %rdi, %rdi                             /* negative? zeta & zeta  (../field25519/amd64-divide.qi:44) */
-	cmovs %r12, %rax                            /* sum = difference if negative  (../field25519/amd64-divide.qi:45) */
-	cmovs %r9, %r11                             /* next_f = g if negative  (../field25519/amd64-divide.qi:46) */
-	cmovns %rdi, %r10                           /* next_zeta = zeta if !negative  (../field25519/amd64-divide.qi:47) */
-	test $1, %r9                                /* =? g & 1  (../field25519/amd64-divide.qi:48) */
-	cmovne %rax, %r9                            /* g = sum if !=  (../field25519/amd64-divide.qi:49) */
-	cmovne %r11, %r8                            /* f = next_f if !=  (../field25519/amd64-divide.qi:50) */
-	cmovne %r10, %rdi                           /* zeta = next_zeta if !=  (../field25519/amd64-divide.qi:51) */
-	sar $1, %r9                                 /* g signed>>= 1  (../field25519/amd64-divide.qi:52) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:53) */
-	lea (%r9,%r8), %rax                         /* sum = g + f  (../field25519/amd64-divide.qi:38) */
-	mov %rdi, %r10                              /* next_zeta = zeta  (../field25519/amd64-divide.qi:39) */
-	not %r10                                    /* next_zeta = ~next_zeta  (../field25519/amd64-divide.qi:40) */
-	mov %r8, %r11                               /* next_f = f  (../field25519/amd64-divide.qi:41) */
-	mov %r9, %r12                               /* difference = g  (../field25519/amd64-divide.qi:42) */
-	sub %r8, %r12                               /* difference -= f  (../field25519/amd64-divide.qi:43) */
-	test %rdi, %rdi                             /* negative? zeta & zeta  (../field25519/amd64-divide.qi:44) */
-	cmovs %r12, %rax                            /* sum = difference if negative  (../field25519/amd64-divide.qi:45) */
-	cmovs %r9, %r11                             /* next_f = g if negative  (../field25519/amd64-divide.qi:46) */
-	cmovns %rdi, %r10                           /* next_zeta = zeta if !negative  (../field25519/amd64-divide.qi:47) */
-	test $1, %r9                                /* =? g & 1  (../field25519/amd64-divide.qi:48) */
-	cmovne %rax, %r9                            /* g = sum if !=  (../field25519/amd64-divide.qi:49) */
-	cmovne %r11, %r8                            /* f = next_f if !=  (../field25519/amd64-divide.qi:50) */
-	cmovne %r10, %rdi                           /* zeta = next_zeta if !=  (../field25519/amd64-divide.qi:51) */
-	sar $1, %r9                                 /* g signed>>= 1  (../field25519/amd64-divide.qi:52) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:53) */
-	lea (%r9,%r8), %rax                         /* sum = g + f  (../field25519/amd64-divide.qi:38) */
-	mov %rdi, %r10                              /* next_zeta = zeta  (../field25519/amd64-divide.qi:39) */
-	not %r10                                    /* next_zeta = ~next_zeta  (../field25519/amd64-divide.qi:40) */
-	mov %r8, %r11                               /* next_f = f  (../field25519/amd64-divide.qi:41) */
-	mov %r9, %r12                               /* difference = g  (../field25519/amd64-divide.qi:42) */
-	sub %r8, %r12                               /* difference -= f  (../field25519/amd64-divide.qi:43) */
-	test %rdi, %rdi                             /* negative? zeta & zeta  (../field25519/amd64-divide.qi:44) */
-	cmovs %r12, %rax                            /* sum = difference if negative  (../field25519/amd64-divide.qi:45) */
-	cmovs %r9, %r11                             /* next_f = g if negative  (../field25519/amd64-divide.qi:46) */
-	cmovns %rdi, %r10                           /* next_zeta = zeta if !negative  (../field25519/amd64-divide.qi:47) */
-	test $1, %r9                                /* =? g & 1  (../field25519/amd64-divide.qi:48) */
-	cmovne %rax, %r9                            /* g = sum if !=  (../field25519/amd64-divide.qi:49) */
-	cmovne %r11, %r8                            /* f = next_f if !=  (../field25519/amd64-divide.qi:50) */
-	cmovne %r10, %rdi                           /* zeta = next_zeta if !=  (../field25519/amd64-divide.qi:51) */
-	sar $1, %r9                                 /* g signed>>= 1  (../field25519/amd64-divide.qi:52) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:53) */
-	lea (%r9,%r8), %rax                         /* sum = g + f  (../field25519/amd64-divide.qi:38) */
-	mov %rdi, %r10                              /* next_zeta = zeta  (../field25519/amd64-divide.qi:39) */
-	not %r10                                    /* next_zeta = ~next_zeta  (../field25519/amd64-divide.qi:40) */
-	mov %r8, %r11                               /* next_f = f  (../field25519/amd64-divide.qi:41) */
-	mov %r9, %r12                               /* difference = g  (../field25519/amd64-divide.qi:42) */
-	sub %r8, %r12                               /* difference -= f  (../field25519/amd64-divide.qi:43) */
-	test %rdi, %rdi                             /* negative? zeta & zeta  (../field25519/amd64-divide.qi:44) */
-	cmovs %r12, %rax                            /* sum = difference if negative  (../field25519/amd64-divide.qi:45) */
-	cmovs %r9, %r11                             /* next_f = g if negative  (../field25519/amd64-divide.qi:46) */
-	cmovns %rdi, %r10                           /* next_zeta = zeta if !negative  (../field25519/amd64-divide.qi:47) */
-	test $1, %r9                                /* =? g & 1  (../field25519/amd64-divide.qi:48) */
-	cmovne %rax, %r9                            /* g = sum if !=  (../field25519/amd64-divide.qi:49) */
-	cmovne %r11, %r8                            /* f = next_f if !=  (../field25519/amd64-divide.qi:50) */
-	cmovne %r10, %rdi                           /* zeta = next_zeta if !=  (../field25519/amd64-divide.qi:51) */
-	sar $1, %r9                                 /* g signed>>= 1  (../field25519/amd64-divide.qi:52) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:53) */
-	lea 0x100000(%r8), %rax                     /* u = packed + {1 << U_AT - 1}  (../field25519/amd64-divide.qi:58) */
-	shl $22, %rax                               /* u <<= {64 - V_AT}  (../field25519/amd64-divide.qi:59) */
-	sar $43, %rax                               /* u signed>>= {64 - V_AT + U_AT}  (../field25519/amd64-divide.qi:60) */
-	mov %r8, %r8                                /* v = packed  (../field25519/amd64-divide.qi:61) */
-	add .Lrun_constants+16(%rip), %r8           /* v += mem64[run_constants + 16]  (../field25519/amd64-divide.qi:62) */
-	sar $42, %r8                                /* v signed>>= V_AT  (../field25519/amd64-divide.qi:63) */
-	lea 0x100000(%r9), %r10                     /* u = packed + {1 << U_AT - 1}  (../field25519/amd64-divide.qi:58) */
-	shl $22, %r10                               /* u <<= {64 - V_AT}  (../field25519/amd64-divide.qi:59) */
-	sar $43, %r10                               /* u signed>>= {64 - V_AT + U_AT}  (../field25519/amd64-divide.qi:60) */
-	mov %r9, %r9                                /* v = packed  (../field25519/amd64-divide.qi:61) */
-	add .Lrun_constants+16(%rip), %r9           /* v += mem64[run_constants + 16]  (../field25519/amd64-divide.qi:62) */
-	sar $42, %r9                                /* v signed>>= V_AT  (../field25519/amd64-divide.qi:63) */
-	mov %rsi, %r11                              /* from_a = a  (../field25519/amd64-divide.qi:69) */
-	mov %rdx, %r12                              /* from_b = b  (../field25519/amd64-divide.qi:70) */
-	imul %r10, %r11                             /* from_a *= m[2]  (../field25519/amd64-divide.qi:71) */
-	imul %r8, %r12                              /* from_b *= m[1]  (../field25519/amd64-divide.qi:72) */
-	imul %rax, %rsi                             /* a *= m[0]  (../field25519/amd64-divide.qi:73) */
-	imul %r9, %rdx                              /* b *= m[3]  (../field25519/amd64-divide.qi:74) */
-	add %r12, %rsi                              /* a += from_b  (../field25519/amd64-divide.qi:75) */
-	add %r11, %rdx                              /* b += from_a  (../field25519/amd64-divide.qi:76) */
-	sar $17, %rsi                               /* f signed>>= RUN  (../field25519/amd64-divide.qi:93) */
-	sar $17, %rdx                               /* g signed>>= RUN  (../field25519/amd64-divide.qi:94) */
+	mov %rsi, %r8                               /* packed[k] = word  (../field25519/amd64-divide.qi:81) */
+	and $0x1ffff, %r8                           /* packed[k] &= {(1 << RUN) - 1}  (../field25519/amd64-divide.qi:82) */
+	or .Lrun_constants+0(%rip), %r8             /* packed[k] |= mem64[run_constants + {8 * k}]  (../field25519/amd64-divide.qi:83) */
+	mov %rdx, %r9                               /* packed[k] = word  (../field25519/amd64-divide.qi:81) */
+	and $0x1ffff, %r9                           /* packed[k] &= {(1 << RUN) - 1}  (../field25519/amd64-divide.qi:82) */
+	or .Lrun_constants+8(%rip), %r9             /* packed[k] |= mem64[run_constants + {8 * k}]  (../field25519/amd64-divide.qi:83) */
+	mov %r9, %rax                               /* odd = g  (../field25519/amd64-divide.qi:38) */
+	lea (%r9,%r8), %r10                         /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
+	mov %r9, %r11                               /* difference = g  (../field25519/amd64-divide.qi:40) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
+	shl $63, %rax                               /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
+	cmove %r9, %r10                             /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
+	test %rdi, %rax                             /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
+	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
+	cmovs %r9, %r8                              /* f = g if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
+	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
+	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
+	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
+	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
+	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
+	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
+	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
+	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
+	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
+	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
+	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
+	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
+	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
+	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
+	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
+	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
+	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
+	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
+	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
+	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
+	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
+	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
+	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
+	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
+	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
+	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
+	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
+	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
+	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
+	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
+	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
+	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
+	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
+	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
+	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
+	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
+	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
+	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
+	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
+	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
+	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
+	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
+	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
+	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
+	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
+	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
+	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
+	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
+	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
+	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
+	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
+	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
+	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
+	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
+	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
+	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
+	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
+	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
+	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
+	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
+	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
+	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
+	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
+	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
+	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
+	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
+	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
+	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
+	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
+	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
+	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
+	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
+	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
+	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
+	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
+	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
+	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
+	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
+	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
+	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
+	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
+	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
+	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
+	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
+	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
+	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
+	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
+	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
+	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
+	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
+	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
+	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
+	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
+	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
+	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
+	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
+	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
+	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
+	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
+	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
+	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
+	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
+	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
+	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
+	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
+	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
+	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
+	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
+	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
+	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
+	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
+	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
+	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
+	lea 0x100000(%r8), %r9                      /* u = packed + {1 << U_AT - 1}  (../field25519/amd64-divide.qi:56) */
+	shl $22, %r9                                /* u <<= {64 - V_AT}  (../field25519/amd64-divide.qi:57) */
+	sar $43, %r9                                /* u signed>>= {64 - V_AT + U_AT}  (../field25519/amd64-divide.qi:58) */
+	mov %r8, %r8                                /* v = packed  (../field25519/amd64-divide.qi:59) */
+	add .Lrun_constants+16(%rip), %r8           /* v += mem64[run_constants + 16]  (../field25519/amd64-divide.qi:60) */
+	sar $42, %r8                                /* v signed>>= V_AT  (../field25519/amd64-divide.qi:61) */
+	lea 0x100000(%r10), %rax                    /* u = packed + {1 << U_AT - 1}  (../field25519/amd64-divide.qi:56) */
+	shl $22, %rax                               /* u <<= {64 - V_AT}  (../field25519/amd64-divide.qi:57) */
+	sar $43, %rax                               /* u signed>>= {64 - V_AT + U_AT}  (../field25519/amd64-divide.qi:58) */
+	mov %r10, %r10                              /* v = packed  (../field25519/amd64-divide.qi:59) */
+	add .Lrun_constants+16(%rip), %r10          /* v += mem64[run_constants + 16]  (../field25519/amd64-divide.qi:60) */
+	sar $42, %r10                               /* v signed>>= V_AT  (../field25519/amd64-divide.qi:61) */
+	mov %rsi, %r11                              /* from_a = a  (../field25519/amd64-divide.qi:67) */
+	mov %rdx, %r12                              /* from_b = b  (../field25519/amd64-divide.qi:68) */
+	imul %rax, %r11                             /* from_a *= m[2]  (../field25519/amd64-divide.qi:69) */
+	imul %r8, %r12                              /* from_b *= m[1]  (../field25519/amd64-divide.qi:70) */
+	imul %r9, %rsi                              /* a *= m[0]  (../field25519/amd64-divide.qi:71) */
+	imul %r10, %rdx                             /* b *= m[3]  (../field25519/amd64-divide.qi:72) */
+	add %r12, %rsi                              /* a += from_b  (../field25519/amd64-divide.qi:73) */
+	add %r11, %rdx                              /* b += from_a  (../field25519/amd64-divide.qi:74) */
+	sar $17, %rsi                               /* f signed>>= RUN  (../field25519/amd64-divide.qi:91) */
+	sar $17, %rdx                               /* g signed>>= RUN  (../field25519/amd64-divide.qi:92) */
 	movq 176(%rsp), %r11                        /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %r11, %r11                              /* to = t  (../field25519/amd64-limbs.qi:15) */
 	movq 192(%rsp), %r12                        /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %r12, %r12                              /* to = t  (../field25519/amd64-limbs.qi:15) */
-	mov %r11, %r13                              /* from_a = a  (../field25519/amd64-divide.qi:69) */
-	mov %r12, %r14                              /* from_b = b  (../field25519/amd64-divide.qi:70) */
-	imul %r10, %r13                             /* from_a *= m[2]  (../field25519/amd64-divide.qi:71) */
-	imul %r8, %r14                              /* from_b *= m[1]  (../field25519/amd64-divide.qi:72) */
-	imul %rax, %r11                             /* a *= m[0]  (../field25519/amd64-divide.qi:73) */
-	imul %r9, %r12                              /* b *= m[3]  (../field25519/amd64-divide.qi:74) */
-	add %r14, %r11                              /* a += from_b  (../field25519/amd64-divide.qi:75) */
-	add %r13, %r12                              /* b += from_a  (../field25519/amd64-divide.qi:76) */
+	mov %r11, %r13                              /* from_a = a  (../field25519/amd64-divide.qi:67) */
+	mov %r12, %r14                              /* from_b = b  (../field25519/amd64-divide.qi:68) */
+	imul %rax, %r13                             /* from_a *= m[2]  (../field25519/amd64-divide.qi:69) */
+	imul %r8, %r14                              /* from_b *= m[1]  (../field25519/amd64-divide.qi:70) */
+	imul %r9, %r11                              /* a *= m[0]  (../field25519/amd64-divide.qi:71) */
+	imul %r10, %r12                             /* b *= m[3]  (../field25519/amd64-divide.qi:72) */
+	add %r14, %r11                              /* a += from_b  (../field25519/amd64-divide.qi:73) */
+	add %r13, %r12                              /* b += from_a  (../field25519/amd64-divide.qi:74) */
 	mov %r11, %r11                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	movq %r11, 176(%rsp)                        /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov %r12, %r11                              /* t = from  (../field25519/amd64-limbs.qi:14) */
@@ -1440,20 +1460,20 @@ qk_x25519_scalarmult_avx2:
 	mov %r11, %r11                              /* to = t  (../field25519/amd64-limbs.qi:15) */
 	movq 200(%rsp), %r12                        /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %r12, %r12                              /* to = t  (../field25519/amd64-limbs.qi:15) */
-	mov %r11, %r13                              /* from_a = a  (../field25519/amd64-divide.qi:69) */
-	mov %r12, %r14                              /* from_b = b  (../field25519/amd64-divide.qi:70) */
-	imul %r10, %r13                             /* from_a *= m[2]  (../field25519/amd64-divide.qi:71) */
-	imul %r8, %r14                              /* from_b *= m[1]  (../field25519/amd64-divide.qi:72) */
-	imul %rax, %r11                             /* a *= m[0]  (../field25519/amd64-divide.qi:73) */
-	imul %r9, %r12                              /* b *= m[3]  (../field25519/amd64-divide.qi:74) */
-	add %r14, %r11                              /* a += from_b  (../field25519/amd64-divide.qi:75) */
-	add %r13, %r12                              /* b += from_a  (../field25519/amd64-divide.qi:76) */
+	mov %r11, %r13                              /* from_a = a  (../field25519/amd64-divide.qi:67) */
+	mov %r12, %r14                              /* from_b = b  (../field25519/amd64-divide.qi:68) */
+	imul %rax, %r13                             /* from_a *= m[2]  (../field25519/amd64-divide.qi:69) */
+	imul %r8, %r14                              /* from_b *= m[1]  (../field25519/amd64-divide.qi:70) */
+	imul %r9, %r11                              /* a *= m[0]  (../field25519/amd64-divide.qi:71) */
+	imul %r10, %r12                             /* b *= m[3]  (../field25519/amd64-divide.qi:72) */
+	add %r14, %r11                              /* a += from_b  (../field25519/amd64-divide.qi:73) */
+	add %r13, %r12                              /* b += from_a  (../field25519/amd64-divide.qi:74) */
 	mov %r11, %r8                               /* t = from  (../field25519/amd64-limbs.qi:14) */
 	movq %r8, 184(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov %r12, %r8                               /* t = from  (../field25519/amd64-limbs.qi:14) */
 	movq %r8, 200(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
-	sub $1, %rcx                                /* =? runs_left -= 1  (../field25519/amd64-divide.qi:169) */
-	jne .Lnext_run                              /* goto next_run if !=  (../field25519/amd64-divide.qi:170) */
+	sub $1, %rcx                                /* =? runs_left -= 1  (../field25519/amd64-divide.qi:167) */
+	jne .Lnext_run                              /* goto next_run if !=  (../field25519/amd64-divide.qi:168) */
 	movq 176(%rsp), %rsi                        /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rsi, %rsi                              /* to = t  (../field25519/amd64-limbs.qi:15) */
 	movq 184(%rsp), %rdx                        /* t = from  (../field25519/amd64-limbs.qi:14) */
@@ -1462,421 +1482,424 @@ qk_x25519_scalarmult_avx2:
 	mov %rdx, %r8                               /* to = t  (../field25519/amd64-limbs.qi:15) */
 	movq 200(%rsp), %rdx                        /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rdx, %r9                               /* to = t  (../field25519/amd64-limbs.qi:15) */
-	movq 88(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
+	movq 88(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
 	mov %rdx, %rdx                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rdx, %r10                              /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov %rax, %rdx                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rdx, %r11                              /* to = t  (../field25519/amd64-limbs.qi:15) */
-	movq 48(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 88(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
+	movq 48(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 88(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
 	mov %rdx, %rdx                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rdx, %r12                              /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov %rax, %rdx                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rdx, %r13                              /* to = t  (../field25519/amd64-limbs.qi:15) */
-	movq 48(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:126) */
-	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:138) */
-	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:140) */
-	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:126) */
-	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:138) */
-	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:140) */
-	movq 96(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 56(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 96(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 56(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:126) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:128) */
-	movq %rdx, 88(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:129) */
-	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:138) */
-	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:140) */
-	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:126) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:128) */
-	movq %rdx, 48(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:129) */
-	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:138) */
-	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:140) */
-	movq 104(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 64(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 104(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 64(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:126) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:128) */
-	movq %rdx, 96(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:129) */
-	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:138) */
-	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:140) */
-	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:126) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:128) */
-	movq %rdx, 56(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:129) */
-	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:138) */
-	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:140) */
-	movq 112(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 72(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 112(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 72(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:126) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:128) */
-	movq %rdx, 104(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:129) */
-	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:138) */
-	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:140) */
-	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:126) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:128) */
-	movq %rdx, 64(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:129) */
-	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:138) */
-	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:140) */
-	movq 120(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 80(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 120(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 80(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:126) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:128) */
-	movq %rdx, 112(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:129) */
-	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:138) */
-	movq %r11, 120(%rsp)                        /* out[4] = low[row]  (../field25519/amd64-divide.qi:145) */
-	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:126) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:128) */
-	movq %rdx, 72(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:129) */
-	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:138) */
-	movq %r13, 80(%rsp)                         /* out[4] = low[row]  (../field25519/amd64-divide.qi:145) */
-	movq 128(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
+	movq 48(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
+	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
+	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
+	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
+	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
+	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
+	movq 96(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 56(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 96(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 56(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
+	movq %rdx, 88(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
+	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
+	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
+	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
+	movq %rdx, 48(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
+	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
+	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
+	movq 104(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 64(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 104(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 64(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
+	movq %rdx, 96(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
+	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
+	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
+	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
+	movq %rdx, 56(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
+	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
+	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
+	movq 112(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 72(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 112(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 72(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
+	movq %rdx, 104(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
+	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
+	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
+	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
+	movq %rdx, 64(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
+	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
+	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
+	movq 120(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 80(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 120(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 80(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
+	movq %rdx, 112(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
+	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
+	movq %r11, 120(%rsp)                        /* out[4] = low[row]  (../field25519/amd64-divide.qi:143) */
+	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
+	movq %rdx, 72(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
+	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
+	movq %r13, 80(%rsp)                         /* out[4] = low[row]  (../field25519/amd64-divide.qi:143) */
+	movq 128(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
 	mov %rdx, %rdx                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rdx, %r10                              /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov %rax, %rdx                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rdx, %r11                              /* to = t  (../field25519/amd64-limbs.qi:15) */
-	movq 8(%rsp), %rax                          /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 128(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
+	movq 8(%rsp), %rax                          /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 128(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
 	mov %rdx, %rdx                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rdx, %r12                              /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov %rax, %rdx                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rdx, %r13                              /* to = t  (../field25519/amd64-limbs.qi:15) */
-	movq 8(%rsp), %rax                          /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:126) */
-	imul .Lone_19th(%rip), %rdx                 /* t *= mem64[one_19th]  (../field25519/amd64-divide.qi:131) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:132) */
-	mov %rdx, %r14                              /* multiple[row] = t  (../field25519/amd64-divide.qi:133) */
-	imul $19, %rdx, %rdx                        /* t *= 19  (../field25519/amd64-divide.qi:134) */
-	sub %rdx, %r11                              /* carry? low[row] -= t  (../field25519/amd64-divide.qi:135) */
-	sbb $0, %r10                                /* high[row] -= carry  (../field25519/amd64-divide.qi:136) */
-	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:138) */
-	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:140) */
-	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:126) */
-	imul .Lone_19th(%rip), %rdx                 /* t *= mem64[one_19th]  (../field25519/amd64-divide.qi:131) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:132) */
-	mov %rdx, %r15                              /* multiple[row] = t  (../field25519/amd64-divide.qi:133) */
-	imul $19, %rdx, %rdx                        /* t *= 19  (../field25519/amd64-divide.qi:134) */
-	sub %rdx, %r13                              /* carry? low[row] -= t  (../field25519/amd64-divide.qi:135) */
-	sbb $0, %r12                                /* high[row] -= carry  (../field25519/amd64-divide.qi:136) */
-	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:138) */
-	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:140) */
-	movq 136(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 16(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 136(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 16(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:126) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:128) */
-	movq %rdx, 128(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:129) */
-	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:138) */
-	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:140) */
-	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:126) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:128) */
-	movq %rdx, 8(%rsp)                          /* out[k - 1] = t  (../field25519/amd64-divide.qi:129) */
-	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:138) */
-	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:140) */
-	movq 144(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 24(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 144(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 24(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:126) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:128) */
-	movq %rdx, 136(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:129) */
-	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:138) */
-	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:140) */
-	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:126) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:128) */
-	movq %rdx, 16(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:129) */
-	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:138) */
-	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:140) */
-	movq 152(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 32(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 152(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 32(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:126) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:128) */
-	movq %rdx, 144(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:129) */
-	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:138) */
-	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:140) */
-	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:126) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:128) */
-	movq %rdx, 24(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:129) */
-	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:138) */
-	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:140) */
-	movq 160(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 40(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 160(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	movq 40(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:106) */
-	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:107) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:111) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:112) */
-	mov %r11, %rsi                              /* t = low[row]  (../field25519/amd64-divide.qi:126) */
-	and .Llow_51(%rip), %rsi                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:128) */
-	movq %rsi, 152(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:129) */
-	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:138) */
-	add %r14, %r11                              /* low[row] += multiple[row]  (../field25519/amd64-divide.qi:143) */
-	movq %r11, 160(%rsp)                        /* out[4] = low[row]  (../field25519/amd64-divide.qi:145) */
-	mov %r13, %rsi                              /* t = low[row]  (../field25519/amd64-divide.qi:126) */
-	and .Llow_51(%rip), %rsi                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:128) */
-	movq %rsi, 32(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:129) */
-	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:138) */
-	add %r15, %r13                              /* low[row] += multiple[row]  (../field25519/amd64-divide.qi:143) */
-	movq %r13, 40(%rsp)                         /* out[4] = low[row]  (../field25519/amd64-divide.qi:145) */
-	subq $1, 168(%rsp)                          /* =? batches_left -= 1  (../field25519/amd64-divide.qi:174) */
-	jne .Lnext_batch                            /* goto next_batch if !=  (../field25519/amd64-divide.qi:175) */
-	movq 120(%rsp), %rdi                        /* sign = f[4]  (../field25519/amd64-divide.qi:178) */
-	sar $63, %rdi                               /* sign signed>>= 63  (../field25519/amd64-divide.qi:179) */
-	or $1, %rdi                                 /* sign |= 1  (../field25519/amd64-divide.qi:180) */
-	movq 128(%rsp), %rsi                        /* x[k] = d[k]  (../field25519/amd64-divide.qi:183) */
-	imul %rdi, %rsi                             /* x[k] *= sign  (../field25519/amd64-divide.qi:184) */
-	movabs $0x7ffffffffffed0, %rdx              /* bias = {16 * P_LIMBS[k]}  (../field25519/amd64-divide.qi:185) */
-	add %rdx, %rsi                              /* x[k] += bias  (../field25519/amd64-divide.qi:186) */
-	movq 136(%rsp), %rcx                        /* x[k] = d[k]  (../field25519/amd64-divide.qi:183) */
-	imul %rdi, %rcx                             /* x[k] *= sign  (../field25519/amd64-divide.qi:184) */
-	movabs $0x7ffffffffffff0, %rdx              /* bias = {16 * P_LIMBS[k]}  (../field25519/amd64-divide.qi:185) */
-	add %rdx, %rcx                              /* x[k] += bias  (../field25519/amd64-divide.qi:186) */
-	movq 144(%rsp), %r8                         /* x[k] = d[k]  (../field25519/amd64-divide.qi:183) */
-	imul %rdi, %r8                              /* x[k] *= sign  (../field25519/amd64-divide.qi:184) */
-	movabs $0x7ffffffffffff0, %rdx              /* bias = {16 * P_LIMBS[k]}  (../field25519/amd64-divide.qi:185) */
-	add %rdx, %r8                               /* x[k] += bias  (../field25519/amd64-divide.qi:186) */
-	movq 152(%rsp), %r9                         /* x[k] = d[k]  (../field25519/amd64-divide.qi:183) */
-	imul %rdi, %r9                              /* x[k] *= sign  (../field25519/amd64-divide.qi:184) */
-	movabs $0x7ffffffffffff0, %rdx              /* bias = {16 * P_LIMBS[k]}  (../field25519/amd64-divide.qi:185) */
-	add %rdx, %r9                               /* x[k] += bias  (../field25519/amd64-divide.qi:186) */
-	movq 160(%rsp), %rdx                        /* x[k] = d[k]  (../field25519/amd64-divide.qi:183) */
-	imul %rdi, %rdx                             /* x[k] *= sign  (../field25519/amd64-divide.qi:184) */
-	movabs $0x7ffffffffffff0, %rdi              /* bias = {16 * P_LIMBS[k]}  (../field25519/amd64-divide.qi:185) */
-	add %rdi, %rdx                              /* x[k] += bias  (../field25519/amd64-divide.qi:186) */
+	movq 8(%rsp), %rax                          /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
+	imul .Lone_19th(%rip), %rdx                 /* t *= mem64[one_19th]  (../field25519/amd64-divide.qi:129) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:130) */
+	mov %rdx, %r14                              /* multiple[row] = t  (../field25519/amd64-divide.qi:131) */
+	imul $19, %rdx, %rdx                        /* t *= 19  (../field25519/amd64-divide.qi:132) */
+	sub %rdx, %r11                              /* carry? low[row] -= t  (../field25519/amd64-divide.qi:133) */
+	sbb $0, %r10                                /* high[row] -= carry  (../field25519/amd64-divide.qi:134) */
+	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
+	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
+	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
+	imul .Lone_19th(%rip), %rdx                 /* t *= mem64[one_19th]  (../field25519/amd64-divide.qi:129) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:130) */
+	mov %rdx, %r15                              /* multiple[row] = t  (../field25519/amd64-divide.qi:131) */
+	imul $19, %rdx, %rdx                        /* t *= 19  (../field25519/amd64-divide.qi:132) */
+	sub %rdx, %r13                              /* carry? low[row] -= t  (../field25519/amd64-divide.qi:133) */
+	sbb $0, %r12                                /* high[row] -= carry  (../field25519/amd64-divide.qi:134) */
+	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
+	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
+	movq 136(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 16(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 136(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 16(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
+	movq %rdx, 128(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
+	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
+	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
+	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
+	movq %rdx, 8(%rsp)                          /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
+	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
+	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
+	movq 144(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 24(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 144(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 24(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
+	movq %rdx, 136(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
+	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
+	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
+	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
+	movq %rdx, 16(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
+	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
+	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
+	movq 152(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 32(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 152(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 32(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
+	movq %rdx, 144(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
+	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
+	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
+	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
+	movq %rdx, 24(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
+	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
+	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
+	movq 160(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 40(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 160(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	movq 40(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
+	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
+	mov %r11, %rsi                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
+	and .Llow_51(%rip), %rsi                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
+	movq %rsi, 152(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
+	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
+	add %r14, %r11                              /* low[row] += multiple[row]  (../field25519/amd64-divide.qi:141) */
+	movq %r11, 160(%rsp)                        /* out[4] = low[row]  (../field25519/amd64-divide.qi:143) */
+	mov %r13, %rsi                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
+	and .Llow_51(%rip), %rsi                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
+	movq %rsi, 32(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
+	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
+	add %r15, %r13                              /* low[row] += multiple[row]  (../field25519/amd64-divide.qi:141) */
+	movq %r13, 40(%rsp)                         /* out[4] = low[row]  (../field25519/amd64-divide.qi:143) */
+	subq $1, 168(%rsp)                          /* =? batches_left -= 1  (../field25519/amd64-divide.qi:172) */
+	jne .Lnext_batch                            /* goto next_batch if !=  (../field25519/amd64-divide.qi:173) */
+	movq 120(%rsp), %rdi                        /* sign = f[4]  (../field25519/amd64-divide.qi:176) */
+	sar $63, %rdi                               /* sign signed>>= 63  (../field25519/amd64-divide.qi:177) */
+	or $1, %rdi                                 /* sign |= 1  (../field25519/amd64-divide.qi:178) */
+	movq 128(%rsp), %r9                         /* x[k] = d[k]  (../field25519/amd64-divide.qi:181) */
+	imul %rdi, %r9                              /* x[k] *= sign  (../field25519/amd64-divide.qi:182) */
+	movabs $0x7ffffffffffed0, %rsi              /* bias = {16 * P_LIMBS[k]}  (../field25519/amd64-divide.qi:183) */
+	add %rsi, %r9                               /* x[k] += bias  (../field25519/amd64-divide.qi:184) */
+	movq 136(%rsp), %rax                        /* x[k] = d[k]  (../field25519/amd64-divide.qi:181) */
+	imul %rdi, %rax                             /* x[k] *= sign  (../field25519/amd64-divide.qi:182) */
+	movabs $0x7ffffffffffff0, %rsi              /* bias = {16 * P_LIMBS[k]}  (../field25519/amd64-divide.qi:183) */
+	add %rsi, %rax                              /* x[k] += bias  (../field25519/amd64-divide.qi:184) */
+	movq 144(%rsp), %r10                        /* x[k] = d[k]  (../field25519/amd64-divide.qi:181) */
+	imul %rdi, %r10                             /* x[k] *= sign  (../field25519/amd64-divide.qi:182) */
+	movabs $0x7ffffffffffff0, %rsi              /* bias = {16 * P_LIMBS[k]}  (../field25519/amd64-divide.qi:183) */
+	add %rsi, %r10                              /* x[k] += bias  (../field25519/amd64-divide.qi:184) */
+	movq 152(%rsp), %r11                        /* x[k] = d[k]  (../field25519/amd64-divide.qi:181) */
+	imul %rdi, %r11                             /* x[k] *= sign  (../field25519/amd64-divide.qi:182) */
+	movabs $0x7ffffffffffff0, %rsi              /* bias = {16 * P_LIMBS[k]}  (../field25519/amd64-divide.qi:183) */
+	add %rsi, %r11                              /* x[k] += bias  (../field25519/amd64-divide.qi:184) */
+	movq 160(%rsp), %rdx                        /* x[k] = d[k]  (../field25519/amd64-divide.qi:181) */
+	imul %rdi, %rdx                             /* x[k] *= sign  (../field25519/amd64-divide.qi:182) */
+	movabs $0x7ffffffffffff0, %rdi              /* bias = {16 * P_LIMBS[k]}  (../field25519/amd64-divide.qi:183) */
+	add %rdi, %rdx                              /* x[k] += bias  (../field25519/amd64-divide.qi:184) */
 	mov %rdx, %rdi                              /* excess = x[4]  (../field25519/amd64-limbs.qi:48) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:49) */
 	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:50) */
 	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:51) */
-	add %rdi, %rsi                              /* x[0] += excess  (../field25519/amd64-limbs.qi:52) */
+	add %rdi, %r9                               /* x[0] += excess  (../field25519/amd64-limbs.qi:52) */
 	mov $19, %edi                               /* excess = 19  (../field25519/amd64-limbs.qi:53) */
-	add %rsi, %rdi                              /* excess += limb  (../field25519/amd64-limbs.qi:55) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:56) */
-	add %rcx, %rdi                              /* excess += limb  (../field25519/amd64-limbs.qi:55) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:56) */
-	add %r8, %rdi                               /* excess += limb  (../field25519/amd64-limbs.qi:55) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:56) */
 	add %r9, %rdi                               /* excess += limb  (../field25519/amd64-limbs.qi:55) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:56) */
+	add %rax, %rdi                              /* excess += limb  (../field25519/amd64-limbs.qi:55) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:56) */
+	add %r10, %rdi                              /* excess += limb  (../field25519/amd64-limbs.qi:55) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:56) */
+	add %r11, %rdi                              /* excess += limb  (../field25519/amd64-limbs.qi:55) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:56) */
 	add %rdx, %rdi                              /* excess += limb  (../field25519/amd64-limbs.qi:55) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:56) */
 	imul $19, %rdi, %rdi                        /* excess *= 19  (../field25519/amd64-limbs.qi:58) */
-	add %rdi, %rsi                              /* x[0] += excess  (../field25519/amd64-limbs.qi:59) */
-	mov %rsi, %rdi                              /* excess = x[k]  (../field25519/amd64-limbs.qi:35) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:36) */
-	and .Llow_51(%rip), %rsi                    /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
-	add %rdi, %rcx                              /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
-	mov %rcx, %rdi                              /* excess = x[k]  (../field25519/amd64-limbs.qi:35) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:36) */
-	and .Llow_51(%rip), %rcx                    /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
-	add %rdi, %r8                               /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
-	mov %r8, %rdi                               /* excess = x[k]  (../field25519/amd64-limbs.qi:35) */
-	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:36) */
-	and .Llow_51(%rip), %r8                     /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
-	add %rdi, %r9                               /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
+	add %rdi, %r9                               /* x[0] += excess  (../field25519/amd64-limbs.qi:59) */
 	mov %r9, %rdi                               /* excess = x[k]  (../field25519/amd64-limbs.qi:35) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:36) */
 	and .Llow_51(%rip), %r9                     /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
+	add %rdi, %rax                              /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
+	mov %rax, %rdi                              /* excess = x[k]  (../field25519/amd64-limbs.qi:35) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:36) */
+	and .Llow_51(%rip), %rax                    /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
+	add %rdi, %r10                              /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
+	mov %r10, %rdi                              /* excess = x[k]  (../field25519/amd64-limbs.qi:35) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:36) */
+	and .Llow_51(%rip), %r10                    /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
+	add %rdi, %r11                              /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
+	mov %r11, %rdi                              /* excess = x[k]  (../field25519/amd64-limbs.qi:35) */
+	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:36) */
+	and .Llow_51(%rip), %r11                    /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
 	add %rdi, %rdx                              /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
 	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:61) */
-	movq 0(%rsp), %rdi                          /* out = saved_out  (avx2.q:200) */
-	mov %rcx, %rax                              /* above = x[k + 1]  (../field25519/amd64-limbs.qi:68) */
-	shl $51, %rax                               /* above <<= {51 - 13 * k}  (../field25519/amd64-limbs.qi:69) */
-	or %rax, %rsi                               /* x[k] |= above  (../field25519/amd64-limbs.qi:73) */
-	movq %rsi, 0(%rdi)                          /* mem64[address + {8 * k}] = x[k]  (../field25519/amd64-limbs.qi:74) */
-	mov %r8, %rsi                               /* above = x[k + 1]  (../field25519/amd64-limbs.qi:68) */
+	movq 0(%rsp), %rdi                          /* out = saved_out  (avx2.q:234) */
+	mov %rax, %rsi                              /* above = x[k + 1]  (../field25519/amd64-limbs.qi:68) */
+	shl $51, %rsi                               /* above <<= {51 - 13 * k}  (../field25519/amd64-limbs.qi:69) */
+	or %rsi, %r9                                /* x[k] |= above  (../field25519/amd64-limbs.qi:73) */
+	movq %r9, 0(%rdi)                           /* mem64[address + {8 * k}] = x[k]  (../field25519/amd64-limbs.qi:74) */
+	mov %r10, %rsi                              /* above = x[k + 1]  (../field25519/amd64-limbs.qi:68) */
 	shl $38, %rsi                               /* above <<= {51 - 13 * k}  (../field25519/amd64-limbs.qi:69) */
-	shr $13, %rcx                               /* x[k] unsigned>>= {13 * k}  (../field25519/amd64-limbs.qi:71) */
-	or %rsi, %rcx                               /* x[k] |= above  (../field25519/amd64-limbs.qi:73) */
-	movq %rcx, 8(%rdi)                          /* mem64[address + {8 * k}] = x[k]  (../field25519/amd64-limbs.qi:74) */
-	mov %r9, %rsi                               /* above = x[k + 1]  (../field25519/amd64-limbs.qi:68) */
+	shr $13, %rax                               /* x[k] unsigned>>= {13 * k}  (../field25519/amd64-limbs.qi:71) */
+	or %rsi, %rax                               /* x[k] |= above  (../field25519/amd64-limbs.qi:73) */
+	movq %rax, 8(%rdi)                          /* mem64[address + {8 * k}] = x[k]  (../field25519/amd64-limbs.qi:74) */
+	mov %r11, %rsi                              /* above = x[k + 1]  (../field25519/amd64-limbs.qi:68) */
 	shl $25, %rsi                               /* above <<= {51 - 13 * k}  (../field25519/amd64-limbs.qi:69) */
-	shr $26, %r8                                /* x[k] unsigned>>= {13 * k}  (../field25519/amd64-limbs.qi:71) */
-	or %rsi, %r8                                /* x[k] |= above  (../field25519/amd64-limbs.qi:73) */
-	movq %r8, 16(%rdi)                          /* mem64[address + {8 * k}] = x[k]  (../field25519/amd64-limbs.qi:74) */
+	shr $26, %r10                               /* x[k] unsigned>>= {13 * k}  (../field25519/amd64-limbs.qi:71) */
+	or %rsi, %r10                               /* x[k] |= above  (../field25519/amd64-limbs.qi:73) */
+	movq %r10, 16(%rdi)                         /* mem64[address + {8 * k}] = x[k]  (../field25519/amd64-limbs.qi:74) */
 	mov %rdx, %rsi                              /* above = x[k + 1]  (../field25519/amd64-limbs.qi:68) */
 	shl $12, %rsi                               /* above <<= {51 - 13 * k}  (../field25519/amd64-limbs.qi:69) */
-	shr $39, %r9                                /* x[k] unsigned>>= {13 * k}  (../field25519/amd64-limbs.qi:71) */
-	or %rsi, %r9                                /* x[k] |= above  (../field25519/amd64-limbs.qi:73) */
-	movq %r9, 24(%rdi)                          /* mem64[address + {8 * k}] = x[k]  (../field25519/amd64-limbs.qi:74) */
+	shr $39, %r11                               /* x[k] unsigned>>= {13 * k}  (../field25519/amd64-limbs.qi:71) */
+	or %rsi, %r11                               /* x[k] |= above  (../field25519/amd64-limbs.qi:73) */
+	movq %r11, 24(%rdi)                         /* mem64[address + {8 * k}] = x[k]  (../field25519/amd64-limbs.qi:74) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:202) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:202) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:202) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:202) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:202) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:202) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:202) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:202) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:202) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:202) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:202) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:202) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:202) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:202) */
-	xorl %esi, %esi                             /* return  (avx2.q:202) */
-	xorl %edx, %edx                             /* return  (avx2.q:202) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:202) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:202) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:202) */
-	xorl %eax, %eax                             /* return  (avx2.q:202) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:202) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:202) */
-	vmovups %ymm0, 8(%rsp)                      /* return  (avx2.q:202) */
-	vmovups %ymm0, 40(%rsp)                     /* return  (avx2.q:202) */
-	vmovups %ymm0, 72(%rsp)                     /* return  (avx2.q:202) */
-	vmovups %ymm0, 104(%rsp)                    /* return  (avx2.q:202) */
-	vmovups %ymm0, 136(%rsp)                    /* return  (avx2.q:202) */
-	vmovups %ymm0, 176(%rsp)                    /* return  (avx2.q:202) */
-	movq $-1024, %rcx                           /* return  (avx2.q:202) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:236) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:236) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:236) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:236) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:236) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:236) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:236) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:236) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:236) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:236) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:236) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:236) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:236) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:236) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:236) */
+	xorl %esi, %esi                             /* return  (avx2.q:236) */
+	xorl %edx, %edx                             /* return  (avx2.q:236) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:236) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:236) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:236) */
+	xorl %eax, %eax                             /* return  (avx2.q:236) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:236) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:236) */
+	vmovups %ymm0, 8(%rsp)                      /* return  (avx2.q:236) */
+	vmovups %ymm0, 40(%rsp)                     /* return  (avx2.q:236) */
+	vmovups %ymm0, 72(%rsp)                     /* return  (avx2.q:236) */
+	vmovups %ymm0, 104(%rsp)                    /* return  (avx2.q:236) */
+	vmovups %ymm0, 136(%rsp)                    /* return  (avx2.q:236) */
+	vmovups %ymm0, 176(%rsp)                    /* return  (avx2.q:236) */
+	movq $-2048, %rcx                           /* return  (avx2.q:236) */
 1:
-	vmovups %ymm0, 1248(%rsp,%rcx)              /* return  (avx2.q:202) */
-	vmovups %ymm0, 1280(%rsp,%rcx)              /* return  (avx2.q:202) */
-	vmovups %ymm0, 1312(%rsp,%rcx)              /* return  (avx2.q:202) */
-	vmovups %ymm0, 1344(%rsp,%rcx)              /* return  (avx2.q:202) */
-	subq $-128, %rcx                            /* return  (avx2.q:202) */
-	jne 1b                                      /* return  (avx2.q:202) */
-	vmovups %ymm0, 1248(%rsp)                   /* return  (avx2.q:202) */
-	vmovups %xmm0, 1280(%rsp)                   /* return  (avx2.q:202) */
-	vmovups %ymm0, 1312(%rsp)                   /* return  (avx2.q:202) */
-	vmovups %ymm0, 1344(%rsp)                   /* return  (avx2.q:202) */
-	vmovups %ymm0, 1376(%rsp)                   /* return  (avx2.q:202) */
-	vmovups %ymm0, 1408(%rsp)                   /* return  (avx2.q:202) */
-	vmovups %ymm0, 1440(%rsp)                   /* return  (avx2.q:202) */
-	vmovups %xmm0, 1472(%rsp)                   /* return  (avx2.q:202) */
-	movq 1488(%rsp), %rsp                       /* return  (avx2.q:202) */
+	vmovups %ymm0, 2272(%rsp,%rcx)              /* return  (avx2.q:236) */
+	vmovups %ymm0, 2304(%rsp,%rcx)              /* return  (avx2.q:236) */
+	vmovups %ymm0, 2336(%rsp,%rcx)              /* return  (avx2.q:236) */
+	vmovups %ymm0, 2368(%rsp,%rcx)              /* return  (avx2.q:236) */
+	subq $-128, %rcx                            /* return  (avx2.q:236) */
+	jne 1b                                      /* return  (avx2.q:236) */
+	vmovups %ymm0, 2272(%rsp)                   /* return  (avx2.q:236) */
+	vmovups %ymm0, 2304(%rsp)                   /* return  (avx2.q:236) */
+	vmovups %ymm0, 2336(%rsp)                   /* return  (avx2.q:236) */
+	vmovups %xmm0, 2368(%rsp)                   /* return  (avx2.q:236) */
+	vmovups %ymm0, 2400(%rsp)                   /* return  (avx2.q:236) */
+	vmovups %ymm0, 2432(%rsp)                   /* return  (avx2.q:236) */
+	vmovups %ymm0, 2464(%rsp)                   /* return  (avx2.q:236) */
+	vmovups %ymm0, 2496(%rsp)                   /* return  (avx2.q:236) */
+	vmovups %ymm0, 2528(%rsp)                   /* return  (avx2.q:236) */
+	vmovups %xmm0, 2560(%rsp)                   /* return  (avx2.q:236) */
+	movq 2576(%rsp), %rsp                       /* return  (avx2.q:236) */
 	.cfi_def_cfa %rsp, 40
-	popq %r15                                   /* return  (avx2.q:202) */
+	popq %r15                                   /* return  (avx2.q:236) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:202) */
+	popq %r14                                   /* return  (avx2.q:236) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:202) */
+	popq %r13                                   /* return  (avx2.q:236) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:202) */
+	popq %r12                                   /* return  (avx2.q:236) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:202) */
-	ret                                         /* return  (avx2.q:202) */
+	vzeroupper                                  /* return  (avx2.q:236) */
+	ret                                         /* return  (avx2.q:236) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_x25519_scalarmult_avx2, . - qk_x25519_scalarmult_avx2
@@ -1886,6 +1909,10 @@ qk_x25519_scalarmult_avx2:
 .Llimb_masks:
 	.quad 0x0000000003ffffff, 0x0000000003ffffff, 0x0000000003ffffff, 0x0000000003ffffff
 	.quad 0x0000000001ffffff, 0x0000000001ffffff, 0x0000000001ffffff, 0x0000000001ffffff
+	.p2align 5
+.Lpair_masks:
+	.long 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff
+	.long 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff
 	.p2align 5
 .Lnineteen:
 	.quad 0x0000000000000013, 0x0000000000000013, 0x0000000000000013, 0x0000000000000013
@@ -1899,12 +1926,8 @@ qk_x25519_scalarmult_avx2:
 .Lone_19th:
 	.quad 0x0004a1af286bca1b
 	.p2align 5
-.Llane_pairs:
-	.long 0x00000000, 0x00000001, 0x00000002, 0x00000003, 0x00000004, 0x00000005, 0x00000006, 0x00000007
-	.long 0x00000000, 0x00000001, 0x00000002, 0x00000003, 0x00000002, 0x00000003, 0x00000000, 0x00000001
-	.p2align 5
-.La24:
-	.quad 0x0000000000000000, 0x000000000001db42, 0x0000000000000001, 0x0000000000000000
+.Ltop_word:
+	.quad 0x7fffffffffffffff, 0x4000000000000000
 	.p2align 5
 .Lones:
 	.quad 0x0000000000000001, 0x0000000000000000, 0x0000000000000000, 0x0000000000000001
@@ -1920,6 +1943,10 @@ qk_x25519_scalarmult_avx2:
 	.p2align 5
 .Lones_5:
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
+	.p2align 5
+.Lwords:
+	.long 0x00000000, 0x00000001, 0x00000002, 0x00000003, 0x00000004, 0x00000005, 0x00000006, 0x00000007
+	.long 0x00000000, 0x00000001, 0x00000002, 0x00000003, 0x00000002, 0x00000003, 0x00000000, 0x00000001
 	.p2align 5
 .Lsigns:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
@@ -1951,20 +1978,14 @@ qk_x25519_scalarmult_avx2:
 .Lbias_5:
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe
 	.p2align 5
-.Lmasks:
-	.long 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff
+.Lmultiples:
+	.quad 0x0000000000000000, 0x000000000001db42, 0x0000000000000001, 0x0000000000000000
 	.p2align 5
-.Lmasks_2:
-	.long 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff
-	.p2align 5
-.Lmasks_3:
-	.long 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff
-	.p2align 5
-.Lmasks_4:
-	.long 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff
-	.p2align 5
-.Lmasks_5:
-	.long 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff
+.Ltwo_lanes:
+	.byte 0x00, 0x01, 0x02, 0x03, 0x80, 0x80, 0x80, 0x80, 0x08, 0x09, 0x0a, 0x0b, 0x80, 0x80, 0x80, 0x80
+	.byte 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80
+	.byte 0x04, 0x05, 0x06, 0x07, 0x80, 0x80, 0x80, 0x80, 0x0c, 0x0d, 0x0e, 0x0f, 0x80, 0x80, 0x80, 0x80
+	.byte 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80
 	.p2align 5
 .Lsigns_6:
 	.long 0x00000000, 0x00000000, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
@@ -1995,61 +2016,6 @@ qk_x25519_scalarmult_avx2:
 	.p2align 5
 .Lbias_10:
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe
-	.p2align 5
-.Lpick:
-	.byte 0x00, 0x01, 0x02, 0x03, 0x80, 0x80, 0x80, 0x80, 0x08, 0x09, 0x0a, 0x0b, 0x80, 0x80, 0x80, 0x80
-	.byte 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80
-	.p2align 5
-.Lpick_2:
-	.byte 0x04, 0x05, 0x06, 0x07, 0x80, 0x80, 0x80, 0x80, 0x0c, 0x0d, 0x0e, 0x0f, 0x80, 0x80, 0x80, 0x80
-	.byte 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80
-	.p2align 5
-.Lpick_3:
-	.byte 0x00, 0x01, 0x02, 0x03, 0x80, 0x80, 0x80, 0x80, 0x08, 0x09, 0x0a, 0x0b, 0x80, 0x80, 0x80, 0x80
-	.byte 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80
-	.p2align 5
-.Lpick_4:
-	.byte 0x04, 0x05, 0x06, 0x07, 0x80, 0x80, 0x80, 0x80, 0x0c, 0x0d, 0x0e, 0x0f, 0x80, 0x80, 0x80, 0x80
-	.byte 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80
-	.p2align 5
-.Lpick_5:
-	.byte 0x00, 0x01, 0x02, 0x03, 0x80, 0x80, 0x80, 0x80, 0x08, 0x09, 0x0a, 0x0b, 0x80, 0x80, 0x80, 0x80
-	.byte 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80
-	.p2align 5
-.Lpick_6:
-	.byte 0x04, 0x05, 0x06, 0x07, 0x80, 0x80, 0x80, 0x80, 0x0c, 0x0d, 0x0e, 0x0f, 0x80, 0x80, 0x80, 0x80
-	.byte 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80
-	.p2align 5
-.Lpick_7:
-	.byte 0x00, 0x01, 0x02, 0x03, 0x80, 0x80, 0x80, 0x80, 0x08, 0x09, 0x0a, 0x0b, 0x80, 0x80, 0x80, 0x80
-	.byte 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80
-	.p2align 5
-.Lpick_8:
-	.byte 0x04, 0x05, 0x06, 0x07, 0x80, 0x80, 0x80, 0x80, 0x0c, 0x0d, 0x0e, 0x0f, 0x80, 0x80, 0x80, 0x80
-	.byte 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80
-	.p2align 5
-.Lpick_9:
-	.byte 0x00, 0x01, 0x02, 0x03, 0x80, 0x80, 0x80, 0x80, 0x08, 0x09, 0x0a, 0x0b, 0x80, 0x80, 0x80, 0x80
-	.byte 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80
-	.p2align 5
-.Lpick_10:
-	.byte 0x04, 0x05, 0x06, 0x07, 0x80, 0x80, 0x80, 0x80, 0x0c, 0x0d, 0x0e, 0x0f, 0x80, 0x80, 0x80, 0x80
-	.byte 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80
-	.p2align 5
-.Lmasks_6:
-	.long 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff
-	.p2align 5
-.Lmasks_7:
-	.long 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff
-	.p2align 5
-.Lmasks_8:
-	.long 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff
-	.p2align 5
-.Lmasks_9:
-	.long 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff
-	.p2align 5
-.Lmasks_10:
-	.long 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff
 
 	/* The code suits indirect branch tracking and shadow stacks. */
 	.section .note.gnu.property, "a", %note

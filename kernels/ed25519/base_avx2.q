@@ -106,7 +106,7 @@ end
 
 # The four lanes of `out` = one lane of each of the four elements.
 macro gather(out, elements, lane)
-  for k in READY
+  for k in range(5)
     reg256 t
     for n, element in enumerate(elements)
       4x {t if n else out[k]} = mem64[&element[k] + {8 * lane}]

@@ -186,7 +186,7 @@ macro make_multiples()
   stop = entry + {POINT_BYTES << A_WINDOW - 2}
 next_entry:
   cache()
-  for k in READY
+  for k in range(5)
     mem256[entry + {32 * k}] = left[k]
   end
   entry += POINT_BYTES
@@ -214,7 +214,7 @@ macro add_digit(digits, place, multiples, sign)
   entry *= {POINT_BYTES / 2}            # the entry for an odd n starts n - 1 half points in
   start = &multiples
   entry += start
-  for k in READY
+  for k in range(5)
     right[k] = mem256[entry + {32 * k - POINT_BYTES / 2}]
   end
   negative? digit & digit
@@ -223,7 +223,7 @@ macro add_digit(digits, place, multiples, sign)
   else
     goto chosen if negative
   end
-  for k in READY                        # the negative, with all four coordinates negated: sizes (1, 1, 1, 2)
+  for k in range(5)                     # the negative, with all four coordinates negated: sizes (1, 1, 1, 2)
     right[k] = right[k][1,0,2,3]
     weigh(right[k], right[k], [1, 1, 1, -1], k)
   end

@@ -8,30 +8,33 @@
 #   (x2, z2, x3, z3) = (AA, BB + 121666 E, S, x1 T) * (BB, E, S, T)
 #
 # That leaves x1 T, which would waste three lanes. But x1 never changes, so multiplying by it is a fixed 10 x 10 matrix,
-# and the lanes can share out the columns: 30 multiplications. The result and 121666 E then share one carry chain.
+# and the lanes can share out its columns: 30 multiplications. The result and 121666 E then share one carry chain.
 # The conditional swap is part of the two permutations that the first product needs anyway.
 #
 # Layout and registers: see ../field25519/avx2-field.qi. Sizes are in its units.
 #
-# Schedule. The second product goes row by row, and its carry chain hands over each limb of the left factor just
-# before the row that needs it.
+# Schedule. T goes through memory to reach all lanes, and x1 T to get back into one. The other lanes of the left factor
+# fill the first wait, and the 19-folds of the right factor the second. Then the carry chain runs one limb ahead of the
+# rows that use it.
 #
-# Bound. A step is about 700 vector operations for four pipes, 175 cycles: 44,600 for 255 steps, then a division.
+# Bound. A step is 710 vector operations for four pipes, 178 cycles: 45,300 for 255 steps, then a division.
 
 include "../field25519/avx2-field.qi"
 include "../field25519/amd64-limbs.qi"
 include "../field25519/amd64-divide.qi"
 
-# The matrix of x1 is constant along its diagonals, but for the doubling in odd rows. Row i is therefore a window,
-# from word 10 - i on, into one of two strips: 19 x1, then x1, then two words that fill the last vector.
-const STRIP = 22
-stack1408 strip[2]
+# Row i has what limb i of T contributes to each column of x1 T, four columns to a vector. The last two lanes are spare.
+stack256 matrix[10][3]
 
-table uint32 lane_pairs = [0, 1, 2, 3, 4, 5, 6, 7] + [0, 1, 2, 3, 2, 3, 0, 1]
-table uint64 a24 = [0, 121666, 1, 0]
+# The left factor of the second product, before its carries: three lanes of each column, and the fourth lanes apart.
+stack256 three_lanes[10], x1_t[3]
 
-# Fills the strips from x1, whose limbs are exact. No entry reaches 19 * 2^26.
-macro make_strips(x1)
+# Fills the matrix from x1, whose limbs are exact. No entry reaches 19 * 2^26.
+#
+# The matrix is constant along its diagonals, but for the doubling in odd rows. So row i is a window, from word 10 - i
+# on, into one of two strips that hold 19 x1, x1 and two zeros.
+macro make_matrix(x1)
+  stack1408 strip[2]
   for j in range(10)
     int64 limb, wrapped
     limb = x1[j / 2]
@@ -54,141 +57,172 @@ macro make_strips(x1)
     mem64[&strip[parity] + 160] = 0
     mem64[&strip[parity] + 168] = 0
   end
-end
-
-# The columns of x1 T, four to a vector, for T in lane 3 of the kept factor. They are below 124.5 * 3.01 * 2^52 < 2^61.
-macro times_x1(columns)
-  reg256 sum[3], limb, t
-  for n, i in enumerate([2 * READY[n / 2] + n % 2 for n in range(10)])
-    8x limb = mem32[&factor[i] + 24]
+  for i in range(10)
     for part in range(3)
-      4x {t if n else sum[part]} = limb * mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]
-      if n
-        4x sum[part] += t
-      end
+      reg256 t
+      t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]
+      matrix[i][part] = t
     end
   end
-  for part in range(3)
-    columns[part] = sum[part]
-  end
 end
 
-# Column i of (AA, BB + 121666 E, S, x1 T), before carries. In lane 1 it is below 2^45.
-macro left_column(out, i, squares, x1_t)
-  reg256 t
-  table uint8 pick = [4 * (i % 2) + b % 4 + b / 8 * 8 if b < 16 and b % 8 < 4 else 0x80 for b in range(32)]
-  out = factor[i]
-  4x out *= mem256[a24]
-  t = squares[i / 2]
-  shuffle bytes of t by mem256[pick]
-  4x out += t
-  4x t = mem64[&x1_t[i / 4] + {8 * (i % 4)}]
-  out = blend dwords of out t by 0xc0
-end
-
+# products = (A, B, C, D) * (A, B, B, A), at sizes (2, 3, 2, 3) and (2, 3, 3, 2).
 # `swap` has 4 in every word to exchange the two points first, and otherwise 0.
-macro ladder_step(state, swap)
-  reg256 left[5], right[5], products[5], order[2]
-  stack256 squares[5], x1_t[3]
-
-  # (A, B, C, D) * (A, B, B, A), at sizes (2, 3, 2, 3) and (2, 3, 3, 2)
-  for side in range(2)
-    order[side] = swap ^ mem256[lane_pairs + {32 * side}]
-  end
-  for k in READY
-    reg256 sums
+macro first_product(products, state, swap)
+  table uint32 words = [0, 1, 2, 3, 4, 5, 6, 7] + [0, 1, 2, 3, 2, 3, 0, 1]
+  reg256 left[5], right[5], order[2], sums
+  order[0] = swap ^ mem256[words]
+  order[1] = swap ^ mem256[words + 32]
+  for k in range(5)
     butterfly(sums, state[k], [1, -1, 1, -1], k)
     8x left[k] = sums[order[0]]
     8x right[k] = sums[order[1]]
   end
   multiply(products, left, right)
+end
 
-  # The right factor (BB, E, S, T), at sizes (1, 3, 2, 3)
-  for k in READY
-    reg256 odd
-    squares[k] = products[k]
+# Keeps the right factor (BB, E, S, T), at sizes (1, 3, 2, 3). The three lanes are (AA, BB + 121666 E, S), below 2^45.
+macro prepare_factors(products)
+  const ZERO = 0x80
+  table uint64 multiples = [0, 121666, 1, 0]
+  table uint8 two_lanes = [4 * (b / 32) + b % 16 if b % 32 < 16 and b % 8 < 4 else ZERO for b in range(64)]
+  reg256 right[5], sum, t
+  for k in range(5)
     butterfly(right[k], products[k], [0, -1, 1, -1], k)
-    4x odd = right[k] unsigned>> 32
-    keep_limb(2 * k, right[k], 1)
-    keep_limb(2 * k + 1, odd, 1)
+    factor[2 * k] = right[k]
   end
-  times_x1(x1_t)
-
-  # The left factor, limb by limb
-  reg256 limb, excess
-  stack256 late[2]
   for i in range(10)
-    left_column(limb, i, squares, x1_t)
-    if i
-      4x limb += excess
+    if i % 2
+      4x right[i / 2] unsigned>>= 32
+      factor[i] = right[i / 2]
     end
-    4x excess = limb unsigned>> WIDTH[i]
-    limb &= mem256[limb_masks + {32 * (i % 2)}]
-    if i < 2
-      late[i] = limb
-    elif i == 2
-      for j in range(10)
-        4x column[(2 + j) % 10] = limb * {factor[j] if j < 8 else factor_19[j]}
+    4x sum = right[i / 2] * mem256[multiples]
+    t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]          # limb i of (AA, BB, 0, 0)
+    4x sum += t
+    three_lanes[i] = sum
+  end
+end
+
+# The columns of x1 T. They are below 124.5 * 3.01 * 2^52 < 2^61, and column 9 is below 31 * 2^51.
+macro times_x1()
+  reg256 limb[10], sum[2], t
+  for part in range(3)
+    for i in range(10)
+      if part == 0
+        8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]
       end
-    else
-      add_row(i, limb)
+      if i < 2
+        4x sum[i] = limb[i] * matrix[i][part]
+      else
+        4x t = limb[i] * matrix[i][part]
+        4x sum[i % 2] += t
+      end
+    end
+    4x t = sum[0] + sum[1]
+    x1_t[part] = t
+  end
+end
+
+# Limb i of the left factor, exact, by one more step of its carry chain.
+macro left_limb(limb, i, excess)
+  4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]
+  limb = blend dwords of limb three_lanes[i] by 0x3f
+  if i
+    4x limb += excess
+  end
+  4x excess = limb unsigned>> WIDTH[i]
+  limb &= mem256[limb_masks + {32 * (i % 2)}]
+end
+
+# state = the left factor, at size 1, times the right one.
+#
+# The chain's last carry is below 2^31. It wraps into limb 0, which passes less than 2^10 to limb 1, so those two rows
+# come last.
+macro second_product(state)
+  reg256 limb[10], excess, t
+  stack256 early[2]
+  for j in reversed(range(1, 10))
+    t = factor[j]
+    keep_19_fold(j, t)
+  end
+  for i in range(10)
+    left_limb(limb[i], i, excess)
+    if i < 2
+      early[i] = limb[i]
+    elif i == 3
+      for j in range(10)
+        4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}
+      end
+    elif i > 3
+      add_row(i - 1, limb[i - 1])
     end
   end
-  4x limb = excess * mem256[nineteen]
-  4x limb += late[0]
-  4x excess = limb unsigned>> 26
-  limb &= mem256[limb_masks]
-  add_row(0, limb)
-  4x limb = excess + late[1]
-  add_row(1, limb)
+  4x limb[0] = excess * mem256[nineteen]
+  4x limb[0] += early[0]
+  4x limb[1] = limb[0] unsigned>> 26
+  limb[0] &= mem256[limb_masks]
+  4x limb[1] += early[1]
+  for i in [9, 0, 1]
+    add_row(i, limb[i])
+  end
   carry_columns(state)
+end
+
+# bits = the scalar, clamped
+macro clamp(bits, scalar)
+  table uint64 top_word = [(1 << 63) - 1, 1 << 62]
+  for k in range(4)
+    bits[k] = mem64[scalar + {8 * k}]
+  end
+  bits[0] &= -8
+  bits[3] &= mem64[top_word]
+  bits[3] |= mem64[top_word + 8]
+end
+
+# Shifts the next bit to the top. The points change places if it differs from the one before; since the last bit is 0,
+# they end where they began.
+macro next_swap(swap, bits)
+  int64 differ
+  reg128 t
+  differ = bits[3]
+  carry? bits[0] += bits[0]
+  for word in bits[1:]
+    carry? word += word + carry
+  end
+  differ ^= bits[3]
+  differ signed>>= 63
+  differ &= 4
+  t = differ
+  8x swap = t[0]
 end
 
 # The u coordinate of scalar * (u, ...), as in RFC 7748: the scalar is clamped, and bit 255 of u is ignored.
 function void qk_x25519_scalarmult_avx2(uint8_t out[32], const uint8_t scalar[32], const uint8_t u[32])
   needs avx2 bmi2
+  inplace out scalar
+  inplace out u
 
   int64 x[5], bits[4], steps
-  reg256 state[5]
+  reg256 state[5], products[5], swap
   stack256 result[5]
   stack64 saved_out, x2[5]
   saved_out = out
-
-  # (x2, z2, x3, z3) = (1, 0, x1, 1)
+  clamp(bits, scalar)
   load_limbs(x, u)
-  for k in range(5)
+  for k in range(5)                     # (x2, z2, x3, z3) = (1, 0, x1, 1)
     table uint64 ones = [k == 0, 0, 0, k == 0]
     to_lanes(state[k], x[k])
     state[k] = blend dwords of state[k] mem256[ones] by 0xcf
   end
-  make_strips(x)
+  make_matrix(x)
 
-  # The points change places wherever a bit differs from the one before. The last bit is 0, which puts them back.
-  for k in range(4)
-    bits[k] = mem64[scalar + {8 * k}]
-  end
-  bits[0] &= -8
-  bits[3] <<= 2
-  bits[3] unsigned>>= 2
-  int64 top, before
-  top = {1 << 62}
-  bits[3] |= top
   steps = 255
 next_step:
-  int64 differ
-  reg128 t
-  reg256 swap
-  before = bits[3]
-  carry? bits[0] += bits[0]
-  for word in bits[1:]
-    carry? word += word + carry
-  end
-  before ^= bits[3]
-  before signed>>= 63
-  before &= 4
-  t = before
-  8x swap = t[0]
-  ladder_step(state, swap)
+  next_swap(swap, bits)
+  first_product(products, state, swap)
+  prepare_factors(products)
+  times_x1()
+  second_product(state)
   =? steps -= 1
   goto next_step if !=
 
