@@ -15,6 +15,7 @@ __typeof__(qk_poly1305_mac_ref) VECTOR(qk_poly1305_mac);
 __typeof__(qk_poly1305_aead_ref) VECTOR(qk_poly1305_aead);
 __typeof__(qk_poly1305_expand_ref) VECTOR(qk_poly1305_expand);
 __typeof__(qk_poly1305_absorb_ref) VECTOR(qk_poly1305_absorb);
+__typeof__(qk_sha512_blocks_ref) VECTOR(qk_sha512_blocks);
 __typeof__(qk_x25519_scalarmult_ref) VECTOR(qk_x25519_scalarmult);
 __typeof__(qk_ed25519_base_ref) VECTOR(qk_ed25519_base);
 __typeof__(qk_ed25519_montgomery_ref) VECTOR(qk_ed25519_montgomery);

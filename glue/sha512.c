@@ -9,7 +9,7 @@ static const uint64_t initial[8] = {0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c
 
 static void compress(uint64_t words[8], const uint8_t *m, size_t blocks)
 {
-    qk_sha512_blocks_ref(words, m, blocks);
+    KERNEL(qk_sha512_blocks, words, m, blocks);
 }
 
 void qk_sha512_init(qk_sha512_state *state)

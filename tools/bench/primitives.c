@@ -68,7 +68,7 @@ const struct primitive primitives[] = {
     {OPENING(chacha20poly1305_open, chacha20poly1305), 0xe3909fd1c4bbc45b, {64, 1536, 16384}, CHACHA_MAC, 0, 0},
     {ROW(xchacha20poly1305), 0xe3d88b01412ea414, {64, 1536}, CHACHA_MAC, 0, 0},
     {OPENING(xchacha20poly1305_open, xchacha20poly1305), 0xf8084ec46b25bf4f, {64, 1536}, CHACHA_MAC, 0, 0},
-    {ROW(sha512), 0xfa6d88f6c3d852c3, {64, 1536, 16384}, 0, 0, 0},
+    {ROW(sha512), 0xfa6d88f6c3d852c3, {64, 1536, 16384}, 1800.0 / 128, 0, 0},
     {OPERATION(x25519, 32), 0x5748f9ce622214f0, {32}, 201000, 527102, 0},
     {OPERATION(x25519_base, 32), 0xb5b17c5aef5473c8, {32}, 0, 0, 0},
     {OPERATION(ed25519_sign, 32), 0x891489d829aa0c5b, {59}, 0, 368212, 0},
