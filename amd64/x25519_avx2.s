@@ -23,32 +23,32 @@
 qk_x25519_scalarmult_avx2:
 	.cfi_startproc
 	endbr64
-	pushq %r12                                  /* entry  (avx2.q:200) */
+	pushq %r12                                  /* entry  (avx2.q:208) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (avx2.q:200) */
+	pushq %r13                                  /* entry  (avx2.q:208) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (avx2.q:200) */
+	pushq %r14                                  /* entry  (avx2.q:208) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (avx2.q:200) */
+	pushq %r15                                  /* entry  (avx2.q:208) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	movq %rsp, %r11                             /* entry  (avx2.q:200) */
+	movq %rsp, %r11                             /* entry  (avx2.q:208) */
 	.cfi_def_cfa_register %r11
-	subq $2584, %rsp                            /* entry  (avx2.q:200) */
-	andq $-32, %rsp                             /* entry  (avx2.q:200) */
-	movq %r11, 2576(%rsp)                       /* entry  (avx2.q:200) */
+	subq $2584, %rsp                            /* entry  (avx2.q:208) */
+	andq $-32, %rsp                             /* entry  (avx2.q:208) */
+	movq %r11, 2576(%rsp)                       /* entry  (avx2.q:208) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0x90, 0x14, 0x06, 0x23, 0x28
-	movq %rdi, 0(%rsp)                          /* saved_out = out  (avx2.q:209) */
-	movq 0(%rsi), %rdi                          /* bits[k] = mem64[scalar + {8 * k}]  (avx2.q:175) */
-	movq 8(%rsi), %rcx                          /* bits[k] = mem64[scalar + {8 * k}]  (avx2.q:175) */
-	movq 16(%rsi), %r8                          /* bits[k] = mem64[scalar + {8 * k}]  (avx2.q:175) */
-	movq 24(%rsi), %rsi                         /* bits[k] = mem64[scalar + {8 * k}]  (avx2.q:175) */
-	and $-8, %rdi                               /* bits[0] &= -8  (avx2.q:177) */
-	and .Ltop_word(%rip), %rsi                  /* bits[3] &= mem64[top_word]  (avx2.q:178) */
-	or .Ltop_word+8(%rip), %rsi                 /* bits[3] |= mem64[top_word + 8]  (avx2.q:179) */
+	movq %rdi, 0(%rsp)                          /* saved_out = out  (avx2.q:217) */
+	movq 0(%rsi), %rdi                          /* bits[k] = mem64[scalar + {8 * k}]  (avx2.q:184) */
+	movq 8(%rsi), %rcx                          /* bits[k] = mem64[scalar + {8 * k}]  (avx2.q:184) */
+	movq 16(%rsi), %r8                          /* bits[k] = mem64[scalar + {8 * k}]  (avx2.q:184) */
+	movq 24(%rsi), %rsi                         /* bits[k] = mem64[scalar + {8 * k}]  (avx2.q:184) */
+	and $-8, %rdi                               /* bits[0] &= -8  (avx2.q:186) */
+	and .Ltop_word(%rip), %rsi                  /* bits[3] &= mem64[top_word]  (avx2.q:187) */
+	or .Ltop_word+8(%rip), %rsi                 /* bits[3] |= mem64[top_word + 8]  (avx2.q:188) */
 	movq 0(%rdx), %r9                           /* x[k] = mem64[address + BYTE]  (../field25519/amd64-limbs.qi:23) */
 	and .Llow_51(%rip), %r9                     /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:27) */
 	movq 6(%rdx), %rax                          /* x[k] = mem64[address + BYTE]  (../field25519/amd64-limbs.qi:23) */
@@ -67,27 +67,27 @@ qk_x25519_scalarmult_avx2:
 	pdep %r12, %r9, %r12                        /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
 	vmovq %r12, %xmm0                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
 	vpbroadcastq %xmm0, %ymm0                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
-	vpblendd $207, .Lones(%rip), %ymm0, %ymm0   /* state[k] = blend dwords of state[k] mem256[ones] by 0xcf  (avx2.q:215) */
+	vpblendd $207, .Lones(%rip), %ymm0, %ymm0   /* state[k] = blend dwords of state[k] mem256[ones] by 0xcf  (avx2.q:223) */
 	movabs $0x3ffffff03ffffff, %r12             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
 	pdep %r12, %rax, %r12                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
 	vmovq %r12, %xmm1                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
 	vpbroadcastq %xmm1, %ymm1                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
-	vpblendd $207, .Lones_2(%rip), %ymm1, %ymm1 /* state[k] = blend dwords of state[k] mem256[ones] by 0xcf  (avx2.q:215) */
+	vpblendd $207, .Lones_2(%rip), %ymm1, %ymm1 /* state[k] = blend dwords of state[k] mem256[ones] by 0xcf  (avx2.q:223) */
 	movabs $0x3ffffff03ffffff, %r12             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
 	pdep %r12, %r10, %r12                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
 	vmovq %r12, %xmm2                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
 	vpbroadcastq %xmm2, %ymm2                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
-	vpblendd $207, .Lones_3(%rip), %ymm2, %ymm2 /* state[k] = blend dwords of state[k] mem256[ones] by 0xcf  (avx2.q:215) */
+	vpblendd $207, .Lones_3(%rip), %ymm2, %ymm2 /* state[k] = blend dwords of state[k] mem256[ones] by 0xcf  (avx2.q:223) */
 	movabs $0x3ffffff03ffffff, %r12             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
 	pdep %r12, %r11, %r12                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
 	vmovq %r12, %xmm3                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
 	vpbroadcastq %xmm3, %ymm3                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
-	vpblendd $207, .Lones_4(%rip), %ymm3, %ymm3 /* state[k] = blend dwords of state[k] mem256[ones] by 0xcf  (avx2.q:215) */
+	vpblendd $207, .Lones_4(%rip), %ymm3, %ymm3 /* state[k] = blend dwords of state[k] mem256[ones] by 0xcf  (avx2.q:223) */
 	movabs $0x3ffffff03ffffff, %r12             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
 	pdep %r12, %rdx, %r12                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
 	vmovq %r12, %xmm4                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
 	vpbroadcastq %xmm4, %ymm4                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
-	vpblendd $207, .Lones_5(%rip), %ymm4, %ymm4 /* state[k] = blend dwords of state[k] mem256[ones] by 0xcf  (avx2.q:215) */
+	vpblendd $207, .Lones_5(%rip), %ymm4, %ymm4 /* state[k] = blend dwords of state[k] mem256[ones] by 0xcf  (avx2.q:223) */
 	mov %r9, %r12                               /* limb = x1[j / 2]  (avx2.q:40) */
 	and $0x3ffffff, %r12                        /* limb &= {(1 << 26) - 1}  (avx2.q:44) */
 	imul $19, %r12, %r13                        /* wrapped = limb * 19  (avx2.q:46) */
@@ -232,55 +232,63 @@ qk_x25519_scalarmult_avx2:
 	vmovdqa %ymm5, 1120(%rsp)                   /* matrix[i][part] = t  (avx2.q:64) */
 	vmovdqu 2472(%rsp), %ymm5                   /* t = mem256[&strip[i % 2] + {8 * (10 - i) + 32 * part}]  (avx2.q:63) */
 	vmovdqa %ymm5, 1152(%rsp)                   /* matrix[i][part] = t  (avx2.q:64) */
-	mov $255, %edx                              /* steps = 255  (avx2.q:219) */
+	mov $255, %edx                              /* steps = 255  (avx2.q:227) */
 .Lnext_step:
-	mov %rsi, %r9                               /* differ = bits[3]  (avx2.q:187) */
-	add %rdi, %rdi                              /* carry? bits[0] += bits[0]  (avx2.q:188) */
-	adc %rcx, %rcx                              /* carry? word += word + carry  (avx2.q:190) */
-	adc %r8, %r8                                /* carry? word += word + carry  (avx2.q:190) */
-	adc %rsi, %rsi                              /* carry? word += word + carry  (avx2.q:190) */
-	xor %rsi, %r9                               /* differ ^= bits[3]  (avx2.q:192) */
-	sar $63, %r9                                /* differ signed>>= 63  (avx2.q:193) */
-	and $4, %r9                                 /* differ &= 4  (avx2.q:194) */
-	vmovq %r9, %xmm5                            /* t = differ  (avx2.q:195) */
-	vpbroadcastd %xmm5, %ymm5                   /* 8x swap = t[0]  (avx2.q:196) */
-	vpxor .Lwords(%rip), %ymm5, %ymm6           /* order[0] = swap ^ mem256[words]  (avx2.q:74) */
-	vpxor .Lwords+32(%rip), %ymm5, %ymm5        /* order[1] = swap ^ mem256[words + 32]  (avx2.q:75) */
-	vpshufd $78, %ymm0, %ymm7                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns(%rip), %ymm0, %ymm0         /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias(%rip), %ymm0, %ymm0           /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm7, %ymm0, %ymm0                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpermd %ymm0, %ymm6, %ymm7                  /* 8x left[k] = sums[order[0]]  (avx2.q:78) */
-	vpermd %ymm0, %ymm5, %ymm0                  /* 8x right[k] = sums[order[1]]  (avx2.q:79) */
-	vpshufd $78, %ymm1, %ymm8                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_2(%rip), %ymm1, %ymm1       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_2(%rip), %ymm1, %ymm1         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpermd %ymm1, %ymm6, %ymm8                  /* 8x left[k] = sums[order[0]]  (avx2.q:78) */
-	vpermd %ymm1, %ymm5, %ymm1                  /* 8x right[k] = sums[order[1]]  (avx2.q:79) */
-	vpshufd $78, %ymm2, %ymm9                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_3(%rip), %ymm2, %ymm2       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_3(%rip), %ymm2, %ymm2         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm9, %ymm2, %ymm2                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpermd %ymm2, %ymm6, %ymm9                  /* 8x left[k] = sums[order[0]]  (avx2.q:78) */
-	vpermd %ymm2, %ymm5, %ymm2                  /* 8x right[k] = sums[order[1]]  (avx2.q:79) */
-	vpshufd $78, %ymm3, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_4(%rip), %ymm3, %ymm3       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_4(%rip), %ymm3, %ymm3         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpermd %ymm3, %ymm6, %ymm10                 /* 8x left[k] = sums[order[0]]  (avx2.q:78) */
-	vpermd %ymm3, %ymm5, %ymm3                  /* 8x right[k] = sums[order[1]]  (avx2.q:79) */
-	vpshufd $78, %ymm4, %ymm11                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_5(%rip), %ymm4, %ymm4       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_5(%rip), %ymm4, %ymm4         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm11, %ymm4, %ymm4                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpermd %ymm4, %ymm6, %ymm6                  /* 8x left[k] = sums[order[0]]  (avx2.q:78) */
-	vpermd %ymm4, %ymm5, %ymm4                  /* 8x right[k] = sums[order[1]]  (avx2.q:79) */
-	vmovdqa %ymm8, 1184(%rsp)                   /* waiting[k] = f[k]  (../field25519/avx2-field.qi:167) */
-	vmovdqa %ymm9, 1216(%rsp)                   /* waiting[k] = f[k]  (../field25519/avx2-field.qi:167) */
-	vmovdqa %ymm10, 1248(%rsp)                  /* waiting[k] = f[k]  (../field25519/avx2-field.qi:167) */
-	vmovdqa %ymm6, 1280(%rsp)                   /* waiting[k] = f[k]  (../field25519/avx2-field.qi:167) */
-	vmovdqa %ymm7, %ymm5                        /* limb = f[0]  (../field25519/avx2-field.qi:169) */
+	mov %rsi, %r9                               /* differ = bits[3]  (avx2.q:196) */
+	add %rdi, %rdi                              /* carry? bits[0] += bits[0]  (avx2.q:197) */
+	adc %rcx, %rcx                              /* carry? word += word + carry  (avx2.q:199) */
+	adc %r8, %r8                                /* carry? word += word + carry  (avx2.q:199) */
+	adc %rsi, %rsi                              /* carry? word += word + carry  (avx2.q:199) */
+	xor %rsi, %r9                               /* differ ^= bits[3]  (avx2.q:201) */
+	sar $63, %r9                                /* differ signed>>= 63  (avx2.q:202) */
+	vmovq %r9, %xmm5                            /* t = differ  (avx2.q:203) */
+	vpbroadcastd %xmm5, %ymm5                   /* 8x swap = t[0]  (avx2.q:204) */
+	vpxor .Lunswapped(%rip), %ymm5, %ymm6       /* signs = swap ^ mem256[unswapped]  (avx2.q:75) */
+	vpsubd %ymm5, %ymm6, %ymm6                  /* 8x signs -= swap  (avx2.q:76) */
+	vpsrad $31, %ymm6, %ymm7                    /* 8x bias[1] = signs signed>> 31  (avx2.q:77) */
+	vpand .Ltwo_p(%rip), %ymm7, %ymm8           /* bias[0] = bias[1] & mem256[two_p]  (avx2.q:78) */
+	vpand .Ltwo_p+32(%rip), %ymm7, %ymm7        /* bias[1] &= mem256[two_p + 32]  (avx2.q:79) */
+	vpxor .Lupper_half(%rip), %ymm5, %ymm9      /* from_other = swap ^ mem256[upper_half]  (avx2.q:80) */
+	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x other = state[k][2,3,0,1]  (avx2.q:82) */
+	vpsignd %ymm6, %ymm0, %ymm0                 /* 8x sums = times_sign(state[k], signs)  (avx2.q:83) */
+	vpaddd %ymm8, %ymm10, %ymm10                /* 8x other += bias[min(k, 1)]  (avx2.q:84) */
+	vpaddd %ymm10, %ymm0, %ymm0                 /* 8x sums += other  (avx2.q:85) */
+	vperm2i128 $33, %ymm0, %ymm0, %ymm10        /* other = sums[2,3],sums[0,1]  (avx2.q:86) */
+	vblendvpd %ymm5, %ymm10, %ymm0, %ymm8       /* 4x left[k] = other if swap<0 else sums  (avx2.q:87) */
+	vblendvpd %ymm9, %ymm10, %ymm0, %ymm0       /* 4x right[k] = other if from_other<0 else sums  (avx2.q:88) */
+	vpshufd $78, %ymm1, %ymm10                  /* 2x 4x other = state[k][2,3,0,1]  (avx2.q:82) */
+	vpsignd %ymm6, %ymm1, %ymm1                 /* 8x sums = times_sign(state[k], signs)  (avx2.q:83) */
+	vpaddd %ymm7, %ymm10, %ymm10                /* 8x other += bias[min(k, 1)]  (avx2.q:84) */
+	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x sums += other  (avx2.q:85) */
+	vperm2i128 $33, %ymm1, %ymm1, %ymm10        /* other = sums[2,3],sums[0,1]  (avx2.q:86) */
+	vblendvpd %ymm5, %ymm10, %ymm1, %ymm11      /* 4x left[k] = other if swap<0 else sums  (avx2.q:87) */
+	vblendvpd %ymm9, %ymm10, %ymm1, %ymm1       /* 4x right[k] = other if from_other<0 else sums  (avx2.q:88) */
+	vpshufd $78, %ymm2, %ymm10                  /* 2x 4x other = state[k][2,3,0,1]  (avx2.q:82) */
+	vpsignd %ymm6, %ymm2, %ymm2                 /* 8x sums = times_sign(state[k], signs)  (avx2.q:83) */
+	vpaddd %ymm7, %ymm10, %ymm10                /* 8x other += bias[min(k, 1)]  (avx2.q:84) */
+	vpaddd %ymm10, %ymm2, %ymm2                 /* 8x sums += other  (avx2.q:85) */
+	vperm2i128 $33, %ymm2, %ymm2, %ymm10        /* other = sums[2,3],sums[0,1]  (avx2.q:86) */
+	vblendvpd %ymm5, %ymm10, %ymm2, %ymm12      /* 4x left[k] = other if swap<0 else sums  (avx2.q:87) */
+	vblendvpd %ymm9, %ymm10, %ymm2, %ymm2       /* 4x right[k] = other if from_other<0 else sums  (avx2.q:88) */
+	vpshufd $78, %ymm3, %ymm10                  /* 2x 4x other = state[k][2,3,0,1]  (avx2.q:82) */
+	vpsignd %ymm6, %ymm3, %ymm3                 /* 8x sums = times_sign(state[k], signs)  (avx2.q:83) */
+	vpaddd %ymm7, %ymm10, %ymm10                /* 8x other += bias[min(k, 1)]  (avx2.q:84) */
+	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x sums += other  (avx2.q:85) */
+	vperm2i128 $33, %ymm3, %ymm3, %ymm10        /* other = sums[2,3],sums[0,1]  (avx2.q:86) */
+	vblendvpd %ymm5, %ymm10, %ymm3, %ymm13      /* 4x left[k] = other if swap<0 else sums  (avx2.q:87) */
+	vblendvpd %ymm9, %ymm10, %ymm3, %ymm3       /* 4x right[k] = other if from_other<0 else sums  (avx2.q:88) */
+	vpshufd $78, %ymm4, %ymm10                  /* 2x 4x other = state[k][2,3,0,1]  (avx2.q:82) */
+	vpsignd %ymm6, %ymm4, %ymm4                 /* 8x sums = times_sign(state[k], signs)  (avx2.q:83) */
+	vpaddd %ymm7, %ymm10, %ymm10                /* 8x other += bias[min(k, 1)]  (avx2.q:84) */
+	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x sums += other  (avx2.q:85) */
+	vperm2i128 $33, %ymm4, %ymm4, %ymm10        /* other = sums[2,3],sums[0,1]  (avx2.q:86) */
+	vblendvpd %ymm5, %ymm10, %ymm4, %ymm5       /* 4x left[k] = other if swap<0 else sums  (avx2.q:87) */
+	vblendvpd %ymm9, %ymm10, %ymm4, %ymm4       /* 4x right[k] = other if from_other<0 else sums  (avx2.q:88) */
+	vmovdqa %ymm11, 1184(%rsp)                  /* waiting[k] = f[k]  (../field25519/avx2-field.qi:167) */
+	vmovdqa %ymm12, 1216(%rsp)                  /* waiting[k] = f[k]  (../field25519/avx2-field.qi:167) */
+	vmovdqa %ymm13, 1248(%rsp)                  /* waiting[k] = f[k]  (../field25519/avx2-field.qi:167) */
+	vmovdqa %ymm5, 1280(%rsp)                   /* waiting[k] = f[k]  (../field25519/avx2-field.qi:167) */
+	vmovdqa %ymm8, %ymm5                        /* limb = f[0]  (../field25519/avx2-field.qi:169) */
 	vpsrlq $32, %ymm0, %ymm6                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
 	vmovdqa %ymm0, 1312(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
 	vpmuludq %ymm0, %ymm5, %ymm0                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
@@ -566,213 +574,213 @@ qk_x25519_scalarmult_avx2:
 	vpblendd $170, %ymm5, %ymm4, %ymm4          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
 	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
 	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_6(%rip), %ymm0, %ymm6       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_6(%rip), %ymm6, %ymm6         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
+	vpsignd .Lsigns(%rip), %ymm0, %ymm6         /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
+	vpaddd .Lbias(%rip), %ymm6, %ymm6           /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
 	vpaddd %ymm5, %ymm6, %ymm6                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vmovdqa %ymm6, 1184(%rsp)                   /* factor[2 * k] = right[k]  (avx2.q:92) */
+	vmovdqa %ymm6, 1184(%rsp)                   /* factor[2 * k] = right[k]  (avx2.q:101) */
 	vpshufd $78, %ymm1, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_7(%rip), %ymm1, %ymm7       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_7(%rip), %ymm7, %ymm7         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
+	vpsignd .Lsigns_2(%rip), %ymm1, %ymm7       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
+	vpaddd .Lbias_2(%rip), %ymm7, %ymm7         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
 	vpaddd %ymm5, %ymm7, %ymm7                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vmovdqa %ymm7, 1216(%rsp)                   /* factor[2 * k] = right[k]  (avx2.q:92) */
+	vmovdqa %ymm7, 1216(%rsp)                   /* factor[2 * k] = right[k]  (avx2.q:101) */
 	vpshufd $78, %ymm2, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_8(%rip), %ymm2, %ymm8       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_8(%rip), %ymm8, %ymm8         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
+	vpsignd .Lsigns_3(%rip), %ymm2, %ymm8       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
+	vpaddd .Lbias_3(%rip), %ymm8, %ymm8         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
 	vpaddd %ymm5, %ymm8, %ymm8                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vmovdqa %ymm8, 1248(%rsp)                   /* factor[2 * k] = right[k]  (avx2.q:92) */
+	vmovdqa %ymm8, 1248(%rsp)                   /* factor[2 * k] = right[k]  (avx2.q:101) */
 	vpshufd $78, %ymm3, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_9(%rip), %ymm3, %ymm9       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_9(%rip), %ymm9, %ymm9         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
+	vpsignd .Lsigns_4(%rip), %ymm3, %ymm9       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
+	vpaddd .Lbias_4(%rip), %ymm9, %ymm9         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
 	vpaddd %ymm5, %ymm9, %ymm9                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vmovdqa %ymm9, 1280(%rsp)                   /* factor[2 * k] = right[k]  (avx2.q:92) */
+	vmovdqa %ymm9, 1280(%rsp)                   /* factor[2 * k] = right[k]  (avx2.q:101) */
 	vpshufd $78, %ymm4, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_10(%rip), %ymm4, %ymm10     /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_10(%rip), %ymm10, %ymm10      /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
+	vpsignd .Lsigns_5(%rip), %ymm4, %ymm10      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
+	vpaddd .Lbias_5(%rip), %ymm10, %ymm10       /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
 	vpaddd %ymm5, %ymm10, %ymm10                /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vmovdqa %ymm10, 1312(%rsp)                  /* factor[2 * k] = right[k]  (avx2.q:92) */
-	vpmuludq .Lmultiples(%rip), %ymm6, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:99) */
-	vpshufb .Ltwo_lanes+0(%rip), %ymm0, %ymm11  /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:100) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:101) */
-	vmovdqa %ymm5, 1344(%rsp)                   /* three_lanes[i] = sum  (avx2.q:102) */
-	vpsrlq $32, %ymm6, %ymm6                    /* 4x right[i / 2] unsigned>>= 32  (avx2.q:96) */
-	vmovdqa %ymm6, 1376(%rsp)                   /* factor[i] = right[i / 2]  (avx2.q:97) */
-	vpmuludq .Lmultiples(%rip), %ymm6, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:99) */
-	vpshufb .Ltwo_lanes+32(%rip), %ymm0, %ymm11 /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:100) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:101) */
-	vmovdqa %ymm5, 1408(%rsp)                   /* three_lanes[i] = sum  (avx2.q:102) */
-	vpmuludq .Lmultiples(%rip), %ymm7, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:99) */
-	vpshufb .Ltwo_lanes+0(%rip), %ymm1, %ymm11  /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:100) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:101) */
-	vmovdqa %ymm5, 1440(%rsp)                   /* three_lanes[i] = sum  (avx2.q:102) */
-	vpsrlq $32, %ymm7, %ymm7                    /* 4x right[i / 2] unsigned>>= 32  (avx2.q:96) */
-	vmovdqa %ymm7, 1472(%rsp)                   /* factor[i] = right[i / 2]  (avx2.q:97) */
-	vpmuludq .Lmultiples(%rip), %ymm7, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:99) */
-	vpshufb .Ltwo_lanes+32(%rip), %ymm1, %ymm11 /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:100) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:101) */
-	vmovdqa %ymm5, 1504(%rsp)                   /* three_lanes[i] = sum  (avx2.q:102) */
-	vpmuludq .Lmultiples(%rip), %ymm8, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:99) */
-	vpshufb .Ltwo_lanes+0(%rip), %ymm2, %ymm11  /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:100) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:101) */
-	vmovdqa %ymm5, 1536(%rsp)                   /* three_lanes[i] = sum  (avx2.q:102) */
-	vpsrlq $32, %ymm8, %ymm8                    /* 4x right[i / 2] unsigned>>= 32  (avx2.q:96) */
-	vmovdqa %ymm8, 1568(%rsp)                   /* factor[i] = right[i / 2]  (avx2.q:97) */
-	vpmuludq .Lmultiples(%rip), %ymm8, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:99) */
-	vpshufb .Ltwo_lanes+32(%rip), %ymm2, %ymm11 /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:100) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:101) */
-	vmovdqa %ymm5, 1600(%rsp)                   /* three_lanes[i] = sum  (avx2.q:102) */
-	vpmuludq .Lmultiples(%rip), %ymm9, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:99) */
-	vpshufb .Ltwo_lanes+0(%rip), %ymm3, %ymm11  /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:100) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:101) */
-	vmovdqa %ymm5, 1632(%rsp)                   /* three_lanes[i] = sum  (avx2.q:102) */
-	vpsrlq $32, %ymm9, %ymm9                    /* 4x right[i / 2] unsigned>>= 32  (avx2.q:96) */
-	vmovdqa %ymm9, 1664(%rsp)                   /* factor[i] = right[i / 2]  (avx2.q:97) */
-	vpmuludq .Lmultiples(%rip), %ymm9, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:99) */
-	vpshufb .Ltwo_lanes+32(%rip), %ymm3, %ymm11 /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:100) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:101) */
-	vmovdqa %ymm5, 1696(%rsp)                   /* three_lanes[i] = sum  (avx2.q:102) */
-	vpmuludq .Lmultiples(%rip), %ymm10, %ymm5   /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:99) */
-	vpshufb .Ltwo_lanes+0(%rip), %ymm4, %ymm11  /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:100) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:101) */
-	vmovdqa %ymm5, 1728(%rsp)                   /* three_lanes[i] = sum  (avx2.q:102) */
-	vpsrlq $32, %ymm10, %ymm10                  /* 4x right[i / 2] unsigned>>= 32  (avx2.q:96) */
-	vmovdqa %ymm10, 1760(%rsp)                  /* factor[i] = right[i / 2]  (avx2.q:97) */
-	vpmuludq .Lmultiples(%rip), %ymm10, %ymm5   /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:99) */
-	vpshufb .Ltwo_lanes+32(%rip), %ymm4, %ymm11 /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:100) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:101) */
-	vmovdqa %ymm5, 1792(%rsp)                   /* three_lanes[i] = sum  (avx2.q:102) */
-	vpbroadcastd 1208(%rsp), %ymm0              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:112) */
-	vpmuludq 224(%rsp), %ymm0, %ymm1            /* 4x sum[i] = limb[i] * matrix[i][part]  (avx2.q:115) */
-	vpbroadcastd 1212(%rsp), %ymm2              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:112) */
-	vpmuludq 320(%rsp), %ymm2, %ymm3            /* 4x sum[i] = limb[i] * matrix[i][part]  (avx2.q:115) */
-	vpbroadcastd 1240(%rsp), %ymm4              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:112) */
-	vpmuludq 416(%rsp), %ymm4, %ymm5            /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm5, %ymm1, %ymm1                  /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpbroadcastd 1244(%rsp), %ymm5              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:112) */
-	vpmuludq 512(%rsp), %ymm5, %ymm6            /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm6, %ymm3, %ymm3                  /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpbroadcastd 1272(%rsp), %ymm6              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:112) */
-	vpmuludq 608(%rsp), %ymm6, %ymm7            /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm7, %ymm1, %ymm1                  /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpbroadcastd 1276(%rsp), %ymm7              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:112) */
-	vpmuludq 704(%rsp), %ymm7, %ymm8            /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm8, %ymm3, %ymm3                  /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpbroadcastd 1304(%rsp), %ymm8              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:112) */
-	vpmuludq 800(%rsp), %ymm8, %ymm9            /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm9, %ymm1, %ymm1                  /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpbroadcastd 1308(%rsp), %ymm9              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:112) */
-	vpmuludq 896(%rsp), %ymm9, %ymm10           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm10, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpbroadcastd 1336(%rsp), %ymm10             /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:112) */
-	vpmuludq 992(%rsp), %ymm10, %ymm11          /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpbroadcastd 1340(%rsp), %ymm11             /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:112) */
-	vpmuludq 1088(%rsp), %ymm11, %ymm12         /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpaddq %ymm3, %ymm1, %ymm12                 /* 4x t = sum[0] + sum[1]  (avx2.q:121) */
-	vmovdqa %ymm12, 1824(%rsp)                  /* x1_t[part] = t  (avx2.q:122) */
-	vpmuludq 256(%rsp), %ymm0, %ymm1            /* 4x sum[i] = limb[i] * matrix[i][part]  (avx2.q:115) */
-	vpmuludq 352(%rsp), %ymm2, %ymm3            /* 4x sum[i] = limb[i] * matrix[i][part]  (avx2.q:115) */
-	vpmuludq 448(%rsp), %ymm4, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpmuludq 544(%rsp), %ymm5, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpmuludq 640(%rsp), %ymm6, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpmuludq 736(%rsp), %ymm7, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpmuludq 832(%rsp), %ymm8, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpmuludq 928(%rsp), %ymm9, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpmuludq 1024(%rsp), %ymm10, %ymm12         /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpmuludq 1120(%rsp), %ymm11, %ymm12         /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpaddq %ymm3, %ymm1, %ymm12                 /* 4x t = sum[0] + sum[1]  (avx2.q:121) */
-	vmovdqa %ymm12, 1856(%rsp)                  /* x1_t[part] = t  (avx2.q:122) */
-	vpmuludq 288(%rsp), %ymm0, %ymm1            /* 4x sum[i] = limb[i] * matrix[i][part]  (avx2.q:115) */
-	vpmuludq 384(%rsp), %ymm2, %ymm3            /* 4x sum[i] = limb[i] * matrix[i][part]  (avx2.q:115) */
-	vpmuludq 480(%rsp), %ymm4, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpmuludq 576(%rsp), %ymm5, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpmuludq 672(%rsp), %ymm6, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpmuludq 768(%rsp), %ymm7, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpmuludq 864(%rsp), %ymm8, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpmuludq 960(%rsp), %ymm9, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpmuludq 1056(%rsp), %ymm10, %ymm12         /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpmuludq 1152(%rsp), %ymm11, %ymm12         /* 4x t = limb[i] * matrix[i][part]  (avx2.q:117) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:118) */
-	vpaddq %ymm3, %ymm1, %ymm12                 /* 4x t = sum[0] + sum[1]  (avx2.q:121) */
-	vmovdqa %ymm12, 1888(%rsp)                  /* x1_t[part] = t  (avx2.q:122) */
-	vmovdqa 1760(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:145) */
+	vmovdqa %ymm10, 1312(%rsp)                  /* factor[2 * k] = right[k]  (avx2.q:101) */
+	vpmuludq .Lmultiples(%rip), %ymm6, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:108) */
+	vpshufb .Ltwo_lanes+0(%rip), %ymm0, %ymm11  /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:109) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:110) */
+	vmovdqa %ymm5, 1344(%rsp)                   /* three_lanes[i] = sum  (avx2.q:111) */
+	vpsrlq $32, %ymm6, %ymm6                    /* 4x right[i / 2] unsigned>>= 32  (avx2.q:105) */
+	vmovdqa %ymm6, 1376(%rsp)                   /* factor[i] = right[i / 2]  (avx2.q:106) */
+	vpmuludq .Lmultiples(%rip), %ymm6, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:108) */
+	vpshufb .Ltwo_lanes+32(%rip), %ymm0, %ymm11 /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:109) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:110) */
+	vmovdqa %ymm5, 1408(%rsp)                   /* three_lanes[i] = sum  (avx2.q:111) */
+	vpmuludq .Lmultiples(%rip), %ymm7, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:108) */
+	vpshufb .Ltwo_lanes+0(%rip), %ymm1, %ymm11  /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:109) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:110) */
+	vmovdqa %ymm5, 1440(%rsp)                   /* three_lanes[i] = sum  (avx2.q:111) */
+	vpsrlq $32, %ymm7, %ymm7                    /* 4x right[i / 2] unsigned>>= 32  (avx2.q:105) */
+	vmovdqa %ymm7, 1472(%rsp)                   /* factor[i] = right[i / 2]  (avx2.q:106) */
+	vpmuludq .Lmultiples(%rip), %ymm7, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:108) */
+	vpshufb .Ltwo_lanes+32(%rip), %ymm1, %ymm11 /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:109) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:110) */
+	vmovdqa %ymm5, 1504(%rsp)                   /* three_lanes[i] = sum  (avx2.q:111) */
+	vpmuludq .Lmultiples(%rip), %ymm8, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:108) */
+	vpshufb .Ltwo_lanes+0(%rip), %ymm2, %ymm11  /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:109) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:110) */
+	vmovdqa %ymm5, 1536(%rsp)                   /* three_lanes[i] = sum  (avx2.q:111) */
+	vpsrlq $32, %ymm8, %ymm8                    /* 4x right[i / 2] unsigned>>= 32  (avx2.q:105) */
+	vmovdqa %ymm8, 1568(%rsp)                   /* factor[i] = right[i / 2]  (avx2.q:106) */
+	vpmuludq .Lmultiples(%rip), %ymm8, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:108) */
+	vpshufb .Ltwo_lanes+32(%rip), %ymm2, %ymm11 /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:109) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:110) */
+	vmovdqa %ymm5, 1600(%rsp)                   /* three_lanes[i] = sum  (avx2.q:111) */
+	vpmuludq .Lmultiples(%rip), %ymm9, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:108) */
+	vpshufb .Ltwo_lanes+0(%rip), %ymm3, %ymm11  /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:109) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:110) */
+	vmovdqa %ymm5, 1632(%rsp)                   /* three_lanes[i] = sum  (avx2.q:111) */
+	vpsrlq $32, %ymm9, %ymm9                    /* 4x right[i / 2] unsigned>>= 32  (avx2.q:105) */
+	vmovdqa %ymm9, 1664(%rsp)                   /* factor[i] = right[i / 2]  (avx2.q:106) */
+	vpmuludq .Lmultiples(%rip), %ymm9, %ymm5    /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:108) */
+	vpshufb .Ltwo_lanes+32(%rip), %ymm3, %ymm11 /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:109) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:110) */
+	vmovdqa %ymm5, 1696(%rsp)                   /* three_lanes[i] = sum  (avx2.q:111) */
+	vpmuludq .Lmultiples(%rip), %ymm10, %ymm5   /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:108) */
+	vpshufb .Ltwo_lanes+0(%rip), %ymm4, %ymm11  /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:109) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:110) */
+	vmovdqa %ymm5, 1728(%rsp)                   /* three_lanes[i] = sum  (avx2.q:111) */
+	vpsrlq $32, %ymm10, %ymm10                  /* 4x right[i / 2] unsigned>>= 32  (avx2.q:105) */
+	vmovdqa %ymm10, 1760(%rsp)                  /* factor[i] = right[i / 2]  (avx2.q:106) */
+	vpmuludq .Lmultiples(%rip), %ymm10, %ymm5   /* 4x sum = right[i / 2] * mem256[multiples]  (avx2.q:108) */
+	vpshufb .Ltwo_lanes+32(%rip), %ymm4, %ymm11 /* t = shuffle bytes of products[i / 2] by mem256[two_lanes + {32 * (i % 2)}]  (avx2.q:109) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x sum += t  (avx2.q:110) */
+	vmovdqa %ymm5, 1792(%rsp)                   /* three_lanes[i] = sum  (avx2.q:111) */
+	vpbroadcastd 1208(%rsp), %ymm0              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:121) */
+	vpmuludq 224(%rsp), %ymm0, %ymm1            /* 4x sum[i] = limb[i] * matrix[i][part]  (avx2.q:124) */
+	vpbroadcastd 1212(%rsp), %ymm2              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:121) */
+	vpmuludq 320(%rsp), %ymm2, %ymm3            /* 4x sum[i] = limb[i] * matrix[i][part]  (avx2.q:124) */
+	vpbroadcastd 1240(%rsp), %ymm4              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:121) */
+	vpmuludq 416(%rsp), %ymm4, %ymm5            /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm5, %ymm1, %ymm1                  /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpbroadcastd 1244(%rsp), %ymm5              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:121) */
+	vpmuludq 512(%rsp), %ymm5, %ymm6            /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm6, %ymm3, %ymm3                  /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpbroadcastd 1272(%rsp), %ymm6              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:121) */
+	vpmuludq 608(%rsp), %ymm6, %ymm7            /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm7, %ymm1, %ymm1                  /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpbroadcastd 1276(%rsp), %ymm7              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:121) */
+	vpmuludq 704(%rsp), %ymm7, %ymm8            /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm8, %ymm3, %ymm3                  /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpbroadcastd 1304(%rsp), %ymm8              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:121) */
+	vpmuludq 800(%rsp), %ymm8, %ymm9            /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm9, %ymm1, %ymm1                  /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpbroadcastd 1308(%rsp), %ymm9              /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:121) */
+	vpmuludq 896(%rsp), %ymm9, %ymm10           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm10, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpbroadcastd 1336(%rsp), %ymm10             /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:121) */
+	vpmuludq 992(%rsp), %ymm10, %ymm11          /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpbroadcastd 1340(%rsp), %ymm11             /* 8x limb[i] = mem32[&factor[i / 2 * 2] + {24 + i % 2 * 4}]  (avx2.q:121) */
+	vpmuludq 1088(%rsp), %ymm11, %ymm12         /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpaddq %ymm3, %ymm1, %ymm12                 /* 4x t = sum[0] + sum[1]  (avx2.q:130) */
+	vmovdqa %ymm12, 1824(%rsp)                  /* x1_t[part] = t  (avx2.q:131) */
+	vpmuludq 256(%rsp), %ymm0, %ymm1            /* 4x sum[i] = limb[i] * matrix[i][part]  (avx2.q:124) */
+	vpmuludq 352(%rsp), %ymm2, %ymm3            /* 4x sum[i] = limb[i] * matrix[i][part]  (avx2.q:124) */
+	vpmuludq 448(%rsp), %ymm4, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpmuludq 544(%rsp), %ymm5, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpmuludq 640(%rsp), %ymm6, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpmuludq 736(%rsp), %ymm7, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpmuludq 832(%rsp), %ymm8, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpmuludq 928(%rsp), %ymm9, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpmuludq 1024(%rsp), %ymm10, %ymm12         /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpmuludq 1120(%rsp), %ymm11, %ymm12         /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpaddq %ymm3, %ymm1, %ymm12                 /* 4x t = sum[0] + sum[1]  (avx2.q:130) */
+	vmovdqa %ymm12, 1856(%rsp)                  /* x1_t[part] = t  (avx2.q:131) */
+	vpmuludq 288(%rsp), %ymm0, %ymm1            /* 4x sum[i] = limb[i] * matrix[i][part]  (avx2.q:124) */
+	vpmuludq 384(%rsp), %ymm2, %ymm3            /* 4x sum[i] = limb[i] * matrix[i][part]  (avx2.q:124) */
+	vpmuludq 480(%rsp), %ymm4, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpmuludq 576(%rsp), %ymm5, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpmuludq 672(%rsp), %ymm6, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpmuludq 768(%rsp), %ymm7, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpmuludq 864(%rsp), %ymm8, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpmuludq 960(%rsp), %ymm9, %ymm12           /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpmuludq 1056(%rsp), %ymm10, %ymm12         /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpmuludq 1152(%rsp), %ymm11, %ymm12         /* 4x t = limb[i] * matrix[i][part]  (avx2.q:126) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x sum[i % 2] += t  (avx2.q:127) */
+	vpaddq %ymm3, %ymm1, %ymm12                 /* 4x t = sum[0] + sum[1]  (avx2.q:130) */
+	vmovdqa %ymm12, 1888(%rsp)                  /* x1_t[part] = t  (avx2.q:131) */
+	vmovdqa 1760(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:154) */
 	vpmuludq .Lnineteen(%rip), %ymm0, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
 	vmovdqa %ymm0, 1920(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vmovdqa 1312(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:145) */
+	vmovdqa 1312(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:154) */
 	vpmuludq .Lnineteen(%rip), %ymm0, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
 	vmovdqa %ymm0, 1952(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vmovdqa 1664(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:145) */
+	vmovdqa 1664(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:154) */
 	vpmuludq .Lnineteen(%rip), %ymm0, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
 	vmovdqa %ymm0, 1984(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vmovdqa 1280(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:145) */
+	vmovdqa 1280(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:154) */
 	vpmuludq .Lnineteen(%rip), %ymm0, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
 	vmovdqa %ymm0, 2016(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vmovdqa 1568(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:145) */
+	vmovdqa 1568(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:154) */
 	vpmuludq .Lnineteen(%rip), %ymm0, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
 	vmovdqa %ymm0, 2048(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vmovdqa 1248(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:145) */
+	vmovdqa 1248(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:154) */
 	vpmuludq .Lnineteen(%rip), %ymm0, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
 	vmovdqa %ymm0, 2080(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vmovdqa 1472(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:145) */
+	vmovdqa 1472(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:154) */
 	vpmuludq .Lnineteen(%rip), %ymm0, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
 	vmovdqa %ymm0, 2112(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vmovdqa 1216(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:145) */
+	vmovdqa 1216(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:154) */
 	vpmuludq .Lnineteen(%rip), %ymm0, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
 	vmovdqa %ymm0, 2144(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vmovdqa 1376(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:145) */
+	vmovdqa 1376(%rsp), %ymm0                   /* t = factor[j]  (avx2.q:154) */
 	vpmuludq .Lnineteen(%rip), %ymm0, %ymm0     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
 	vmovdqa %ymm0, 2176(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpbroadcastq 1824(%rsp), %ymm0              /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:128) */
-	vpblendd $63, 1344(%rsp), %ymm0, %ymm0      /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:129) */
-	vpsrlq $26, %ymm0, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:133) */
-	vpand .Llimb_masks+0(%rip), %ymm0, %ymm0    /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:134) */
-	vmovdqa %ymm0, 1344(%rsp)                   /* early[i] = limb[i]  (avx2.q:151) */
-	vpbroadcastq 1832(%rsp), %ymm0              /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:128) */
-	vpblendd $63, 1408(%rsp), %ymm0, %ymm0      /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:129) */
-	vpaddq %ymm1, %ymm0, %ymm0                  /* 4x limb += excess  (avx2.q:131) */
-	vpsrlq $25, %ymm0, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:133) */
-	vpand .Llimb_masks+32(%rip), %ymm0, %ymm0   /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:134) */
-	vmovdqa %ymm0, 1408(%rsp)                   /* early[i] = limb[i]  (avx2.q:151) */
-	vpbroadcastq 1840(%rsp), %ymm0              /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:128) */
-	vpblendd $63, 1440(%rsp), %ymm0, %ymm0      /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:129) */
-	vpaddq %ymm1, %ymm0, %ymm0                  /* 4x limb += excess  (avx2.q:131) */
-	vpsrlq $26, %ymm0, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:133) */
-	vpand .Llimb_masks+0(%rip), %ymm0, %ymm0    /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:134) */
-	vpbroadcastq 1848(%rsp), %ymm2              /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:128) */
-	vpblendd $63, 1504(%rsp), %ymm2, %ymm2      /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:129) */
-	vpaddq %ymm1, %ymm2, %ymm2                  /* 4x limb += excess  (avx2.q:131) */
-	vpsrlq $25, %ymm2, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:133) */
-	vpand .Llimb_masks+32(%rip), %ymm2, %ymm2   /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:134) */
-	vpmuludq 1184(%rsp), %ymm0, %ymm3           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:154) */
-	vpmuludq 1376(%rsp), %ymm0, %ymm7           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:154) */
-	vpmuludq 1216(%rsp), %ymm0, %ymm4           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:154) */
-	vpmuludq 1472(%rsp), %ymm0, %ymm8           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:154) */
-	vpmuludq 1248(%rsp), %ymm0, %ymm5           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:154) */
-	vpmuludq 1568(%rsp), %ymm0, %ymm9           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:154) */
-	vpmuludq 1280(%rsp), %ymm0, %ymm6           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:154) */
-	vpmuludq 1664(%rsp), %ymm0, %ymm10          /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:154) */
-	vpmuludq 1952(%rsp), %ymm0, %ymm11          /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:154) */
-	vpmuludq 1920(%rsp), %ymm0, %ymm0           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:154) */
-	vpbroadcastq 1856(%rsp), %ymm12             /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:128) */
-	vpblendd $63, 1536(%rsp), %ymm12, %ymm12    /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:129) */
-	vpaddq %ymm1, %ymm12, %ymm12                /* 4x limb += excess  (avx2.q:131) */
-	vpsrlq $26, %ymm12, %ymm1                   /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:133) */
-	vpand .Llimb_masks+0(%rip), %ymm12, %ymm12  /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:134) */
+	vpbroadcastq 1824(%rsp), %ymm0              /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:137) */
+	vpblendd $63, 1344(%rsp), %ymm0, %ymm0      /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:138) */
+	vpsrlq $26, %ymm0, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:142) */
+	vpand .Llimb_masks+0(%rip), %ymm0, %ymm0    /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:143) */
+	vmovdqa %ymm0, 1344(%rsp)                   /* early[i] = limb[i]  (avx2.q:160) */
+	vpbroadcastq 1832(%rsp), %ymm0              /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:137) */
+	vpblendd $63, 1408(%rsp), %ymm0, %ymm0      /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:138) */
+	vpaddq %ymm1, %ymm0, %ymm0                  /* 4x limb += excess  (avx2.q:140) */
+	vpsrlq $25, %ymm0, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:142) */
+	vpand .Llimb_masks+32(%rip), %ymm0, %ymm0   /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:143) */
+	vmovdqa %ymm0, 1408(%rsp)                   /* early[i] = limb[i]  (avx2.q:160) */
+	vpbroadcastq 1840(%rsp), %ymm0              /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:137) */
+	vpblendd $63, 1440(%rsp), %ymm0, %ymm0      /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:138) */
+	vpaddq %ymm1, %ymm0, %ymm0                  /* 4x limb += excess  (avx2.q:140) */
+	vpsrlq $26, %ymm0, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:142) */
+	vpand .Llimb_masks+0(%rip), %ymm0, %ymm0    /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:143) */
+	vpbroadcastq 1848(%rsp), %ymm2              /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:137) */
+	vpblendd $63, 1504(%rsp), %ymm2, %ymm2      /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:138) */
+	vpaddq %ymm1, %ymm2, %ymm2                  /* 4x limb += excess  (avx2.q:140) */
+	vpsrlq $25, %ymm2, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:142) */
+	vpand .Llimb_masks+32(%rip), %ymm2, %ymm2   /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:143) */
+	vpmuludq 1184(%rsp), %ymm0, %ymm3           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:163) */
+	vpmuludq 1376(%rsp), %ymm0, %ymm7           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:163) */
+	vpmuludq 1216(%rsp), %ymm0, %ymm4           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:163) */
+	vpmuludq 1472(%rsp), %ymm0, %ymm8           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:163) */
+	vpmuludq 1248(%rsp), %ymm0, %ymm5           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:163) */
+	vpmuludq 1568(%rsp), %ymm0, %ymm9           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:163) */
+	vpmuludq 1280(%rsp), %ymm0, %ymm6           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:163) */
+	vpmuludq 1664(%rsp), %ymm0, %ymm10          /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:163) */
+	vpmuludq 1952(%rsp), %ymm0, %ymm11          /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:163) */
+	vpmuludq 1920(%rsp), %ymm0, %ymm0           /* 4x column[(2 + j) % 10] = limb[2] * {factor[j] if 2 + j < 10 else factor_19[j]}  (avx2.q:163) */
+	vpbroadcastq 1856(%rsp), %ymm12             /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:137) */
+	vpblendd $63, 1536(%rsp), %ymm12, %ymm12    /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:138) */
+	vpaddq %ymm1, %ymm12, %ymm12                /* 4x limb += excess  (avx2.q:140) */
+	vpsrlq $26, %ymm12, %ymm1                   /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:142) */
+	vpand .Llimb_masks+0(%rip), %ymm12, %ymm12  /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:143) */
 	vpaddq %ymm2, %ymm2, %ymm13                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
 	vpmuludq 1184(%rsp), %ymm2, %ymm14          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
 	vpaddq %ymm14, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
@@ -794,11 +802,11 @@ qk_x25519_scalarmult_avx2:
 	vpaddq %ymm2, %ymm0, %ymm0                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
 	vpmuludq 1920(%rsp), %ymm13, %ymm2          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
 	vpaddq %ymm2, %ymm3, %ymm3                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpbroadcastq 1864(%rsp), %ymm2              /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:128) */
-	vpblendd $63, 1600(%rsp), %ymm2, %ymm2      /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:129) */
-	vpaddq %ymm1, %ymm2, %ymm2                  /* 4x limb += excess  (avx2.q:131) */
-	vpsrlq $25, %ymm2, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:133) */
-	vpand .Llimb_masks+32(%rip), %ymm2, %ymm2   /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:134) */
+	vpbroadcastq 1864(%rsp), %ymm2              /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:137) */
+	vpblendd $63, 1600(%rsp), %ymm2, %ymm2      /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:138) */
+	vpaddq %ymm1, %ymm2, %ymm2                  /* 4x limb += excess  (avx2.q:140) */
+	vpsrlq $25, %ymm2, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:142) */
+	vpand .Llimb_masks+32(%rip), %ymm2, %ymm2   /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:143) */
 	vpmuludq 1184(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
 	vpaddq %ymm13, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
 	vpmuludq 1376(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
@@ -819,11 +827,11 @@ qk_x25519_scalarmult_avx2:
 	vpaddq %ymm13, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
 	vpmuludq 1920(%rsp), %ymm12, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
 	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpbroadcastq 1872(%rsp), %ymm12             /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:128) */
-	vpblendd $63, 1632(%rsp), %ymm12, %ymm12    /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:129) */
-	vpaddq %ymm1, %ymm12, %ymm12                /* 4x limb += excess  (avx2.q:131) */
-	vpsrlq $26, %ymm12, %ymm1                   /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:133) */
-	vpand .Llimb_masks+0(%rip), %ymm12, %ymm12  /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:134) */
+	vpbroadcastq 1872(%rsp), %ymm12             /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:137) */
+	vpblendd $63, 1632(%rsp), %ymm12, %ymm12    /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:138) */
+	vpaddq %ymm1, %ymm12, %ymm12                /* 4x limb += excess  (avx2.q:140) */
+	vpsrlq $26, %ymm12, %ymm1                   /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:142) */
+	vpand .Llimb_masks+0(%rip), %ymm12, %ymm12  /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:143) */
 	vpaddq %ymm2, %ymm2, %ymm13                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
 	vpmuludq 1184(%rsp), %ymm2, %ymm14          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
 	vpaddq %ymm14, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
@@ -845,11 +853,11 @@ qk_x25519_scalarmult_avx2:
 	vpaddq %ymm2, %ymm7, %ymm7                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
 	vpmuludq 1920(%rsp), %ymm13, %ymm2          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
 	vpaddq %ymm2, %ymm4, %ymm4                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpbroadcastq 1880(%rsp), %ymm2              /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:128) */
-	vpblendd $63, 1696(%rsp), %ymm2, %ymm2      /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:129) */
-	vpaddq %ymm1, %ymm2, %ymm2                  /* 4x limb += excess  (avx2.q:131) */
-	vpsrlq $25, %ymm2, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:133) */
-	vpand .Llimb_masks+32(%rip), %ymm2, %ymm2   /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:134) */
+	vpbroadcastq 1880(%rsp), %ymm2              /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:137) */
+	vpblendd $63, 1696(%rsp), %ymm2, %ymm2      /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:138) */
+	vpaddq %ymm1, %ymm2, %ymm2                  /* 4x limb += excess  (avx2.q:140) */
+	vpsrlq $25, %ymm2, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:142) */
+	vpand .Llimb_masks+32(%rip), %ymm2, %ymm2   /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:143) */
 	vpmuludq 1184(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
 	vpaddq %ymm13, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
 	vpmuludq 1376(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
@@ -870,11 +878,11 @@ qk_x25519_scalarmult_avx2:
 	vpaddq %ymm13, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
 	vpmuludq 1920(%rsp), %ymm12, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
 	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpbroadcastq 1888(%rsp), %ymm12             /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:128) */
-	vpblendd $63, 1728(%rsp), %ymm12, %ymm12    /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:129) */
-	vpaddq %ymm1, %ymm12, %ymm12                /* 4x limb += excess  (avx2.q:131) */
-	vpsrlq $26, %ymm12, %ymm1                   /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:133) */
-	vpand .Llimb_masks+0(%rip), %ymm12, %ymm12  /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:134) */
+	vpbroadcastq 1888(%rsp), %ymm12             /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:137) */
+	vpblendd $63, 1728(%rsp), %ymm12, %ymm12    /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:138) */
+	vpaddq %ymm1, %ymm12, %ymm12                /* 4x limb += excess  (avx2.q:140) */
+	vpsrlq $26, %ymm12, %ymm1                   /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:142) */
+	vpand .Llimb_masks+0(%rip), %ymm12, %ymm12  /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:143) */
 	vpaddq %ymm2, %ymm2, %ymm13                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
 	vpmuludq 1184(%rsp), %ymm2, %ymm14          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
 	vpaddq %ymm14, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
@@ -896,11 +904,11 @@ qk_x25519_scalarmult_avx2:
 	vpaddq %ymm2, %ymm8, %ymm8                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
 	vpmuludq 1920(%rsp), %ymm13, %ymm2          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
 	vpaddq %ymm2, %ymm5, %ymm5                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpbroadcastq 1896(%rsp), %ymm2              /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:128) */
-	vpblendd $63, 1792(%rsp), %ymm2, %ymm2      /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:129) */
-	vpaddq %ymm1, %ymm2, %ymm2                  /* 4x limb += excess  (avx2.q:131) */
-	vpsrlq $25, %ymm2, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:133) */
-	vpand .Llimb_masks+32(%rip), %ymm2, %ymm2   /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:134) */
+	vpbroadcastq 1896(%rsp), %ymm2              /* 4x limb = mem64[&x1_t[i / 4] + {8 * (i % 4)}]  (avx2.q:137) */
+	vpblendd $63, 1792(%rsp), %ymm2, %ymm2      /* limb = blend dwords of limb three_lanes[i] by 0x3f  (avx2.q:138) */
+	vpaddq %ymm1, %ymm2, %ymm2                  /* 4x limb += excess  (avx2.q:140) */
+	vpsrlq $25, %ymm2, %ymm1                    /* 4x excess = limb unsigned>> WIDTH[i]  (avx2.q:142) */
+	vpand .Llimb_masks+32(%rip), %ymm2, %ymm2   /* limb &= mem256[limb_masks + {32 * (i % 2)}]  (avx2.q:143) */
 	vpmuludq 1184(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
 	vpaddq %ymm13, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
 	vpmuludq 1376(%rsp), %ymm12, %ymm13         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
@@ -921,11 +929,11 @@ qk_x25519_scalarmult_avx2:
 	vpaddq %ymm13, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
 	vpmuludq 1920(%rsp), %ymm12, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
 	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq .Lnineteen(%rip), %ymm1, %ymm1     /* 4x limb[0] = excess * mem256[nineteen]  (avx2.q:160) */
-	vpaddq 1344(%rsp), %ymm1, %ymm1             /* 4x limb[0] += early[0]  (avx2.q:161) */
-	vpsrlq $26, %ymm1, %ymm12                   /* 4x limb[1] = limb[0] unsigned>> 26  (avx2.q:162) */
-	vpand .Llimb_masks(%rip), %ymm1, %ymm1      /* limb[0] &= mem256[limb_masks]  (avx2.q:163) */
-	vpaddq 1408(%rsp), %ymm12, %ymm12           /* 4x limb[1] += early[1]  (avx2.q:164) */
+	vpmuludq .Lnineteen(%rip), %ymm1, %ymm1     /* 4x limb[0] = excess * mem256[nineteen]  (avx2.q:169) */
+	vpaddq 1344(%rsp), %ymm1, %ymm1             /* 4x limb[0] += early[0]  (avx2.q:170) */
+	vpsrlq $26, %ymm1, %ymm12                   /* 4x limb[1] = limb[0] unsigned>> 26  (avx2.q:171) */
+	vpand .Llimb_masks(%rip), %ymm1, %ymm1      /* limb[0] &= mem256[limb_masks]  (avx2.q:172) */
+	vpaddq 1408(%rsp), %ymm12, %ymm12           /* 4x limb[1] += early[1]  (avx2.q:173) */
 	vpaddq %ymm2, %ymm2, %ymm13                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
 	vpmuludq 1184(%rsp), %ymm2, %ymm14          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
 	vpaddq %ymm14, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
@@ -1035,8 +1043,8 @@ qk_x25519_scalarmult_avx2:
 	vpsllq $32, %ymm10, %ymm4                   /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
 	vpblendd $170, %ymm4, %ymm6, %ymm4          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
 	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
-	sub $1, %rdx                                /* =? steps -= 1  (avx2.q:226) */
-	jne .Lnext_step                             /* goto next_step if !=  (avx2.q:227) */
+	sub $1, %rdx                                /* =? steps -= 1  (avx2.q:234) */
+	jne .Lnext_step                             /* goto next_step if !=  (avx2.q:235) */
 	vmovdqa %ymm0, 224(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm1, 256(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm2, 288(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
@@ -1157,8 +1165,8 @@ qk_x25519_scalarmult_avx2:
 	movq %rdi, 152(%rsp)                        /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov $0, %edi                                /* t = from  (../field25519/amd64-limbs.qi:14) */
 	movq %rdi, 160(%rsp)                        /* to = t  (../field25519/amd64-limbs.qi:15) */
-	mov $-1, %rdi                               /* zeta = -1  (../field25519/amd64-divide.qi:158) */
-	movq $12, 168(%rsp)                         /* batches_left = BATCHES  (../field25519/amd64-divide.qi:159) */
+	mov $-1, %rdi                               /* zeta = -1  (../field25519/amd64-divide.qi:159) */
+	movq $12, 168(%rsp)                         /* batches_left = BATCHES  (../field25519/amd64-divide.qi:160) */
 .Lnext_batch:
 	movq 88(%rsp), %rsi                         /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rsi, %rsi                              /* to = t  (../field25519/amd64-limbs.qi:15) */
@@ -1172,286 +1180,286 @@ qk_x25519_scalarmult_avx2:
 	movq %rcx, 192(%rsp)                        /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov $1, %ecx                                /* t = from  (../field25519/amd64-limbs.qi:14) */
 	movq %rcx, 200(%rsp)                        /* to = t  (../field25519/amd64-limbs.qi:15) */
-	mov $3, %ecx                                /* runs_left = 3  (../field25519/amd64-divide.qi:164) */
+	mov $3, %ecx                                /* runs_left = 3  (../field25519/amd64-divide.qi:165) */
 .Lnext_run:
-	mov %rsi, %r8                               /* packed[k] = word  (../field25519/amd64-divide.qi:81) */
-	and $0x1ffff, %r8                           /* packed[k] &= {(1 << RUN) - 1}  (../field25519/amd64-divide.qi:82) */
-	or .Lrun_constants+0(%rip), %r8             /* packed[k] |= mem64[run_constants + {8 * k}]  (../field25519/amd64-divide.qi:83) */
-	mov %rdx, %r9                               /* packed[k] = word  (../field25519/amd64-divide.qi:81) */
-	and $0x1ffff, %r9                           /* packed[k] &= {(1 << RUN) - 1}  (../field25519/amd64-divide.qi:82) */
-	or .Lrun_constants+8(%rip), %r9             /* packed[k] |= mem64[run_constants + {8 * k}]  (../field25519/amd64-divide.qi:83) */
-	mov %r9, %rax                               /* odd = g  (../field25519/amd64-divide.qi:38) */
-	lea (%r9,%r8), %r10                         /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
-	mov %r9, %r11                               /* difference = g  (../field25519/amd64-divide.qi:40) */
-	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
-	shl $63, %rax                               /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
-	cmove %r9, %r10                             /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
-	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
-	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
-	test %rdi, %rax                             /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
-	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
-	cmovs %r9, %r8                              /* f = g if negative  (../field25519/amd64-divide.qi:48) */
-	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
-	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
-	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
-	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
-	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
-	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
-	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
-	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
-	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
-	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
-	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
-	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
-	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
-	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
-	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
-	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
-	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
-	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
-	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
-	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
-	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
-	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
-	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
-	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
-	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
-	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
-	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
-	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
-	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
-	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
-	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
-	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
-	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
-	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
-	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
-	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
-	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
-	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
-	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
-	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
-	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
-	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
-	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
-	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
-	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
-	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
-	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
-	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
-	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
-	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
-	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
-	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
-	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
-	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
-	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
-	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
-	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
-	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
-	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
-	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
-	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
-	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
-	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
-	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
-	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
-	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
-	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
-	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
-	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
-	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
-	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
-	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
-	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
-	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
-	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
-	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
-	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
-	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
-	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
-	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
-	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
-	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
-	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
-	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
-	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
-	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
-	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
-	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
-	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
-	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
-	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
-	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
-	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
-	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
-	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
-	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
-	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
-	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
-	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
-	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
-	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
-	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
-	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
-	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
-	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
-	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
-	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
-	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
-	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
-	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
-	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
-	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
-	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
-	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
-	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
-	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
-	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
-	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
-	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
-	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
-	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
-	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
-	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
-	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
-	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
-	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
-	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
-	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
-	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
-	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
-	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
-	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
-	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
-	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
-	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
-	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
-	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
-	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
-	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
-	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
-	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
-	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
-	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
-	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
-	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
-	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
-	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
-	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
-	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
-	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
-	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
-	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
-	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
-	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
-	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
-	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
-	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
-	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
-	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
-	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
-	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
-	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
-	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
-	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
-	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
-	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
-	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
-	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
-	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
-	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
-	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
-	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
-	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
-	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
-	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
-	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
-	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
-	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
-	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
-	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
-	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
-	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
-	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
-	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
-	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
-	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
-	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
-	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
-	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
-	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
-	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
-	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
-	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
-	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
-	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
-	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
-	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
-	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:38) */
-	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:39) */
-	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:40) */
-	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:41) */
-	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:42) */
-	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:43) */
-	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:44) */
-	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:45) */
-	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:46) */
-	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:47) */
-	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:48) */
-	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:49) */
-	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:50) */
-	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:51) */
-	lea 0x100000(%r8), %r9                      /* u = packed + {1 << U_AT - 1}  (../field25519/amd64-divide.qi:56) */
-	shl $22, %r9                                /* u <<= {64 - V_AT}  (../field25519/amd64-divide.qi:57) */
-	sar $43, %r9                                /* u signed>>= {64 - V_AT + U_AT}  (../field25519/amd64-divide.qi:58) */
-	mov %r8, %r8                                /* v = packed  (../field25519/amd64-divide.qi:59) */
-	add .Lrun_constants+16(%rip), %r8           /* v += mem64[run_constants + 16]  (../field25519/amd64-divide.qi:60) */
-	sar $42, %r8                                /* v signed>>= V_AT  (../field25519/amd64-divide.qi:61) */
-	lea 0x100000(%r10), %rax                    /* u = packed + {1 << U_AT - 1}  (../field25519/amd64-divide.qi:56) */
-	shl $22, %rax                               /* u <<= {64 - V_AT}  (../field25519/amd64-divide.qi:57) */
-	sar $43, %rax                               /* u signed>>= {64 - V_AT + U_AT}  (../field25519/amd64-divide.qi:58) */
-	mov %r10, %r10                              /* v = packed  (../field25519/amd64-divide.qi:59) */
-	add .Lrun_constants+16(%rip), %r10          /* v += mem64[run_constants + 16]  (../field25519/amd64-divide.qi:60) */
-	sar $42, %r10                               /* v signed>>= V_AT  (../field25519/amd64-divide.qi:61) */
-	mov %rsi, %r11                              /* from_a = a  (../field25519/amd64-divide.qi:67) */
-	mov %rdx, %r12                              /* from_b = b  (../field25519/amd64-divide.qi:68) */
-	imul %rax, %r11                             /* from_a *= m[2]  (../field25519/amd64-divide.qi:69) */
-	imul %r8, %r12                              /* from_b *= m[1]  (../field25519/amd64-divide.qi:70) */
-	imul %r9, %rsi                              /* a *= m[0]  (../field25519/amd64-divide.qi:71) */
-	imul %r10, %rdx                             /* b *= m[3]  (../field25519/amd64-divide.qi:72) */
-	add %r12, %rsi                              /* a += from_b  (../field25519/amd64-divide.qi:73) */
-	add %r11, %rdx                              /* b += from_a  (../field25519/amd64-divide.qi:74) */
-	sar $17, %rsi                               /* f signed>>= RUN  (../field25519/amd64-divide.qi:91) */
-	sar $17, %rdx                               /* g signed>>= RUN  (../field25519/amd64-divide.qi:92) */
+	mov %rsi, %r8                               /* packed[k] = word  (../field25519/amd64-divide.qi:82) */
+	and $0x1ffff, %r8                           /* packed[k] &= {(1 << RUN) - 1}  (../field25519/amd64-divide.qi:83) */
+	or .Lrun_constants+0(%rip), %r8             /* packed[k] |= mem64[run_constants + {8 * k}]  (../field25519/amd64-divide.qi:84) */
+	mov %rdx, %r9                               /* packed[k] = word  (../field25519/amd64-divide.qi:82) */
+	and $0x1ffff, %r9                           /* packed[k] &= {(1 << RUN) - 1}  (../field25519/amd64-divide.qi:83) */
+	or .Lrun_constants+8(%rip), %r9             /* packed[k] |= mem64[run_constants + {8 * k}]  (../field25519/amd64-divide.qi:84) */
+	mov %r9, %rax                               /* odd = g  (../field25519/amd64-divide.qi:39) */
+	lea (%r9,%r8), %r10                         /* next_g = g + f  (../field25519/amd64-divide.qi:40) */
+	mov %r9, %r11                               /* difference = g  (../field25519/amd64-divide.qi:41) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:42) */
+	shl $63, %rax                               /* =? odd <<= 63  (../field25519/amd64-divide.qi:43) */
+	cmove %r9, %r10                             /* next_g = g if =  (../field25519/amd64-divide.qi:44) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:45) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:46) */
+	test %rdi, %rax                             /* negative? odd & zeta  (../field25519/amd64-divide.qi:47) */
+	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r9, %r8                              /* f = g if negative  (../field25519/amd64-divide.qi:49) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:50) */
+	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:51) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:52) */
+	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:39) */
+	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:40) */
+	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:41) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:42) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:43) */
+	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:44) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:45) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:46) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:47) */
+	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:49) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:50) */
+	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:51) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:52) */
+	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:39) */
+	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:40) */
+	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:41) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:42) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:43) */
+	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:44) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:45) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:46) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:47) */
+	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:49) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:50) */
+	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:51) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:52) */
+	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:39) */
+	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:40) */
+	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:41) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:42) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:43) */
+	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:44) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:45) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:46) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:47) */
+	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:49) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:50) */
+	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:51) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:52) */
+	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:39) */
+	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:40) */
+	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:41) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:42) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:43) */
+	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:44) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:45) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:46) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:47) */
+	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:49) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:50) */
+	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:51) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:52) */
+	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:39) */
+	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:40) */
+	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:41) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:42) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:43) */
+	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:44) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:45) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:46) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:47) */
+	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:49) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:50) */
+	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:51) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:52) */
+	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:39) */
+	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:40) */
+	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:41) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:42) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:43) */
+	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:44) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:45) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:46) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:47) */
+	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:49) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:50) */
+	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:51) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:52) */
+	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:39) */
+	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:40) */
+	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:41) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:42) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:43) */
+	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:44) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:45) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:46) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:47) */
+	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:49) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:50) */
+	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:51) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:52) */
+	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:39) */
+	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:40) */
+	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:41) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:42) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:43) */
+	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:44) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:45) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:46) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:47) */
+	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:49) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:50) */
+	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:51) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:52) */
+	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:39) */
+	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:40) */
+	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:41) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:42) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:43) */
+	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:44) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:45) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:46) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:47) */
+	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:49) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:50) */
+	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:51) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:52) */
+	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:39) */
+	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:40) */
+	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:41) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:42) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:43) */
+	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:44) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:45) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:46) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:47) */
+	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:49) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:50) */
+	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:51) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:52) */
+	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:39) */
+	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:40) */
+	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:41) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:42) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:43) */
+	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:44) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:45) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:46) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:47) */
+	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:49) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:50) */
+	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:51) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:52) */
+	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:39) */
+	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:40) */
+	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:41) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:42) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:43) */
+	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:44) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:45) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:46) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:47) */
+	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:49) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:50) */
+	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:51) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:52) */
+	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:39) */
+	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:40) */
+	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:41) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:42) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:43) */
+	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:44) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:45) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:46) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:47) */
+	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:49) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:50) */
+	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:51) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:52) */
+	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:39) */
+	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:40) */
+	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:41) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:42) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:43) */
+	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:44) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:45) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:46) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:47) */
+	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:49) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:50) */
+	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:51) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:52) */
+	mov %r10, %r9                               /* odd = g  (../field25519/amd64-divide.qi:39) */
+	lea (%r10,%r8), %rax                        /* next_g = g + f  (../field25519/amd64-divide.qi:40) */
+	mov %r10, %r11                              /* difference = g  (../field25519/amd64-divide.qi:41) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:42) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:43) */
+	cmove %r10, %rax                            /* next_g = g if =  (../field25519/amd64-divide.qi:44) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:45) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:46) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:47) */
+	cmovs %r11, %rax                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %r10, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:49) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:50) */
+	sar $1, %rax                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:51) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:52) */
+	mov %rax, %r9                               /* odd = g  (../field25519/amd64-divide.qi:39) */
+	lea (%rax,%r8), %r10                        /* next_g = g + f  (../field25519/amd64-divide.qi:40) */
+	mov %rax, %r11                              /* difference = g  (../field25519/amd64-divide.qi:41) */
+	sub %r8, %r11                               /* difference -= f  (../field25519/amd64-divide.qi:42) */
+	shl $63, %r9                                /* =? odd <<= 63  (../field25519/amd64-divide.qi:43) */
+	cmove %rax, %r10                            /* next_g = g if =  (../field25519/amd64-divide.qi:44) */
+	mov %rdi, %r12                              /* turned = zeta  (../field25519/amd64-divide.qi:45) */
+	not %r12                                    /* turned = ~turned  (../field25519/amd64-divide.qi:46) */
+	test %rdi, %r9                              /* negative? odd & zeta  (../field25519/amd64-divide.qi:47) */
+	cmovs %r11, %r10                            /* next_g = difference if negative  (../field25519/amd64-divide.qi:48) */
+	cmovs %rax, %r8                             /* f = g if negative  (../field25519/amd64-divide.qi:49) */
+	cmovs %r12, %rdi                            /* zeta = turned if negative  (../field25519/amd64-divide.qi:50) */
+	sar $1, %r10                                /* next_g signed>>= 1  (../field25519/amd64-divide.qi:51) */
+	sub $1, %rdi                                /* zeta -= 1  (../field25519/amd64-divide.qi:52) */
+	lea 0x100000(%r8), %r9                      /* u = packed + {1 << U_AT - 1}  (../field25519/amd64-divide.qi:57) */
+	shl $22, %r9                                /* u <<= {64 - V_AT}  (../field25519/amd64-divide.qi:58) */
+	sar $43, %r9                                /* u signed>>= {64 - V_AT + U_AT}  (../field25519/amd64-divide.qi:59) */
+	mov %r8, %r8                                /* v = packed  (../field25519/amd64-divide.qi:60) */
+	add .Lrun_constants+16(%rip), %r8           /* v += mem64[run_constants + 16]  (../field25519/amd64-divide.qi:61) */
+	sar $42, %r8                                /* v signed>>= V_AT  (../field25519/amd64-divide.qi:62) */
+	lea 0x100000(%r10), %rax                    /* u = packed + {1 << U_AT - 1}  (../field25519/amd64-divide.qi:57) */
+	shl $22, %rax                               /* u <<= {64 - V_AT}  (../field25519/amd64-divide.qi:58) */
+	sar $43, %rax                               /* u signed>>= {64 - V_AT + U_AT}  (../field25519/amd64-divide.qi:59) */
+	mov %r10, %r10                              /* v = packed  (../field25519/amd64-divide.qi:60) */
+	add .Lrun_constants+16(%rip), %r10          /* v += mem64[run_constants + 16]  (../field25519/amd64-divide.qi:61) */
+	sar $42, %r10                               /* v signed>>= V_AT  (../field25519/amd64-divide.qi:62) */
+	mov %rsi, %r11                              /* from_a = a  (../field25519/amd64-divide.qi:68) */
+	mov %rdx, %r12                              /* from_b = b  (../field25519/amd64-divide.qi:69) */
+	imul %rax, %r11                             /* from_a *= m[2]  (../field25519/amd64-divide.qi:70) */
+	imul %r8, %r12                              /* from_b *= m[1]  (../field25519/amd64-divide.qi:71) */
+	imul %r9, %rsi                              /* a *= m[0]  (../field25519/amd64-divide.qi:72) */
+	imul %r10, %rdx                             /* b *= m[3]  (../field25519/amd64-divide.qi:73) */
+	add %r12, %rsi                              /* a += from_b  (../field25519/amd64-divide.qi:74) */
+	add %r11, %rdx                              /* b += from_a  (../field25519/amd64-divide.qi:75) */
+	sar $17, %rsi                               /* f signed>>= RUN  (../field25519/amd64-divide.qi:92) */
+	sar $17, %rdx                               /* g signed>>= RUN  (../field25519/amd64-divide.qi:93) */
 	movq 176(%rsp), %r11                        /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %r11, %r11                              /* to = t  (../field25519/amd64-limbs.qi:15) */
 	movq 192(%rsp), %r12                        /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %r12, %r12                              /* to = t  (../field25519/amd64-limbs.qi:15) */
-	mov %r11, %r13                              /* from_a = a  (../field25519/amd64-divide.qi:67) */
-	mov %r12, %r14                              /* from_b = b  (../field25519/amd64-divide.qi:68) */
-	imul %rax, %r13                             /* from_a *= m[2]  (../field25519/amd64-divide.qi:69) */
-	imul %r8, %r14                              /* from_b *= m[1]  (../field25519/amd64-divide.qi:70) */
-	imul %r9, %r11                              /* a *= m[0]  (../field25519/amd64-divide.qi:71) */
-	imul %r10, %r12                             /* b *= m[3]  (../field25519/amd64-divide.qi:72) */
-	add %r14, %r11                              /* a += from_b  (../field25519/amd64-divide.qi:73) */
-	add %r13, %r12                              /* b += from_a  (../field25519/amd64-divide.qi:74) */
+	mov %r11, %r13                              /* from_a = a  (../field25519/amd64-divide.qi:68) */
+	mov %r12, %r14                              /* from_b = b  (../field25519/amd64-divide.qi:69) */
+	imul %rax, %r13                             /* from_a *= m[2]  (../field25519/amd64-divide.qi:70) */
+	imul %r8, %r14                              /* from_b *= m[1]  (../field25519/amd64-divide.qi:71) */
+	imul %r9, %r11                              /* a *= m[0]  (../field25519/amd64-divide.qi:72) */
+	imul %r10, %r12                             /* b *= m[3]  (../field25519/amd64-divide.qi:73) */
+	add %r14, %r11                              /* a += from_b  (../field25519/amd64-divide.qi:74) */
+	add %r13, %r12                              /* b += from_a  (../field25519/amd64-divide.qi:75) */
 	mov %r11, %r11                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	movq %r11, 176(%rsp)                        /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov %r12, %r11                              /* t = from  (../field25519/amd64-limbs.qi:14) */
@@ -1460,20 +1468,20 @@ qk_x25519_scalarmult_avx2:
 	mov %r11, %r11                              /* to = t  (../field25519/amd64-limbs.qi:15) */
 	movq 200(%rsp), %r12                        /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %r12, %r12                              /* to = t  (../field25519/amd64-limbs.qi:15) */
-	mov %r11, %r13                              /* from_a = a  (../field25519/amd64-divide.qi:67) */
-	mov %r12, %r14                              /* from_b = b  (../field25519/amd64-divide.qi:68) */
-	imul %rax, %r13                             /* from_a *= m[2]  (../field25519/amd64-divide.qi:69) */
-	imul %r8, %r14                              /* from_b *= m[1]  (../field25519/amd64-divide.qi:70) */
-	imul %r9, %r11                              /* a *= m[0]  (../field25519/amd64-divide.qi:71) */
-	imul %r10, %r12                             /* b *= m[3]  (../field25519/amd64-divide.qi:72) */
-	add %r14, %r11                              /* a += from_b  (../field25519/amd64-divide.qi:73) */
-	add %r13, %r12                              /* b += from_a  (../field25519/amd64-divide.qi:74) */
+	mov %r11, %r13                              /* from_a = a  (../field25519/amd64-divide.qi:68) */
+	mov %r12, %r14                              /* from_b = b  (../field25519/amd64-divide.qi:69) */
+	imul %rax, %r13                             /* from_a *= m[2]  (../field25519/amd64-divide.qi:70) */
+	imul %r8, %r14                              /* from_b *= m[1]  (../field25519/amd64-divide.qi:71) */
+	imul %r9, %r11                              /* a *= m[0]  (../field25519/amd64-divide.qi:72) */
+	imul %r10, %r12                             /* b *= m[3]  (../field25519/amd64-divide.qi:73) */
+	add %r14, %r11                              /* a += from_b  (../field25519/amd64-divide.qi:74) */
+	add %r13, %r12                              /* b += from_a  (../field25519/amd64-divide.qi:75) */
 	mov %r11, %r8                               /* t = from  (../field25519/amd64-limbs.qi:14) */
 	movq %r8, 184(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov %r12, %r8                               /* t = from  (../field25519/amd64-limbs.qi:14) */
 	movq %r8, 200(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
-	sub $1, %rcx                                /* =? runs_left -= 1  (../field25519/amd64-divide.qi:167) */
-	jne .Lnext_run                              /* goto next_run if !=  (../field25519/amd64-divide.qi:168) */
+	sub $1, %rcx                                /* =? runs_left -= 1  (../field25519/amd64-divide.qi:168) */
+	jne .Lnext_run                              /* goto next_run if !=  (../field25519/amd64-divide.qi:169) */
 	movq 176(%rsp), %rsi                        /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rsi, %rsi                              /* to = t  (../field25519/amd64-limbs.qi:15) */
 	movq 184(%rsp), %rdx                        /* t = from  (../field25519/amd64-limbs.qi:14) */
@@ -1482,305 +1490,305 @@ qk_x25519_scalarmult_avx2:
 	mov %rdx, %r8                               /* to = t  (../field25519/amd64-limbs.qi:15) */
 	movq 200(%rsp), %rdx                        /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rdx, %r9                               /* to = t  (../field25519/amd64-limbs.qi:15) */
-	movq 88(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	movq 88(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
 	mov %rdx, %rdx                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rdx, %r10                              /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov %rax, %rdx                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rdx, %r11                              /* to = t  (../field25519/amd64-limbs.qi:15) */
-	movq 48(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 88(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	movq 48(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 88(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
 	mov %rdx, %rdx                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rdx, %r12                              /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov %rax, %rdx                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rdx, %r13                              /* to = t  (../field25519/amd64-limbs.qi:15) */
-	movq 48(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
-	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
-	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
-	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
-	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
-	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
-	movq 96(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 56(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 96(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 56(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
-	movq %rdx, 88(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
-	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
-	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
-	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
-	movq %rdx, 48(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
-	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
-	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
-	movq 104(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 64(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 104(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 64(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
-	movq %rdx, 96(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
-	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
-	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
-	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
-	movq %rdx, 56(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
-	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
-	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
-	movq 112(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 72(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 112(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 72(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
-	movq %rdx, 104(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
-	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
-	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
-	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
-	movq %rdx, 64(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
-	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
-	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
-	movq 120(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 80(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 120(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 80(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
-	movq %rdx, 112(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
-	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
-	movq %r11, 120(%rsp)                        /* out[4] = low[row]  (../field25519/amd64-divide.qi:143) */
-	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
-	movq %rdx, 72(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
-	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
-	movq %r13, 80(%rsp)                         /* out[4] = low[row]  (../field25519/amd64-divide.qi:143) */
-	movq 128(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	movq 48(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:125) */
+	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:137) */
+	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:139) */
+	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:125) */
+	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:137) */
+	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:139) */
+	movq 96(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 56(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 96(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 56(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:125) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:127) */
+	movq %rdx, 88(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:128) */
+	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:137) */
+	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:139) */
+	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:125) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:127) */
+	movq %rdx, 48(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:128) */
+	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:137) */
+	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:139) */
+	movq 104(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 64(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 104(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 64(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:125) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:127) */
+	movq %rdx, 96(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:128) */
+	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:137) */
+	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:139) */
+	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:125) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:127) */
+	movq %rdx, 56(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:128) */
+	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:137) */
+	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:139) */
+	movq 112(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 72(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 112(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 72(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:125) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:127) */
+	movq %rdx, 104(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:128) */
+	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:137) */
+	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:139) */
+	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:125) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:127) */
+	movq %rdx, 64(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:128) */
+	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:137) */
+	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:139) */
+	movq 120(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 80(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 120(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 80(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:125) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:127) */
+	movq %rdx, 112(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:128) */
+	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:137) */
+	movq %r11, 120(%rsp)                        /* out[4] = low[row]  (../field25519/amd64-divide.qi:144) */
+	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:125) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:127) */
+	movq %rdx, 72(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:128) */
+	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:137) */
+	movq %r13, 80(%rsp)                         /* out[4] = low[row]  (../field25519/amd64-divide.qi:144) */
+	movq 128(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
 	mov %rdx, %rdx                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rdx, %r10                              /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov %rax, %rdx                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rdx, %r11                              /* to = t  (../field25519/amd64-limbs.qi:15) */
-	movq 8(%rsp), %rax                          /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 128(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
+	movq 8(%rsp), %rax                          /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 128(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
 	mov %rdx, %rdx                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rdx, %r12                              /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov %rax, %rdx                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rdx, %r13                              /* to = t  (../field25519/amd64-limbs.qi:15) */
-	movq 8(%rsp), %rax                          /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
-	imul .Lone_19th(%rip), %rdx                 /* t *= mem64[one_19th]  (../field25519/amd64-divide.qi:129) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:130) */
-	mov %rdx, %r14                              /* multiple[row] = t  (../field25519/amd64-divide.qi:131) */
-	imul $19, %rdx, %rdx                        /* t *= 19  (../field25519/amd64-divide.qi:132) */
-	sub %rdx, %r11                              /* carry? low[row] -= t  (../field25519/amd64-divide.qi:133) */
-	sbb $0, %r10                                /* high[row] -= carry  (../field25519/amd64-divide.qi:134) */
-	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
-	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
-	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
-	imul .Lone_19th(%rip), %rdx                 /* t *= mem64[one_19th]  (../field25519/amd64-divide.qi:129) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:130) */
-	mov %rdx, %r15                              /* multiple[row] = t  (../field25519/amd64-divide.qi:131) */
-	imul $19, %rdx, %rdx                        /* t *= 19  (../field25519/amd64-divide.qi:132) */
-	sub %rdx, %r13                              /* carry? low[row] -= t  (../field25519/amd64-divide.qi:133) */
-	sbb $0, %r12                                /* high[row] -= carry  (../field25519/amd64-divide.qi:134) */
-	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
-	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
-	movq 136(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 16(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 136(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 16(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
-	movq %rdx, 128(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
-	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
-	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
-	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
-	movq %rdx, 8(%rsp)                          /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
-	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
-	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
-	movq 144(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 24(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 144(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 24(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
-	movq %rdx, 136(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
-	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
-	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
-	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
-	movq %rdx, 16(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
-	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
-	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
-	movq 152(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 32(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 152(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 32(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
-	movq %rdx, 144(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
-	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
-	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
-	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
-	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
-	movq %rdx, 24(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
-	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
-	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:138) */
-	movq 160(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 40(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 160(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	movq 40(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:104) */
-	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:105) */
-	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:109) */
-	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:110) */
-	mov %r11, %rsi                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
-	and .Llow_51(%rip), %rsi                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
-	movq %rsi, 152(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
-	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
-	add %r14, %r11                              /* low[row] += multiple[row]  (../field25519/amd64-divide.qi:141) */
-	movq %r11, 160(%rsp)                        /* out[4] = low[row]  (../field25519/amd64-divide.qi:143) */
-	mov %r13, %rsi                              /* t = low[row]  (../field25519/amd64-divide.qi:124) */
-	and .Llow_51(%rip), %rsi                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:126) */
-	movq %rsi, 32(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:127) */
-	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:136) */
-	add %r15, %r13                              /* low[row] += multiple[row]  (../field25519/amd64-divide.qi:141) */
-	movq %r13, 40(%rsp)                         /* out[4] = low[row]  (../field25519/amd64-divide.qi:143) */
-	subq $1, 168(%rsp)                          /* =? batches_left -= 1  (../field25519/amd64-divide.qi:172) */
-	jne .Lnext_batch                            /* goto next_batch if !=  (../field25519/amd64-divide.qi:173) */
-	movq 120(%rsp), %rdi                        /* sign = f[4]  (../field25519/amd64-divide.qi:176) */
-	sar $63, %rdi                               /* sign signed>>= 63  (../field25519/amd64-divide.qi:177) */
-	or $1, %rdi                                 /* sign |= 1  (../field25519/amd64-divide.qi:178) */
-	movq 128(%rsp), %r9                         /* x[k] = d[k]  (../field25519/amd64-divide.qi:181) */
-	imul %rdi, %r9                              /* x[k] *= sign  (../field25519/amd64-divide.qi:182) */
-	movabs $0x7ffffffffffed0, %rsi              /* bias = {16 * P_LIMBS[k]}  (../field25519/amd64-divide.qi:183) */
-	add %rsi, %r9                               /* x[k] += bias  (../field25519/amd64-divide.qi:184) */
-	movq 136(%rsp), %rax                        /* x[k] = d[k]  (../field25519/amd64-divide.qi:181) */
-	imul %rdi, %rax                             /* x[k] *= sign  (../field25519/amd64-divide.qi:182) */
-	movabs $0x7ffffffffffff0, %rsi              /* bias = {16 * P_LIMBS[k]}  (../field25519/amd64-divide.qi:183) */
-	add %rsi, %rax                              /* x[k] += bias  (../field25519/amd64-divide.qi:184) */
-	movq 144(%rsp), %r10                        /* x[k] = d[k]  (../field25519/amd64-divide.qi:181) */
-	imul %rdi, %r10                             /* x[k] *= sign  (../field25519/amd64-divide.qi:182) */
-	movabs $0x7ffffffffffff0, %rsi              /* bias = {16 * P_LIMBS[k]}  (../field25519/amd64-divide.qi:183) */
-	add %rsi, %r10                              /* x[k] += bias  (../field25519/amd64-divide.qi:184) */
-	movq 152(%rsp), %r11                        /* x[k] = d[k]  (../field25519/amd64-divide.qi:181) */
-	imul %rdi, %r11                             /* x[k] *= sign  (../field25519/amd64-divide.qi:182) */
-	movabs $0x7ffffffffffff0, %rsi              /* bias = {16 * P_LIMBS[k]}  (../field25519/amd64-divide.qi:183) */
-	add %rsi, %r11                              /* x[k] += bias  (../field25519/amd64-divide.qi:184) */
-	movq 160(%rsp), %rdx                        /* x[k] = d[k]  (../field25519/amd64-divide.qi:181) */
-	imul %rdi, %rdx                             /* x[k] *= sign  (../field25519/amd64-divide.qi:182) */
-	movabs $0x7ffffffffffff0, %rdi              /* bias = {16 * P_LIMBS[k]}  (../field25519/amd64-divide.qi:183) */
-	add %rdi, %rdx                              /* x[k] += bias  (../field25519/amd64-divide.qi:184) */
+	movq 8(%rsp), %rax                          /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:125) */
+	imul .Lone_19th(%rip), %rdx                 /* t *= mem64[one_19th]  (../field25519/amd64-divide.qi:130) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:131) */
+	mov %rdx, %r14                              /* multiple[row] = t  (../field25519/amd64-divide.qi:132) */
+	imul $19, %rdx, %rdx                        /* t *= 19  (../field25519/amd64-divide.qi:133) */
+	sub %rdx, %r11                              /* carry? low[row] -= t  (../field25519/amd64-divide.qi:134) */
+	sbb $0, %r10                                /* high[row] -= carry  (../field25519/amd64-divide.qi:135) */
+	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:137) */
+	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:139) */
+	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:125) */
+	imul .Lone_19th(%rip), %rdx                 /* t *= mem64[one_19th]  (../field25519/amd64-divide.qi:130) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:131) */
+	mov %rdx, %r15                              /* multiple[row] = t  (../field25519/amd64-divide.qi:132) */
+	imul $19, %rdx, %rdx                        /* t *= 19  (../field25519/amd64-divide.qi:133) */
+	sub %rdx, %r13                              /* carry? low[row] -= t  (../field25519/amd64-divide.qi:134) */
+	sbb $0, %r12                                /* high[row] -= carry  (../field25519/amd64-divide.qi:135) */
+	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:137) */
+	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:139) */
+	movq 136(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 16(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 136(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 16(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:125) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:127) */
+	movq %rdx, 128(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:128) */
+	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:137) */
+	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:139) */
+	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:125) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:127) */
+	movq %rdx, 8(%rsp)                          /* out[k - 1] = t  (../field25519/amd64-divide.qi:128) */
+	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:137) */
+	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:139) */
+	movq 144(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 24(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 144(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 24(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:125) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:127) */
+	movq %rdx, 136(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:128) */
+	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:137) */
+	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:139) */
+	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:125) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:127) */
+	movq %rdx, 16(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:128) */
+	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:137) */
+	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:139) */
+	movq 152(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 32(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 152(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 32(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	mov %r11, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:125) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:127) */
+	movq %rdx, 144(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:128) */
+	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:137) */
+	sar $51, %r10                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:139) */
+	mov %r13, %rdx                              /* t = low[row]  (../field25519/amd64-divide.qi:125) */
+	and .Llow_51(%rip), %rdx                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:127) */
+	movq %rdx, 24(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:128) */
+	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:137) */
+	sar $51, %r12                               /* high[row] signed>>= 51  (../field25519/amd64-divide.qi:139) */
+	movq 160(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %rsi                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 40(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %rcx                                  /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r11                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r10                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 160(%rsp), %rax                        /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %r8                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	movq 40(%rsp), %rax                         /* product_low = a  (../field25519/amd64-divide.qi:105) */
+	imulq %r9                                   /* (int128) product_high product_low = product_low * b  (../field25519/amd64-divide.qi:106) */
+	add %rax, %r13                              /* carry? low += product_low  (../field25519/amd64-divide.qi:110) */
+	adc %rdx, %r12                              /* high += product_high + carry  (../field25519/amd64-divide.qi:111) */
+	mov %r11, %rsi                              /* t = low[row]  (../field25519/amd64-divide.qi:125) */
+	and .Llow_51(%rip), %rsi                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:127) */
+	movq %rsi, 152(%rsp)                        /* out[k - 1] = t  (../field25519/amd64-divide.qi:128) */
+	shrd $51, %r10, %r11                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:137) */
+	add %r14, %r11                              /* low[row] += multiple[row]  (../field25519/amd64-divide.qi:142) */
+	movq %r11, 160(%rsp)                        /* out[4] = low[row]  (../field25519/amd64-divide.qi:144) */
+	mov %r13, %rsi                              /* t = low[row]  (../field25519/amd64-divide.qi:125) */
+	and .Llow_51(%rip), %rsi                    /* t &= mem64[low_51]  (../field25519/amd64-divide.qi:127) */
+	movq %rsi, 32(%rsp)                         /* out[k - 1] = t  (../field25519/amd64-divide.qi:128) */
+	shrd $51, %r12, %r13                        /* low[row] = (high[row] low[row]) >> 51  (../field25519/amd64-divide.qi:137) */
+	add %r15, %r13                              /* low[row] += multiple[row]  (../field25519/amd64-divide.qi:142) */
+	movq %r13, 40(%rsp)                         /* out[4] = low[row]  (../field25519/amd64-divide.qi:144) */
+	subq $1, 168(%rsp)                          /* =? batches_left -= 1  (../field25519/amd64-divide.qi:173) */
+	jne .Lnext_batch                            /* goto next_batch if !=  (../field25519/amd64-divide.qi:174) */
+	movq 120(%rsp), %rdi                        /* sign = f[4]  (../field25519/amd64-divide.qi:177) */
+	sar $63, %rdi                               /* sign signed>>= 63  (../field25519/amd64-divide.qi:178) */
+	or $1, %rdi                                 /* sign |= 1  (../field25519/amd64-divide.qi:179) */
+	movq 128(%rsp), %r9                         /* x[k] = d[k]  (../field25519/amd64-divide.qi:182) */
+	imul %rdi, %r9                              /* x[k] *= sign  (../field25519/amd64-divide.qi:183) */
+	movabs $0x7ffffffffffed0, %rsi              /* bias = {16 * P_LIMBS[k]}  (../field25519/amd64-divide.qi:184) */
+	add %rsi, %r9                               /* x[k] += bias  (../field25519/amd64-divide.qi:185) */
+	movq 136(%rsp), %rax                        /* x[k] = d[k]  (../field25519/amd64-divide.qi:182) */
+	imul %rdi, %rax                             /* x[k] *= sign  (../field25519/amd64-divide.qi:183) */
+	movabs $0x7ffffffffffff0, %rsi              /* bias = {16 * P_LIMBS[k]}  (../field25519/amd64-divide.qi:184) */
+	add %rsi, %rax                              /* x[k] += bias  (../field25519/amd64-divide.qi:185) */
+	movq 144(%rsp), %r10                        /* x[k] = d[k]  (../field25519/amd64-divide.qi:182) */
+	imul %rdi, %r10                             /* x[k] *= sign  (../field25519/amd64-divide.qi:183) */
+	movabs $0x7ffffffffffff0, %rsi              /* bias = {16 * P_LIMBS[k]}  (../field25519/amd64-divide.qi:184) */
+	add %rsi, %r10                              /* x[k] += bias  (../field25519/amd64-divide.qi:185) */
+	movq 152(%rsp), %r11                        /* x[k] = d[k]  (../field25519/amd64-divide.qi:182) */
+	imul %rdi, %r11                             /* x[k] *= sign  (../field25519/amd64-divide.qi:183) */
+	movabs $0x7ffffffffffff0, %rsi              /* bias = {16 * P_LIMBS[k]}  (../field25519/amd64-divide.qi:184) */
+	add %rsi, %r11                              /* x[k] += bias  (../field25519/amd64-divide.qi:185) */
+	movq 160(%rsp), %rdx                        /* x[k] = d[k]  (../field25519/amd64-divide.qi:182) */
+	imul %rdi, %rdx                             /* x[k] *= sign  (../field25519/amd64-divide.qi:183) */
+	movabs $0x7ffffffffffff0, %rdi              /* bias = {16 * P_LIMBS[k]}  (../field25519/amd64-divide.qi:184) */
+	add %rdi, %rdx                              /* x[k] += bias  (../field25519/amd64-divide.qi:185) */
 	mov %rdx, %rdi                              /* excess = x[4]  (../field25519/amd64-limbs.qi:48) */
 	shr $51, %rdi                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:49) */
 	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:50) */
@@ -1816,7 +1824,7 @@ qk_x25519_scalarmult_avx2:
 	and .Llow_51(%rip), %r11                    /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
 	add %rdi, %rdx                              /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
 	and .Llow_51(%rip), %rdx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:61) */
-	movq 0(%rsp), %rdi                          /* out = saved_out  (avx2.q:234) */
+	movq 0(%rsp), %rdi                          /* out = saved_out  (avx2.q:242) */
 	mov %rax, %rsi                              /* above = x[k + 1]  (../field25519/amd64-limbs.qi:68) */
 	shl $51, %rsi                               /* above <<= {51 - 13 * k}  (../field25519/amd64-limbs.qi:69) */
 	or %rsi, %r9                                /* x[k] |= above  (../field25519/amd64-limbs.qi:73) */
@@ -1837,69 +1845,69 @@ qk_x25519_scalarmult_avx2:
 	or %rsi, %r11                               /* x[k] |= above  (../field25519/amd64-limbs.qi:73) */
 	movq %r11, 24(%rdi)                         /* mem64[address + {8 * k}] = x[k]  (../field25519/amd64-limbs.qi:74) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:236) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:236) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:236) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:236) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:236) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:236) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:236) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:236) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:236) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:236) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:236) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:236) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:236) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:236) */
-	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:236) */
-	xorl %esi, %esi                             /* return  (avx2.q:236) */
-	xorl %edx, %edx                             /* return  (avx2.q:236) */
-	xorl %ecx, %ecx                             /* return  (avx2.q:236) */
-	xorl %r8d, %r8d                             /* return  (avx2.q:236) */
-	xorl %r9d, %r9d                             /* return  (avx2.q:236) */
-	xorl %eax, %eax                             /* return  (avx2.q:236) */
-	xorl %r10d, %r10d                           /* return  (avx2.q:236) */
-	xorl %r11d, %r11d                           /* return  (avx2.q:236) */
-	vmovups %ymm0, 8(%rsp)                      /* return  (avx2.q:236) */
-	vmovups %ymm0, 40(%rsp)                     /* return  (avx2.q:236) */
-	vmovups %ymm0, 72(%rsp)                     /* return  (avx2.q:236) */
-	vmovups %ymm0, 104(%rsp)                    /* return  (avx2.q:236) */
-	vmovups %ymm0, 136(%rsp)                    /* return  (avx2.q:236) */
-	vmovups %ymm0, 176(%rsp)                    /* return  (avx2.q:236) */
-	movq $-2048, %rcx                           /* return  (avx2.q:236) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:244) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:244) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:244) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:244) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:244) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:244) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:244) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:244) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:244) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:244) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:244) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:244) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:244) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:244) */
+	vpxor %xmm14, %xmm14, %xmm14                /* return  (avx2.q:244) */
+	xorl %esi, %esi                             /* return  (avx2.q:244) */
+	xorl %edx, %edx                             /* return  (avx2.q:244) */
+	xorl %ecx, %ecx                             /* return  (avx2.q:244) */
+	xorl %r8d, %r8d                             /* return  (avx2.q:244) */
+	xorl %r9d, %r9d                             /* return  (avx2.q:244) */
+	xorl %eax, %eax                             /* return  (avx2.q:244) */
+	xorl %r10d, %r10d                           /* return  (avx2.q:244) */
+	xorl %r11d, %r11d                           /* return  (avx2.q:244) */
+	vmovups %ymm0, 8(%rsp)                      /* return  (avx2.q:244) */
+	vmovups %ymm0, 40(%rsp)                     /* return  (avx2.q:244) */
+	vmovups %ymm0, 72(%rsp)                     /* return  (avx2.q:244) */
+	vmovups %ymm0, 104(%rsp)                    /* return  (avx2.q:244) */
+	vmovups %ymm0, 136(%rsp)                    /* return  (avx2.q:244) */
+	vmovups %ymm0, 176(%rsp)                    /* return  (avx2.q:244) */
+	movq $-2048, %rcx                           /* return  (avx2.q:244) */
 1:
-	vmovups %ymm0, 2272(%rsp,%rcx)              /* return  (avx2.q:236) */
-	vmovups %ymm0, 2304(%rsp,%rcx)              /* return  (avx2.q:236) */
-	vmovups %ymm0, 2336(%rsp,%rcx)              /* return  (avx2.q:236) */
-	vmovups %ymm0, 2368(%rsp,%rcx)              /* return  (avx2.q:236) */
-	subq $-128, %rcx                            /* return  (avx2.q:236) */
-	jne 1b                                      /* return  (avx2.q:236) */
-	vmovups %ymm0, 2272(%rsp)                   /* return  (avx2.q:236) */
-	vmovups %ymm0, 2304(%rsp)                   /* return  (avx2.q:236) */
-	vmovups %ymm0, 2336(%rsp)                   /* return  (avx2.q:236) */
-	vmovups %xmm0, 2368(%rsp)                   /* return  (avx2.q:236) */
-	vmovups %ymm0, 2400(%rsp)                   /* return  (avx2.q:236) */
-	vmovups %ymm0, 2432(%rsp)                   /* return  (avx2.q:236) */
-	vmovups %ymm0, 2464(%rsp)                   /* return  (avx2.q:236) */
-	vmovups %ymm0, 2496(%rsp)                   /* return  (avx2.q:236) */
-	vmovups %ymm0, 2528(%rsp)                   /* return  (avx2.q:236) */
-	vmovups %xmm0, 2560(%rsp)                   /* return  (avx2.q:236) */
-	movq 2576(%rsp), %rsp                       /* return  (avx2.q:236) */
+	vmovups %ymm0, 2272(%rsp,%rcx)              /* return  (avx2.q:244) */
+	vmovups %ymm0, 2304(%rsp,%rcx)              /* return  (avx2.q:244) */
+	vmovups %ymm0, 2336(%rsp,%rcx)              /* return  (avx2.q:244) */
+	vmovups %ymm0, 2368(%rsp,%rcx)              /* return  (avx2.q:244) */
+	subq $-128, %rcx                            /* return  (avx2.q:244) */
+	jne 1b                                      /* return  (avx2.q:244) */
+	vmovups %ymm0, 2272(%rsp)                   /* return  (avx2.q:244) */
+	vmovups %ymm0, 2304(%rsp)                   /* return  (avx2.q:244) */
+	vmovups %ymm0, 2336(%rsp)                   /* return  (avx2.q:244) */
+	vmovups %xmm0, 2368(%rsp)                   /* return  (avx2.q:244) */
+	vmovups %ymm0, 2400(%rsp)                   /* return  (avx2.q:244) */
+	vmovups %ymm0, 2432(%rsp)                   /* return  (avx2.q:244) */
+	vmovups %ymm0, 2464(%rsp)                   /* return  (avx2.q:244) */
+	vmovups %ymm0, 2496(%rsp)                   /* return  (avx2.q:244) */
+	vmovups %ymm0, 2528(%rsp)                   /* return  (avx2.q:244) */
+	vmovups %xmm0, 2560(%rsp)                   /* return  (avx2.q:244) */
+	movq 2576(%rsp), %rsp                       /* return  (avx2.q:244) */
 	.cfi_def_cfa %rsp, 40
-	popq %r15                                   /* return  (avx2.q:236) */
+	popq %r15                                   /* return  (avx2.q:244) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (avx2.q:236) */
+	popq %r14                                   /* return  (avx2.q:244) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (avx2.q:236) */
+	popq %r13                                   /* return  (avx2.q:244) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (avx2.q:236) */
+	popq %r12                                   /* return  (avx2.q:244) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (avx2.q:236) */
-	ret                                         /* return  (avx2.q:236) */
+	vzeroupper                                  /* return  (avx2.q:244) */
+	ret                                         /* return  (avx2.q:244) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_x25519_scalarmult_avx2, . - qk_x25519_scalarmult_avx2
@@ -1913,6 +1921,10 @@ qk_x25519_scalarmult_avx2:
 .Lpair_masks:
 	.long 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff, 0x03ffffff, 0x01ffffff
 	.long 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff, 0x03ffffff, 0xffffffff
+	.p2align 5
+.Ltwo_p:
+	.long 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe
+	.long 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe
 	.p2align 5
 .Lnineteen:
 	.quad 0x0000000000000013, 0x0000000000000013, 0x0000000000000013, 0x0000000000000013
@@ -1944,39 +1956,11 @@ qk_x25519_scalarmult_avx2:
 .Lones_5:
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
 	.p2align 5
-.Lwords:
-	.long 0x00000000, 0x00000001, 0x00000002, 0x00000003, 0x00000004, 0x00000005, 0x00000006, 0x00000007
-	.long 0x00000000, 0x00000001, 0x00000002, 0x00000003, 0x00000002, 0x00000003, 0x00000000, 0x00000001
+.Lunswapped:
+	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
 	.p2align 5
-.Lsigns:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
-	.p2align 5
-.Lbias:
-	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe
-	.p2align 5
-.Lsigns_2:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
-	.p2align 5
-.Lbias_2:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe
-	.p2align 5
-.Lsigns_3:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
-	.p2align 5
-.Lbias_3:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe
-	.p2align 5
-.Lsigns_4:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
-	.p2align 5
-.Lbias_4:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe
-	.p2align 5
-.Lsigns_5:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
-	.p2align 5
-.Lbias_5:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe
+.Lupper_half:
+	.quad 0x0000000000000000, 0x0000000000000000, 0xffffffffffffffff, 0xffffffffffffffff
 	.p2align 5
 .Lmultiples:
 	.quad 0x0000000000000000, 0x000000000001db42, 0x0000000000000001, 0x0000000000000000
@@ -1987,35 +1971,35 @@ qk_x25519_scalarmult_avx2:
 	.byte 0x04, 0x05, 0x06, 0x07, 0x80, 0x80, 0x80, 0x80, 0x0c, 0x0d, 0x0e, 0x0f, 0x80, 0x80, 0x80, 0x80
 	.byte 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80, 0x80
 	.p2align 5
-.Lsigns_6:
-	.long 0x00000000, 0x00000000, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
+.Lsigns:
+	.long 0x00000000, 0x00000000, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
 	.p2align 5
-.Lbias_6:
-	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe
+.Lbias:
+	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000
 	.p2align 5
-.Lsigns_7:
-	.long 0x00000000, 0x00000000, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
+.Lsigns_2:
+	.long 0x00000000, 0x00000000, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
 	.p2align 5
-.Lbias_7:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe
+.Lbias_2:
+	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
 	.p2align 5
-.Lsigns_8:
-	.long 0x00000000, 0x00000000, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
+.Lsigns_3:
+	.long 0x00000000, 0x00000000, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
 	.p2align 5
-.Lbias_8:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe
+.Lbias_3:
+	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
 	.p2align 5
-.Lsigns_9:
-	.long 0x00000000, 0x00000000, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
+.Lsigns_4:
+	.long 0x00000000, 0x00000000, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
 	.p2align 5
-.Lbias_9:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe
+.Lbias_4:
+	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
 	.p2align 5
-.Lsigns_10:
-	.long 0x00000000, 0x00000000, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
+.Lsigns_5:
+	.long 0x00000000, 0x00000000, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
 	.p2align 5
-.Lbias_10:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe
+.Lbias_5:
+	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
 
 	/* The code suits indirect branch tracking and shadow stacks. */
 	.section .note.gnu.property, "a", %note

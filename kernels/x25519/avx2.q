@@ -2,14 +2,14 @@
 #
 # The idea. A ladder step has nine products and a multiplication by 121666. Here it has two products of four lanes:
 #
-#   (A, B, C, D)     = (x2 + z2, x2 - z2, x3 + z3, x3 - z3)
-#   (AA, BB, CB, DA) = (A, B, C, D) * (A, B, B, A)
-#   (E, S, T)        = (AA - BB, CB + DA, CB - DA)
-#   (x2, z2, x3, z3) = (AA, BB + 121666 E, S, x1 T) * (BB, E, S, T)
+#   (A, B, C, D)      = (x2 + z2, x2 - z2, x3 + z3, x3 - z3)
+#   (AA, BB, -DA, CB) = (A, B, -D, C) * (A, B, A, B)
+#   (E, S, T)         = (AA - BB, CB + DA, CB - DA)
+#   (x2, z2, x3, z3)  = (AA, BB + 121666 E, S, x1 T) * (BB, E, S, T)
 #
 # That leaves x1 T, which would waste three lanes. But x1 never changes, so multiplying by it is a fixed 10 x 10 matrix,
 # and the lanes can share out its columns: 30 multiplications. The result and 121666 E then share one carry chain.
-# The conditional swap is part of the two permutations that the first product needs anyway.
+# The conditional swap is part of the blends that arrange the first product.
 #
 # Layout and registers: see ../field25519/avx2-field.qi. Sizes are in its units.
 #
@@ -66,29 +66,38 @@ macro make_matrix(x1)
   end
 end
 
-# products = (A, B, C, D) * (A, B, B, A), at sizes (2, 3, 2, 3) and (2, 3, 3, 2).
-# `swap` has 4 in every word to exchange the two points first, and otherwise 0.
+# products = (A, B, -D, C) * (A, B, A, B), at sizes (2, 3, 3, 2) and (2, 3, 2, 3). `swap` is all ones to exchange the
+# two points first, and otherwise 0. The point that is to be doubled gets its sum first, the other its difference.
 macro first_product(products, state, swap)
-  table uint32 words = [0, 1, 2, 3, 4, 5, 6, 7] + [0, 1, 2, 3, 2, 3, 0, 1]
-  reg256 left[5], right[5], order[2], sums
-  order[0] = swap ^ mem256[words]
-  order[1] = swap ^ mem256[words + 32]
+  table uint32 unswapped = [1, 1, -1, -1, -1, -1, 1, 1]
+  table uint64 upper_half = [0, 0, -1, -1]
+  reg256 left[5], right[5], signs, bias[2], from_other, sums, other
+  signs = swap ^ mem256[unswapped]
+  8x signs -= swap
+  8x bias[1] = signs signed>> 31
+  bias[0] = bias[1] & mem256[two_p]
+  bias[1] &= mem256[two_p + 32]
+  from_other = swap ^ mem256[upper_half]
   for k in range(5)
-    butterfly(sums, state[k], [1, -1, 1, -1], k)
-    8x left[k] = sums[order[0]]
-    8x right[k] = sums[order[1]]
+    2x 4x other = state[k][2,3,0,1]
+    8x sums = times_sign(state[k], signs)
+    8x other += bias[min(k, 1)]
+    8x sums += other
+    other = sums[2,3],sums[0,1]
+    4x left[k] = other if swap<0 else sums
+    4x right[k] = other if from_other<0 else sums
   end
   multiply(products, left, right)
 end
 
-# Keeps the right factor (BB, E, S, T), at sizes (1, 3, 2, 3). The three lanes are (AA, BB + 121666 E, S), below 2^45.
+# Keeps the right factor (BB, E, S, T), at sizes (1, 3, 3, 2). The three lanes are (AA, BB + 121666 E, S), below 2^45.
 macro prepare_factors(products)
   const ZERO = 0x80
   table uint64 multiples = [0, 121666, 1, 0]
   table uint8 two_lanes = [4 * (b / 32) + b % 16 if b % 32 < 16 and b % 8 < 4 else ZERO for b in range(64)]
   reg256 right[5], sum, t
   for k in range(5)
-    butterfly(right[k], products[k], [0, -1, 1, -1], k)
+    butterfly(right[k], products[k], [0, -1, -1, 1], k)
     factor[2 * k] = right[k]
   end
   for i in range(10)
@@ -103,7 +112,7 @@ macro prepare_factors(products)
   end
 end
 
-# The columns of x1 T. They are below 124.5 * 3.01 * 2^52 < 2^61, and column 9 is below 31 * 2^51.
+# The columns of x1 T. They are below 124.5 * 2.01 * 2^52 < 2^60, and column 9 is below 21 * 2^51.
 macro times_x1()
   reg256 limb[10], sum[2], t
   for part in range(3)
@@ -191,7 +200,6 @@ macro next_swap(swap, bits)
   end
   differ ^= bits[3]
   differ signed>>= 63
-  differ &= 4
   t = differ
   8x swap = t[0]
 end
