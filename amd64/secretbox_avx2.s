@@ -323,25 +323,17 @@ qk_secretbox_seal_avx2:
 	and $31, %rcx                               /* =? len &= 31  (../poly1305/avx2-fused.qi:104) */
 	je .Lwritten                                /* goto written if =  (../poly1305/avx2-fused.qi:105) */
 	vmovdqu (%r12), %ymm0                       /* piece = mem256[from]  (../poly1305/avx2-fused.qi:106) */
-	test $32, %rcx                              /* =? len & 32  (../stream/avx2-tail.qi:72) */
-	je .Lbelow32                                /* goto below32 if =  (../stream/avx2-tail.qi:73) */
-	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vmovdqa %ymm0, %ymm0                        /* first = second  (../stream/avx2-tail.qi:76) */
-.Lbelow32:
-	vmovdqa %xmm0, %xmm1                        /* rest = first[0]  (../stream/avx2-tail.qi:78) */
-	test $16, %rcx                              /* =? len & 16  (../stream/avx2-tail.qi:79) */
-	je .Lbelow16                                /* goto below16 if =  (../stream/avx2-tail.qi:80) */
-	vpxor (%rsi), %xmm1, %xmm1                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:81) */
-	vmovdqu %xmm1, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:82) */
+	vmovdqa %xmm0, %xmm1                        /* rest = piece[0]  (../stream/avx2-tail.qi:72) */
+	test $16, %rcx                              /* =? len & 16  (../stream/avx2-tail.qi:73) */
+	je .Lbelow16                                /* goto below16 if =  (../stream/avx2-tail.qi:74) */
+	vpxor (%rsi), %xmm1, %xmm1                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:75) */
+	vmovdqu %xmm1, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:76) */
 	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vextracti128 $1, %ymm0, %xmm1               /* rest = first[1]  (../stream/avx2-tail.qi:84) */
+	vextracti128 $1, %ymm0, %xmm1               /* rest = piece[1]  (../stream/avx2-tail.qi:78) */
 .Lbelow16:
-	vmovq %xmm1, %r11                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:86) */
-	vpextrq $1, %xmm1, %r12                     /* words[1] = rest[1]  (../stream/avx2-tail.qi:87) */
+	vmovq %xmm1, %r11                           /* words[0] = rest[0]  (../stream/avx2-tail.qi:80) */
+	vpextrq $1, %xmm1, %r12                     /* words[1] = rest[1]  (../stream/avx2-tail.qi:81) */
 	test $8, %rcx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
 	je .Lskip                                   /* goto skip if =  (../stream/avx2-tail.qi:57) */
 	xor 0(%rsi), %r11                           /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
@@ -2573,25 +2565,17 @@ qk_secretbox_open_avx2:
 	and $31, %rcx                               /* =? len &= 31  (../poly1305/avx2-fused.qi:104) */
 	je .Lwritten_2                              /* goto written if =  (../poly1305/avx2-fused.qi:105) */
 	vmovdqu (%r8), %ymm0                        /* piece = mem256[from]  (../poly1305/avx2-fused.qi:106) */
-	test $32, %rcx                              /* =? len & 32  (../stream/avx2-tail.qi:72) */
-	je .Lbelow32_2                              /* goto below32 if =  (../stream/avx2-tail.qi:73) */
-	vpxor 0(%rsi), %ymm0, %ymm0                 /* piece ^= mem256[in + at]  (../stream/avx2-tail.qi:7) */
-	vmovdqu %ymm0, 0(%rdi)                      /* mem256[out + at] = piece  (../stream/avx2-tail.qi:8) */
-	add $32, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
-	add $32, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vmovdqa %ymm0, %ymm0                        /* first = second  (../stream/avx2-tail.qi:76) */
-.Lbelow32_2:
-	vmovdqa %xmm0, %xmm1                        /* rest = first[0]  (../stream/avx2-tail.qi:78) */
-	test $16, %rcx                              /* =? len & 16  (../stream/avx2-tail.qi:79) */
-	je .Lbelow16_2                              /* goto below16 if =  (../stream/avx2-tail.qi:80) */
-	vpxor (%rsi), %xmm1, %xmm1                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:81) */
-	vmovdqu %xmm1, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:82) */
+	vmovdqa %xmm0, %xmm1                        /* rest = piece[0]  (../stream/avx2-tail.qi:72) */
+	test $16, %rcx                              /* =? len & 16  (../stream/avx2-tail.qi:73) */
+	je .Lbelow16_2                              /* goto below16 if =  (../stream/avx2-tail.qi:74) */
+	vpxor (%rsi), %xmm1, %xmm1                  /* rest ^= mem128[in]  (../stream/avx2-tail.qi:75) */
+	vmovdqu %xmm1, (%rdi)                       /* mem128[out] = rest  (../stream/avx2-tail.qi:76) */
 	add $16, %rdi                               /* out += bytes  (../stream/avx2-tail.qi:19) */
 	add $16, %rsi                               /* in += bytes  (../stream/avx2-tail.qi:20) */
-	vextracti128 $1, %ymm0, %xmm1               /* rest = first[1]  (../stream/avx2-tail.qi:84) */
+	vextracti128 $1, %ymm0, %xmm1               /* rest = piece[1]  (../stream/avx2-tail.qi:78) */
 .Lbelow16_2:
-	vmovq %xmm1, %r8                            /* words[0] = rest[0]  (../stream/avx2-tail.qi:86) */
-	vpextrq $1, %xmm1, %r9                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:87) */
+	vmovq %xmm1, %r8                            /* words[0] = rest[0]  (../stream/avx2-tail.qi:80) */
+	vpextrq $1, %xmm1, %r9                      /* words[1] = rest[1]  (../stream/avx2-tail.qi:81) */
 	test $8, %rcx                               /* =? len & {8 * half}  (../stream/avx2-tail.qi:56) */
 	je .Lskip_5                                 /* goto skip if =  (../stream/avx2-tail.qi:57) */
 	xor 0(%rsi), %r8                            /* w ^= mem64[in + {8 * i}]  (../stream/avx2-tail.qi:13) */
