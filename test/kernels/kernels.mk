@@ -30,7 +30,11 @@ $(KERNEL_TESTS)/kernels: $(KERNEL_TESTS)/table.o $(CHECKED:%.s=$(OUT)/%.o) $(KER
 run-kernels: $(KERNEL_TESTS)/kernels
 	$(if $(filter arm-x86_64,$(ARCH)-$(shell uname -m)),qemu-arm -cpu cortex-a8) $<
 
+check-kernels: export QK_BUILD = $(BUILD)
+check-kernels: export QK_KERNELS = $(KERNELS)
+check-kernels: export PYTHONPYCACHEPREFIX = $(abspath $(BUILD))/cache/python
 check-kernels:
 	$(foreach file,$(filter-out $(wildcard amd64/*.s arm/*.s),$(KERNELS)),$(error $(file) is not a file in amd64/ or arm/))
 	+@$(if $(and $(filter amd64,$(NATIVE_ARCH)),$(filter amd64/%,$(KERNELS))),$(MAKE) -s ARCH=amd64 run-kernels)
 	+@$(if $(filter arm/%,$(KERNELS)),$(MAKE_ARM) -s run-kernels)
+	$(PYTHON) -m pytest -q -rfE --tb=short test/kernels/test_kernel_*.py

@@ -4,7 +4,7 @@
 #include "checks.h"
 
 enum {
-    DENSE_BYTES = 2400, /* every length up to here: four times the widest stride, and past the last change of path */
+    DENSE_BYTES = 3000, /* every length up to here: five times the widest stride, and past the last change of path */
     DENSE_VALUES = 40,  /* but this many at least, if a length counts large blocks */
     LONG_BYTES = 20000, /* then in growing steps up to here */
     NEVER_THINNED = 200,

@@ -104,5 +104,5 @@ static void just_call(struct call *call)
 
 void check_nothing(const struct kernel *kernel)
 {
-    for_each_call(kernel, (struct effort){.step = 1, .least = 2}, just_call);
+    for_each_call(kernel, (struct effort){.step = 7, .least = 8}, just_call);
 }

@@ -1,0 +1,175 @@
+"""The .s files under test, and checker programs linked from any such files."""
+
+import os
+import platform
+import re
+import shutil
+import subprocess
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+HERE = ROOT / "test/kernels"
+BUILD = ROOT / os.environ.get("QK_BUILD", "build")
+NATIVE = {"x86_64": "amd64", "armv7l": "arm"}.get(platform.machine())
+TRIPLES = {"amd64": "x86_64-linux-gnu", "arm": "arm-linux-gnueabihf"}
+
+
+@dataclass(frozen=True)
+class Line:
+    """One instruction."""
+
+    number: int
+    mnemonic: str
+    operands: str
+    follows: tuple[str, ...]  # the labels and directives since the instruction before it
+    text: str
+
+
+@dataclass(frozen=True)
+class KernelFile:
+    path: Path
+    target: str
+
+    def __str__(self):
+        return f"{self.target}/{self.path.name}"
+
+    @cached_property
+    def text(self):
+        return self.path.read_text()
+
+    @cached_property
+    def features(self):
+        """Of each function that the header documents."""
+        header = self.text.partition("*/")[0]
+        found = re.findall(r"^ \* \w[\w ]* (\w+)\(.*\);\n(?:.*\n)*? \* +CPU features: (.*)", header, re.M)
+        return {name: set(listed.split()) for name, listed in found}
+
+    @property
+    def functions(self):
+        return list(self.features)
+
+    @cached_property
+    def instructions(self):
+        bare = re.sub(r"/\*.*?\*/", lambda comment: "\n" * comment[0].count("\n"), self.text, flags=re.S)
+        lines, follows = [], []
+        for number, (code, text) in enumerate(zip(bare.split("\n"), self.text.split("\n"), strict=True), 1):
+            code = code.strip()
+            if code.startswith(".") or code.endswith(":"):
+                follows.append(code)
+            elif code:
+                mnemonic, _, operands = code.partition(" ")
+                lines.append(Line(number, mnemonic, operands.strip(), tuple(follows), " ".join(text.split())))
+                follows = []
+        return lines
+
+
+def _selected():
+    named = os.environ.get("QK_KERNELS", "").split()
+    paths = [ROOT / name for name in named] or sorted(path for target in TRIPLES for path in ROOT.glob(f"{target}/*.s"))
+    return [KernelFile(path, path.parent.name) for path in paths]
+
+
+FILES = _selected()
+TARGETS = sorted({file.target for file in FILES})
+
+
+def files_of(target):
+    return [file for file in FILES if file.target == target]
+
+
+def need(*tools):
+    for tool in tools:
+        if not shutil.which(tool):
+            pytest.skip(f"there is no {tool}")
+
+
+def tool(target, name):
+    if target == "amd64" and NATIVE != "amd64":
+        pytest.skip("this CPU is not amd64")
+    full = name if target == NATIVE else f"{TRIPLES[target]}-{name}"
+    need(full)
+    return full
+
+
+def emulator(target):
+    if target == NATIVE:
+        return []
+    need("qemu-arm")
+    return ["qemu-arm", "-cpu", "cortex-a8"]
+
+
+def run(*command):
+    """The finished process, with its errors among its output."""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, "errors": "replace"}
+    return subprocess.run(list(map(str, command)), cwd=ROOT, stdin=subprocess.DEVNULL, timeout=1800, **pipes)
+
+
+def succeed(*command):
+    done = run(*command)
+    assert done.returncode == 0, done.stdout[-5000:]
+    return done.stdout
+
+
+def built(target, name):
+    """A product of kernels.mk. Under `make check` it is there already; pytest alone has to ask for it."""
+    tool(target, "gcc")
+    path = BUILD / target / name
+    if "QK_BUILD" not in os.environ:
+        BUILD.mkdir(exist_ok=True)
+        succeed("flock", BUILD / "lock", "make", f"ARCH={target}", path.relative_to(ROOT))
+    return path
+
+
+def compile_table(files, folder, compiler, headers=()):
+    table = folder / "table.c"
+    table.write_text(succeed("awk", "-f", HERE / "contracts.awk", *(file.path for file in files)))
+    includes = [f"-include{header}" for header in headers or sorted(ROOT.glob("ref/*.h"))]
+    succeed(*compiler, "-std=c99", "-w", "-I.", "-Iinclude", *includes, "-c", table, "-o", folder / "table.o")
+    return folder / "table.o"
+
+
+@dataclass(frozen=True)
+class Checker:
+    """The table of some files, and the objects that go with it."""
+
+    target: str
+    table: Path
+    objects: dict[KernelFile, Path]
+
+    @staticmethod
+    def of_project(target):
+        objects = {file: built(target, f"{target}/{file.path.stem}.o") for file in files_of(target)}
+        return Checker(target, built(target, "test/kernels/table.o"), objects)
+
+    def link(self, folder, replacements=None, options=()):
+        """`replacements` gives some files another text to assemble."""
+        parts = [self.table, *(self.objects | (replacements or {})).values()]
+        library = built(self.target, "test/kernels/checker.a")
+        static = ["-static"] * (self.target == "arm")
+        succeed(tool(self.target, "gcc"), *options, *static, *parts, library, "-o", folder / "kernels")
+        return folder / "kernels"
+
+
+def verdicts(done):
+    """For each function, the complaint of the first check that failed, "ok", or why it was skipped."""
+    found = {}
+    for line in done.stdout.splitlines():
+        if said := re.fullmatch(r"(ok) (\w+) \w+|FAIL (\w+) (.*)|skip (.*) for (\w+) \w+", line):
+            name, verdict = said[2] or said[3] or said[6], said[1] or said[4] or said[5]
+            if found.get(name, "ok") == "ok":
+                found[name] = verdict
+    assert done.returncode in (0, 1) and found, done.stdout[-5000:]
+    return found
+
+
+def assert_all_pass(done, functions):
+    found = verdicts(done)
+    assert set(found) == set(functions), done.stdout[-5000:]
+    lacks = {verdict for verdict in found.values() if verdict.startswith("this CPU")}
+    assert set(found.values()) - lacks <= {"ok"}, done.stdout[-5000:]
+    if lacks:
+        pytest.skip(", ".join(sorted(lacks)))

@@ -1,0 +1,28 @@
+"""No secret decides a branch or an address of a kernel, and each of its instructions runs in some test."""
+
+import pytest
+from kernel_files import FILES, TARGETS, Checker, assert_all_pass, files_of, need, run, verdicts
+from kernel_probes import trace
+
+UNKNOWN_TO_VALGRIND = {"sha", "vaes", "vpclmulqdq"}
+
+
+@pytest.mark.parametrize("file", FILES, ids=str)
+def test_traces_are_equal_and_reach_every_instruction(file, tmp_path):
+    done, unreached = trace(Checker.of_project(file.target), file, tmp_path)
+    assert_all_pass(done, file.functions)
+    if unreached:
+        report = [f"{file}:{line.number}: {line.text}" for line in unreached]
+        pytest.fail("\n".join([f"{len(report)} of {len(file.instructions)} instructions never ran:", *report]), False)
+
+
+@pytest.mark.parametrize("target", [target for target in TARGETS if target == "amd64"])
+def test_valgrind_sees_no_use_of_a_secret_in_a_kernel(target, tmp_path):
+    need("valgrind")
+    program = Checker.of_project(target).link(tmp_path, options=["-Wl,--strip-debug"])
+    native = verdicts(run(program, "--quick", "calls"))
+    features = {name: listed for file in files_of(target) for name, listed in file.features.items()}
+    functions = [name for name in native if "this CPU" not in native[name] and not features[name] & UNKNOWN_TO_VALGRIND]
+    if not functions:
+        pytest.skip("this CPU or valgrind runs none of the kernels")
+    assert_all_pass(run("valgrind", "-q", program, "undefined", *functions), functions)
