@@ -10,6 +10,7 @@
  *     Saves:        r12 r13 r14 r15
  *     Reads:        scalar[32]
  *     Writes:       point[32]
+ *     In place:     point may equal scalar; no other overlap
  *     Secret:       *point, *scalar
  *
  * void qk_ed25519_montgomery_avx2(uint8_t u[32], const uint8_t scalar[32]);
@@ -19,6 +20,7 @@
  *     Saves:        r12 r13 r14 r15
  *     Reads:        scalar[32]
  *     Writes:       u[32]
+ *     In place:     u may equal scalar; no other overlap
  *     Secret:       *u, *scalar
  */
 
@@ -48,7 +50,7 @@ qk_ed25519_base_avx2:
 	andq $-32, %rsp                             /* entry  (base_avx2.q:184) */
 	movq %r11, 2208(%rsp)                       /* entry  (base_avx2.q:184) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x11, 0x06, 0x23, 0x28
-	movq %rdi, 0(%rsp)                          /* saved_point = point  (base_avx2.q:188) */
+	movq %rdi, 0(%rsp)                          /* saved_point = point  (base_avx2.q:189) */
 	movq 0(%rsi), %rdi                          /* word[k] = mem64[scalar + {8 * k}]  (base_avx2.q:166) */
 	movq 8(%rsi), %rdx                          /* word[k] = mem64[scalar + {8 * k}]  (base_avx2.q:166) */
 	movq 16(%rsi), %rcx                         /* word[k] = mem64[scalar + {8 * k}]  (base_avx2.q:166) */
@@ -96,7 +98,7 @@ qk_ed25519_base_avx2:
 	movl 372(%rsp), %r9d                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
 	shl $26, %r9                                /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
 	add %r9, %r8                                /* limb += odd  (../field25519/amd64-limbs.qi:87) */
-	call .Ldivide_numerator                     /* call divide_numerator  (avx2-points.qi:118) */
+	call .Ldivide_numerator                     /* call divide_numerator  (avx2-points.qi:115) */
 	mov %rsi, %rdi                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	movq %rdi, 8(%rsp)                          /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov %rdx, %rdi                              /* t = from  (../field25519/amd64-limbs.qi:14) */
@@ -127,7 +129,7 @@ qk_ed25519_base_avx2:
 	movl 356(%rsp), %edx                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
 	shl $26, %rdx                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
 	add %rdx, %r9                               /* limb += odd  (../field25519/amd64-limbs.qi:87) */
-	call .Lmultiply_value                       /* call multiply_value  (avx2-points.qi:122) */
+	call .Lmultiply_value                       /* call multiply_value  (avx2-points.qi:119) */
 	mov %rdi, %r8                               /* excess = x[4]  (../field25519/amd64-limbs.qi:48) */
 	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:49) */
 	and .Llow_51(%rip), %rdi                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:50) */
@@ -163,7 +165,7 @@ qk_ed25519_base_avx2:
 	and .Llow_51(%rip), %rcx                    /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
 	add %rsi, %rdi                              /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
 	and .Llow_51(%rip), %rdi                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:61) */
-	movq %r9, 48(%rsp)                          /* saved_sign = value[0]  (avx2-points.qi:125) */
+	movq %r9, 48(%rsp)                          /* saved_sign = value[0]  (avx2-points.qi:122) */
 	movl 232(%rsp), %esi                        /* limb = mem32[&pair + {8 * lane}]  (../field25519/amd64-limbs.qi:84) */
 	movl 236(%rsp), %edi                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
 	shl $26, %rdi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
@@ -184,7 +186,7 @@ qk_ed25519_base_avx2:
 	movl 364(%rsp), %edx                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
 	shl $26, %rdx                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
 	add %rdx, %r9                               /* limb += odd  (../field25519/amd64-limbs.qi:87) */
-	call .Lmultiply_value                       /* call multiply_value  (avx2-points.qi:122) */
+	call .Lmultiply_value                       /* call multiply_value  (avx2-points.qi:119) */
 	mov %rdi, %r8                               /* excess = x[4]  (../field25519/amd64-limbs.qi:48) */
 	shr $51, %r8                                /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:49) */
 	and .Llow_51(%rip), %rdi                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:50) */
@@ -220,10 +222,10 @@ qk_ed25519_base_avx2:
 	and .Llow_51(%rip), %rcx                    /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
 	add %r8, %rdi                               /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
 	and .Llow_51(%rip), %rdi                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:61) */
-	movq 48(%rsp), %r8                          /* sign = saved_sign  (avx2-points.qi:128) */
-	shl $51, %r8                                /* sign <<= 51  (avx2-points.qi:129) */
-	or %r8, %rdi                                /* value[4] |= sign  (avx2-points.qi:130) */
-	movq 0(%rsp), %r8                           /* address = saved_address  (avx2-points.qi:131) */
+	movq 48(%rsp), %r8                          /* sign = saved_sign  (avx2-points.qi:125) */
+	shl $51, %r8                                /* sign <<= 51  (avx2-points.qi:126) */
+	or %r8, %rdi                                /* value[4] |= sign  (avx2-points.qi:127) */
+	movq 0(%rsp), %r8                           /* address = saved_address  (avx2-points.qi:128) */
 	mov %rsi, %rax                              /* above = x[k + 1]  (../field25519/amd64-limbs.qi:68) */
 	shl $51, %rax                               /* above <<= {51 - 13 * k}  (../field25519/amd64-limbs.qi:69) */
 	or %rax, %r9                                /* x[k] |= above  (../field25519/amd64-limbs.qi:73) */
@@ -244,59 +246,59 @@ qk_ed25519_base_avx2:
 	or %rdi, %rcx                               /* x[k] |= above  (../field25519/amd64-limbs.qi:73) */
 	movq %rcx, 24(%r8)                          /* mem64[address + {8 * k}] = x[k]  (../field25519/amd64-limbs.qi:74) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (base_avx2.q:191) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (base_avx2.q:191) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (base_avx2.q:191) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (base_avx2.q:191) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (base_avx2.q:191) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (base_avx2.q:191) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (base_avx2.q:191) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (base_avx2.q:191) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (base_avx2.q:191) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (base_avx2.q:191) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (base_avx2.q:191) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (base_avx2.q:191) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (base_avx2.q:191) */
-	xorl %edi, %edi                             /* return  (base_avx2.q:191) */
-	xorl %esi, %esi                             /* return  (base_avx2.q:191) */
-	xorl %edx, %edx                             /* return  (base_avx2.q:191) */
-	xorl %ecx, %ecx                             /* return  (base_avx2.q:191) */
-	xorl %r9d, %r9d                             /* return  (base_avx2.q:191) */
-	xorl %eax, %eax                             /* return  (base_avx2.q:191) */
-	xorl %r10d, %r10d                           /* return  (base_avx2.q:191) */
-	xorl %r11d, %r11d                           /* return  (base_avx2.q:191) */
-	vmovups %ymm0, 8(%rsp)                      /* return  (base_avx2.q:191) */
-	vmovups %ymm0, 40(%rsp)                     /* return  (base_avx2.q:191) */
-	vmovups %ymm0, 72(%rsp)                     /* return  (base_avx2.q:191) */
-	vmovups %ymm0, 104(%rsp)                    /* return  (base_avx2.q:191) */
-	vmovups %ymm0, 136(%rsp)                    /* return  (base_avx2.q:191) */
-	vmovups %ymm0, 176(%rsp)                    /* return  (base_avx2.q:191) */
-	movq $-1920, %rcx                           /* return  (base_avx2.q:191) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (base_avx2.q:192) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (base_avx2.q:192) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (base_avx2.q:192) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (base_avx2.q:192) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (base_avx2.q:192) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (base_avx2.q:192) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (base_avx2.q:192) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (base_avx2.q:192) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (base_avx2.q:192) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (base_avx2.q:192) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (base_avx2.q:192) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (base_avx2.q:192) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (base_avx2.q:192) */
+	xorl %edi, %edi                             /* return  (base_avx2.q:192) */
+	xorl %esi, %esi                             /* return  (base_avx2.q:192) */
+	xorl %edx, %edx                             /* return  (base_avx2.q:192) */
+	xorl %ecx, %ecx                             /* return  (base_avx2.q:192) */
+	xorl %r9d, %r9d                             /* return  (base_avx2.q:192) */
+	xorl %eax, %eax                             /* return  (base_avx2.q:192) */
+	xorl %r10d, %r10d                           /* return  (base_avx2.q:192) */
+	xorl %r11d, %r11d                           /* return  (base_avx2.q:192) */
+	vmovups %ymm0, 8(%rsp)                      /* return  (base_avx2.q:192) */
+	vmovups %ymm0, 40(%rsp)                     /* return  (base_avx2.q:192) */
+	vmovups %ymm0, 72(%rsp)                     /* return  (base_avx2.q:192) */
+	vmovups %ymm0, 104(%rsp)                    /* return  (base_avx2.q:192) */
+	vmovups %ymm0, 136(%rsp)                    /* return  (base_avx2.q:192) */
+	vmovups %ymm0, 176(%rsp)                    /* return  (base_avx2.q:192) */
+	movq $-1920, %rcx                           /* return  (base_avx2.q:192) */
 1:
-	vmovups %ymm0, 2144(%rsp,%rcx)              /* return  (base_avx2.q:191) */
-	vmovups %ymm0, 2176(%rsp,%rcx)              /* return  (base_avx2.q:191) */
-	vmovups %ymm0, 2208(%rsp,%rcx)              /* return  (base_avx2.q:191) */
-	vmovups %ymm0, 2240(%rsp,%rcx)              /* return  (base_avx2.q:191) */
-	subq $-128, %rcx                            /* return  (base_avx2.q:191) */
-	jne 1b                                      /* return  (base_avx2.q:191) */
-	vmovups %ymm0, 2144(%rsp)                   /* return  (base_avx2.q:191) */
-	vmovups %ymm0, 2176(%rsp)                   /* return  (base_avx2.q:191) */
-	movq 2208(%rsp), %rsp                       /* return  (base_avx2.q:191) */
+	vmovups %ymm0, 2144(%rsp,%rcx)              /* return  (base_avx2.q:192) */
+	vmovups %ymm0, 2176(%rsp,%rcx)              /* return  (base_avx2.q:192) */
+	vmovups %ymm0, 2208(%rsp,%rcx)              /* return  (base_avx2.q:192) */
+	vmovups %ymm0, 2240(%rsp,%rcx)              /* return  (base_avx2.q:192) */
+	subq $-128, %rcx                            /* return  (base_avx2.q:192) */
+	jne 1b                                      /* return  (base_avx2.q:192) */
+	vmovups %ymm0, 2144(%rsp)                   /* return  (base_avx2.q:192) */
+	vmovups %ymm0, 2176(%rsp)                   /* return  (base_avx2.q:192) */
+	movq 2208(%rsp), %rsp                       /* return  (base_avx2.q:192) */
 	.cfi_def_cfa %rsp, 40
-	popq %r15                                   /* return  (base_avx2.q:191) */
+	popq %r15                                   /* return  (base_avx2.q:192) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (base_avx2.q:191) */
+	popq %r14                                   /* return  (base_avx2.q:192) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (base_avx2.q:191) */
+	popq %r13                                   /* return  (base_avx2.q:192) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (base_avx2.q:191) */
+	popq %r12                                   /* return  (base_avx2.q:192) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (base_avx2.q:191) */
-	ret                                         /* return  (base_avx2.q:191) */
+	vzeroupper                                  /* return  (base_avx2.q:192) */
+	ret                                         /* return  (base_avx2.q:192) */
 	.cfi_restore_state
 	.cfi_endproc
 
@@ -626,11 +628,11 @@ qk_ed25519_base_avx2:
 	vmovdqa 488(%rsp), %ymm2                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa 520(%rsp), %ymm3                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa 552(%rsp), %ymm4                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
-	vpaddd 264(%rsp), %ymm0, %ymm0              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
-	vpaddd 296(%rsp), %ymm1, %ymm1              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
-	vpaddd 328(%rsp), %ymm2, %ymm2              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
-	vpaddd 360(%rsp), %ymm3, %ymm3              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
-	vpaddd 392(%rsp), %ymm4, %ymm4              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
+	vpaddd 264(%rsp), %ymm0, %ymm0              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd 296(%rsp), %ymm1, %ymm1              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd 328(%rsp), %ymm2, %ymm2              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd 360(%rsp), %ymm3, %ymm3              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd 392(%rsp), %ymm4, %ymm4              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
 	vmovdqa 904(%rsp), %ymm5                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa 1000(%rsp), %ymm6                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa 1096(%rsp), %ymm7                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
@@ -642,52 +644,52 @@ qk_ed25519_base_avx2:
 	vmovdqa %ymm2, 1992(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm3, 2024(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm4, 2056(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
-	vmovdqu .Ltwo_p+0(%rip), %ymm0              /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:67) */
-	vpsubd 264(%rsp), %ymm0, %ymm0              /* 8x t -= b[k]  (../field25519/avx2-field.qi:68) */
-	vpaddd 424(%rsp), %ymm0, %ymm0              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:69) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm1             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:67) */
-	vpsubd 296(%rsp), %ymm1, %ymm1              /* 8x t -= b[k]  (../field25519/avx2-field.qi:68) */
-	vpaddd 456(%rsp), %ymm1, %ymm1              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:69) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm2             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:67) */
-	vpsubd 328(%rsp), %ymm2, %ymm2              /* 8x t -= b[k]  (../field25519/avx2-field.qi:68) */
-	vpaddd 488(%rsp), %ymm2, %ymm2              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:69) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm3             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:67) */
-	vpsubd 360(%rsp), %ymm3, %ymm3              /* 8x t -= b[k]  (../field25519/avx2-field.qi:68) */
-	vpaddd 520(%rsp), %ymm3, %ymm3              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:69) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm4             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:67) */
-	vpsubd 392(%rsp), %ymm4, %ymm4              /* 8x t -= b[k]  (../field25519/avx2-field.qi:68) */
-	vpaddd 552(%rsp), %ymm4, %ymm4              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:69) */
+	vmovdqu .Ltwo_p+0(%rip), %ymm0              /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:74) */
+	vpsubd 264(%rsp), %ymm0, %ymm0              /* 8x t -= b[k]  (../field25519/avx2-field.qi:75) */
+	vpaddd 424(%rsp), %ymm0, %ymm0              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:76) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm1             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:74) */
+	vpsubd 296(%rsp), %ymm1, %ymm1              /* 8x t -= b[k]  (../field25519/avx2-field.qi:75) */
+	vpaddd 456(%rsp), %ymm1, %ymm1              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:76) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm2             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:74) */
+	vpsubd 328(%rsp), %ymm2, %ymm2              /* 8x t -= b[k]  (../field25519/avx2-field.qi:75) */
+	vpaddd 488(%rsp), %ymm2, %ymm2              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:76) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm3             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:74) */
+	vpsubd 360(%rsp), %ymm3, %ymm3              /* 8x t -= b[k]  (../field25519/avx2-field.qi:75) */
+	vpaddd 520(%rsp), %ymm3, %ymm3              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:76) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm4             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:74) */
+	vpsubd 392(%rsp), %ymm4, %ymm4              /* 8x t -= b[k]  (../field25519/avx2-field.qi:75) */
+	vpaddd 552(%rsp), %ymm4, %ymm4              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:76) */
 	vmovdqa 936(%rsp), %ymm5                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa 1032(%rsp), %ymm6                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa 1128(%rsp), %ymm7                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa 1224(%rsp), %ymm8                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa 1320(%rsp), %ymm9                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	call .Lproduct                              /* call product  (base_avx2.q:89) */
-	vpaddd 1928(%rsp), %ymm0, %ymm5             /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
-	vpaddd 1960(%rsp), %ymm1, %ymm6             /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
-	vpaddd 1992(%rsp), %ymm2, %ymm7             /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
-	vpaddd 2024(%rsp), %ymm3, %ymm8             /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
-	vpaddd 2056(%rsp), %ymm4, %ymm9             /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
+	vpaddd 1928(%rsp), %ymm0, %ymm5             /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd 1960(%rsp), %ymm1, %ymm6             /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd 1992(%rsp), %ymm2, %ymm7             /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd 2024(%rsp), %ymm3, %ymm8             /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd 2056(%rsp), %ymm4, %ymm9             /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
 	vmovdqa %ymm5, 936(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm6, 1032(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm7, 1128(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm8, 1224(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm9, 1320(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
-	vmovdqu .Ltwo_p+0(%rip), %ymm5              /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:67) */
-	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:68) */
-	vpaddd 1928(%rsp), %ymm5, %ymm5             /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:69) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:67) */
-	vpsubd %ymm1, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:68) */
-	vpaddd 1960(%rsp), %ymm0, %ymm6             /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:69) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:67) */
-	vpsubd %ymm2, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:68) */
-	vpaddd 1992(%rsp), %ymm0, %ymm7             /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:69) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:67) */
-	vpsubd %ymm3, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:68) */
-	vpaddd 2024(%rsp), %ymm0, %ymm8             /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:69) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:67) */
-	vpsubd %ymm4, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:68) */
-	vpaddd 2056(%rsp), %ymm0, %ymm9             /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:69) */
+	vmovdqu .Ltwo_p+0(%rip), %ymm5              /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:74) */
+	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:75) */
+	vpaddd 1928(%rsp), %ymm5, %ymm5             /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:76) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:74) */
+	vpsubd %ymm1, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:75) */
+	vpaddd 1960(%rsp), %ymm0, %ymm6             /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:76) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:74) */
+	vpsubd %ymm2, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:75) */
+	vpaddd 1992(%rsp), %ymm0, %ymm7             /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:76) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:74) */
+	vpsubd %ymm3, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:75) */
+	vpaddd 2024(%rsp), %ymm0, %ymm8             /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:76) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:74) */
+	vpsubd %ymm4, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:75) */
+	vpaddd 2056(%rsp), %ymm0, %ymm9             /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:76) */
 	vmovdqa %ymm5, 1928(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm6, 1960(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm7, 1992(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
@@ -704,31 +706,31 @@ qk_ed25519_base_avx2:
 	vmovdqa 1256(%rsp), %ymm8                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa 1352(%rsp), %ymm9                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	call .Lproduct                              /* call product  (base_avx2.q:96) */
-	vpaddd 584(%rsp), %ymm0, %ymm5              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
-	vpaddd 616(%rsp), %ymm1, %ymm6              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
-	vpaddd 648(%rsp), %ymm2, %ymm7              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
-	vpaddd 680(%rsp), %ymm3, %ymm8              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
-	vpaddd 712(%rsp), %ymm4, %ymm9              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
+	vpaddd 584(%rsp), %ymm0, %ymm5              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd 616(%rsp), %ymm1, %ymm6              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd 648(%rsp), %ymm2, %ymm7              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd 680(%rsp), %ymm3, %ymm8              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd 712(%rsp), %ymm4, %ymm9              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
 	vmovdqa %ymm5, 968(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm6, 1064(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm7, 1160(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm8, 1256(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm9, 1352(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
-	vmovdqu .Ltwo_p+0(%rip), %ymm5              /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:67) */
-	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:68) */
-	vpaddd 584(%rsp), %ymm5, %ymm5              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:69) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:67) */
-	vpsubd %ymm1, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:68) */
-	vpaddd 616(%rsp), %ymm0, %ymm6              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:69) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:67) */
-	vpsubd %ymm2, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:68) */
-	vpaddd 648(%rsp), %ymm0, %ymm7              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:69) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:67) */
-	vpsubd %ymm3, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:68) */
-	vpaddd 680(%rsp), %ymm0, %ymm8              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:69) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:67) */
-	vpsubd %ymm4, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:68) */
-	vpaddd 712(%rsp), %ymm0, %ymm9              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:69) */
+	vmovdqu .Ltwo_p+0(%rip), %ymm5              /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:74) */
+	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:75) */
+	vpaddd 584(%rsp), %ymm5, %ymm5              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:76) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:74) */
+	vpsubd %ymm1, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:75) */
+	vpaddd 616(%rsp), %ymm0, %ymm6              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:76) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:74) */
+	vpsubd %ymm2, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:75) */
+	vpaddd 648(%rsp), %ymm0, %ymm7              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:76) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:74) */
+	vpsubd %ymm3, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:75) */
+	vpaddd 680(%rsp), %ymm0, %ymm8              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:76) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:74) */
+	vpsubd %ymm4, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:75) */
+	vpaddd 712(%rsp), %ymm0, %ymm9              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:76) */
 	vmovdqa %ymm5, 584(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm6, 616(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm7, 648(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
@@ -822,31 +824,31 @@ qk_ed25519_base_avx2:
 	vmovdqa 488(%rsp), %ymm2                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa 520(%rsp), %ymm3                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa 552(%rsp), %ymm4                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
-	vpaddd 264(%rsp), %ymm0, %ymm5              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
-	vpaddd 296(%rsp), %ymm1, %ymm6              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
-	vpaddd 328(%rsp), %ymm2, %ymm7              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
-	vpaddd 360(%rsp), %ymm3, %ymm8              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
-	vpaddd 392(%rsp), %ymm4, %ymm9              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
+	vpaddd 264(%rsp), %ymm0, %ymm5              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd 296(%rsp), %ymm1, %ymm6              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd 328(%rsp), %ymm2, %ymm7              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd 360(%rsp), %ymm3, %ymm8              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd 392(%rsp), %ymm4, %ymm9              /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
 	vmovdqa %ymm5, 1128(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm6, 1160(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm7, 1224(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm8, 1256(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm9, 1320(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
-	vmovdqu .Ltwo_p+0(%rip), %ymm5              /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:67) */
-	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:68) */
-	vpaddd 264(%rsp), %ymm5, %ymm5              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:69) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:67) */
-	vpsubd %ymm1, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:68) */
-	vpaddd 296(%rsp), %ymm0, %ymm6              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:69) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:67) */
-	vpsubd %ymm2, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:68) */
-	vpaddd 328(%rsp), %ymm0, %ymm7              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:69) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:67) */
-	vpsubd %ymm3, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:68) */
-	vpaddd 360(%rsp), %ymm0, %ymm8              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:69) */
-	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:67) */
-	vpsubd %ymm4, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:68) */
-	vpaddd 392(%rsp), %ymm0, %ymm9              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:69) */
+	vmovdqu .Ltwo_p+0(%rip), %ymm5              /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:74) */
+	vpsubd %ymm0, %ymm5, %ymm5                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:75) */
+	vpaddd 264(%rsp), %ymm5, %ymm5              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:76) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:74) */
+	vpsubd %ymm1, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:75) */
+	vpaddd 296(%rsp), %ymm0, %ymm6              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:76) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:74) */
+	vpsubd %ymm2, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:75) */
+	vpaddd 328(%rsp), %ymm0, %ymm7              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:76) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:74) */
+	vpsubd %ymm3, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:75) */
+	vpaddd 360(%rsp), %ymm0, %ymm8              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:76) */
+	vmovdqu .Ltwo_p+32(%rip), %ymm0             /* t = mem256[two_p + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:74) */
+	vpsubd %ymm4, %ymm0, %ymm0                  /* 8x t -= b[k]  (../field25519/avx2-field.qi:75) */
+	vpaddd 392(%rsp), %ymm0, %ymm9              /* 8x out[k] = t + a[k]  (../field25519/avx2-field.qi:76) */
 	vmovdqa %ymm5, 1352(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm6, 1928(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm7, 1960(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
@@ -857,11 +859,11 @@ qk_ed25519_base_avx2:
 	vmovdqa 648(%rsp), %ymm2                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa 680(%rsp), %ymm3                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa 712(%rsp), %ymm4                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
-	vpaddd %ymm0, %ymm0, %ymm5                  /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
-	vpaddd %ymm1, %ymm1, %ymm6                  /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
-	vpaddd %ymm2, %ymm2, %ymm7                  /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
-	vpaddd %ymm3, %ymm3, %ymm8                  /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
-	vpaddd %ymm4, %ymm4, %ymm9                  /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:59) */
+	vpaddd %ymm0, %ymm0, %ymm5                  /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd %ymm1, %ymm1, %ymm6                  /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd %ymm2, %ymm2, %ymm7                  /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd %ymm3, %ymm3, %ymm8                  /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd %ymm4, %ymm4, %ymm9                  /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
 	vmovdqa %ymm5, 2056(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm6, 2088(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm7, 2120(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
@@ -937,47 +939,47 @@ qk_ed25519_base_avx2:
 	vpblendd $48, %ymm10, %ymm9, %ymm9          /* out[k] = blend dwords of out[k] t by {3 << 2 * n}  (base_avx2.q:114) */
 	vpbroadcastq 2192(%rsp), %ymm10             /* 4x {t if n else out[k]} = mem64[&element[k] + {8 * lane}]  (base_avx2.q:112) */
 	vpblendd $192, %ymm10, %ymm9, %ymm9         /* out[k] = blend dwords of out[k] t by {3 << 2 * n}  (base_avx2.q:114) */
-	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns(%rip), %ymm0, %ymm0         /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias(%rip), %ymm0, %ymm0           /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm0, %ymm0                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm1, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_2(%rip), %ymm1, %ymm1       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_2(%rip), %ymm1, %ymm1         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm2, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_3(%rip), %ymm2, %ymm2       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_3(%rip), %ymm2, %ymm2         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm2, %ymm2                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm3, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_4(%rip), %ymm3, %ymm3       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_4(%rip), %ymm3, %ymm3         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm4, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_5(%rip), %ymm4, %ymm4       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_5(%rip), %ymm4, %ymm4         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	call .Lproduct                              /* call product  (avx2-points.qi:64) */
-	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_6(%rip), %ymm0, %ymm0       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_6(%rip), %ymm0, %ymm0         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm1, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_7(%rip), %ymm1, %ymm1       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_7(%rip), %ymm1, %ymm1         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm2, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_8(%rip), %ymm2, %ymm2       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_8(%rip), %ymm2, %ymm2         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm3, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_9(%rip), %ymm3, %ymm3       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_9(%rip), %ymm3, %ymm3         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm4, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_10(%rip), %ymm4, %ymm4      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_10(%rip), %ymm4, %ymm4        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns(%rip), %ymm0, %ymm0         /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias+0(%rip), %ymm0, %ymm0         /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm0, %ymm0                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm1, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns(%rip), %ymm1, %ymm1         /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias+32(%rip), %ymm1, %ymm1        /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm2, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns(%rip), %ymm2, %ymm2         /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias+32(%rip), %ymm2, %ymm2        /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm2, %ymm2                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm3, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns(%rip), %ymm3, %ymm3         /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias+32(%rip), %ymm3, %ymm3        /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm4, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns(%rip), %ymm4, %ymm4         /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias+32(%rip), %ymm4, %ymm4        /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	call .Lproduct                              /* call product  (avx2-points.qi:62) */
+	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_2(%rip), %ymm0, %ymm0       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_2+0(%rip), %ymm0, %ymm0       /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm1, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_2(%rip), %ymm1, %ymm1       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_2+32(%rip), %ymm1, %ymm1      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm2, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_2(%rip), %ymm2, %ymm2       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_2+32(%rip), %ymm2, %ymm2      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm3, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_2(%rip), %ymm3, %ymm3       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_2+32(%rip), %ymm3, %ymm3      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm4, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_2(%rip), %ymm4, %ymm4       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_2+32(%rip), %ymm4, %ymm4      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
 	vpermq $125, %ymm0, %ymm5                   /* right[k] = left[k][1,3,3,1]  (avx2-points.qi:41) */
 	vpermq $34, %ymm0, %ymm0                    /* left[k] = left[k][2,0,2,0]  (avx2-points.qi:42) */
 	vpermq $125, %ymm1, %ymm6                   /* right[k] = left[k][1,3,3,1]  (avx2-points.qi:41) */
@@ -1024,47 +1026,47 @@ qk_ed25519_base_avx2:
 	vpblendd $48, %ymm10, %ymm9, %ymm9          /* out[k] = blend dwords of out[k] t by {3 << 2 * n}  (base_avx2.q:114) */
 	vpbroadcastq 2200(%rsp), %ymm10             /* 4x {t if n else out[k]} = mem64[&element[k] + {8 * lane}]  (base_avx2.q:112) */
 	vpblendd $192, %ymm10, %ymm9, %ymm9         /* out[k] = blend dwords of out[k] t by {3 << 2 * n}  (base_avx2.q:114) */
-	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_11(%rip), %ymm0, %ymm0      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_11(%rip), %ymm0, %ymm0        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm0, %ymm0                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm1, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_12(%rip), %ymm1, %ymm1      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_12(%rip), %ymm1, %ymm1        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm2, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_13(%rip), %ymm2, %ymm2      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_13(%rip), %ymm2, %ymm2        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm2, %ymm2                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm3, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_14(%rip), %ymm3, %ymm3      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_14(%rip), %ymm3, %ymm3        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm4, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_15(%rip), %ymm4, %ymm4      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_15(%rip), %ymm4, %ymm4        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	call .Lproduct                              /* call product  (avx2-points.qi:64) */
-	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_16(%rip), %ymm0, %ymm0      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_16(%rip), %ymm0, %ymm0        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm1, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_17(%rip), %ymm1, %ymm1      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_17(%rip), %ymm1, %ymm1        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm2, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_18(%rip), %ymm2, %ymm2      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_18(%rip), %ymm2, %ymm2        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm3, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_19(%rip), %ymm3, %ymm3      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_19(%rip), %ymm3, %ymm3        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm4, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_20(%rip), %ymm4, %ymm4      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_20(%rip), %ymm4, %ymm4        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_3(%rip), %ymm0, %ymm0       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_3+0(%rip), %ymm0, %ymm0       /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm0, %ymm0                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm1, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_3(%rip), %ymm1, %ymm1       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_3+32(%rip), %ymm1, %ymm1      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm2, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_3(%rip), %ymm2, %ymm2       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_3+32(%rip), %ymm2, %ymm2      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm2, %ymm2                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm3, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_3(%rip), %ymm3, %ymm3       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_3+32(%rip), %ymm3, %ymm3      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm4, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_3(%rip), %ymm4, %ymm4       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_3+32(%rip), %ymm4, %ymm4      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	call .Lproduct                              /* call product  (avx2-points.qi:62) */
+	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_4(%rip), %ymm0, %ymm0       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_4+0(%rip), %ymm0, %ymm0       /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm1, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_4(%rip), %ymm1, %ymm1       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_4+32(%rip), %ymm1, %ymm1      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm2, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_4(%rip), %ymm2, %ymm2       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_4+32(%rip), %ymm2, %ymm2      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm3, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_4(%rip), %ymm3, %ymm3       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_4+32(%rip), %ymm3, %ymm3      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm4, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_4(%rip), %ymm4, %ymm4       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_4+32(%rip), %ymm4, %ymm4      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
 	vpermq $125, %ymm0, %ymm5                   /* right[k] = left[k][1,3,3,1]  (avx2-points.qi:41) */
 	vpermq $34, %ymm0, %ymm0                    /* left[k] = left[k][2,0,2,0]  (avx2-points.qi:42) */
 	vpermq $125, %ymm1, %ymm6                   /* right[k] = left[k][1,3,3,1]  (avx2-points.qi:41) */
@@ -1111,47 +1113,47 @@ qk_ed25519_base_avx2:
 	vpblendd $48, %ymm10, %ymm9, %ymm9          /* out[k] = blend dwords of out[k] t by {3 << 2 * n}  (base_avx2.q:114) */
 	vpbroadcastq 2208(%rsp), %ymm10             /* 4x {t if n else out[k]} = mem64[&element[k] + {8 * lane}]  (base_avx2.q:112) */
 	vpblendd $192, %ymm10, %ymm9, %ymm9         /* out[k] = blend dwords of out[k] t by {3 << 2 * n}  (base_avx2.q:114) */
-	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_21(%rip), %ymm0, %ymm0      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_21(%rip), %ymm0, %ymm0        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm0, %ymm0                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm1, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_22(%rip), %ymm1, %ymm1      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_22(%rip), %ymm1, %ymm1        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm2, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_23(%rip), %ymm2, %ymm2      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_23(%rip), %ymm2, %ymm2        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm2, %ymm2                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm3, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_24(%rip), %ymm3, %ymm3      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_24(%rip), %ymm3, %ymm3        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm4, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_25(%rip), %ymm4, %ymm4      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_25(%rip), %ymm4, %ymm4        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	call .Lproduct                              /* call product  (avx2-points.qi:64) */
-	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_26(%rip), %ymm0, %ymm0      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_26(%rip), %ymm0, %ymm0        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm1, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_27(%rip), %ymm1, %ymm1      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_27(%rip), %ymm1, %ymm1        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm2, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_28(%rip), %ymm2, %ymm2      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_28(%rip), %ymm2, %ymm2        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm3, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_29(%rip), %ymm3, %ymm3      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_29(%rip), %ymm3, %ymm3        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm4, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_30(%rip), %ymm4, %ymm4      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_30(%rip), %ymm4, %ymm4        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_5(%rip), %ymm0, %ymm0       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_5+0(%rip), %ymm0, %ymm0       /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm0, %ymm0                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm1, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_5(%rip), %ymm1, %ymm1       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_5+32(%rip), %ymm1, %ymm1      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm2, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_5(%rip), %ymm2, %ymm2       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_5+32(%rip), %ymm2, %ymm2      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm2, %ymm2                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm3, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_5(%rip), %ymm3, %ymm3       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_5+32(%rip), %ymm3, %ymm3      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm4, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_5(%rip), %ymm4, %ymm4       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_5+32(%rip), %ymm4, %ymm4      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	call .Lproduct                              /* call product  (avx2-points.qi:62) */
+	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_6(%rip), %ymm0, %ymm0       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_6+0(%rip), %ymm0, %ymm0       /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm1, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_6(%rip), %ymm1, %ymm1       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_6+32(%rip), %ymm1, %ymm1      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm2, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_6(%rip), %ymm2, %ymm2       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_6+32(%rip), %ymm2, %ymm2      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm3, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_6(%rip), %ymm3, %ymm3       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_6+32(%rip), %ymm3, %ymm3      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm4, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_6(%rip), %ymm4, %ymm4       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_6+32(%rip), %ymm4, %ymm4      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
 	vpermq $125, %ymm0, %ymm5                   /* right[k] = left[k][1,3,3,1]  (avx2-points.qi:41) */
 	vpermq $34, %ymm0, %ymm0                    /* left[k] = left[k][2,0,2,0]  (avx2-points.qi:42) */
 	vpermq $125, %ymm1, %ymm6                   /* right[k] = left[k][1,3,3,1]  (avx2-points.qi:41) */
@@ -1898,7 +1900,7 @@ qk_ed25519_base_avx2:
 	and .Llow_51(%rip), %r8                     /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
 	add %rdi, %r9                               /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
 	and .Llow_51(%rip), %r9                     /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:61) */
-	ret                                         /* return  (avx2-points.qi:108) */
+	ret                                         /* return  (avx2-points.qi:105) */
 	.cfi_endproc
 
 	.p2align 4
@@ -2058,295 +2060,295 @@ qk_ed25519_base_avx2:
 	.p2align 4
 .Lproduct:
 	.cfi_startproc
-	vmovdqa %ymm1, 912(%rsp)                    /* waiting[k] = f[k]  (../field25519/avx2-field.qi:167) */
-	vmovdqa %ymm2, 1008(%rsp)                   /* waiting[k] = f[k]  (../field25519/avx2-field.qi:167) */
-	vmovdqa %ymm3, 1104(%rsp)                   /* waiting[k] = f[k]  (../field25519/avx2-field.qi:167) */
-	vmovdqa %ymm4, 1200(%rsp)                   /* waiting[k] = f[k]  (../field25519/avx2-field.qi:167) */
-	vmovdqa %ymm0, %ymm0                        /* limb = f[0]  (../field25519/avx2-field.qi:169) */
-	vpsrlq $32, %ymm5, %ymm1                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
-	vmovdqa %ymm5, 1296(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq %ymm5, %ymm0, %ymm2                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm1, 1392(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm1, %ymm3     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm3, 1424(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm1, %ymm0, %ymm1                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vpsrlq $32, %ymm6, %ymm3                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
-	vmovdqa %ymm6, 1456(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm6, %ymm4     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm4, 1488(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm6, %ymm0, %ymm4                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm3, 1520(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm3, %ymm5     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm5, 1552(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm3, %ymm0, %ymm3                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vpsrlq $32, %ymm7, %ymm5                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
-	vmovdqa %ymm7, 1584(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm7, %ymm6     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm6, 1616(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm7, %ymm0, %ymm6                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm5, 1648(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm5, %ymm7     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm7, 1680(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm5, %ymm0, %ymm5                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vpsrlq $32, %ymm8, %ymm7                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
-	vmovdqa %ymm8, 1712(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm8, %ymm10    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm10, 1744(%rsp)                  /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm8, %ymm0, %ymm8                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm7, 1776(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm7, %ymm10    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm10, 1808(%rsp)                  /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm7, %ymm0, %ymm7                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vpsrlq $32, %ymm9, %ymm10                   /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
-	vmovdqa %ymm9, 1840(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm9, %ymm11    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm11, 1872(%rsp)                  /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm9, %ymm0, %ymm9                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm10, 1904(%rsp)                  /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm10, %ymm11   /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm11, 1904(%rsp)                  /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm10, %ymm0, %ymm10              /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:173) */
-	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
-	vpmuludq 1296(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1392(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1456(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1520(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1584(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1648(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1712(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1776(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1840(%rsp), %ymm0, %ymm0           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm0, %ymm10, %ymm10                /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1904(%rsp), %ymm11, %ymm0          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 912(%rsp), %ymm0                    /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:175) */
-	vpmuludq 1296(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1392(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1456(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1520(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1584(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1648(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1712(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1776(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1872(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1904(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:173) */
-	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
-	vpmuludq 1296(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1392(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1456(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1520(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1584(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1648(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1712(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1808(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1872(%rsp), %ymm0, %ymm0           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm0, %ymm1, %ymm1                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1904(%rsp), %ymm11, %ymm0          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm0, %ymm4, %ymm4                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 1008(%rsp), %ymm0                   /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:175) */
-	vpmuludq 1296(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1392(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1456(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1520(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1584(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1648(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1744(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1808(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1872(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1904(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:173) */
-	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
-	vpmuludq 1296(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1392(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1456(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1520(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1584(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1680(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1744(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1808(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1872(%rsp), %ymm0, %ymm0           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm0, %ymm3, %ymm3                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1904(%rsp), %ymm11, %ymm0          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm0, %ymm6, %ymm6                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 1104(%rsp), %ymm0                   /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:175) */
-	vpmuludq 1296(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1392(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1456(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1520(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1616(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1680(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1744(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1808(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1872(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1904(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:173) */
-	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
-	vpmuludq 1296(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1392(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1456(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1552(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1616(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1680(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1744(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1808(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1872(%rsp), %ymm0, %ymm0           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm0, %ymm5, %ymm5                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1904(%rsp), %ymm11, %ymm0          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm0, %ymm8, %ymm8                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 1200(%rsp), %ymm0                   /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:175) */
-	vpmuludq 1296(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1392(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1488(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1552(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1616(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1680(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1744(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1808(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1872(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1904(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:173) */
-	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
-	vpmuludq 1296(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1424(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1488(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1552(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1616(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1680(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1744(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1808(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1872(%rsp), %ymm0, %ymm0           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm0, %ymm7, %ymm7                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1904(%rsp), %ymm11, %ymm0          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm0, %ymm9, %ymm9                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpsrlq $26, %ymm2, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm0, %ymm1, %ymm1                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpand .Llimb_masks+0(%rip), %ymm2, %ymm2    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
-	vpsrlq $26, %ymm8, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm0, %ymm7, %ymm7                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpand .Llimb_masks+0(%rip), %ymm8, %ymm8    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
-	vpsrlq $25, %ymm1, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm0, %ymm4, %ymm4                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpand .Llimb_masks+32(%rip), %ymm1, %ymm1   /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
-	vpsrlq $25, %ymm7, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm0, %ymm9, %ymm9                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpand .Llimb_masks+32(%rip), %ymm7, %ymm7   /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
-	vpsrlq $26, %ymm4, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm0, %ymm3, %ymm3                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $26, %ymm9, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm0, %ymm10, %ymm10                /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $25, %ymm3, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm0, %ymm6, %ymm6                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $25, %ymm10, %ymm0                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpsllq $4, %ymm0, %ymm11                    /* 4x t = excess << 4  (../field25519/avx2-field.qi:82) */
-	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x column[0] += excess  (../field25519/avx2-field.qi:83) */
-	vpaddq %ymm0, %ymm0, %ymm0                  /* 4x excess += excess  (../field25519/avx2-field.qi:84) */
-	vpaddq %ymm0, %ymm11, %ymm11                /* 4x t += excess  (../field25519/avx2-field.qi:85) */
-	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[0] += t  (../field25519/avx2-field.qi:86) */
-	vpsrlq $26, %ymm6, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm0, %ymm5, %ymm5                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $26, %ymm2, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm0, %ymm1, %ymm1                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $25, %ymm5, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm0, %ymm8, %ymm8                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $26, %ymm8, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm0, %ymm7, %ymm7                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsllq $32, %ymm1, %ymm0                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
-	vpblendd $170, %ymm0, %ymm2, %ymm0          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
-	vpand .Lpair_masks+32(%rip), %ymm0, %ymm0   /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
-	vpsllq $32, %ymm3, %ymm1                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
-	vpblendd $170, %ymm1, %ymm4, %ymm1          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
-	vpand .Lpair_masks+0(%rip), %ymm1, %ymm1    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
-	vpsllq $32, %ymm5, %ymm2                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
-	vpblendd $170, %ymm2, %ymm6, %ymm2          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
-	vpand .Lpair_masks+0(%rip), %ymm2, %ymm2    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
-	vpsllq $32, %ymm7, %ymm3                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
-	vpblendd $170, %ymm3, %ymm8, %ymm3          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
-	vpand .Lpair_masks+32(%rip), %ymm3, %ymm3   /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
-	vpsllq $32, %ymm10, %ymm4                   /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
-	vpblendd $170, %ymm4, %ymm9, %ymm4          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
-	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
+	vmovdqa %ymm1, 912(%rsp)                    /* waiting[k] = f[k]  (../field25519/avx2-field.qi:174) */
+	vmovdqa %ymm2, 1008(%rsp)                   /* waiting[k] = f[k]  (../field25519/avx2-field.qi:174) */
+	vmovdqa %ymm3, 1104(%rsp)                   /* waiting[k] = f[k]  (../field25519/avx2-field.qi:174) */
+	vmovdqa %ymm4, 1200(%rsp)                   /* waiting[k] = f[k]  (../field25519/avx2-field.qi:174) */
+	vmovdqa %ymm0, %ymm0                        /* limb = f[0]  (../field25519/avx2-field.qi:176) */
+	vpsrlq $32, %ymm5, %ymm1                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:141) */
+	vmovdqa %ymm5, 1296(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq %ymm5, %ymm0, %ymm2                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vmovdqa %ymm1, 1392(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm1, %ymm3     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm3, 1424(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm1, %ymm0, %ymm1                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vpsrlq $32, %ymm6, %ymm3                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:141) */
+	vmovdqa %ymm6, 1456(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm6, %ymm4     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm4, 1488(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm6, %ymm0, %ymm4                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vmovdqa %ymm3, 1520(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm3, %ymm5     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm5, 1552(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm3, %ymm0, %ymm3                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vpsrlq $32, %ymm7, %ymm5                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:141) */
+	vmovdqa %ymm7, 1584(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm7, %ymm6     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm6, 1616(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm7, %ymm0, %ymm6                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vmovdqa %ymm5, 1648(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm5, %ymm7     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm7, 1680(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm5, %ymm0, %ymm5                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vpsrlq $32, %ymm8, %ymm7                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:141) */
+	vmovdqa %ymm8, 1712(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm8, %ymm10    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm10, 1744(%rsp)                  /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm8, %ymm0, %ymm8                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vmovdqa %ymm7, 1776(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm7, %ymm10    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm10, 1808(%rsp)                  /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm7, %ymm0, %ymm7                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vpsrlq $32, %ymm9, %ymm10                   /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:141) */
+	vmovdqa %ymm9, 1840(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm9, %ymm11    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm11, 1872(%rsp)                  /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm9, %ymm0, %ymm9                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vmovdqa %ymm10, 1904(%rsp)                  /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm10, %ymm11   /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm11, 1904(%rsp)                  /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm10, %ymm0, %ymm10              /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:180) */
+	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:162) */
+	vpmuludq 1296(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1392(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1456(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1520(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1584(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1648(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1712(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1776(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1840(%rsp), %ymm0, %ymm0           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm0, %ymm10, %ymm10                /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1904(%rsp), %ymm11, %ymm0          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 912(%rsp), %ymm0                    /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:182) */
+	vpmuludq 1296(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1392(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1456(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1520(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1584(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1648(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1712(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1776(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1872(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1904(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:180) */
+	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:162) */
+	vpmuludq 1296(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1392(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1456(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1520(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1584(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1648(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1712(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1808(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1872(%rsp), %ymm0, %ymm0           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm0, %ymm1, %ymm1                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1904(%rsp), %ymm11, %ymm0          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm0, %ymm4, %ymm4                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 1008(%rsp), %ymm0                   /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:182) */
+	vpmuludq 1296(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1392(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1456(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1520(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1584(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1648(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1744(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1808(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1872(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1904(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:180) */
+	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:162) */
+	vpmuludq 1296(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1392(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1456(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1520(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1584(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1680(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1744(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1808(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1872(%rsp), %ymm0, %ymm0           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm0, %ymm3, %ymm3                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1904(%rsp), %ymm11, %ymm0          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm0, %ymm6, %ymm6                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 1104(%rsp), %ymm0                   /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:182) */
+	vpmuludq 1296(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1392(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1456(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1520(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1616(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1680(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1744(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1808(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1872(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1904(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:180) */
+	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:162) */
+	vpmuludq 1296(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1392(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1456(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1552(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1616(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1680(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1744(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1808(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1872(%rsp), %ymm0, %ymm0           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm0, %ymm5, %ymm5                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1904(%rsp), %ymm11, %ymm0          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm0, %ymm8, %ymm8                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 1200(%rsp), %ymm0                   /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:182) */
+	vpmuludq 1296(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1392(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1488(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1552(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1616(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1680(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1744(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1808(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1872(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1904(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:180) */
+	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:162) */
+	vpmuludq 1296(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1424(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1488(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1552(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1616(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1680(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1744(%rsp), %ymm0, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1808(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1872(%rsp), %ymm0, %ymm0           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm0, %ymm7, %ymm7                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1904(%rsp), %ymm11, %ymm0          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm0, %ymm9, %ymm9                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpsrlq $26, %ymm2, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm0, %ymm1, %ymm1                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpand .Llimb_masks+0(%rip), %ymm2, %ymm2    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:98) */
+	vpsrlq $26, %ymm8, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm0, %ymm7, %ymm7                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpand .Llimb_masks+0(%rip), %ymm8, %ymm8    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:98) */
+	vpsrlq $25, %ymm1, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm0, %ymm4, %ymm4                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpand .Llimb_masks+32(%rip), %ymm1, %ymm1   /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:98) */
+	vpsrlq $25, %ymm7, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm0, %ymm9, %ymm9                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpand .Llimb_masks+32(%rip), %ymm7, %ymm7   /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:98) */
+	vpsrlq $26, %ymm4, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm0, %ymm3, %ymm3                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $26, %ymm9, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm0, %ymm10, %ymm10                /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $25, %ymm3, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm0, %ymm6, %ymm6                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $25, %ymm10, %ymm0                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpsllq $4, %ymm0, %ymm11                    /* 4x t = excess << 4  (../field25519/avx2-field.qi:89) */
+	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x column[0] += excess  (../field25519/avx2-field.qi:90) */
+	vpaddq %ymm0, %ymm0, %ymm0                  /* 4x excess += excess  (../field25519/avx2-field.qi:91) */
+	vpaddq %ymm0, %ymm11, %ymm11                /* 4x t += excess  (../field25519/avx2-field.qi:92) */
+	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[0] += t  (../field25519/avx2-field.qi:93) */
+	vpsrlq $26, %ymm6, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm0, %ymm5, %ymm5                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $26, %ymm2, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm0, %ymm1, %ymm1                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $25, %ymm5, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm0, %ymm8, %ymm8                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $26, %ymm8, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm0, %ymm7, %ymm7                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsllq $32, %ymm1, %ymm0                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:120) */
+	vpblendd $170, %ymm0, %ymm2, %ymm0          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:121) */
+	vpand .Lpair_masks+32(%rip), %ymm0, %ymm0   /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:122) */
+	vpsllq $32, %ymm3, %ymm1                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:120) */
+	vpblendd $170, %ymm1, %ymm4, %ymm1          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:121) */
+	vpand .Lpair_masks+0(%rip), %ymm1, %ymm1    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:122) */
+	vpsllq $32, %ymm5, %ymm2                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:120) */
+	vpblendd $170, %ymm2, %ymm6, %ymm2          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:121) */
+	vpand .Lpair_masks+0(%rip), %ymm2, %ymm2    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:122) */
+	vpsllq $32, %ymm7, %ymm3                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:120) */
+	vpblendd $170, %ymm3, %ymm8, %ymm3          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:121) */
+	vpand .Lpair_masks+32(%rip), %ymm3, %ymm3   /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:122) */
+	vpsllq $32, %ymm10, %ymm4                   /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:120) */
+	vpblendd $170, %ymm4, %ymm9, %ymm4          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:121) */
+	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:122) */
 	ret                                         /* return  (avx2-points.qi:25) */
 	.cfi_endproc
 	.size qk_ed25519_base_avx2, . - qk_ed25519_base_avx2
@@ -2357,25 +2359,25 @@ qk_ed25519_base_avx2:
 qk_ed25519_montgomery_avx2:
 	.cfi_startproc
 	endbr64
-	pushq %r12                                  /* entry  (base_avx2.q:195) */
+	pushq %r12                                  /* entry  (base_avx2.q:196) */
 	.cfi_def_cfa_offset 16
 	.cfi_offset %r12, -16
-	pushq %r13                                  /* entry  (base_avx2.q:195) */
+	pushq %r13                                  /* entry  (base_avx2.q:196) */
 	.cfi_def_cfa_offset 24
 	.cfi_offset %r13, -24
-	pushq %r14                                  /* entry  (base_avx2.q:195) */
+	pushq %r14                                  /* entry  (base_avx2.q:196) */
 	.cfi_def_cfa_offset 32
 	.cfi_offset %r14, -32
-	pushq %r15                                  /* entry  (base_avx2.q:195) */
+	pushq %r15                                  /* entry  (base_avx2.q:196) */
 	.cfi_def_cfa_offset 40
 	.cfi_offset %r15, -40
-	movq %rsp, %r11                             /* entry  (base_avx2.q:195) */
+	movq %rsp, %r11                             /* entry  (base_avx2.q:196) */
 	.cfi_def_cfa_register %r11
-	subq $2216, %rsp                            /* entry  (base_avx2.q:195) */
-	andq $-32, %rsp                             /* entry  (base_avx2.q:195) */
-	movq %r11, 2208(%rsp)                       /* entry  (base_avx2.q:195) */
+	subq $2216, %rsp                            /* entry  (base_avx2.q:196) */
+	andq $-32, %rsp                             /* entry  (base_avx2.q:196) */
+	movq %r11, 2208(%rsp)                       /* entry  (base_avx2.q:196) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x11, 0x06, 0x23, 0x28
-	movq %rdi, 0(%rsp)                          /* saved_u = u  (base_avx2.q:200) */
+	movq %rdi, 0(%rsp)                          /* saved_u = u  (base_avx2.q:202) */
 	movq 0(%rsi), %rdi                          /* word[k] = mem64[scalar + {8 * k}]  (base_avx2.q:166) */
 	movq 8(%rsi), %rdx                          /* word[k] = mem64[scalar + {8 * k}]  (base_avx2.q:166) */
 	movq 16(%rsi), %rcx                         /* word[k] = mem64[scalar + {8 * k}]  (base_avx2.q:166) */
@@ -2433,33 +2435,33 @@ qk_ed25519_montgomery_avx2:
 	movl 372(%rsp), %r13d                       /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
 	shl $26, %r13                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
 	add %r13, %r8                               /* limb += odd  (../field25519/amd64-limbs.qi:87) */
-	lea (%rdi,%r9), %r13                        /* t = value[k] + y[k]  (base_avx2.q:206) */
-	movq %r13, 8(%rsp)                          /* numerator[k] = t  (base_avx2.q:207) */
-	movabs $0xfffffffffffda, %r13               /* t = {2 * P_LIMBS[k]}  (base_avx2.q:208) */
-	sub %r9, %r13                               /* t -= y[k]  (base_avx2.q:209) */
-	add %r13, %rdi                              /* value[k] += t  (base_avx2.q:210) */
-	lea (%rsi,%rax), %r9                        /* t = value[k] + y[k]  (base_avx2.q:206) */
-	movq %r9, 16(%rsp)                          /* numerator[k] = t  (base_avx2.q:207) */
-	movabs $0xffffffffffffe, %r9                /* t = {2 * P_LIMBS[k]}  (base_avx2.q:208) */
-	sub %rax, %r9                               /* t -= y[k]  (base_avx2.q:209) */
-	add %r9, %rsi                               /* value[k] += t  (base_avx2.q:210) */
-	lea (%rdx,%r10), %r9                        /* t = value[k] + y[k]  (base_avx2.q:206) */
-	movq %r9, 24(%rsp)                          /* numerator[k] = t  (base_avx2.q:207) */
-	movabs $0xffffffffffffe, %r9                /* t = {2 * P_LIMBS[k]}  (base_avx2.q:208) */
-	sub %r10, %r9                               /* t -= y[k]  (base_avx2.q:209) */
-	add %r9, %rdx                               /* value[k] += t  (base_avx2.q:210) */
-	lea (%rcx,%r11), %r9                        /* t = value[k] + y[k]  (base_avx2.q:206) */
-	movq %r9, 32(%rsp)                          /* numerator[k] = t  (base_avx2.q:207) */
-	movabs $0xffffffffffffe, %r9                /* t = {2 * P_LIMBS[k]}  (base_avx2.q:208) */
-	sub %r11, %r9                               /* t -= y[k]  (base_avx2.q:209) */
-	add %r9, %rcx                               /* value[k] += t  (base_avx2.q:210) */
-	lea (%r8,%r12), %r9                         /* t = value[k] + y[k]  (base_avx2.q:206) */
-	movq %r9, 40(%rsp)                          /* numerator[k] = t  (base_avx2.q:207) */
-	movabs $0xffffffffffffe, %r9                /* t = {2 * P_LIMBS[k]}  (base_avx2.q:208) */
-	sub %r12, %r9                               /* t -= y[k]  (base_avx2.q:209) */
-	add %r9, %r8                                /* value[k] += t  (base_avx2.q:210) */
-	call .Ldivide_numerator                     /* call divide_numerator  (base_avx2.q:212) */
-	movq 0(%rsp), %rdi                          /* u = saved_u  (base_avx2.q:213) */
+	lea (%rdi,%r9), %r13                        /* t = value[k] + y[k]  (base_avx2.q:208) */
+	movq %r13, 8(%rsp)                          /* numerator[k] = t  (base_avx2.q:209) */
+	movabs $0xfffffffffffda, %r13               /* t = {2 * P_LIMBS[k]}  (base_avx2.q:210) */
+	sub %r9, %r13                               /* t -= y[k]  (base_avx2.q:211) */
+	add %r13, %rdi                              /* value[k] += t  (base_avx2.q:212) */
+	lea (%rsi,%rax), %r9                        /* t = value[k] + y[k]  (base_avx2.q:208) */
+	movq %r9, 16(%rsp)                          /* numerator[k] = t  (base_avx2.q:209) */
+	movabs $0xffffffffffffe, %r9                /* t = {2 * P_LIMBS[k]}  (base_avx2.q:210) */
+	sub %rax, %r9                               /* t -= y[k]  (base_avx2.q:211) */
+	add %r9, %rsi                               /* value[k] += t  (base_avx2.q:212) */
+	lea (%rdx,%r10), %r9                        /* t = value[k] + y[k]  (base_avx2.q:208) */
+	movq %r9, 24(%rsp)                          /* numerator[k] = t  (base_avx2.q:209) */
+	movabs $0xffffffffffffe, %r9                /* t = {2 * P_LIMBS[k]}  (base_avx2.q:210) */
+	sub %r10, %r9                               /* t -= y[k]  (base_avx2.q:211) */
+	add %r9, %rdx                               /* value[k] += t  (base_avx2.q:212) */
+	lea (%rcx,%r11), %r9                        /* t = value[k] + y[k]  (base_avx2.q:208) */
+	movq %r9, 32(%rsp)                          /* numerator[k] = t  (base_avx2.q:209) */
+	movabs $0xffffffffffffe, %r9                /* t = {2 * P_LIMBS[k]}  (base_avx2.q:210) */
+	sub %r11, %r9                               /* t -= y[k]  (base_avx2.q:211) */
+	add %r9, %rcx                               /* value[k] += t  (base_avx2.q:212) */
+	lea (%r8,%r12), %r9                         /* t = value[k] + y[k]  (base_avx2.q:208) */
+	movq %r9, 40(%rsp)                          /* numerator[k] = t  (base_avx2.q:209) */
+	movabs $0xffffffffffffe, %r9                /* t = {2 * P_LIMBS[k]}  (base_avx2.q:210) */
+	sub %r12, %r9                               /* t -= y[k]  (base_avx2.q:211) */
+	add %r9, %r8                                /* value[k] += t  (base_avx2.q:212) */
+	call .Ldivide_numerator                     /* call divide_numerator  (base_avx2.q:214) */
+	movq 0(%rsp), %rdi                          /* u = saved_u  (base_avx2.q:215) */
 	mov %rdx, %rax                              /* above = x[k + 1]  (../field25519/amd64-limbs.qi:68) */
 	shl $51, %rax                               /* above <<= {51 - 13 * k}  (../field25519/amd64-limbs.qi:69) */
 	or %rax, %rsi                               /* x[k] |= above  (../field25519/amd64-limbs.qi:73) */
@@ -2480,59 +2482,59 @@ qk_ed25519_montgomery_avx2:
 	or %rsi, %r8                                /* x[k] |= above  (../field25519/amd64-limbs.qi:73) */
 	movq %r8, 24(%rdi)                          /* mem64[address + {8 * k}] = x[k]  (../field25519/amd64-limbs.qi:74) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (base_avx2.q:215) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (base_avx2.q:215) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (base_avx2.q:215) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (base_avx2.q:215) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (base_avx2.q:215) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (base_avx2.q:215) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (base_avx2.q:215) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (base_avx2.q:215) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (base_avx2.q:215) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (base_avx2.q:215) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (base_avx2.q:215) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (base_avx2.q:215) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (base_avx2.q:215) */
-	xorl %esi, %esi                             /* return  (base_avx2.q:215) */
-	xorl %edx, %edx                             /* return  (base_avx2.q:215) */
-	xorl %ecx, %ecx                             /* return  (base_avx2.q:215) */
-	xorl %r8d, %r8d                             /* return  (base_avx2.q:215) */
-	xorl %r9d, %r9d                             /* return  (base_avx2.q:215) */
-	xorl %eax, %eax                             /* return  (base_avx2.q:215) */
-	xorl %r10d, %r10d                           /* return  (base_avx2.q:215) */
-	xorl %r11d, %r11d                           /* return  (base_avx2.q:215) */
-	vmovups %ymm0, 8(%rsp)                      /* return  (base_avx2.q:215) */
-	vmovups %ymm0, 40(%rsp)                     /* return  (base_avx2.q:215) */
-	vmovups %ymm0, 72(%rsp)                     /* return  (base_avx2.q:215) */
-	vmovups %ymm0, 104(%rsp)                    /* return  (base_avx2.q:215) */
-	vmovups %ymm0, 136(%rsp)                    /* return  (base_avx2.q:215) */
-	vmovups %ymm0, 176(%rsp)                    /* return  (base_avx2.q:215) */
-	movq $-1920, %rcx                           /* return  (base_avx2.q:215) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (base_avx2.q:217) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (base_avx2.q:217) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (base_avx2.q:217) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (base_avx2.q:217) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (base_avx2.q:217) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (base_avx2.q:217) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (base_avx2.q:217) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (base_avx2.q:217) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (base_avx2.q:217) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (base_avx2.q:217) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (base_avx2.q:217) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (base_avx2.q:217) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (base_avx2.q:217) */
+	xorl %esi, %esi                             /* return  (base_avx2.q:217) */
+	xorl %edx, %edx                             /* return  (base_avx2.q:217) */
+	xorl %ecx, %ecx                             /* return  (base_avx2.q:217) */
+	xorl %r8d, %r8d                             /* return  (base_avx2.q:217) */
+	xorl %r9d, %r9d                             /* return  (base_avx2.q:217) */
+	xorl %eax, %eax                             /* return  (base_avx2.q:217) */
+	xorl %r10d, %r10d                           /* return  (base_avx2.q:217) */
+	xorl %r11d, %r11d                           /* return  (base_avx2.q:217) */
+	vmovups %ymm0, 8(%rsp)                      /* return  (base_avx2.q:217) */
+	vmovups %ymm0, 40(%rsp)                     /* return  (base_avx2.q:217) */
+	vmovups %ymm0, 72(%rsp)                     /* return  (base_avx2.q:217) */
+	vmovups %ymm0, 104(%rsp)                    /* return  (base_avx2.q:217) */
+	vmovups %ymm0, 136(%rsp)                    /* return  (base_avx2.q:217) */
+	vmovups %ymm0, 176(%rsp)                    /* return  (base_avx2.q:217) */
+	movq $-1920, %rcx                           /* return  (base_avx2.q:217) */
 1:
-	vmovups %ymm0, 2144(%rsp,%rcx)              /* return  (base_avx2.q:215) */
-	vmovups %ymm0, 2176(%rsp,%rcx)              /* return  (base_avx2.q:215) */
-	vmovups %ymm0, 2208(%rsp,%rcx)              /* return  (base_avx2.q:215) */
-	vmovups %ymm0, 2240(%rsp,%rcx)              /* return  (base_avx2.q:215) */
-	subq $-128, %rcx                            /* return  (base_avx2.q:215) */
-	jne 1b                                      /* return  (base_avx2.q:215) */
-	vmovups %ymm0, 2144(%rsp)                   /* return  (base_avx2.q:215) */
-	vmovups %ymm0, 2176(%rsp)                   /* return  (base_avx2.q:215) */
-	movq 2208(%rsp), %rsp                       /* return  (base_avx2.q:215) */
+	vmovups %ymm0, 2144(%rsp,%rcx)              /* return  (base_avx2.q:217) */
+	vmovups %ymm0, 2176(%rsp,%rcx)              /* return  (base_avx2.q:217) */
+	vmovups %ymm0, 2208(%rsp,%rcx)              /* return  (base_avx2.q:217) */
+	vmovups %ymm0, 2240(%rsp,%rcx)              /* return  (base_avx2.q:217) */
+	subq $-128, %rcx                            /* return  (base_avx2.q:217) */
+	jne 1b                                      /* return  (base_avx2.q:217) */
+	vmovups %ymm0, 2144(%rsp)                   /* return  (base_avx2.q:217) */
+	vmovups %ymm0, 2176(%rsp)                   /* return  (base_avx2.q:217) */
+	movq 2208(%rsp), %rsp                       /* return  (base_avx2.q:217) */
 	.cfi_def_cfa %rsp, 40
-	popq %r15                                   /* return  (base_avx2.q:215) */
+	popq %r15                                   /* return  (base_avx2.q:217) */
 	.cfi_def_cfa_offset 32
 	.cfi_restore %r15
-	popq %r14                                   /* return  (base_avx2.q:215) */
+	popq %r14                                   /* return  (base_avx2.q:217) */
 	.cfi_def_cfa_offset 24
 	.cfi_restore %r14
-	popq %r13                                   /* return  (base_avx2.q:215) */
+	popq %r13                                   /* return  (base_avx2.q:217) */
 	.cfi_def_cfa_offset 16
 	.cfi_restore %r13
-	popq %r12                                   /* return  (base_avx2.q:215) */
+	popq %r12                                   /* return  (base_avx2.q:217) */
 	.cfi_def_cfa_offset 8
 	.cfi_restore %r12
-	vzeroupper                                  /* return  (base_avx2.q:215) */
-	ret                                         /* return  (base_avx2.q:215) */
+	vzeroupper                                  /* return  (base_avx2.q:217) */
+	ret                                         /* return  (base_avx2.q:217) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_ed25519_montgomery_avx2, . - qk_ed25519_montgomery_avx2
@@ -4528,29 +4530,34 @@ qk_ed25519_montgomery_avx2:
 	.p2align 5
 .Lbias:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
 	.p2align 5
 .Lsigns_2:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
 	.p2align 5
 .Lbias_2:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000
+	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
 	.p2align 5
 .Lsigns_3:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
 	.p2align 5
 .Lbias_3:
+	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
 	.p2align 5
 .Lsigns_4:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
 	.p2align 5
 .Lbias_4:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000
+	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
 	.p2align 5
 .Lsigns_5:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
 	.p2align 5
 .Lbias_5:
+	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
 	.p2align 5
 .Lsigns_6:
@@ -4558,149 +4565,6 @@ qk_ed25519_montgomery_avx2:
 	.p2align 5
 .Lbias_6:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_7:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_7:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_8:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_8:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_9:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_9:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_10:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_10:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_11:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_11:
-	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_12:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_12:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_13:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_13:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_14:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_14:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_15:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_15:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_16:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_16:
-	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_17:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_17:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_18:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_18:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_19:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_19:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_20:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_20:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_21:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_21:
-	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_22:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_22:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_23:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_23:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_24:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_24:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_25:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_25:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_26:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_26:
-	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_27:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_27:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_28:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_28:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_29:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_29:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_30:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_30:
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
 
 	/* The code suits indirect branch tracking and shadow stacks. */

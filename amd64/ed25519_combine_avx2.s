@@ -11,6 +11,9 @@
  *     Saves:        r12 r13 r14 r15
  *     Reads:        s[32], h[32], a[32]
  *     Writes:       point[32]
+ *     In place:     point may equal s; no other overlap
+ *     In place:     point may equal h; no other overlap
+ *     In place:     point may equal a; no other overlap
  *     Public:       *point, *s, *h, *a
  */
 
@@ -40,7 +43,7 @@ qk_ed25519_combine_avx2:
 	andq $-32, %rsp                             /* entry  (combine_avx2.q:238) */
 	movq %r11, 3232(%rsp)                       /* entry  (combine_avx2.q:238) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xa0, 0x19, 0x06, 0x23, 0x28
-	movq %rdi, 0(%rsp)                          /* saved_point = point  (combine_avx2.q:248) */
+	movq %rdi, 0(%rsp)                          /* saved_point = point  (combine_avx2.q:251) */
 	vmovdqu (%rsi), %ymm0                       /* t = mem256[address]  (combine_avx2.q:132) */
 	vpand .Llow_253(%rip), %ymm0, %ymm0         /* t &= mem256[low_253]  (combine_avx2.q:133) */
 	vmovdqu %ymm0, 1312(%rsp)                   /* mem256[&bits] = t  (combine_avx2.q:134) */
@@ -129,8 +132,8 @@ qk_ed25519_combine_avx2:
 .Lnext_2:
 	cmp $254, %rdx                              /* unsigned<? place - PLACES  (combine_avx2.q:169) */
 	jb .Lsearch_2                               /* goto search if unsigned<  (combine_avx2.q:170) */
-	movzbl 31(%rcx), %edi                       /* t = mem8[address + 31]  (combine_avx2.q:65) */
-	movq %rdi, 8(%rsp)                          /* last_byte = t  (combine_avx2.q:66) */
+	movzbl 31(%rcx), %edi                       /* t = mem8[address + 31]  (combine_avx2.q:66) */
+	movq %rdi, 8(%rsp)                          /* last_byte = t  (combine_avx2.q:67) */
 	movq 0(%rcx), %rdi                          /* x[k] = mem64[address + BYTE]  (../field25519/amd64-limbs.qi:23) */
 	and .Llow_51(%rip), %rdi                    /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:27) */
 	movq 6(%rcx), %rsi                          /* x[k] = mem64[address + BYTE]  (../field25519/amd64-limbs.qi:23) */
@@ -167,16 +170,16 @@ qk_ed25519_combine_avx2:
 	movq %rdx, 80(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov %rcx, %rdx                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	movq %rdx, 88(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
-	movabs $0x7ffffffffffec, %rdx               /* t = minus_one  (combine_avx2.q:72) */
-	add %rdx, %rdi                              /* limb += t  (combine_avx2.q:73) */
-	movabs $0x7ffffffffffff, %rdx               /* t = minus_one  (combine_avx2.q:72) */
-	add %rdx, %rsi                              /* limb += t  (combine_avx2.q:73) */
-	movabs $0x7ffffffffffff, %rdx               /* t = minus_one  (combine_avx2.q:72) */
-	add %rdx, %r8                               /* limb += t  (combine_avx2.q:73) */
-	movabs $0x7ffffffffffff, %rdx               /* t = minus_one  (combine_avx2.q:72) */
-	add %rdx, %r9                               /* limb += t  (combine_avx2.q:73) */
-	movabs $0x7ffffffffffff, %rdx               /* t = minus_one  (combine_avx2.q:72) */
-	add %rdx, %rcx                              /* limb += t  (combine_avx2.q:73) */
+	movabs $0x7ffffffffffec, %rdx               /* t = minus_one  (combine_avx2.q:73) */
+	add %rdx, %rdi                              /* limb += t  (combine_avx2.q:74) */
+	movabs $0x7ffffffffffff, %rdx               /* t = minus_one  (combine_avx2.q:73) */
+	add %rdx, %rsi                              /* limb += t  (combine_avx2.q:74) */
+	movabs $0x7ffffffffffff, %rdx               /* t = minus_one  (combine_avx2.q:73) */
+	add %rdx, %r8                               /* limb += t  (combine_avx2.q:74) */
+	movabs $0x7ffffffffffff, %rdx               /* t = minus_one  (combine_avx2.q:73) */
+	add %rdx, %r9                               /* limb += t  (combine_avx2.q:74) */
+	movabs $0x7ffffffffffff, %rdx               /* t = minus_one  (combine_avx2.q:73) */
+	add %rdx, %rcx                              /* limb += t  (combine_avx2.q:74) */
 	mov %rdi, %rdi                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	movq %rdi, 96(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov %rsi, %rdi                              /* t = from  (../field25519/amd64-limbs.qi:14) */
@@ -208,7 +211,7 @@ qk_ed25519_combine_avx2:
 	movabs $0x52036cee2b6ff, %rdx               /* t = from  (../field25519/amd64-limbs.qi:14) */
 	movq %rdx, 88(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
 	call .Lmultiply_value                       /* call multiply_value  (../field25519/amd64-products.qi:102) */
-	add $1, %rdi                                /* value[0] += 1  (combine_avx2.q:78) */
+	add $1, %rdi                                /* value[0] += 1  (combine_avx2.q:79) */
 	mov %rdi, %rdx                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	movq %rdx, 136(%rsp)                        /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov %rsi, %rdx                              /* t = from  (../field25519/amd64-limbs.qi:14) */
@@ -517,26 +520,26 @@ qk_ed25519_combine_avx2:
 	movq %rdx, 80(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov %rcx, %rdx                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	movq %rdx, 88(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
-	movabs $0xfffffffffffda, %rdx               /* t = {2 * p_limb}  (combine_avx2.q:41) */
-	sub %rdi, %rdx                              /* t -= limb  (combine_avx2.q:42) */
-	mov %rdx, %rdi                              /* limb = t  (combine_avx2.q:43) */
-	movabs $0xffffffffffffe, %rdx               /* t = {2 * p_limb}  (combine_avx2.q:41) */
-	sub %rsi, %rdx                              /* t -= limb  (combine_avx2.q:42) */
-	mov %rdx, %rsi                              /* limb = t  (combine_avx2.q:43) */
-	movabs $0xffffffffffffe, %rdx               /* t = {2 * p_limb}  (combine_avx2.q:41) */
-	sub %r8, %rdx                               /* t -= limb  (combine_avx2.q:42) */
-	mov %rdx, %r8                               /* limb = t  (combine_avx2.q:43) */
-	movabs $0xffffffffffffe, %rdx               /* t = {2 * p_limb}  (combine_avx2.q:41) */
-	sub %r9, %rdx                               /* t -= limb  (combine_avx2.q:42) */
-	mov %rdx, %r9                               /* limb = t  (combine_avx2.q:43) */
-	movabs $0xffffffffffffe, %rdx               /* t = {2 * p_limb}  (combine_avx2.q:41) */
-	sub %rcx, %rdx                              /* t -= limb  (combine_avx2.q:42) */
-	mov %rdx, %rcx                              /* limb = t  (combine_avx2.q:43) */
-	add 96(%rsp), %rdi                          /* limb += term  (combine_avx2.q:50) */
-	add 104(%rsp), %rsi                         /* limb += term  (combine_avx2.q:50) */
-	add 112(%rsp), %r8                          /* limb += term  (combine_avx2.q:50) */
-	add 120(%rsp), %r9                          /* limb += term  (combine_avx2.q:50) */
-	add 128(%rsp), %rcx                         /* limb += term  (combine_avx2.q:50) */
+	movabs $0xfffffffffffda, %rdx               /* t = {2 * p_limb}  (combine_avx2.q:42) */
+	sub %rdi, %rdx                              /* t -= limb  (combine_avx2.q:43) */
+	mov %rdx, %rdi                              /* limb = t  (combine_avx2.q:44) */
+	movabs $0xffffffffffffe, %rdx               /* t = {2 * p_limb}  (combine_avx2.q:42) */
+	sub %rsi, %rdx                              /* t -= limb  (combine_avx2.q:43) */
+	mov %rdx, %rsi                              /* limb = t  (combine_avx2.q:44) */
+	movabs $0xffffffffffffe, %rdx               /* t = {2 * p_limb}  (combine_avx2.q:42) */
+	sub %r8, %rdx                               /* t -= limb  (combine_avx2.q:43) */
+	mov %rdx, %r8                               /* limb = t  (combine_avx2.q:44) */
+	movabs $0xffffffffffffe, %rdx               /* t = {2 * p_limb}  (combine_avx2.q:42) */
+	sub %r9, %rdx                               /* t -= limb  (combine_avx2.q:43) */
+	mov %rdx, %r9                               /* limb = t  (combine_avx2.q:44) */
+	movabs $0xffffffffffffe, %rdx               /* t = {2 * p_limb}  (combine_avx2.q:42) */
+	sub %rcx, %rdx                              /* t -= limb  (combine_avx2.q:43) */
+	mov %rdx, %rcx                              /* limb = t  (combine_avx2.q:44) */
+	add 96(%rsp), %rdi                          /* limb += term  (combine_avx2.q:51) */
+	add 104(%rsp), %rsi                         /* limb += term  (combine_avx2.q:51) */
+	add 112(%rsp), %r8                          /* limb += term  (combine_avx2.q:51) */
+	add 120(%rsp), %r9                          /* limb += term  (combine_avx2.q:51) */
+	add 128(%rsp), %rcx                         /* limb += term  (combine_avx2.q:51) */
 	mov %rcx, %rdx                              /* excess = x[4]  (../field25519/amd64-limbs.qi:48) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:49) */
 	and .Llow_51(%rip), %rcx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:50) */
@@ -572,11 +575,11 @@ qk_ed25519_combine_avx2:
 	and .Llow_51(%rip), %r9                     /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
 	add %rdx, %rcx                              /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
 	and .Llow_51(%rip), %rcx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:61) */
-	or %rsi, %rdi                               /* =? value[0] |= limb  (combine_avx2.q:54) */
-	or %r8, %rdi                                /* =? value[0] |= limb  (combine_avx2.q:54) */
-	or %r9, %rdi                                /* =? value[0] |= limb  (combine_avx2.q:54) */
-	or %rcx, %rdi                               /* =? value[0] |= limb  (combine_avx2.q:54) */
-	je .Lroot                                   /* goto root if =  (combine_avx2.q:89) */
+	or %rsi, %rdi                               /* =? value[0] |= limb  (combine_avx2.q:55) */
+	or %r8, %rdi                                /* =? value[0] |= limb  (combine_avx2.q:55) */
+	or %r9, %rdi                                /* =? value[0] |= limb  (combine_avx2.q:55) */
+	or %rcx, %rdi                               /* =? value[0] |= limb  (combine_avx2.q:55) */
+	je .Lroot                                   /* goto root if =  (combine_avx2.q:90) */
 	movq 56(%rsp), %rdi                         /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rdi, %rdi                              /* to = t  (../field25519/amd64-limbs.qi:15) */
 	movq 64(%rsp), %rsi                         /* t = from  (../field25519/amd64-limbs.qi:14) */
@@ -587,11 +590,11 @@ qk_ed25519_combine_avx2:
 	mov %rdx, %r9                               /* to = t  (../field25519/amd64-limbs.qi:15) */
 	movq 88(%rsp), %rdx                         /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rdx, %rcx                              /* to = t  (../field25519/amd64-limbs.qi:15) */
-	add 96(%rsp), %rdi                          /* limb += term  (combine_avx2.q:50) */
-	add 104(%rsp), %rsi                         /* limb += term  (combine_avx2.q:50) */
-	add 112(%rsp), %r8                          /* limb += term  (combine_avx2.q:50) */
-	add 120(%rsp), %r9                          /* limb += term  (combine_avx2.q:50) */
-	add 128(%rsp), %rcx                         /* limb += term  (combine_avx2.q:50) */
+	add 96(%rsp), %rdi                          /* limb += term  (combine_avx2.q:51) */
+	add 104(%rsp), %rsi                         /* limb += term  (combine_avx2.q:51) */
+	add 112(%rsp), %r8                          /* limb += term  (combine_avx2.q:51) */
+	add 120(%rsp), %r9                          /* limb += term  (combine_avx2.q:51) */
+	add 128(%rsp), %rcx                         /* limb += term  (combine_avx2.q:51) */
 	mov %rcx, %rdx                              /* excess = x[4]  (../field25519/amd64-limbs.qi:48) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:49) */
 	and .Llow_51(%rip), %rcx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:50) */
@@ -627,11 +630,11 @@ qk_ed25519_combine_avx2:
 	and .Llow_51(%rip), %r9                     /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
 	add %rdx, %rcx                              /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
 	and .Llow_51(%rip), %rcx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:61) */
-	or %rsi, %rdi                               /* =? value[0] |= limb  (combine_avx2.q:54) */
-	or %r8, %rdi                                /* =? value[0] |= limb  (combine_avx2.q:54) */
-	or %r9, %rdi                                /* =? value[0] |= limb  (combine_avx2.q:54) */
-	or %rcx, %rdi                               /* =? value[0] |= limb  (combine_avx2.q:54) */
-	jne .Lno_point                              /* goto failure if !=  (combine_avx2.q:92) */
+	or %rsi, %rdi                               /* =? value[0] |= limb  (combine_avx2.q:55) */
+	or %r8, %rdi                                /* =? value[0] |= limb  (combine_avx2.q:55) */
+	or %r9, %rdi                                /* =? value[0] |= limb  (combine_avx2.q:55) */
+	or %rcx, %rdi                               /* =? value[0] |= limb  (combine_avx2.q:55) */
+	jne .Lno_point                              /* goto failure if !=  (combine_avx2.q:93) */
 	movq 176(%rsp), %rdi                        /* t = from  (../field25519/amd64-limbs.qi:14) */
 	mov %rdi, %rdi                              /* to = t  (../field25519/amd64-limbs.qi:15) */
 	movq 184(%rsp), %rsi                        /* t = from  (../field25519/amd64-limbs.qi:14) */
@@ -709,26 +712,26 @@ qk_ed25519_combine_avx2:
 	and .Llow_51(%rip), %r9                     /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
 	add %rdx, %rcx                              /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
 	and .Llow_51(%rip), %rcx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:61) */
-	movq 8(%rsp), %rdx                          /* t = last_byte  (combine_avx2.q:99) */
-	shr $7, %rdx                                /* t unsigned>>= 7  (combine_avx2.q:100) */
-	xor %rdi, %rdx                              /* t ^= value[0]  (combine_avx2.q:101) */
-	test $1, %rdx                               /* =? t & 1  (combine_avx2.q:102) */
-	je .Lsigned                                 /* goto signed if =  (combine_avx2.q:103) */
-	movabs $0xfffffffffffda, %rdx               /* t = {2 * p_limb}  (combine_avx2.q:41) */
-	sub %rdi, %rdx                              /* t -= limb  (combine_avx2.q:42) */
-	mov %rdx, %rdi                              /* limb = t  (combine_avx2.q:43) */
-	movabs $0xffffffffffffe, %rdx               /* t = {2 * p_limb}  (combine_avx2.q:41) */
-	sub %rsi, %rdx                              /* t -= limb  (combine_avx2.q:42) */
-	mov %rdx, %rsi                              /* limb = t  (combine_avx2.q:43) */
-	movabs $0xffffffffffffe, %rdx               /* t = {2 * p_limb}  (combine_avx2.q:41) */
-	sub %r8, %rdx                               /* t -= limb  (combine_avx2.q:42) */
-	mov %rdx, %r8                               /* limb = t  (combine_avx2.q:43) */
-	movabs $0xffffffffffffe, %rdx               /* t = {2 * p_limb}  (combine_avx2.q:41) */
-	sub %r9, %rdx                               /* t -= limb  (combine_avx2.q:42) */
-	mov %rdx, %r9                               /* limb = t  (combine_avx2.q:43) */
-	movabs $0xffffffffffffe, %rdx               /* t = {2 * p_limb}  (combine_avx2.q:41) */
-	sub %rcx, %rdx                              /* t -= limb  (combine_avx2.q:42) */
-	mov %rdx, %rcx                              /* limb = t  (combine_avx2.q:43) */
+	movq 8(%rsp), %rdx                          /* t = last_byte  (combine_avx2.q:100) */
+	shr $7, %rdx                                /* t unsigned>>= 7  (combine_avx2.q:101) */
+	xor %rdi, %rdx                              /* t ^= value[0]  (combine_avx2.q:102) */
+	test $1, %rdx                               /* =? t & 1  (combine_avx2.q:103) */
+	je .Lsigned                                 /* goto signed if =  (combine_avx2.q:104) */
+	movabs $0xfffffffffffda, %rdx               /* t = {2 * p_limb}  (combine_avx2.q:42) */
+	sub %rdi, %rdx                              /* t -= limb  (combine_avx2.q:43) */
+	mov %rdx, %rdi                              /* limb = t  (combine_avx2.q:44) */
+	movabs $0xffffffffffffe, %rdx               /* t = {2 * p_limb}  (combine_avx2.q:42) */
+	sub %rsi, %rdx                              /* t -= limb  (combine_avx2.q:43) */
+	mov %rdx, %rsi                              /* limb = t  (combine_avx2.q:44) */
+	movabs $0xffffffffffffe, %rdx               /* t = {2 * p_limb}  (combine_avx2.q:42) */
+	sub %r8, %rdx                               /* t -= limb  (combine_avx2.q:43) */
+	mov %rdx, %r8                               /* limb = t  (combine_avx2.q:44) */
+	movabs $0xffffffffffffe, %rdx               /* t = {2 * p_limb}  (combine_avx2.q:42) */
+	sub %r9, %rdx                               /* t -= limb  (combine_avx2.q:43) */
+	mov %rdx, %r9                               /* limb = t  (combine_avx2.q:44) */
+	movabs $0xffffffffffffe, %rdx               /* t = {2 * p_limb}  (combine_avx2.q:42) */
+	sub %rcx, %rdx                              /* t -= limb  (combine_avx2.q:43) */
+	mov %rdx, %rcx                              /* limb = t  (combine_avx2.q:44) */
 	mov %rcx, %rdx                              /* excess = x[4]  (../field25519/amd64-limbs.qi:48) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:49) */
 	and .Llow_51(%rip), %rcx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:50) */
@@ -786,83 +789,83 @@ qk_ed25519_combine_avx2:
 	movq 48(%rsp), %rdx                         /* t = from  (../field25519/amd64-limbs.qi:14) */
 	movq %rdx, 88(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
 	call .Lmultiply_value                       /* call multiply_value  (../field25519/amd64-products.qi:102) */
-	vmovdqu .Lz(%rip), %ymm0                    /* left[k] = mem256[z]  (combine_avx2.q:111) */
+	vmovdqu .Lpairs+0(%rip), %ymm0              /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
+	vmovdqu .Lpairs+32(%rip), %ymm1             /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
+	vmovdqu .Lpairs+64(%rip), %ymm2             /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
+	vmovdqu .Lpairs+96(%rip), %ymm3             /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
+	vmovdqu .Lpairs+128(%rip), %ymm4            /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
 	movq 8(%rsp), %rdx                          /* t = element[k]  (combine_avx2.q:114) */
 	movabs $0x3ffffff03ffffff, %rax             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
 	pdep %rax, %rdx, %rax                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
-	vmovq %rax, %xmm1                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
-	vpbroadcastq %xmm1, %ymm1                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
-	vpblendd $3, %ymm1, %ymm0, %ymm0            /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
+	vmovq %rax, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
+	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
+	vpblendd $3, %ymm5, %ymm0, %ymm0            /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
 	movq 16(%rsp), %rdx                         /* t = element[k]  (combine_avx2.q:114) */
 	movabs $0x3ffffff03ffffff, %rax             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
 	pdep %rax, %rdx, %rax                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
-	vmovq %rax, %xmm1                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
-	vpbroadcastq %xmm1, %ymm1                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
-	vpblendd $12, %ymm1, %ymm0, %ymm0           /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
+	vmovq %rax, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
+	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
+	vpblendd $12, %ymm5, %ymm0, %ymm0           /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
 	mov %rdi, %rdx                              /* t = element[k]  (combine_avx2.q:114) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
-	vmovq %rdi, %xmm1                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
-	vpbroadcastq %xmm1, %ymm1                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
-	vpblendd $192, %ymm1, %ymm0, %ymm0          /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
-	vmovdqu .Lz_2(%rip), %ymm1                  /* left[k] = mem256[z]  (combine_avx2.q:111) */
+	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
+	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
+	vpblendd $192, %ymm5, %ymm0, %ymm0          /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
 	movq 96(%rsp), %rdx                         /* t = element[k]  (combine_avx2.q:114) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
-	vmovq %rdi, %xmm2                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
-	vpbroadcastq %xmm2, %ymm2                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
-	vpblendd $3, %ymm2, %ymm1, %ymm1            /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
+	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
+	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
+	vpblendd $3, %ymm5, %ymm1, %ymm1            /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
 	movq 24(%rsp), %rdx                         /* t = element[k]  (combine_avx2.q:114) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
-	vmovq %rdi, %xmm2                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
-	vpbroadcastq %xmm2, %ymm2                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
-	vpblendd $12, %ymm2, %ymm1, %ymm1           /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
+	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
+	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
+	vpblendd $12, %ymm5, %ymm1, %ymm1           /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
 	mov %rsi, %rdx                              /* t = element[k]  (combine_avx2.q:114) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
-	vmovq %rdi, %xmm2                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
-	vpbroadcastq %xmm2, %ymm2                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
-	vpblendd $192, %ymm2, %ymm1, %ymm1          /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
-	vmovdqu .Lz_3(%rip), %ymm2                  /* left[k] = mem256[z]  (combine_avx2.q:111) */
+	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
+	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
+	vpblendd $192, %ymm5, %ymm1, %ymm1          /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
 	movq 104(%rsp), %rdx                        /* t = element[k]  (combine_avx2.q:114) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
-	vmovq %rdi, %xmm3                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
-	vpbroadcastq %xmm3, %ymm3                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
-	vpblendd $3, %ymm3, %ymm2, %ymm2            /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
+	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
+	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
+	vpblendd $3, %ymm5, %ymm2, %ymm2            /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
 	movq 32(%rsp), %rdx                         /* t = element[k]  (combine_avx2.q:114) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
-	vmovq %rdi, %xmm3                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
-	vpbroadcastq %xmm3, %ymm3                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
-	vpblendd $12, %ymm3, %ymm2, %ymm2           /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
+	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
+	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
+	vpblendd $12, %ymm5, %ymm2, %ymm2           /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
 	mov %r8, %rdx                               /* t = element[k]  (combine_avx2.q:114) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
-	vmovq %rdi, %xmm3                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
-	vpbroadcastq %xmm3, %ymm3                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
-	vpblendd $192, %ymm3, %ymm2, %ymm2          /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
-	vmovdqu .Lz_4(%rip), %ymm3                  /* left[k] = mem256[z]  (combine_avx2.q:111) */
+	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
+	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
+	vpblendd $192, %ymm5, %ymm2, %ymm2          /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
 	movq 112(%rsp), %rdx                        /* t = element[k]  (combine_avx2.q:114) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
-	vmovq %rdi, %xmm4                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
-	vpbroadcastq %xmm4, %ymm4                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
-	vpblendd $3, %ymm4, %ymm3, %ymm3            /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
+	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
+	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
+	vpblendd $3, %ymm5, %ymm3, %ymm3            /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
 	movq 40(%rsp), %rdx                         /* t = element[k]  (combine_avx2.q:114) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
-	vmovq %rdi, %xmm4                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
-	vpbroadcastq %xmm4, %ymm4                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
-	vpblendd $12, %ymm4, %ymm3, %ymm3           /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
+	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
+	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
+	vpblendd $12, %ymm5, %ymm3, %ymm3           /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
 	mov %r9, %rdx                               /* t = element[k]  (combine_avx2.q:114) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
-	vmovq %rdi, %xmm4                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
-	vpbroadcastq %xmm4, %ymm4                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
-	vpblendd $192, %ymm4, %ymm3, %ymm3          /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
-	vmovdqu .Lz_5(%rip), %ymm4                  /* left[k] = mem256[z]  (combine_avx2.q:111) */
+	vmovq %rdi, %xmm5                           /* t = halves  (../field25519/amd64-limbs.qi:97) */
+	vpbroadcastq %xmm5, %ymm5                   /* 4x pair = t[0]  (../field25519/amd64-limbs.qi:98) */
+	vpblendd $192, %ymm5, %ymm3, %ymm3          /* left[k] = blend dwords of left[k] pair by {3 << 2 * lane}  (combine_avx2.q:116) */
 	movq 120(%rsp), %rdx                        /* t = element[k]  (combine_avx2.q:114) */
 	movabs $0x3ffffff03ffffff, %rdi             /* halves = 0x03ffffff03ffffff  (../field25519/amd64-limbs.qi:95) */
 	pdep %rdi, %rdx, %rdi                       /* halves = deposit(limb, halves)  (../field25519/amd64-limbs.qi:96) */
@@ -886,273 +889,273 @@ qk_ed25519_combine_avx2:
 	vmovdqa %ymm2, 352(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm3, 384(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm4, 416(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
-	vpand .Llane_1(%rip), %ymm0, %ymm5          /* y = left[k] & mem256[lane_1]  (avx2-points.qi:81) */
-	vpermq $96, %ymm0, %ymm0                    /* left[k] = left[k][0,0,2,1]  (avx2-points.qi:82) */
-	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x left[k] += y  (avx2-points.qi:83) */
-	vpand .Llane_1(%rip), %ymm1, %ymm5          /* y = left[k] & mem256[lane_1]  (avx2-points.qi:81) */
-	vpermq $96, %ymm1, %ymm1                    /* left[k] = left[k][0,0,2,1]  (avx2-points.qi:82) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x left[k] += y  (avx2-points.qi:83) */
-	vpand .Llane_1(%rip), %ymm2, %ymm5          /* y = left[k] & mem256[lane_1]  (avx2-points.qi:81) */
-	vpermq $96, %ymm2, %ymm2                    /* left[k] = left[k][0,0,2,1]  (avx2-points.qi:82) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x left[k] += y  (avx2-points.qi:83) */
-	vpand .Llane_1(%rip), %ymm3, %ymm5          /* y = left[k] & mem256[lane_1]  (avx2-points.qi:81) */
-	vpermq $96, %ymm3, %ymm3                    /* left[k] = left[k][0,0,2,1]  (avx2-points.qi:82) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x left[k] += y  (avx2-points.qi:83) */
-	vpand .Llane_1(%rip), %ymm4, %ymm5          /* y = left[k] & mem256[lane_1]  (avx2-points.qi:81) */
-	vpermq $96, %ymm4, %ymm4                    /* left[k] = left[k][0,0,2,1]  (avx2-points.qi:82) */
-	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[k] += y  (avx2-points.qi:83) */
-	vpaddd %ymm0, %ymm0, %ymm5                  /* 8x twice = f[0] + f[0]  (../field25519/avx2-field.qi:185) */
-	vmovdqa %ymm0, %ymm6                        /* limb = f[0]  (../field25519/avx2-field.qi:186) */
-	vpsrlq $32, %ymm0, %ymm7                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
-	vmovdqa %ymm0, 448(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq %ymm0, %ymm5, %ymm0                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm7, 448(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq %ymm7, %ymm5, %ymm0                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vpsrlq $32, %ymm1, %ymm7                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
-	vmovdqa %ymm1, 480(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq %ymm1, %ymm5, %ymm1                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm7, 512(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq %ymm7, %ymm5, %ymm7                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vpsrlq $32, %ymm2, %ymm8                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
-	vmovdqa %ymm2, 544(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq %ymm2, %ymm5, %ymm2                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm8, 576(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm8, %ymm9     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm9, 608(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm8, %ymm5, %ymm8                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vpsrlq $32, %ymm3, %ymm9                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
-	vmovdqa %ymm3, 640(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm3, %ymm10    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm10, 672(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm3, %ymm5, %ymm3                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm9, 704(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm9, %ymm10    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm10, 736(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm9, %ymm5, %ymm9                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vpsrlq $32, %ymm4, %ymm10                   /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
-	vmovdqa %ymm4, 768(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm4, %ymm11    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm11, 800(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm4, %ymm5, %ymm4                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm10, 832(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm10, %ymm11   /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm11, 864(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm10, %ymm5, %ymm5               /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vpmuludq %ymm6, %ymm6, %ymm6                /* 4x column[0] = limb * limb  (../field25519/avx2-field.qi:188) */
-	vmovdqa 448(%rsp), %ymm10                   /* limb = factor[i]  (../field25519/avx2-field.qi:190) */
-	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:192) */
-	vpmuludq 448(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpaddq %ymm10, %ymm10, %ymm11               /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
-	vpmuludq 480(%rsp), %ymm10, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 512(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 544(%rsp), %ymm10, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 576(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 640(%rsp), %ymm10, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 704(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 768(%rsp), %ymm10, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm10, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 864(%rsp), %ymm11, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm10, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 480(%rsp), %ymm10                   /* limb = factor[i]  (../field25519/avx2-field.qi:190) */
-	vpmuludq 480(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:196) */
-	vpmuludq 512(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 544(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 576(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 640(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 704(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 800(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 864(%rsp), %ymm10, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm10, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 512(%rsp), %ymm10                   /* limb = factor[i]  (../field25519/avx2-field.qi:190) */
-	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:192) */
-	vpmuludq 512(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpaddq %ymm10, %ymm10, %ymm11               /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
-	vpmuludq 544(%rsp), %ymm10, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 576(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 640(%rsp), %ymm10, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 736(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 800(%rsp), %ymm10, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm10, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 864(%rsp), %ymm11, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm10, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 544(%rsp), %ymm10                   /* limb = factor[i]  (../field25519/avx2-field.qi:190) */
-	vpmuludq 544(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:196) */
-	vpmuludq 576(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 672(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 736(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 800(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 864(%rsp), %ymm10, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm10, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 576(%rsp), %ymm10                   /* limb = factor[i]  (../field25519/avx2-field.qi:190) */
-	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:192) */
-	vpmuludq 608(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpaddq %ymm10, %ymm10, %ymm11               /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
-	vpmuludq 672(%rsp), %ymm10, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 736(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 800(%rsp), %ymm10, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm10, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 864(%rsp), %ymm11, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm10, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 640(%rsp), %ymm10                   /* limb = factor[i]  (../field25519/avx2-field.qi:190) */
-	vpmuludq 672(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:196) */
-	vpmuludq 736(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 800(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 864(%rsp), %ymm10, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm10, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 704(%rsp), %ymm10                   /* limb = factor[i]  (../field25519/avx2-field.qi:190) */
-	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:192) */
-	vpmuludq 736(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpaddq %ymm10, %ymm10, %ymm11               /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
-	vpmuludq 800(%rsp), %ymm10, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm10, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 864(%rsp), %ymm11, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm10, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 768(%rsp), %ymm10                   /* limb = factor[i]  (../field25519/avx2-field.qi:190) */
-	vpmuludq 800(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:196) */
-	vpmuludq 864(%rsp), %ymm10, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm10, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 832(%rsp), %ymm10                   /* limb = factor[i]  (../field25519/avx2-field.qi:190) */
-	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:192) */
-	vpmuludq 864(%rsp), %ymm10, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm10, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpxor .Llane_1(%rip), %ymm6, %ymm6          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:88) */
-	vpaddq .Lmultiple_of_p(%rip), %ymm6, %ymm6  /* 4x column[i] += mem256[multiple_of_p]  (avx2-points.qi:89) */
-	vpxor .Llane_1(%rip), %ymm0, %ymm0          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:88) */
-	vpaddq .Lmultiple_of_p_2(%rip), %ymm0, %ymm0 /* 4x column[i] += mem256[multiple_of_p]  (avx2-points.qi:89) */
-	vpxor .Llane_1(%rip), %ymm1, %ymm1          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:88) */
-	vpaddq .Lmultiple_of_p_3(%rip), %ymm1, %ymm1 /* 4x column[i] += mem256[multiple_of_p]  (avx2-points.qi:89) */
-	vpxor .Llane_1(%rip), %ymm7, %ymm7          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:88) */
-	vpaddq .Lmultiple_of_p_4(%rip), %ymm7, %ymm7 /* 4x column[i] += mem256[multiple_of_p]  (avx2-points.qi:89) */
-	vpxor .Llane_1(%rip), %ymm2, %ymm2          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:88) */
-	vpaddq .Lmultiple_of_p_5(%rip), %ymm2, %ymm2 /* 4x column[i] += mem256[multiple_of_p]  (avx2-points.qi:89) */
-	vpxor .Llane_1(%rip), %ymm8, %ymm8          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:88) */
-	vpaddq .Lmultiple_of_p_6(%rip), %ymm8, %ymm8 /* 4x column[i] += mem256[multiple_of_p]  (avx2-points.qi:89) */
-	vpxor .Llane_1(%rip), %ymm3, %ymm3          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:88) */
-	vpaddq .Lmultiple_of_p_7(%rip), %ymm3, %ymm3 /* 4x column[i] += mem256[multiple_of_p]  (avx2-points.qi:89) */
-	vpxor .Llane_1(%rip), %ymm9, %ymm9          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:88) */
-	vpaddq .Lmultiple_of_p_8(%rip), %ymm9, %ymm9 /* 4x column[i] += mem256[multiple_of_p]  (avx2-points.qi:89) */
-	vpxor .Llane_1(%rip), %ymm4, %ymm4          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:88) */
-	vpaddq .Lmultiple_of_p_9(%rip), %ymm4, %ymm4 /* 4x column[i] += mem256[multiple_of_p]  (avx2-points.qi:89) */
-	vpxor .Llane_1(%rip), %ymm5, %ymm5          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:88) */
-	vpaddq .Lmultiple_of_p_10(%rip), %ymm5, %ymm5 /* 4x column[i] += mem256[multiple_of_p]  (avx2-points.qi:89) */
-	vpsrlq $26, %ymm6, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm10, %ymm0, %ymm0                 /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpand .Llimb_masks+0(%rip), %ymm6, %ymm6    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
-	vpsrlq $26, %ymm3, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm10, %ymm9, %ymm9                 /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpand .Llimb_masks+0(%rip), %ymm3, %ymm3    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
-	vpsrlq $25, %ymm0, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm10, %ymm1, %ymm1                 /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpand .Llimb_masks+32(%rip), %ymm0, %ymm0   /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
-	vpsrlq $25, %ymm9, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm10, %ymm4, %ymm4                 /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpand .Llimb_masks+32(%rip), %ymm9, %ymm9   /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
-	vpsrlq $26, %ymm1, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm10, %ymm7, %ymm7                 /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $26, %ymm4, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm10, %ymm5, %ymm5                 /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $25, %ymm7, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm10, %ymm2, %ymm2                 /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $25, %ymm5, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpsllq $4, %ymm10, %ymm11                   /* 4x t = excess << 4  (../field25519/avx2-field.qi:82) */
-	vpaddq %ymm10, %ymm6, %ymm6                 /* 4x column[0] += excess  (../field25519/avx2-field.qi:83) */
-	vpaddq %ymm10, %ymm10, %ymm10               /* 4x excess += excess  (../field25519/avx2-field.qi:84) */
-	vpaddq %ymm10, %ymm11, %ymm11               /* 4x t += excess  (../field25519/avx2-field.qi:85) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[0] += t  (../field25519/avx2-field.qi:86) */
-	vpsrlq $26, %ymm2, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm10, %ymm8, %ymm8                 /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $26, %ymm6, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm10, %ymm0, %ymm0                 /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $25, %ymm8, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm10, %ymm3, %ymm3                 /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $26, %ymm3, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm10, %ymm9, %ymm9                 /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsllq $32, %ymm0, %ymm0                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
-	vpblendd $170, %ymm0, %ymm6, %ymm0          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
-	vpand .Lpair_masks+32(%rip), %ymm0, %ymm0   /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
-	vpsllq $32, %ymm7, %ymm6                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
-	vpblendd $170, %ymm6, %ymm1, %ymm1          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
-	vpand .Lpair_masks+0(%rip), %ymm1, %ymm1    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
-	vpsllq $32, %ymm8, %ymm6                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
-	vpblendd $170, %ymm6, %ymm2, %ymm2          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
-	vpand .Lpair_masks+0(%rip), %ymm2, %ymm2    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
-	vpsllq $32, %ymm9, %ymm6                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
-	vpblendd $170, %ymm6, %ymm3, %ymm3          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
-	vpand .Lpair_masks+32(%rip), %ymm3, %ymm3   /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
-	vpsllq $32, %ymm5, %ymm5                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
-	vpblendd $170, %ymm5, %ymm4, %ymm4          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
-	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
-	vpermq $0, %ymm0, %ymm5                     /* xx = left[k][0,0,0,0]  (avx2-points.qi:94) */
-	vpermq $255, %ymm0, %ymm6                   /* yy = left[k][3,3,3,3]  (avx2-points.qi:95) */
-	vpmulld .Lweights(%rip), %ymm0, %ymm0       /* 8x left[k] *= mem256[weights]  (avx2-points.qi:96) */
-	vpsignd .Lsigns(%rip), %ymm6, %ymm6         /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias(%rip), %ymm6, %ymm6           /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x left[k] += xx  (avx2-points.qi:98) */
-	vpaddd %ymm6, %ymm0, %ymm0                  /* 8x left[k] += yy  (avx2-points.qi:99) */
-	vpermq $0, %ymm1, %ymm5                     /* xx = left[k][0,0,0,0]  (avx2-points.qi:94) */
-	vpermq $255, %ymm1, %ymm6                   /* yy = left[k][3,3,3,3]  (avx2-points.qi:95) */
-	vpmulld .Lweights(%rip), %ymm1, %ymm1       /* 8x left[k] *= mem256[weights]  (avx2-points.qi:96) */
-	vpsignd .Lsigns_2(%rip), %ymm6, %ymm6       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_2(%rip), %ymm6, %ymm6         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x left[k] += xx  (avx2-points.qi:98) */
-	vpaddd %ymm6, %ymm1, %ymm1                  /* 8x left[k] += yy  (avx2-points.qi:99) */
-	vpermq $0, %ymm2, %ymm5                     /* xx = left[k][0,0,0,0]  (avx2-points.qi:94) */
-	vpermq $255, %ymm2, %ymm6                   /* yy = left[k][3,3,3,3]  (avx2-points.qi:95) */
-	vpmulld .Lweights(%rip), %ymm2, %ymm2       /* 8x left[k] *= mem256[weights]  (avx2-points.qi:96) */
-	vpsignd .Lsigns_3(%rip), %ymm6, %ymm6       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_3(%rip), %ymm6, %ymm6         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x left[k] += xx  (avx2-points.qi:98) */
-	vpaddd %ymm6, %ymm2, %ymm2                  /* 8x left[k] += yy  (avx2-points.qi:99) */
-	vpermq $0, %ymm3, %ymm5                     /* xx = left[k][0,0,0,0]  (avx2-points.qi:94) */
-	vpermq $255, %ymm3, %ymm6                   /* yy = left[k][3,3,3,3]  (avx2-points.qi:95) */
-	vpmulld .Lweights(%rip), %ymm3, %ymm3       /* 8x left[k] *= mem256[weights]  (avx2-points.qi:96) */
-	vpsignd .Lsigns_4(%rip), %ymm6, %ymm6       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_4(%rip), %ymm6, %ymm6         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x left[k] += xx  (avx2-points.qi:98) */
-	vpaddd %ymm6, %ymm3, %ymm3                  /* 8x left[k] += yy  (avx2-points.qi:99) */
-	vpermq $0, %ymm4, %ymm5                     /* xx = left[k][0,0,0,0]  (avx2-points.qi:94) */
-	vpermq $255, %ymm4, %ymm6                   /* yy = left[k][3,3,3,3]  (avx2-points.qi:95) */
-	vpmulld .Lweights(%rip), %ymm4, %ymm4       /* 8x left[k] *= mem256[weights]  (avx2-points.qi:96) */
-	vpsignd .Lsigns_5(%rip), %ymm6, %ymm6       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_5(%rip), %ymm6, %ymm6         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[k] += xx  (avx2-points.qi:98) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x left[k] += yy  (avx2-points.qi:99) */
+	vpand .Llane_1(%rip), %ymm0, %ymm5          /* y = left[k] & mem256[lane_1]  (avx2-points.qi:80) */
+	vpermq $96, %ymm0, %ymm0                    /* left[k] = left[k][0,0,2,1]  (avx2-points.qi:81) */
+	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x left[k] += y  (avx2-points.qi:82) */
+	vpand .Llane_1(%rip), %ymm1, %ymm5          /* y = left[k] & mem256[lane_1]  (avx2-points.qi:80) */
+	vpermq $96, %ymm1, %ymm1                    /* left[k] = left[k][0,0,2,1]  (avx2-points.qi:81) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x left[k] += y  (avx2-points.qi:82) */
+	vpand .Llane_1(%rip), %ymm2, %ymm5          /* y = left[k] & mem256[lane_1]  (avx2-points.qi:80) */
+	vpermq $96, %ymm2, %ymm2                    /* left[k] = left[k][0,0,2,1]  (avx2-points.qi:81) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x left[k] += y  (avx2-points.qi:82) */
+	vpand .Llane_1(%rip), %ymm3, %ymm5          /* y = left[k] & mem256[lane_1]  (avx2-points.qi:80) */
+	vpermq $96, %ymm3, %ymm3                    /* left[k] = left[k][0,0,2,1]  (avx2-points.qi:81) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x left[k] += y  (avx2-points.qi:82) */
+	vpand .Llane_1(%rip), %ymm4, %ymm5          /* y = left[k] & mem256[lane_1]  (avx2-points.qi:80) */
+	vpermq $96, %ymm4, %ymm4                    /* left[k] = left[k][0,0,2,1]  (avx2-points.qi:81) */
+	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[k] += y  (avx2-points.qi:82) */
+	vpaddd %ymm0, %ymm0, %ymm5                  /* 8x twice = f[0] + f[0]  (../field25519/avx2-field.qi:192) */
+	vmovdqa %ymm0, %ymm6                        /* limb = f[0]  (../field25519/avx2-field.qi:193) */
+	vpsrlq $32, %ymm0, %ymm7                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:141) */
+	vmovdqa %ymm0, 448(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq %ymm0, %ymm5, %ymm0                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vmovdqa %ymm7, 448(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq %ymm7, %ymm5, %ymm0                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vpsrlq $32, %ymm1, %ymm7                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:141) */
+	vmovdqa %ymm1, 480(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq %ymm1, %ymm5, %ymm1                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vmovdqa %ymm7, 512(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq %ymm7, %ymm5, %ymm7                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vpsrlq $32, %ymm2, %ymm8                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:141) */
+	vmovdqa %ymm2, 544(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq %ymm2, %ymm5, %ymm2                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vmovdqa %ymm8, 576(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm8, %ymm9     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm9, 608(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm8, %ymm5, %ymm8                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vpsrlq $32, %ymm3, %ymm9                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:141) */
+	vmovdqa %ymm3, 640(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm3, %ymm10    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm10, 672(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm3, %ymm5, %ymm3                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vmovdqa %ymm9, 704(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm9, %ymm10    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm10, 736(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm9, %ymm5, %ymm9                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vpsrlq $32, %ymm4, %ymm10                   /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:141) */
+	vmovdqa %ymm4, 768(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm4, %ymm11    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm11, 800(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm4, %ymm5, %ymm4                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vmovdqa %ymm10, 832(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm10, %ymm11   /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm11, 864(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm10, %ymm5, %ymm5               /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vpmuludq %ymm6, %ymm6, %ymm6                /* 4x column[0] = limb * limb  (../field25519/avx2-field.qi:195) */
+	vmovdqa 448(%rsp), %ymm10                   /* limb = factor[i]  (../field25519/avx2-field.qi:197) */
+	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:199) */
+	vpmuludq 448(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpaddq %ymm10, %ymm10, %ymm11               /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:162) */
+	vpmuludq 480(%rsp), %ymm10, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 512(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 544(%rsp), %ymm10, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 576(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 640(%rsp), %ymm10, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 704(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 768(%rsp), %ymm10, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm10, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 864(%rsp), %ymm11, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm10, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 480(%rsp), %ymm10                   /* limb = factor[i]  (../field25519/avx2-field.qi:197) */
+	vpmuludq 480(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:203) */
+	vpmuludq 512(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 544(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 576(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 640(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 704(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 800(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 864(%rsp), %ymm10, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm10, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 512(%rsp), %ymm10                   /* limb = factor[i]  (../field25519/avx2-field.qi:197) */
+	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:199) */
+	vpmuludq 512(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpaddq %ymm10, %ymm10, %ymm11               /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:162) */
+	vpmuludq 544(%rsp), %ymm10, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 576(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 640(%rsp), %ymm10, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 736(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 800(%rsp), %ymm10, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm10, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 864(%rsp), %ymm11, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm10, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 544(%rsp), %ymm10                   /* limb = factor[i]  (../field25519/avx2-field.qi:197) */
+	vpmuludq 544(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:203) */
+	vpmuludq 576(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 672(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 736(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 800(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 864(%rsp), %ymm10, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm10, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 576(%rsp), %ymm10                   /* limb = factor[i]  (../field25519/avx2-field.qi:197) */
+	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:199) */
+	vpmuludq 608(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpaddq %ymm10, %ymm10, %ymm11               /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:162) */
+	vpmuludq 672(%rsp), %ymm10, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 736(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 800(%rsp), %ymm10, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm10, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 864(%rsp), %ymm11, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm10, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 640(%rsp), %ymm10                   /* limb = factor[i]  (../field25519/avx2-field.qi:197) */
+	vpmuludq 672(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:203) */
+	vpmuludq 736(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 800(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 864(%rsp), %ymm10, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm10, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 704(%rsp), %ymm10                   /* limb = factor[i]  (../field25519/avx2-field.qi:197) */
+	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:199) */
+	vpmuludq 736(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpaddq %ymm10, %ymm10, %ymm11               /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:162) */
+	vpmuludq 800(%rsp), %ymm10, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm10, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 864(%rsp), %ymm11, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm10, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 768(%rsp), %ymm10                   /* limb = factor[i]  (../field25519/avx2-field.qi:197) */
+	vpmuludq 800(%rsp), %ymm10, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:203) */
+	vpmuludq 864(%rsp), %ymm10, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm10, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 832(%rsp), %ymm10                   /* limb = factor[i]  (../field25519/avx2-field.qi:197) */
+	vpaddq %ymm10, %ymm10, %ymm10               /* 4x twice = limb + limb  (../field25519/avx2-field.qi:199) */
+	vpmuludq 864(%rsp), %ymm10, %ymm10          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm10, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpxor .Llane_1(%rip), %ymm6, %ymm6          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:86) */
+	vpaddq .Lmultiple_of_p+0(%rip), %ymm6, %ymm6 /* 4x column[i] += mem256[multiple_of_p + {32 * (2 - i % 2 if i else 0)}]  (avx2-points.qi:87) */
+	vpxor .Llane_1(%rip), %ymm0, %ymm0          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:86) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm0, %ymm0 /* 4x column[i] += mem256[multiple_of_p + {32 * (2 - i % 2 if i else 0)}]  (avx2-points.qi:87) */
+	vpxor .Llane_1(%rip), %ymm1, %ymm1          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:86) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm1, %ymm1 /* 4x column[i] += mem256[multiple_of_p + {32 * (2 - i % 2 if i else 0)}]  (avx2-points.qi:87) */
+	vpxor .Llane_1(%rip), %ymm7, %ymm7          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:86) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm7, %ymm7 /* 4x column[i] += mem256[multiple_of_p + {32 * (2 - i % 2 if i else 0)}]  (avx2-points.qi:87) */
+	vpxor .Llane_1(%rip), %ymm2, %ymm2          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:86) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm2, %ymm2 /* 4x column[i] += mem256[multiple_of_p + {32 * (2 - i % 2 if i else 0)}]  (avx2-points.qi:87) */
+	vpxor .Llane_1(%rip), %ymm8, %ymm8          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:86) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm8, %ymm8 /* 4x column[i] += mem256[multiple_of_p + {32 * (2 - i % 2 if i else 0)}]  (avx2-points.qi:87) */
+	vpxor .Llane_1(%rip), %ymm3, %ymm3          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:86) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm3, %ymm3 /* 4x column[i] += mem256[multiple_of_p + {32 * (2 - i % 2 if i else 0)}]  (avx2-points.qi:87) */
+	vpxor .Llane_1(%rip), %ymm9, %ymm9          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:86) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm9, %ymm9 /* 4x column[i] += mem256[multiple_of_p + {32 * (2 - i % 2 if i else 0)}]  (avx2-points.qi:87) */
+	vpxor .Llane_1(%rip), %ymm4, %ymm4          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:86) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm4, %ymm4 /* 4x column[i] += mem256[multiple_of_p + {32 * (2 - i % 2 if i else 0)}]  (avx2-points.qi:87) */
+	vpxor .Llane_1(%rip), %ymm5, %ymm5          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:86) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm5, %ymm5 /* 4x column[i] += mem256[multiple_of_p + {32 * (2 - i % 2 if i else 0)}]  (avx2-points.qi:87) */
+	vpsrlq $26, %ymm6, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm10, %ymm0, %ymm0                 /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpand .Llimb_masks+0(%rip), %ymm6, %ymm6    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:98) */
+	vpsrlq $26, %ymm3, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm10, %ymm9, %ymm9                 /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpand .Llimb_masks+0(%rip), %ymm3, %ymm3    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:98) */
+	vpsrlq $25, %ymm0, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm10, %ymm1, %ymm1                 /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpand .Llimb_masks+32(%rip), %ymm0, %ymm0   /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:98) */
+	vpsrlq $25, %ymm9, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm10, %ymm4, %ymm4                 /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpand .Llimb_masks+32(%rip), %ymm9, %ymm9   /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:98) */
+	vpsrlq $26, %ymm1, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm10, %ymm7, %ymm7                 /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $26, %ymm4, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm10, %ymm5, %ymm5                 /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $25, %ymm7, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm10, %ymm2, %ymm2                 /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $25, %ymm5, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpsllq $4, %ymm10, %ymm11                   /* 4x t = excess << 4  (../field25519/avx2-field.qi:89) */
+	vpaddq %ymm10, %ymm6, %ymm6                 /* 4x column[0] += excess  (../field25519/avx2-field.qi:90) */
+	vpaddq %ymm10, %ymm10, %ymm10               /* 4x excess += excess  (../field25519/avx2-field.qi:91) */
+	vpaddq %ymm10, %ymm11, %ymm11               /* 4x t += excess  (../field25519/avx2-field.qi:92) */
+	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[0] += t  (../field25519/avx2-field.qi:93) */
+	vpsrlq $26, %ymm2, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm10, %ymm8, %ymm8                 /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $26, %ymm6, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm10, %ymm0, %ymm0                 /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $25, %ymm8, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm10, %ymm3, %ymm3                 /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $26, %ymm3, %ymm10                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm10, %ymm9, %ymm9                 /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsllq $32, %ymm0, %ymm0                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:120) */
+	vpblendd $170, %ymm0, %ymm6, %ymm0          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:121) */
+	vpand .Lpair_masks+32(%rip), %ymm0, %ymm0   /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:122) */
+	vpsllq $32, %ymm7, %ymm6                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:120) */
+	vpblendd $170, %ymm6, %ymm1, %ymm1          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:121) */
+	vpand .Lpair_masks+0(%rip), %ymm1, %ymm1    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:122) */
+	vpsllq $32, %ymm8, %ymm6                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:120) */
+	vpblendd $170, %ymm6, %ymm2, %ymm2          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:121) */
+	vpand .Lpair_masks+0(%rip), %ymm2, %ymm2    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:122) */
+	vpsllq $32, %ymm9, %ymm6                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:120) */
+	vpblendd $170, %ymm6, %ymm3, %ymm3          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:121) */
+	vpand .Lpair_masks+32(%rip), %ymm3, %ymm3   /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:122) */
+	vpsllq $32, %ymm5, %ymm5                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:120) */
+	vpblendd $170, %ymm5, %ymm4, %ymm4          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:121) */
+	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:122) */
+	vpermq $255, %ymm0, %ymm5                   /* yy[k] = left[k][3,3,3,3]  (avx2-points.qi:91) */
+	vpermq $0, %ymm0, %ymm6                     /* xx[k] = left[k][0,0,0,0]  (avx2-points.qi:92) */
+	vpmulld .Lsquare_weights(%rip), %ymm0, %ymm0 /* 8x left[k] *= mem256[square_weights]  (avx2-points.qi:93) */
+	vpermq $255, %ymm1, %ymm7                   /* yy[k] = left[k][3,3,3,3]  (avx2-points.qi:91) */
+	vpermq $0, %ymm1, %ymm8                     /* xx[k] = left[k][0,0,0,0]  (avx2-points.qi:92) */
+	vpmulld .Lsquare_weights(%rip), %ymm1, %ymm1 /* 8x left[k] *= mem256[square_weights]  (avx2-points.qi:93) */
+	vpermq $255, %ymm2, %ymm9                   /* yy[k] = left[k][3,3,3,3]  (avx2-points.qi:91) */
+	vpermq $0, %ymm2, %ymm10                    /* xx[k] = left[k][0,0,0,0]  (avx2-points.qi:92) */
+	vpmulld .Lsquare_weights(%rip), %ymm2, %ymm2 /* 8x left[k] *= mem256[square_weights]  (avx2-points.qi:93) */
+	vpermq $255, %ymm3, %ymm11                  /* yy[k] = left[k][3,3,3,3]  (avx2-points.qi:91) */
+	vpermq $0, %ymm3, %ymm12                    /* xx[k] = left[k][0,0,0,0]  (avx2-points.qi:92) */
+	vpmulld .Lsquare_weights(%rip), %ymm3, %ymm3 /* 8x left[k] *= mem256[square_weights]  (avx2-points.qi:93) */
+	vpermq $255, %ymm4, %ymm13                  /* yy[k] = left[k][3,3,3,3]  (avx2-points.qi:91) */
+	vpermq $0, %ymm4, %ymm14                    /* xx[k] = left[k][0,0,0,0]  (avx2-points.qi:92) */
+	vpmulld .Lsquare_weights(%rip), %ymm4, %ymm4 /* 8x left[k] *= mem256[square_weights]  (avx2-points.qi:93) */
+	vpsignd .Lsigns(%rip), %ymm5, %ymm5         /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias+0(%rip), %ymm5, %ymm5         /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns(%rip), %ymm7, %ymm7         /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias+32(%rip), %ymm7, %ymm7        /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns(%rip), %ymm9, %ymm9         /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias+32(%rip), %ymm9, %ymm9        /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns(%rip), %ymm11, %ymm11       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias+32(%rip), %ymm11, %ymm11      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns(%rip), %ymm13, %ymm13       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias+32(%rip), %ymm13, %ymm13      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm6, %ymm0, %ymm0                  /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd %ymm10, %ymm2, %ymm2                 /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd %ymm12, %ymm3, %ymm3                 /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd %ymm14, %ymm4, %ymm4                 /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd %ymm9, %ymm2, %ymm2                  /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd %ymm11, %ymm3, %ymm3                 /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
 	vpermq $125, %ymm0, %ymm5                   /* right[k] = left[k][1,3,3,1]  (avx2-points.qi:41) */
 	vpermq $34, %ymm0, %ymm0                    /* left[k] = left[k][2,0,2,0]  (avx2-points.qi:42) */
 	vpermq $125, %ymm1, %ymm6                   /* right[k] = left[k][1,3,3,1]  (avx2-points.qi:41) */
@@ -1164,32 +1167,32 @@ qk_ed25519_combine_avx2:
 	vpermq $125, %ymm4, %ymm9                   /* right[k] = left[k][1,3,3,1]  (avx2-points.qi:41) */
 	vpermq $34, %ymm4, %ymm4                    /* left[k] = left[k][2,0,2,0]  (avx2-points.qi:42) */
 	call .Lproduct                              /* call product  (avx2-points.qi:44) */
-	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_6(%rip), %ymm0, %ymm0       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_6(%rip), %ymm0, %ymm0         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm1, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_7(%rip), %ymm1, %ymm1       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_7(%rip), %ymm1, %ymm1         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm2, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_8(%rip), %ymm2, %ymm2       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_8(%rip), %ymm2, %ymm2         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm3, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_9(%rip), %ymm3, %ymm3       /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_9(%rip), %ymm3, %ymm3         /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm4, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_10(%rip), %ymm4, %ymm4      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_10(%rip), %ymm4, %ymm4        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vmovdqu .Lpairs+0(%rip), %ymm5              /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
-	vmovdqu .Lpairs+32(%rip), %ymm6             /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
-	vmovdqu .Lpairs+64(%rip), %ymm7             /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
-	vmovdqu .Lpairs+96(%rip), %ymm8             /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
-	vmovdqu .Lpairs+128(%rip), %ymm9            /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
-	call .Lproduct                              /* call product  (avx2-points.qi:58) */
+	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_2(%rip), %ymm0, %ymm0       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_2+0(%rip), %ymm0, %ymm0       /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm1, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_2(%rip), %ymm1, %ymm1       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_2+32(%rip), %ymm1, %ymm1      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm2, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_2(%rip), %ymm2, %ymm2       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_2+32(%rip), %ymm2, %ymm2      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm3, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_2(%rip), %ymm3, %ymm3       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_2+32(%rip), %ymm3, %ymm3      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm4, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_2(%rip), %ymm4, %ymm4       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_2+32(%rip), %ymm4, %ymm4      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vmovdqu .Lpairs_2+0(%rip), %ymm5            /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
+	vmovdqu .Lpairs_2+32(%rip), %ymm6           /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
+	vmovdqu .Lpairs_2+64(%rip), %ymm7           /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
+	vmovdqu .Lpairs_2+96(%rip), %ymm8           /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
+	vmovdqu .Lpairs_2+128(%rip), %ymm9          /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
+	call .Lproduct                              /* call product  (avx2-points.qi:56) */
 	vmovdqa %ymm0, 1152(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm1, 1184(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm2, 1216(%rsp)                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
@@ -1203,32 +1206,32 @@ qk_ed25519_combine_avx2:
 	lea 1952(%rsp), %rdi                        /* entry = &a_multiples  (combine_avx2.q:185) */
 	lea 1280(%rdi), %rsi                        /* stop = entry + {POINT_BYTES << A_WINDOW - 2}  (combine_avx2.q:186) */
 .Lnext_entry:
-	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_11(%rip), %ymm0, %ymm0      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_11(%rip), %ymm0, %ymm0        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm1, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_12(%rip), %ymm1, %ymm1      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_12(%rip), %ymm1, %ymm1        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm2, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_13(%rip), %ymm2, %ymm2      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_13(%rip), %ymm2, %ymm2        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm3, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_14(%rip), %ymm3, %ymm3      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_14(%rip), %ymm3, %ymm3        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm4, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_15(%rip), %ymm4, %ymm4      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_15(%rip), %ymm4, %ymm4        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vmovdqu .Lpairs_2+0(%rip), %ymm5            /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
-	vmovdqu .Lpairs_2+32(%rip), %ymm6           /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
-	vmovdqu .Lpairs_2+64(%rip), %ymm7           /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
-	vmovdqu .Lpairs_2+96(%rip), %ymm8           /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
-	vmovdqu .Lpairs_2+128(%rip), %ymm9          /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
-	call .Lproduct                              /* call product  (avx2-points.qi:58) */
+	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_3(%rip), %ymm0, %ymm0       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_3+0(%rip), %ymm0, %ymm0       /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm1, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_3(%rip), %ymm1, %ymm1       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_3+32(%rip), %ymm1, %ymm1      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm2, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_3(%rip), %ymm2, %ymm2       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_3+32(%rip), %ymm2, %ymm2      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm3, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_3(%rip), %ymm3, %ymm3       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_3+32(%rip), %ymm3, %ymm3      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm4, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_3(%rip), %ymm4, %ymm4       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_3+32(%rip), %ymm4, %ymm4      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vmovdqu .Lpairs_3+0(%rip), %ymm5            /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
+	vmovdqu .Lpairs_3+32(%rip), %ymm6           /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
+	vmovdqu .Lpairs_3+64(%rip), %ymm7           /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
+	vmovdqu .Lpairs_3+96(%rip), %ymm8           /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
+	vmovdqu .Lpairs_3+128(%rip), %ymm9          /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
+	call .Lproduct                              /* call product  (avx2-points.qi:56) */
 	vmovdqu %ymm0, 0(%rdi)                      /* mem256[entry + {32 * k}] = left[k]  (combine_avx2.q:190) */
 	vmovdqu %ymm1, 32(%rdi)                     /* mem256[entry + {32 * k}] = left[k]  (combine_avx2.q:190) */
 	vmovdqu %ymm2, 64(%rdi)                     /* mem256[entry + {32 * k}] = left[k]  (combine_avx2.q:190) */
@@ -1247,47 +1250,47 @@ qk_ed25519_combine_avx2:
 	vmovdqa 1216(%rsp), %ymm7                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa 1248(%rsp), %ymm8                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa 1280(%rsp), %ymm9                   /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
-	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_16(%rip), %ymm0, %ymm0      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_16(%rip), %ymm0, %ymm0        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm0, %ymm0                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm1, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_17(%rip), %ymm1, %ymm1      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_17(%rip), %ymm1, %ymm1        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm2, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_18(%rip), %ymm2, %ymm2      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_18(%rip), %ymm2, %ymm2        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm2, %ymm2                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm3, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_19(%rip), %ymm3, %ymm3      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_19(%rip), %ymm3, %ymm3        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm4, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_20(%rip), %ymm4, %ymm4      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_20(%rip), %ymm4, %ymm4        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	call .Lproduct                              /* call product  (avx2-points.qi:64) */
-	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_21(%rip), %ymm0, %ymm0      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_21(%rip), %ymm0, %ymm0        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm1, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_22(%rip), %ymm1, %ymm1      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_22(%rip), %ymm1, %ymm1        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm2, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_23(%rip), %ymm2, %ymm2      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_23(%rip), %ymm2, %ymm2        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm3, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_24(%rip), %ymm3, %ymm3      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_24(%rip), %ymm3, %ymm3        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm4, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_25(%rip), %ymm4, %ymm4      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_25(%rip), %ymm4, %ymm4        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_4(%rip), %ymm0, %ymm0       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_4+0(%rip), %ymm0, %ymm0       /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm0, %ymm0                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm1, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_4(%rip), %ymm1, %ymm1       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_4+32(%rip), %ymm1, %ymm1      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm2, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_4(%rip), %ymm2, %ymm2       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_4+32(%rip), %ymm2, %ymm2      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm2, %ymm2                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm3, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_4(%rip), %ymm3, %ymm3       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_4+32(%rip), %ymm3, %ymm3      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm4, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_4(%rip), %ymm4, %ymm4       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_4+32(%rip), %ymm4, %ymm4      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	call .Lproduct                              /* call product  (avx2-points.qi:62) */
+	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_5(%rip), %ymm0, %ymm0       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_5+0(%rip), %ymm0, %ymm0       /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm1, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_5(%rip), %ymm1, %ymm1       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_5+32(%rip), %ymm1, %ymm1      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm2, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_5(%rip), %ymm2, %ymm2       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_5+32(%rip), %ymm2, %ymm2      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm3, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_5(%rip), %ymm3, %ymm3       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_5+32(%rip), %ymm3, %ymm3      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm4, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_5(%rip), %ymm4, %ymm4       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_5+32(%rip), %ymm4, %ymm4      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
 	vpermq $125, %ymm0, %ymm5                   /* right[k] = left[k][1,3,3,1]  (avx2-points.qi:41) */
 	vpermq $34, %ymm0, %ymm0                    /* left[k] = left[k][2,0,2,0]  (avx2-points.qi:42) */
 	vpermq $125, %ymm1, %ymm6                   /* right[k] = left[k][1,3,3,1]  (avx2-points.qi:41) */
@@ -1306,281 +1309,281 @@ qk_ed25519_combine_avx2:
 	vmovdqa %ymm4, 416(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	jmp .Lnext_entry                            /* goto next_entry  (combine_avx2.q:200) */
 .Ldone:
-	vmovdqu .Lpairs_3+0(%rip), %ymm0            /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
-	vmovdqu .Lpairs_3+32(%rip), %ymm1           /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
-	vmovdqu .Lpairs_3+64(%rip), %ymm2           /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
-	vmovdqu .Lpairs_3+96(%rip), %ymm3           /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
-	vmovdqu .Lpairs_3+128(%rip), %ymm4          /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
-	mov $253, %edi                              /* place = {PLACES - 1}  (combine_avx2.q:255) */
-	jmp .Ladd_digits                            /* goto add_digits  (combine_avx2.q:256) */
+	vmovdqu .Lpairs_4+0(%rip), %ymm0            /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
+	vmovdqu .Lpairs_4+32(%rip), %ymm1           /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
+	vmovdqu .Lpairs_4+64(%rip), %ymm2           /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
+	vmovdqu .Lpairs_4+96(%rip), %ymm3           /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
+	vmovdqu .Lpairs_4+128(%rip), %ymm4          /* out[k] = mem256[pairs + {32 * k}]  (avx2-points.qi:34) */
+	mov $253, %edi                              /* place = {PLACES - 1}  (combine_avx2.q:258) */
+	jmp .Ladd_digits                            /* goto add_digits  (combine_avx2.q:259) */
 .Lnext_place:
-	vpand .Llane_1_2(%rip), %ymm0, %ymm5        /* y = left[k] & mem256[lane_1]  (avx2-points.qi:81) */
-	vpermq $96, %ymm0, %ymm0                    /* left[k] = left[k][0,0,2,1]  (avx2-points.qi:82) */
-	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x left[k] += y  (avx2-points.qi:83) */
-	vpand .Llane_1_2(%rip), %ymm1, %ymm5        /* y = left[k] & mem256[lane_1]  (avx2-points.qi:81) */
-	vpermq $96, %ymm1, %ymm1                    /* left[k] = left[k][0,0,2,1]  (avx2-points.qi:82) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x left[k] += y  (avx2-points.qi:83) */
-	vpand .Llane_1_2(%rip), %ymm2, %ymm5        /* y = left[k] & mem256[lane_1]  (avx2-points.qi:81) */
-	vpermq $96, %ymm2, %ymm2                    /* left[k] = left[k][0,0,2,1]  (avx2-points.qi:82) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x left[k] += y  (avx2-points.qi:83) */
-	vpand .Llane_1_2(%rip), %ymm3, %ymm5        /* y = left[k] & mem256[lane_1]  (avx2-points.qi:81) */
-	vpermq $96, %ymm3, %ymm3                    /* left[k] = left[k][0,0,2,1]  (avx2-points.qi:82) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x left[k] += y  (avx2-points.qi:83) */
-	vpand .Llane_1_2(%rip), %ymm4, %ymm5        /* y = left[k] & mem256[lane_1]  (avx2-points.qi:81) */
-	vpermq $96, %ymm4, %ymm4                    /* left[k] = left[k][0,0,2,1]  (avx2-points.qi:82) */
-	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[k] += y  (avx2-points.qi:83) */
-	vpaddd %ymm0, %ymm0, %ymm5                  /* 8x twice = f[0] + f[0]  (../field25519/avx2-field.qi:185) */
-	vmovdqa %ymm0, %ymm6                        /* limb = f[0]  (../field25519/avx2-field.qi:186) */
-	vpsrlq $32, %ymm0, %ymm7                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
-	vmovdqa %ymm0, 288(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq %ymm0, %ymm5, %ymm0                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm7, 288(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq %ymm7, %ymm5, %ymm0                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vpsrlq $32, %ymm1, %ymm7                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
-	vmovdqa %ymm1, 320(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq %ymm1, %ymm5, %ymm1                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm7, 352(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq %ymm7, %ymm5, %ymm7                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vpsrlq $32, %ymm2, %ymm8                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
-	vmovdqa %ymm2, 384(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq %ymm2, %ymm5, %ymm2                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm8, 416(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm8, %ymm9     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm9, 448(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm8, %ymm5, %ymm8                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vpsrlq $32, %ymm3, %ymm9                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
-	vmovdqa %ymm3, 480(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm3, %ymm10    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm10, 512(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm3, %ymm5, %ymm3                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm9, 544(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm9, %ymm10    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm10, 576(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm9, %ymm5, %ymm9                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vpsrlq $32, %ymm4, %ymm10                   /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
-	vmovdqa %ymm4, 608(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm4, %ymm11    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm11, 640(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm4, %ymm5, %ymm4                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm10, 672(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm10, %ymm11   /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm11, 704(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm10, %ymm5, %ymm10              /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vpmuludq %ymm6, %ymm6, %ymm5                /* 4x column[0] = limb * limb  (../field25519/avx2-field.qi:188) */
-	vmovdqa 288(%rsp), %ymm6                    /* limb = factor[i]  (../field25519/avx2-field.qi:190) */
-	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:192) */
-	vpmuludq 288(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpaddq %ymm6, %ymm6, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
-	vpmuludq 320(%rsp), %ymm6, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 352(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 384(%rsp), %ymm6, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 416(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 480(%rsp), %ymm6, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 544(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 608(%rsp), %ymm6, %ymm6            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm6, %ymm10, %ymm10                /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 704(%rsp), %ymm11, %ymm6           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm6, %ymm5, %ymm5                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 320(%rsp), %ymm6                    /* limb = factor[i]  (../field25519/avx2-field.qi:190) */
-	vpmuludq 320(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:196) */
-	vpmuludq 352(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 384(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 416(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 480(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 544(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 640(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 704(%rsp), %ymm6, %ymm6            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm6, %ymm0, %ymm0                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 352(%rsp), %ymm6                    /* limb = factor[i]  (../field25519/avx2-field.qi:190) */
-	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:192) */
-	vpmuludq 352(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpaddq %ymm6, %ymm6, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
-	vpmuludq 384(%rsp), %ymm6, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 416(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 480(%rsp), %ymm6, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 576(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 640(%rsp), %ymm6, %ymm6            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm6, %ymm0, %ymm0                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 704(%rsp), %ymm11, %ymm6           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm6, %ymm1, %ymm1                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 384(%rsp), %ymm6                    /* limb = factor[i]  (../field25519/avx2-field.qi:190) */
-	vpmuludq 384(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:196) */
-	vpmuludq 416(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 512(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 576(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 640(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 704(%rsp), %ymm6, %ymm6            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm6, %ymm7, %ymm7                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 416(%rsp), %ymm6                    /* limb = factor[i]  (../field25519/avx2-field.qi:190) */
-	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:192) */
-	vpmuludq 448(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpaddq %ymm6, %ymm6, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
-	vpmuludq 512(%rsp), %ymm6, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 576(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 640(%rsp), %ymm6, %ymm6            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm6, %ymm7, %ymm7                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 704(%rsp), %ymm11, %ymm6           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm6, %ymm2, %ymm2                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 480(%rsp), %ymm6                    /* limb = factor[i]  (../field25519/avx2-field.qi:190) */
-	vpmuludq 512(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:196) */
-	vpmuludq 576(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 640(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 704(%rsp), %ymm6, %ymm6            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm6, %ymm8, %ymm8                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 544(%rsp), %ymm6                    /* limb = factor[i]  (../field25519/avx2-field.qi:190) */
-	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:192) */
-	vpmuludq 576(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpaddq %ymm6, %ymm6, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
-	vpmuludq 640(%rsp), %ymm6, %ymm6            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm6, %ymm8, %ymm8                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 704(%rsp), %ymm11, %ymm6           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm6, %ymm3, %ymm3                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 608(%rsp), %ymm6                    /* limb = factor[i]  (../field25519/avx2-field.qi:190) */
-	vpmuludq 640(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:196) */
-	vpmuludq 704(%rsp), %ymm6, %ymm6            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm6, %ymm9, %ymm9                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 672(%rsp), %ymm6                    /* limb = factor[i]  (../field25519/avx2-field.qi:190) */
-	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:192) */
-	vpmuludq 704(%rsp), %ymm6, %ymm6            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm6, %ymm4, %ymm4                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpxor .Llane_1_2(%rip), %ymm5, %ymm5        /* column[i] ^= mem256[lane_1]  (avx2-points.qi:88) */
-	vpaddq .Lmultiple_of_p_11(%rip), %ymm5, %ymm5 /* 4x column[i] += mem256[multiple_of_p]  (avx2-points.qi:89) */
-	vpxor .Llane_1_2(%rip), %ymm0, %ymm0        /* column[i] ^= mem256[lane_1]  (avx2-points.qi:88) */
-	vpaddq .Lmultiple_of_p_12(%rip), %ymm0, %ymm0 /* 4x column[i] += mem256[multiple_of_p]  (avx2-points.qi:89) */
-	vpxor .Llane_1_2(%rip), %ymm1, %ymm1        /* column[i] ^= mem256[lane_1]  (avx2-points.qi:88) */
-	vpaddq .Lmultiple_of_p_13(%rip), %ymm1, %ymm1 /* 4x column[i] += mem256[multiple_of_p]  (avx2-points.qi:89) */
-	vpxor .Llane_1_2(%rip), %ymm7, %ymm7        /* column[i] ^= mem256[lane_1]  (avx2-points.qi:88) */
-	vpaddq .Lmultiple_of_p_14(%rip), %ymm7, %ymm7 /* 4x column[i] += mem256[multiple_of_p]  (avx2-points.qi:89) */
-	vpxor .Llane_1_2(%rip), %ymm2, %ymm2        /* column[i] ^= mem256[lane_1]  (avx2-points.qi:88) */
-	vpaddq .Lmultiple_of_p_15(%rip), %ymm2, %ymm2 /* 4x column[i] += mem256[multiple_of_p]  (avx2-points.qi:89) */
-	vpxor .Llane_1_2(%rip), %ymm8, %ymm8        /* column[i] ^= mem256[lane_1]  (avx2-points.qi:88) */
-	vpaddq .Lmultiple_of_p_16(%rip), %ymm8, %ymm8 /* 4x column[i] += mem256[multiple_of_p]  (avx2-points.qi:89) */
-	vpxor .Llane_1_2(%rip), %ymm3, %ymm3        /* column[i] ^= mem256[lane_1]  (avx2-points.qi:88) */
-	vpaddq .Lmultiple_of_p_17(%rip), %ymm3, %ymm3 /* 4x column[i] += mem256[multiple_of_p]  (avx2-points.qi:89) */
-	vpxor .Llane_1_2(%rip), %ymm9, %ymm9        /* column[i] ^= mem256[lane_1]  (avx2-points.qi:88) */
-	vpaddq .Lmultiple_of_p_18(%rip), %ymm9, %ymm9 /* 4x column[i] += mem256[multiple_of_p]  (avx2-points.qi:89) */
-	vpxor .Llane_1_2(%rip), %ymm4, %ymm4        /* column[i] ^= mem256[lane_1]  (avx2-points.qi:88) */
-	vpaddq .Lmultiple_of_p_19(%rip), %ymm4, %ymm4 /* 4x column[i] += mem256[multiple_of_p]  (avx2-points.qi:89) */
-	vpxor .Llane_1_2(%rip), %ymm10, %ymm10      /* column[i] ^= mem256[lane_1]  (avx2-points.qi:88) */
-	vpaddq .Lmultiple_of_p_20(%rip), %ymm10, %ymm10 /* 4x column[i] += mem256[multiple_of_p]  (avx2-points.qi:89) */
-	vpsrlq $26, %ymm5, %ymm6                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm6, %ymm0, %ymm0                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpand .Llimb_masks+0(%rip), %ymm5, %ymm5    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
-	vpsrlq $26, %ymm3, %ymm6                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm6, %ymm9, %ymm9                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpand .Llimb_masks+0(%rip), %ymm3, %ymm3    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
-	vpsrlq $25, %ymm0, %ymm6                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm6, %ymm1, %ymm1                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpand .Llimb_masks+32(%rip), %ymm0, %ymm0   /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
-	vpsrlq $25, %ymm9, %ymm6                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm6, %ymm4, %ymm4                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpand .Llimb_masks+32(%rip), %ymm9, %ymm9   /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
-	vpsrlq $26, %ymm1, %ymm6                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm6, %ymm7, %ymm7                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $26, %ymm4, %ymm6                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm6, %ymm10, %ymm10                /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $25, %ymm7, %ymm6                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm6, %ymm2, %ymm2                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $25, %ymm10, %ymm6                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpsllq $4, %ymm6, %ymm11                    /* 4x t = excess << 4  (../field25519/avx2-field.qi:82) */
-	vpaddq %ymm6, %ymm5, %ymm5                  /* 4x column[0] += excess  (../field25519/avx2-field.qi:83) */
-	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x excess += excess  (../field25519/avx2-field.qi:84) */
-	vpaddq %ymm6, %ymm11, %ymm11                /* 4x t += excess  (../field25519/avx2-field.qi:85) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[0] += t  (../field25519/avx2-field.qi:86) */
-	vpsrlq $26, %ymm2, %ymm6                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm6, %ymm8, %ymm8                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $26, %ymm5, %ymm6                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm6, %ymm0, %ymm0                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $25, %ymm8, %ymm6                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm6, %ymm3, %ymm3                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $26, %ymm3, %ymm6                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm6, %ymm9, %ymm9                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsllq $32, %ymm0, %ymm0                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
-	vpblendd $170, %ymm0, %ymm5, %ymm0          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
-	vpand .Lpair_masks+32(%rip), %ymm0, %ymm0   /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
-	vpsllq $32, %ymm7, %ymm5                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
-	vpblendd $170, %ymm5, %ymm1, %ymm1          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
-	vpand .Lpair_masks+0(%rip), %ymm1, %ymm1    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
-	vpsllq $32, %ymm8, %ymm5                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
-	vpblendd $170, %ymm5, %ymm2, %ymm2          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
-	vpand .Lpair_masks+0(%rip), %ymm2, %ymm2    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
-	vpsllq $32, %ymm9, %ymm5                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
-	vpblendd $170, %ymm5, %ymm3, %ymm3          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
-	vpand .Lpair_masks+32(%rip), %ymm3, %ymm3   /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
-	vpsllq $32, %ymm10, %ymm5                   /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
-	vpblendd $170, %ymm5, %ymm4, %ymm4          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
-	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
-	vpermq $0, %ymm0, %ymm5                     /* xx = left[k][0,0,0,0]  (avx2-points.qi:94) */
-	vpermq $255, %ymm0, %ymm6                   /* yy = left[k][3,3,3,3]  (avx2-points.qi:95) */
-	vpmulld .Lweights_2(%rip), %ymm0, %ymm0     /* 8x left[k] *= mem256[weights]  (avx2-points.qi:96) */
-	vpsignd .Lsigns_26(%rip), %ymm6, %ymm6      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_26(%rip), %ymm6, %ymm6        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x left[k] += xx  (avx2-points.qi:98) */
-	vpaddd %ymm6, %ymm0, %ymm0                  /* 8x left[k] += yy  (avx2-points.qi:99) */
-	vpermq $0, %ymm1, %ymm5                     /* xx = left[k][0,0,0,0]  (avx2-points.qi:94) */
-	vpermq $255, %ymm1, %ymm6                   /* yy = left[k][3,3,3,3]  (avx2-points.qi:95) */
-	vpmulld .Lweights_2(%rip), %ymm1, %ymm1     /* 8x left[k] *= mem256[weights]  (avx2-points.qi:96) */
-	vpsignd .Lsigns_27(%rip), %ymm6, %ymm6      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_27(%rip), %ymm6, %ymm6        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x left[k] += xx  (avx2-points.qi:98) */
-	vpaddd %ymm6, %ymm1, %ymm1                  /* 8x left[k] += yy  (avx2-points.qi:99) */
-	vpermq $0, %ymm2, %ymm5                     /* xx = left[k][0,0,0,0]  (avx2-points.qi:94) */
-	vpermq $255, %ymm2, %ymm6                   /* yy = left[k][3,3,3,3]  (avx2-points.qi:95) */
-	vpmulld .Lweights_2(%rip), %ymm2, %ymm2     /* 8x left[k] *= mem256[weights]  (avx2-points.qi:96) */
-	vpsignd .Lsigns_28(%rip), %ymm6, %ymm6      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_28(%rip), %ymm6, %ymm6        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x left[k] += xx  (avx2-points.qi:98) */
-	vpaddd %ymm6, %ymm2, %ymm2                  /* 8x left[k] += yy  (avx2-points.qi:99) */
-	vpermq $0, %ymm3, %ymm5                     /* xx = left[k][0,0,0,0]  (avx2-points.qi:94) */
-	vpermq $255, %ymm3, %ymm6                   /* yy = left[k][3,3,3,3]  (avx2-points.qi:95) */
-	vpmulld .Lweights_2(%rip), %ymm3, %ymm3     /* 8x left[k] *= mem256[weights]  (avx2-points.qi:96) */
-	vpsignd .Lsigns_29(%rip), %ymm6, %ymm6      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_29(%rip), %ymm6, %ymm6        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x left[k] += xx  (avx2-points.qi:98) */
-	vpaddd %ymm6, %ymm3, %ymm3                  /* 8x left[k] += yy  (avx2-points.qi:99) */
-	vpermq $0, %ymm4, %ymm5                     /* xx = left[k][0,0,0,0]  (avx2-points.qi:94) */
-	vpermq $255, %ymm4, %ymm6                   /* yy = left[k][3,3,3,3]  (avx2-points.qi:95) */
-	vpmulld .Lweights_2(%rip), %ymm4, %ymm4     /* 8x left[k] *= mem256[weights]  (avx2-points.qi:96) */
-	vpsignd .Lsigns_30(%rip), %ymm6, %ymm6      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_30(%rip), %ymm6, %ymm6        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[k] += xx  (avx2-points.qi:98) */
-	vpaddd %ymm6, %ymm4, %ymm4                  /* 8x left[k] += yy  (avx2-points.qi:99) */
+	vpand .Llane_1(%rip), %ymm0, %ymm5          /* y = left[k] & mem256[lane_1]  (avx2-points.qi:80) */
+	vpermq $96, %ymm0, %ymm0                    /* left[k] = left[k][0,0,2,1]  (avx2-points.qi:81) */
+	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x left[k] += y  (avx2-points.qi:82) */
+	vpand .Llane_1(%rip), %ymm1, %ymm5          /* y = left[k] & mem256[lane_1]  (avx2-points.qi:80) */
+	vpermq $96, %ymm1, %ymm1                    /* left[k] = left[k][0,0,2,1]  (avx2-points.qi:81) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x left[k] += y  (avx2-points.qi:82) */
+	vpand .Llane_1(%rip), %ymm2, %ymm5          /* y = left[k] & mem256[lane_1]  (avx2-points.qi:80) */
+	vpermq $96, %ymm2, %ymm2                    /* left[k] = left[k][0,0,2,1]  (avx2-points.qi:81) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x left[k] += y  (avx2-points.qi:82) */
+	vpand .Llane_1(%rip), %ymm3, %ymm5          /* y = left[k] & mem256[lane_1]  (avx2-points.qi:80) */
+	vpermq $96, %ymm3, %ymm3                    /* left[k] = left[k][0,0,2,1]  (avx2-points.qi:81) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x left[k] += y  (avx2-points.qi:82) */
+	vpand .Llane_1(%rip), %ymm4, %ymm5          /* y = left[k] & mem256[lane_1]  (avx2-points.qi:80) */
+	vpermq $96, %ymm4, %ymm4                    /* left[k] = left[k][0,0,2,1]  (avx2-points.qi:81) */
+	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x left[k] += y  (avx2-points.qi:82) */
+	vpaddd %ymm0, %ymm0, %ymm5                  /* 8x twice = f[0] + f[0]  (../field25519/avx2-field.qi:192) */
+	vmovdqa %ymm0, %ymm6                        /* limb = f[0]  (../field25519/avx2-field.qi:193) */
+	vpsrlq $32, %ymm0, %ymm7                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:141) */
+	vmovdqa %ymm0, 288(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq %ymm0, %ymm5, %ymm0                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vmovdqa %ymm7, 288(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq %ymm7, %ymm5, %ymm0                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vpsrlq $32, %ymm1, %ymm7                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:141) */
+	vmovdqa %ymm1, 320(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq %ymm1, %ymm5, %ymm1                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vmovdqa %ymm7, 352(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq %ymm7, %ymm5, %ymm7                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vpsrlq $32, %ymm2, %ymm8                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:141) */
+	vmovdqa %ymm2, 384(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq %ymm2, %ymm5, %ymm2                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vmovdqa %ymm8, 416(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm8, %ymm9     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm9, 448(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm8, %ymm5, %ymm8                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vpsrlq $32, %ymm3, %ymm9                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:141) */
+	vmovdqa %ymm3, 480(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm3, %ymm10    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm10, 512(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm3, %ymm5, %ymm3                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vmovdqa %ymm9, 544(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm9, %ymm10    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm10, 576(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm9, %ymm5, %ymm9                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vpsrlq $32, %ymm4, %ymm10                   /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:141) */
+	vmovdqa %ymm4, 608(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm4, %ymm11    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm11, 640(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm4, %ymm5, %ymm4                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vmovdqa %ymm10, 672(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm10, %ymm11   /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm11, 704(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm10, %ymm5, %ymm10              /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vpmuludq %ymm6, %ymm6, %ymm5                /* 4x column[0] = limb * limb  (../field25519/avx2-field.qi:195) */
+	vmovdqa 288(%rsp), %ymm6                    /* limb = factor[i]  (../field25519/avx2-field.qi:197) */
+	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:199) */
+	vpmuludq 288(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpaddq %ymm6, %ymm6, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:162) */
+	vpmuludq 320(%rsp), %ymm6, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 352(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 384(%rsp), %ymm6, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 416(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 480(%rsp), %ymm6, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 544(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 608(%rsp), %ymm6, %ymm6            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm6, %ymm10, %ymm10                /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 704(%rsp), %ymm11, %ymm6           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm6, %ymm5, %ymm5                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 320(%rsp), %ymm6                    /* limb = factor[i]  (../field25519/avx2-field.qi:197) */
+	vpmuludq 320(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:203) */
+	vpmuludq 352(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 384(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 416(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 480(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 544(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 640(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 704(%rsp), %ymm6, %ymm6            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm6, %ymm0, %ymm0                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 352(%rsp), %ymm6                    /* limb = factor[i]  (../field25519/avx2-field.qi:197) */
+	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:199) */
+	vpmuludq 352(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpaddq %ymm6, %ymm6, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:162) */
+	vpmuludq 384(%rsp), %ymm6, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 416(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 480(%rsp), %ymm6, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 576(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 640(%rsp), %ymm6, %ymm6            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm6, %ymm0, %ymm0                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 704(%rsp), %ymm11, %ymm6           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm6, %ymm1, %ymm1                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 384(%rsp), %ymm6                    /* limb = factor[i]  (../field25519/avx2-field.qi:197) */
+	vpmuludq 384(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:203) */
+	vpmuludq 416(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 512(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 576(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 640(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 704(%rsp), %ymm6, %ymm6            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm6, %ymm7, %ymm7                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 416(%rsp), %ymm6                    /* limb = factor[i]  (../field25519/avx2-field.qi:197) */
+	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:199) */
+	vpmuludq 448(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpaddq %ymm6, %ymm6, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:162) */
+	vpmuludq 512(%rsp), %ymm6, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm0, %ymm0                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 576(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 640(%rsp), %ymm6, %ymm6            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm6, %ymm7, %ymm7                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 704(%rsp), %ymm11, %ymm6           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm6, %ymm2, %ymm2                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 480(%rsp), %ymm6                    /* limb = factor[i]  (../field25519/avx2-field.qi:197) */
+	vpmuludq 512(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:203) */
+	vpmuludq 576(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 640(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 704(%rsp), %ymm6, %ymm6            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm6, %ymm8, %ymm8                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 544(%rsp), %ymm6                    /* limb = factor[i]  (../field25519/avx2-field.qi:197) */
+	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:199) */
+	vpmuludq 576(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpaddq %ymm6, %ymm6, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:162) */
+	vpmuludq 640(%rsp), %ymm6, %ymm6            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm6, %ymm8, %ymm8                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 704(%rsp), %ymm11, %ymm6           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm6, %ymm3, %ymm3                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 608(%rsp), %ymm6                    /* limb = factor[i]  (../field25519/avx2-field.qi:197) */
+	vpmuludq 640(%rsp), %ymm6, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:203) */
+	vpmuludq 704(%rsp), %ymm6, %ymm6            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm6, %ymm9, %ymm9                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 672(%rsp), %ymm6                    /* limb = factor[i]  (../field25519/avx2-field.qi:197) */
+	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x twice = limb + limb  (../field25519/avx2-field.qi:199) */
+	vpmuludq 704(%rsp), %ymm6, %ymm6            /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm6, %ymm4, %ymm4                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpxor .Llane_1(%rip), %ymm5, %ymm5          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:86) */
+	vpaddq .Lmultiple_of_p+0(%rip), %ymm5, %ymm5 /* 4x column[i] += mem256[multiple_of_p + {32 * (2 - i % 2 if i else 0)}]  (avx2-points.qi:87) */
+	vpxor .Llane_1(%rip), %ymm0, %ymm0          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:86) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm0, %ymm0 /* 4x column[i] += mem256[multiple_of_p + {32 * (2 - i % 2 if i else 0)}]  (avx2-points.qi:87) */
+	vpxor .Llane_1(%rip), %ymm1, %ymm1          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:86) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm1, %ymm1 /* 4x column[i] += mem256[multiple_of_p + {32 * (2 - i % 2 if i else 0)}]  (avx2-points.qi:87) */
+	vpxor .Llane_1(%rip), %ymm7, %ymm7          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:86) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm7, %ymm7 /* 4x column[i] += mem256[multiple_of_p + {32 * (2 - i % 2 if i else 0)}]  (avx2-points.qi:87) */
+	vpxor .Llane_1(%rip), %ymm2, %ymm2          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:86) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm2, %ymm2 /* 4x column[i] += mem256[multiple_of_p + {32 * (2 - i % 2 if i else 0)}]  (avx2-points.qi:87) */
+	vpxor .Llane_1(%rip), %ymm8, %ymm8          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:86) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm8, %ymm8 /* 4x column[i] += mem256[multiple_of_p + {32 * (2 - i % 2 if i else 0)}]  (avx2-points.qi:87) */
+	vpxor .Llane_1(%rip), %ymm3, %ymm3          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:86) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm3, %ymm3 /* 4x column[i] += mem256[multiple_of_p + {32 * (2 - i % 2 if i else 0)}]  (avx2-points.qi:87) */
+	vpxor .Llane_1(%rip), %ymm9, %ymm9          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:86) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm9, %ymm9 /* 4x column[i] += mem256[multiple_of_p + {32 * (2 - i % 2 if i else 0)}]  (avx2-points.qi:87) */
+	vpxor .Llane_1(%rip), %ymm4, %ymm4          /* column[i] ^= mem256[lane_1]  (avx2-points.qi:86) */
+	vpaddq .Lmultiple_of_p+64(%rip), %ymm4, %ymm4 /* 4x column[i] += mem256[multiple_of_p + {32 * (2 - i % 2 if i else 0)}]  (avx2-points.qi:87) */
+	vpxor .Llane_1(%rip), %ymm10, %ymm10        /* column[i] ^= mem256[lane_1]  (avx2-points.qi:86) */
+	vpaddq .Lmultiple_of_p+32(%rip), %ymm10, %ymm10 /* 4x column[i] += mem256[multiple_of_p + {32 * (2 - i % 2 if i else 0)}]  (avx2-points.qi:87) */
+	vpsrlq $26, %ymm5, %ymm6                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm6, %ymm0, %ymm0                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpand .Llimb_masks+0(%rip), %ymm5, %ymm5    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:98) */
+	vpsrlq $26, %ymm3, %ymm6                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm6, %ymm9, %ymm9                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpand .Llimb_masks+0(%rip), %ymm3, %ymm3    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:98) */
+	vpsrlq $25, %ymm0, %ymm6                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm6, %ymm1, %ymm1                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpand .Llimb_masks+32(%rip), %ymm0, %ymm0   /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:98) */
+	vpsrlq $25, %ymm9, %ymm6                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm6, %ymm4, %ymm4                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpand .Llimb_masks+32(%rip), %ymm9, %ymm9   /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:98) */
+	vpsrlq $26, %ymm1, %ymm6                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm6, %ymm7, %ymm7                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $26, %ymm4, %ymm6                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm6, %ymm10, %ymm10                /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $25, %ymm7, %ymm6                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm6, %ymm2, %ymm2                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $25, %ymm10, %ymm6                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpsllq $4, %ymm6, %ymm11                    /* 4x t = excess << 4  (../field25519/avx2-field.qi:89) */
+	vpaddq %ymm6, %ymm5, %ymm5                  /* 4x column[0] += excess  (../field25519/avx2-field.qi:90) */
+	vpaddq %ymm6, %ymm6, %ymm6                  /* 4x excess += excess  (../field25519/avx2-field.qi:91) */
+	vpaddq %ymm6, %ymm11, %ymm11                /* 4x t += excess  (../field25519/avx2-field.qi:92) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[0] += t  (../field25519/avx2-field.qi:93) */
+	vpsrlq $26, %ymm2, %ymm6                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm6, %ymm8, %ymm8                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $26, %ymm5, %ymm6                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm6, %ymm0, %ymm0                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $25, %ymm8, %ymm6                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm6, %ymm3, %ymm3                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $26, %ymm3, %ymm6                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm6, %ymm9, %ymm9                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsllq $32, %ymm0, %ymm0                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:120) */
+	vpblendd $170, %ymm0, %ymm5, %ymm0          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:121) */
+	vpand .Lpair_masks+32(%rip), %ymm0, %ymm0   /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:122) */
+	vpsllq $32, %ymm7, %ymm5                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:120) */
+	vpblendd $170, %ymm5, %ymm1, %ymm1          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:121) */
+	vpand .Lpair_masks+0(%rip), %ymm1, %ymm1    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:122) */
+	vpsllq $32, %ymm8, %ymm5                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:120) */
+	vpblendd $170, %ymm5, %ymm2, %ymm2          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:121) */
+	vpand .Lpair_masks+0(%rip), %ymm2, %ymm2    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:122) */
+	vpsllq $32, %ymm9, %ymm5                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:120) */
+	vpblendd $170, %ymm5, %ymm3, %ymm3          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:121) */
+	vpand .Lpair_masks+32(%rip), %ymm3, %ymm3   /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:122) */
+	vpsllq $32, %ymm10, %ymm5                   /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:120) */
+	vpblendd $170, %ymm5, %ymm4, %ymm4          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:121) */
+	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:122) */
+	vpermq $255, %ymm0, %ymm5                   /* yy[k] = left[k][3,3,3,3]  (avx2-points.qi:91) */
+	vpermq $0, %ymm0, %ymm6                     /* xx[k] = left[k][0,0,0,0]  (avx2-points.qi:92) */
+	vpmulld .Lsquare_weights(%rip), %ymm0, %ymm0 /* 8x left[k] *= mem256[square_weights]  (avx2-points.qi:93) */
+	vpermq $255, %ymm1, %ymm7                   /* yy[k] = left[k][3,3,3,3]  (avx2-points.qi:91) */
+	vpermq $0, %ymm1, %ymm8                     /* xx[k] = left[k][0,0,0,0]  (avx2-points.qi:92) */
+	vpmulld .Lsquare_weights(%rip), %ymm1, %ymm1 /* 8x left[k] *= mem256[square_weights]  (avx2-points.qi:93) */
+	vpermq $255, %ymm2, %ymm9                   /* yy[k] = left[k][3,3,3,3]  (avx2-points.qi:91) */
+	vpermq $0, %ymm2, %ymm10                    /* xx[k] = left[k][0,0,0,0]  (avx2-points.qi:92) */
+	vpmulld .Lsquare_weights(%rip), %ymm2, %ymm2 /* 8x left[k] *= mem256[square_weights]  (avx2-points.qi:93) */
+	vpermq $255, %ymm3, %ymm11                  /* yy[k] = left[k][3,3,3,3]  (avx2-points.qi:91) */
+	vpermq $0, %ymm3, %ymm12                    /* xx[k] = left[k][0,0,0,0]  (avx2-points.qi:92) */
+	vpmulld .Lsquare_weights(%rip), %ymm3, %ymm3 /* 8x left[k] *= mem256[square_weights]  (avx2-points.qi:93) */
+	vpermq $255, %ymm4, %ymm13                  /* yy[k] = left[k][3,3,3,3]  (avx2-points.qi:91) */
+	vpermq $0, %ymm4, %ymm14                    /* xx[k] = left[k][0,0,0,0]  (avx2-points.qi:92) */
+	vpmulld .Lsquare_weights(%rip), %ymm4, %ymm4 /* 8x left[k] *= mem256[square_weights]  (avx2-points.qi:93) */
+	vpsignd .Lsigns_6(%rip), %ymm5, %ymm5       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_6+0(%rip), %ymm5, %ymm5       /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns_6(%rip), %ymm7, %ymm7       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_6+32(%rip), %ymm7, %ymm7      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns_6(%rip), %ymm9, %ymm9       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_6+32(%rip), %ymm9, %ymm9      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns_6(%rip), %ymm11, %ymm11     /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_6+32(%rip), %ymm11, %ymm11    /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns_6(%rip), %ymm13, %ymm13     /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_6+32(%rip), %ymm13, %ymm13    /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm6, %ymm0, %ymm0                  /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd %ymm8, %ymm1, %ymm1                  /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd %ymm10, %ymm2, %ymm2                 /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd %ymm12, %ymm3, %ymm3                 /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd %ymm14, %ymm4, %ymm4                 /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd %ymm7, %ymm1, %ymm1                  /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd %ymm9, %ymm2, %ymm2                  /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd %ymm11, %ymm3, %ymm3                 /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
+	vpaddd %ymm13, %ymm4, %ymm4                 /* 8x out[k] = a[k] + b[k]  (../field25519/avx2-field.qi:66) */
 	vpermq $125, %ymm0, %ymm5                   /* right[k] = left[k][1,3,3,1]  (avx2-points.qi:41) */
 	vpermq $34, %ymm0, %ymm0                    /* left[k] = left[k][2,0,2,0]  (avx2-points.qi:42) */
 	vpermq $125, %ymm1, %ymm6                   /* right[k] = left[k][1,3,3,1]  (avx2-points.qi:41) */
@@ -1611,62 +1614,62 @@ qk_ed25519_combine_avx2:
 	test %rsi, %rsi                             /* negative? digit & digit  (combine_avx2.q:220) */
 	js .Lchosen                                 /* goto chosen if negative  (combine_avx2.q:224) */
 	vpermilpd $9, %ymm5, %ymm5                  /* right[k] = right[k][1,0,2,3]  (combine_avx2.q:227) */
-	vpsignd .Lsigns_31(%rip), %ymm5, %ymm5      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_31(%rip), %ymm5, %ymm5        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
 	vpermilpd $9, %ymm6, %ymm6                  /* right[k] = right[k][1,0,2,3]  (combine_avx2.q:227) */
-	vpsignd .Lsigns_32(%rip), %ymm6, %ymm6      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_32(%rip), %ymm6, %ymm6        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
 	vpermilpd $9, %ymm7, %ymm7                  /* right[k] = right[k][1,0,2,3]  (combine_avx2.q:227) */
-	vpsignd .Lsigns_33(%rip), %ymm7, %ymm7      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_33(%rip), %ymm7, %ymm7        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
 	vpermilpd $9, %ymm8, %ymm8                  /* right[k] = right[k][1,0,2,3]  (combine_avx2.q:227) */
-	vpsignd .Lsigns_34(%rip), %ymm8, %ymm8      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_34(%rip), %ymm8, %ymm8        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
 	vpermilpd $9, %ymm9, %ymm9                  /* right[k] = right[k][1,0,2,3]  (combine_avx2.q:227) */
-	vpsignd .Lsigns_35(%rip), %ymm9, %ymm9      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_35(%rip), %ymm9, %ymm9        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
+	vpsignd .Lsigns_7(%rip), %ymm5, %ymm5       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_7+0(%rip), %ymm5, %ymm5       /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns_7(%rip), %ymm6, %ymm6       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_7+32(%rip), %ymm6, %ymm6      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns_7(%rip), %ymm7, %ymm7       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_7+32(%rip), %ymm7, %ymm7      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns_7(%rip), %ymm8, %ymm8       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_7+32(%rip), %ymm8, %ymm8      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns_7(%rip), %ymm9, %ymm9       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_7+32(%rip), %ymm9, %ymm9      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
 .Lchosen:
-	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_36(%rip), %ymm0, %ymm0      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_36(%rip), %ymm0, %ymm0        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm0, %ymm0                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm1, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_37(%rip), %ymm1, %ymm1      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_37(%rip), %ymm1, %ymm1        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm2, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_38(%rip), %ymm2, %ymm2      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_38(%rip), %ymm2, %ymm2        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm2, %ymm2                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm3, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_39(%rip), %ymm3, %ymm3      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_39(%rip), %ymm3, %ymm3        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm4, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_40(%rip), %ymm4, %ymm4      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_40(%rip), %ymm4, %ymm4        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	call .Lproduct                              /* call product  (avx2-points.qi:64) */
-	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_41(%rip), %ymm0, %ymm0      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_41(%rip), %ymm0, %ymm0        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm1, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_42(%rip), %ymm1, %ymm1      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_42(%rip), %ymm1, %ymm1        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm2, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_43(%rip), %ymm2, %ymm2      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_43(%rip), %ymm2, %ymm2        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm3, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_44(%rip), %ymm3, %ymm3      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_44(%rip), %ymm3, %ymm3        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm4, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_45(%rip), %ymm4, %ymm4      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_45(%rip), %ymm4, %ymm4        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_8(%rip), %ymm0, %ymm0       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_8+0(%rip), %ymm0, %ymm0       /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm0, %ymm0                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm1, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_8(%rip), %ymm1, %ymm1       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_8+32(%rip), %ymm1, %ymm1      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm2, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_8(%rip), %ymm2, %ymm2       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_8+32(%rip), %ymm2, %ymm2      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm2, %ymm2                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm3, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_8(%rip), %ymm3, %ymm3       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_8+32(%rip), %ymm3, %ymm3      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm4, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_8(%rip), %ymm4, %ymm4       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_8+32(%rip), %ymm4, %ymm4      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	call .Lproduct                              /* call product  (avx2-points.qi:62) */
+	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_9(%rip), %ymm0, %ymm0       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_9+0(%rip), %ymm0, %ymm0       /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm1, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_9(%rip), %ymm1, %ymm1       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_9+32(%rip), %ymm1, %ymm1      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm2, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_9(%rip), %ymm2, %ymm2       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_9+32(%rip), %ymm2, %ymm2      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm3, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_9(%rip), %ymm3, %ymm3       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_9+32(%rip), %ymm3, %ymm3      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm4, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_9(%rip), %ymm4, %ymm4       /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_9+32(%rip), %ymm4, %ymm4      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
 	vpermq $125, %ymm0, %ymm5                   /* right[k] = left[k][1,3,3,1]  (avx2-points.qi:41) */
 	vpermq $34, %ymm0, %ymm0                    /* left[k] = left[k][2,0,2,0]  (avx2-points.qi:42) */
 	vpermq $125, %ymm1, %ymm6                   /* right[k] = left[k][1,3,3,1]  (avx2-points.qi:41) */
@@ -1697,62 +1700,62 @@ qk_ed25519_combine_avx2:
 	test %rsi, %rsi                             /* negative? digit & digit  (combine_avx2.q:220) */
 	jns .Lchosen_2                              /* goto chosen if !negative  (combine_avx2.q:222) */
 	vpermilpd $9, %ymm5, %ymm5                  /* right[k] = right[k][1,0,2,3]  (combine_avx2.q:227) */
-	vpsignd .Lsigns_46(%rip), %ymm5, %ymm5      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_46(%rip), %ymm5, %ymm5        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
 	vpermilpd $9, %ymm6, %ymm6                  /* right[k] = right[k][1,0,2,3]  (combine_avx2.q:227) */
-	vpsignd .Lsigns_47(%rip), %ymm6, %ymm6      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_47(%rip), %ymm6, %ymm6        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
 	vpermilpd $9, %ymm7, %ymm7                  /* right[k] = right[k][1,0,2,3]  (combine_avx2.q:227) */
-	vpsignd .Lsigns_48(%rip), %ymm7, %ymm7      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_48(%rip), %ymm7, %ymm7        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
 	vpermilpd $9, %ymm8, %ymm8                  /* right[k] = right[k][1,0,2,3]  (combine_avx2.q:227) */
-	vpsignd .Lsigns_49(%rip), %ymm8, %ymm8      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_49(%rip), %ymm8, %ymm8        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
 	vpermilpd $9, %ymm9, %ymm9                  /* right[k] = right[k][1,0,2,3]  (combine_avx2.q:227) */
-	vpsignd .Lsigns_50(%rip), %ymm9, %ymm9      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_50(%rip), %ymm9, %ymm9        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
+	vpsignd .Lsigns_10(%rip), %ymm5, %ymm5      /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_10+0(%rip), %ymm5, %ymm5      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns_10(%rip), %ymm6, %ymm6      /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_10+32(%rip), %ymm6, %ymm6     /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns_10(%rip), %ymm7, %ymm7      /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_10+32(%rip), %ymm7, %ymm7     /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns_10(%rip), %ymm8, %ymm8      /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_10+32(%rip), %ymm8, %ymm8     /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpsignd .Lsigns_10(%rip), %ymm9, %ymm9      /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_10+32(%rip), %ymm9, %ymm9     /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
 .Lchosen_2:
-	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_51(%rip), %ymm0, %ymm0      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_51(%rip), %ymm0, %ymm0        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm0, %ymm0                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm1, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_52(%rip), %ymm1, %ymm1      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_52(%rip), %ymm1, %ymm1        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm2, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_53(%rip), %ymm2, %ymm2      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_53(%rip), %ymm2, %ymm2        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm2, %ymm2                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm3, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_54(%rip), %ymm3, %ymm3      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_54(%rip), %ymm3, %ymm3        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm4, %ymm10                  /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_55(%rip), %ymm4, %ymm4      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_55(%rip), %ymm4, %ymm4        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	call .Lproduct                              /* call product  (avx2-points.qi:64) */
-	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_56(%rip), %ymm0, %ymm0      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_56(%rip), %ymm0, %ymm0        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm1, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_57(%rip), %ymm1, %ymm1      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_57(%rip), %ymm1, %ymm1        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm2, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_58(%rip), %ymm2, %ymm2      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_58(%rip), %ymm2, %ymm2        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm3, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_59(%rip), %ymm3, %ymm3      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_59(%rip), %ymm3, %ymm3        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
-	vpshufd $78, %ymm4, %ymm5                   /* 2x 4x neighbour = a[2,3,0,1]  (../field25519/avx2-field.qi:51) */
-	vpsignd .Lsigns_60(%rip), %ymm4, %ymm4      /* 8x out = times_sign(b, mem256[signs])  (../field25519/avx2-field.qi:44) */
-	vpaddd .Lbias_60(%rip), %ymm4, %ymm4        /* 8x out += mem256[bias]  (../field25519/avx2-field.qi:45) */
-	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x out += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm0, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_11(%rip), %ymm0, %ymm0      /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_11+0(%rip), %ymm0, %ymm0      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm0, %ymm0                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm1, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_11(%rip), %ymm1, %ymm1      /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_11+32(%rip), %ymm1, %ymm1     /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm1, %ymm1                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm2, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_11(%rip), %ymm2, %ymm2      /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_11+32(%rip), %ymm2, %ymm2     /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm2, %ymm2                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm3, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_11(%rip), %ymm3, %ymm3      /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_11+32(%rip), %ymm3, %ymm3     /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm3, %ymm3                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm4, %ymm10                  /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_11(%rip), %ymm4, %ymm4      /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_11+32(%rip), %ymm4, %ymm4     /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm10, %ymm4, %ymm4                 /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	call .Lproduct                              /* call product  (avx2-points.qi:62) */
+	vpshufd $78, %ymm0, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_12(%rip), %ymm0, %ymm0      /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_12+0(%rip), %ymm0, %ymm0      /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm0, %ymm0                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm1, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_12(%rip), %ymm1, %ymm1      /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_12+32(%rip), %ymm1, %ymm1     /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm1, %ymm1                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm2, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_12(%rip), %ymm2, %ymm2      /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_12+32(%rip), %ymm2, %ymm2     /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm2, %ymm2                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm3, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_12(%rip), %ymm3, %ymm3      /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_12+32(%rip), %ymm3, %ymm3     /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm3, %ymm3                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
+	vpshufd $78, %ymm4, %ymm5                   /* 2x 4x neighbour = a[k][2,3,0,1]  (../field25519/avx2-field.qi:48) */
+	vpsignd .Lsigns_12(%rip), %ymm4, %ymm4      /* 8x out[k] = times_sign(a[k], mem256[signs])  (../field25519/avx2-field.qi:50) */
+	vpaddd .Lbias_12+32(%rip), %ymm4, %ymm4     /* 8x out[k] += mem256[bias + {32 * min(k, 1)}]  (../field25519/avx2-field.qi:51) */
+	vpaddd %ymm5, %ymm4, %ymm4                  /* 8x out[k] += neighbour  (../field25519/avx2-field.qi:53) */
 	vpermq $125, %ymm0, %ymm5                   /* right[k] = left[k][1,3,3,1]  (avx2-points.qi:41) */
 	vpermq $34, %ymm0, %ymm0                    /* left[k] = left[k][2,0,2,0]  (avx2-points.qi:42) */
 	vpermq $125, %ymm1, %ymm6                   /* right[k] = left[k][1,3,3,1]  (avx2-points.qi:41) */
@@ -1765,8 +1768,8 @@ qk_ed25519_combine_avx2:
 	vpermq $34, %ymm4, %ymm4                    /* left[k] = left[k][2,0,2,0]  (avx2-points.qi:42) */
 	call .Lproduct                              /* call product  (avx2-points.qi:44) */
 .Ldone_3:
-	sub $1, %rdi                                /* negative? place -= 1  (combine_avx2.q:263) */
-	jns .Lnext_place                            /* goto next_place if !negative  (combine_avx2.q:264) */
+	sub $1, %rdi                                /* negative? place -= 1  (combine_avx2.q:266) */
+	jns .Lnext_place                            /* goto next_place if !negative  (combine_avx2.q:267) */
 	vmovdqa %ymm0, 288(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm1, 320(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
 	vmovdqa %ymm2, 352(%rsp)                    /* out[k] = a[k]  (../field25519/avx2-field.qi:36) */
@@ -1802,7 +1805,7 @@ qk_ed25519_combine_avx2:
 	movl 436(%rsp), %edx                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
 	shl $26, %rdx                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
 	add %rdx, %rcx                              /* limb += odd  (../field25519/amd64-limbs.qi:87) */
-	call .Ldivide_numerator                     /* call divide_numerator  (avx2-points.qi:118) */
+	call .Ldivide_numerator                     /* call divide_numerator  (avx2-points.qi:115) */
 	mov %rsi, %rdi                              /* t = from  (../field25519/amd64-limbs.qi:14) */
 	movq %rdi, 56(%rsp)                         /* to = t  (../field25519/amd64-limbs.qi:15) */
 	mov %rdx, %rdi                              /* t = from  (../field25519/amd64-limbs.qi:14) */
@@ -1833,7 +1836,7 @@ qk_ed25519_combine_avx2:
 	movl 420(%rsp), %edx                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
 	shl $26, %rdx                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
 	add %rdx, %rcx                              /* limb += odd  (../field25519/amd64-limbs.qi:87) */
-	call .Lmultiply_value                       /* call multiply_value  (avx2-points.qi:122) */
+	call .Lmultiply_value                       /* call multiply_value  (avx2-points.qi:119) */
 	mov %rcx, %rdx                              /* excess = x[4]  (../field25519/amd64-limbs.qi:48) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:49) */
 	and .Llow_51(%rip), %rcx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:50) */
@@ -1869,7 +1872,7 @@ qk_ed25519_combine_avx2:
 	and .Llow_51(%rip), %r9                     /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
 	add %rsi, %rcx                              /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
 	and .Llow_51(%rip), %rcx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:61) */
-	movq %rdi, 8(%rsp)                          /* saved_sign = value[0]  (avx2-points.qi:125) */
+	movq %rdi, 8(%rsp)                          /* saved_sign = value[0]  (avx2-points.qi:122) */
 	movl 296(%rsp), %edi                        /* limb = mem32[&pair + {8 * lane}]  (../field25519/amd64-limbs.qi:84) */
 	movl 300(%rsp), %esi                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
 	shl $26, %rsi                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
@@ -1890,7 +1893,7 @@ qk_ed25519_combine_avx2:
 	movl 428(%rsp), %edx                        /* odd = mem32[&pair + {8 * lane + 4}]  (../field25519/amd64-limbs.qi:85) */
 	shl $26, %rdx                               /* odd <<= 26  (../field25519/amd64-limbs.qi:86) */
 	add %rdx, %rcx                              /* limb += odd  (../field25519/amd64-limbs.qi:87) */
-	call .Lmultiply_value                       /* call multiply_value  (avx2-points.qi:122) */
+	call .Lmultiply_value                       /* call multiply_value  (avx2-points.qi:119) */
 	mov %rcx, %rdx                              /* excess = x[4]  (../field25519/amd64-limbs.qi:48) */
 	shr $51, %rdx                               /* excess unsigned>>= 51  (../field25519/amd64-limbs.qi:49) */
 	and .Llow_51(%rip), %rcx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:50) */
@@ -1926,10 +1929,10 @@ qk_ed25519_combine_avx2:
 	and .Llow_51(%rip), %r9                     /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
 	add %rdx, %rcx                              /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
 	and .Llow_51(%rip), %rcx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:61) */
-	movq 8(%rsp), %rdx                          /* sign = saved_sign  (avx2-points.qi:128) */
-	shl $51, %rdx                               /* sign <<= 51  (avx2-points.qi:129) */
-	or %rdx, %rcx                               /* value[4] |= sign  (avx2-points.qi:130) */
-	movq 0(%rsp), %rdx                          /* address = saved_address  (avx2-points.qi:131) */
+	movq 8(%rsp), %rdx                          /* sign = saved_sign  (avx2-points.qi:125) */
+	shl $51, %rdx                               /* sign <<= 51  (avx2-points.qi:126) */
+	or %rdx, %rcx                               /* value[4] |= sign  (avx2-points.qi:127) */
+	movq 0(%rsp), %rdx                          /* address = saved_address  (avx2-points.qi:128) */
 	mov %rsi, %rax                              /* above = x[k + 1]  (../field25519/amd64-limbs.qi:68) */
 	shl $51, %rax                               /* above <<= {51 - 13 * k}  (../field25519/amd64-limbs.qi:69) */
 	or %rax, %rdi                               /* x[k] |= above  (../field25519/amd64-limbs.qi:73) */
@@ -1949,27 +1952,7 @@ qk_ed25519_combine_avx2:
 	shr $39, %r9                                /* x[k] unsigned>>= {13 * k}  (../field25519/amd64-limbs.qi:71) */
 	or %rdi, %r9                                /* x[k] |= above  (../field25519/amd64-limbs.qi:73) */
 	movq %r9, 24(%rdx)                          /* mem64[address + {8 * k}] = x[k]  (../field25519/amd64-limbs.qi:74) */
-	mov $0, %eax                                /* status = 0  (combine_avx2.q:268) */
-	.cfi_remember_state
-	movq 3232(%rsp), %rsp                       /* return status  (combine_avx2.q:269) */
-	.cfi_def_cfa %rsp, 40
-	popq %r15                                   /* return status  (combine_avx2.q:269) */
-	.cfi_def_cfa_offset 32
-	.cfi_restore %r15
-	popq %r14                                   /* return status  (combine_avx2.q:269) */
-	.cfi_def_cfa_offset 24
-	.cfi_restore %r14
-	popq %r13                                   /* return status  (combine_avx2.q:269) */
-	.cfi_def_cfa_offset 16
-	.cfi_restore %r13
-	popq %r12                                   /* return status  (combine_avx2.q:269) */
-	.cfi_def_cfa_offset 8
-	.cfi_restore %r12
-	vzeroupper                                  /* return status  (combine_avx2.q:269) */
-	ret                                         /* return status  (combine_avx2.q:269) */
-	.cfi_restore_state
-.Lno_point:
-	mov $-1, %rax                               /* status = -1  (combine_avx2.q:271) */
+	mov $0, %eax                                /* status = 0  (combine_avx2.q:271) */
 	.cfi_remember_state
 	movq 3232(%rsp), %rsp                       /* return status  (combine_avx2.q:272) */
 	.cfi_def_cfa %rsp, 40
@@ -1987,6 +1970,26 @@ qk_ed25519_combine_avx2:
 	.cfi_restore %r12
 	vzeroupper                                  /* return status  (combine_avx2.q:272) */
 	ret                                         /* return status  (combine_avx2.q:272) */
+	.cfi_restore_state
+.Lno_point:
+	mov $-1, %rax                               /* status = -1  (combine_avx2.q:274) */
+	.cfi_remember_state
+	movq 3232(%rsp), %rsp                       /* return status  (combine_avx2.q:275) */
+	.cfi_def_cfa %rsp, 40
+	popq %r15                                   /* return status  (combine_avx2.q:275) */
+	.cfi_def_cfa_offset 32
+	.cfi_restore %r15
+	popq %r14                                   /* return status  (combine_avx2.q:275) */
+	.cfi_def_cfa_offset 24
+	.cfi_restore %r14
+	popq %r13                                   /* return status  (combine_avx2.q:275) */
+	.cfi_def_cfa_offset 16
+	.cfi_restore %r13
+	popq %r12                                   /* return status  (combine_avx2.q:275) */
+	.cfi_def_cfa_offset 8
+	.cfi_restore %r12
+	vzeroupper                                  /* return status  (combine_avx2.q:275) */
+	ret                                         /* return status  (combine_avx2.q:275) */
 	.cfi_restore_state
 	.cfi_endproc
 
@@ -2264,295 +2267,295 @@ qk_ed25519_combine_avx2:
 	.p2align 4
 .Lproduct:
 	.cfi_startproc
-	vmovdqa %ymm1, 456(%rsp)                    /* waiting[k] = f[k]  (../field25519/avx2-field.qi:167) */
-	vmovdqa %ymm2, 488(%rsp)                    /* waiting[k] = f[k]  (../field25519/avx2-field.qi:167) */
-	vmovdqa %ymm3, 520(%rsp)                    /* waiting[k] = f[k]  (../field25519/avx2-field.qi:167) */
-	vmovdqa %ymm4, 552(%rsp)                    /* waiting[k] = f[k]  (../field25519/avx2-field.qi:167) */
-	vmovdqa %ymm0, %ymm0                        /* limb = f[0]  (../field25519/avx2-field.qi:169) */
-	vpsrlq $32, %ymm5, %ymm1                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
-	vmovdqa %ymm5, 584(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq %ymm5, %ymm0, %ymm2                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm1, 616(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm1, %ymm3     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm3, 648(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm1, %ymm0, %ymm1                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vpsrlq $32, %ymm6, %ymm3                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
-	vmovdqa %ymm6, 680(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm6, %ymm4     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm4, 712(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm6, %ymm0, %ymm4                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm3, 744(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm3, %ymm5     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm5, 776(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm3, %ymm0, %ymm3                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vpsrlq $32, %ymm7, %ymm5                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
-	vmovdqa %ymm7, 808(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm7, %ymm6     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm6, 840(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm7, %ymm0, %ymm6                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm5, 872(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm5, %ymm7     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm7, 904(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm5, %ymm0, %ymm5                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vpsrlq $32, %ymm8, %ymm7                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
-	vmovdqa %ymm8, 936(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm8, %ymm10    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm10, 968(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm8, %ymm0, %ymm8                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm7, 1000(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm7, %ymm10    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm10, 1032(%rsp)                  /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm7, %ymm0, %ymm7                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vpsrlq $32, %ymm9, %ymm10                   /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:134) */
-	vmovdqa %ymm9, 1064(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm9, %ymm11    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm11, 1096(%rsp)                  /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm9, %ymm0, %ymm9                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vmovdqa %ymm10, 1128(%rsp)                  /* factor[j] = limb  (../field25519/avx2-field.qi:136) */
-	vpmuludq .Lnineteen(%rip), %ymm10, %ymm11   /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:125) */
-	vmovdqa %ymm11, 1128(%rsp)                  /* factor_19[j] = t  (../field25519/avx2-field.qi:126) */
-	vpmuludq %ymm10, %ymm0, %ymm10              /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:140) */
-	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:173) */
-	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
-	vpmuludq 584(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 616(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 680(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 744(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 808(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 872(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 936(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1000(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1064(%rsp), %ymm0, %ymm0           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm0, %ymm10, %ymm10                /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1128(%rsp), %ymm11, %ymm0          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 456(%rsp), %ymm0                    /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:175) */
-	vpmuludq 584(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 616(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 680(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 744(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 808(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 872(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 936(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1000(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1096(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1128(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:173) */
-	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
-	vpmuludq 584(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 616(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 680(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 744(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 808(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 872(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 936(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1032(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1096(%rsp), %ymm0, %ymm0           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm0, %ymm1, %ymm1                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1128(%rsp), %ymm11, %ymm0          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm0, %ymm4, %ymm4                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 488(%rsp), %ymm0                    /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:175) */
-	vpmuludq 584(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 616(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 680(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 744(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 808(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 872(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 968(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1032(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1096(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1128(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:173) */
-	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
-	vpmuludq 584(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 616(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 680(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 744(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 808(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 904(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 968(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1032(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1096(%rsp), %ymm0, %ymm0           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm0, %ymm3, %ymm3                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1128(%rsp), %ymm11, %ymm0          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm0, %ymm6, %ymm6                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 520(%rsp), %ymm0                    /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:175) */
-	vpmuludq 584(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 616(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 680(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 744(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 840(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 904(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 968(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1032(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1096(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1128(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:173) */
-	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
-	vpmuludq 584(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 616(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 680(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 776(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 840(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 904(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 968(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1032(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1096(%rsp), %ymm0, %ymm0           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm0, %ymm5, %ymm5                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1128(%rsp), %ymm11, %ymm0          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm0, %ymm8, %ymm8                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vmovdqa 552(%rsp), %ymm0                    /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:175) */
-	vpmuludq 584(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 616(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 712(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 776(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 840(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 904(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 968(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1032(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1096(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1128(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:173) */
-	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:155) */
-	vpmuludq 584(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 648(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 712(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 776(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 840(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 904(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 968(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1032(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1096(%rsp), %ymm0, %ymm0           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm0, %ymm7, %ymm7                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpmuludq 1128(%rsp), %ymm11, %ymm0          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:147) */
-	vpaddq %ymm0, %ymm9, %ymm9                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:148) */
-	vpsrlq $26, %ymm2, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm0, %ymm1, %ymm1                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpand .Llimb_masks+0(%rip), %ymm2, %ymm2    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
-	vpsrlq $26, %ymm8, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm0, %ymm7, %ymm7                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpand .Llimb_masks+0(%rip), %ymm8, %ymm8    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
-	vpsrlq $25, %ymm1, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm0, %ymm4, %ymm4                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpand .Llimb_masks+32(%rip), %ymm1, %ymm1   /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
-	vpsrlq $25, %ymm7, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm0, %ymm9, %ymm9                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpand .Llimb_masks+32(%rip), %ymm7, %ymm7   /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:91) */
-	vpsrlq $26, %ymm4, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm0, %ymm3, %ymm3                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $26, %ymm9, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm0, %ymm10, %ymm10                /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $25, %ymm3, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm0, %ymm6, %ymm6                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $25, %ymm10, %ymm0                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpsllq $4, %ymm0, %ymm11                    /* 4x t = excess << 4  (../field25519/avx2-field.qi:82) */
-	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x column[0] += excess  (../field25519/avx2-field.qi:83) */
-	vpaddq %ymm0, %ymm0, %ymm0                  /* 4x excess += excess  (../field25519/avx2-field.qi:84) */
-	vpaddq %ymm0, %ymm11, %ymm11                /* 4x t += excess  (../field25519/avx2-field.qi:85) */
-	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[0] += t  (../field25519/avx2-field.qi:86) */
-	vpsrlq $26, %ymm6, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm0, %ymm5, %ymm5                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $26, %ymm2, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm0, %ymm1, %ymm1                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $25, %ymm5, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm0, %ymm8, %ymm8                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsrlq $26, %ymm8, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:78) */
-	vpaddq %ymm0, %ymm7, %ymm7                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:80) */
-	vpsllq $32, %ymm1, %ymm0                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
-	vpblendd $170, %ymm0, %ymm2, %ymm0          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
-	vpand .Lpair_masks+32(%rip), %ymm0, %ymm0   /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
-	vpsllq $32, %ymm3, %ymm1                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
-	vpblendd $170, %ymm1, %ymm4, %ymm1          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
-	vpand .Lpair_masks+0(%rip), %ymm1, %ymm1    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
-	vpsllq $32, %ymm5, %ymm2                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
-	vpblendd $170, %ymm2, %ymm6, %ymm2          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
-	vpand .Lpair_masks+0(%rip), %ymm2, %ymm2    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
-	vpsllq $32, %ymm7, %ymm3                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
-	vpblendd $170, %ymm3, %ymm8, %ymm3          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
-	vpand .Lpair_masks+32(%rip), %ymm3, %ymm3   /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
-	vpsllq $32, %ymm10, %ymm4                   /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:113) */
-	vpblendd $170, %ymm4, %ymm9, %ymm4          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:114) */
-	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:115) */
+	vmovdqa %ymm1, 456(%rsp)                    /* waiting[k] = f[k]  (../field25519/avx2-field.qi:174) */
+	vmovdqa %ymm2, 488(%rsp)                    /* waiting[k] = f[k]  (../field25519/avx2-field.qi:174) */
+	vmovdqa %ymm3, 520(%rsp)                    /* waiting[k] = f[k]  (../field25519/avx2-field.qi:174) */
+	vmovdqa %ymm4, 552(%rsp)                    /* waiting[k] = f[k]  (../field25519/avx2-field.qi:174) */
+	vmovdqa %ymm0, %ymm0                        /* limb = f[0]  (../field25519/avx2-field.qi:176) */
+	vpsrlq $32, %ymm5, %ymm1                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:141) */
+	vmovdqa %ymm5, 584(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq %ymm5, %ymm0, %ymm2                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vmovdqa %ymm1, 616(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm1, %ymm3     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm3, 648(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm1, %ymm0, %ymm1                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vpsrlq $32, %ymm6, %ymm3                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:141) */
+	vmovdqa %ymm6, 680(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm6, %ymm4     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm4, 712(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm6, %ymm0, %ymm4                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vmovdqa %ymm3, 744(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm3, %ymm5     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm5, 776(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm3, %ymm0, %ymm3                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vpsrlq $32, %ymm7, %ymm5                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:141) */
+	vmovdqa %ymm7, 808(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm7, %ymm6     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm6, 840(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm7, %ymm0, %ymm6                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vmovdqa %ymm5, 872(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm5, %ymm7     /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm7, 904(%rsp)                    /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm5, %ymm0, %ymm5                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vpsrlq $32, %ymm8, %ymm7                    /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:141) */
+	vmovdqa %ymm8, 936(%rsp)                    /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm8, %ymm10    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm10, 968(%rsp)                   /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm8, %ymm0, %ymm8                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vmovdqa %ymm7, 1000(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm7, %ymm10    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm10, 1032(%rsp)                  /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm7, %ymm0, %ymm7                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vpsrlq $32, %ymm9, %ymm10                   /* 4x odd = g[k] unsigned>> 32  (../field25519/avx2-field.qi:141) */
+	vmovdqa %ymm9, 1064(%rsp)                   /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm9, %ymm11    /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm11, 1096(%rsp)                  /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm9, %ymm0, %ymm9                /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vmovdqa %ymm10, 1128(%rsp)                  /* factor[j] = limb  (../field25519/avx2-field.qi:143) */
+	vpmuludq .Lnineteen(%rip), %ymm10, %ymm11   /* 4x t = limb * mem256[nineteen]  (../field25519/avx2-field.qi:132) */
+	vmovdqa %ymm11, 1128(%rsp)                  /* factor_19[j] = t  (../field25519/avx2-field.qi:133) */
+	vpmuludq %ymm10, %ymm0, %ymm10              /* 4x column[j] = head * limb  (../field25519/avx2-field.qi:147) */
+	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:180) */
+	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:162) */
+	vpmuludq 584(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 616(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 680(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 744(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 808(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 872(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 936(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1000(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1064(%rsp), %ymm0, %ymm0           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm0, %ymm10, %ymm10                /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1128(%rsp), %ymm11, %ymm0          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 456(%rsp), %ymm0                    /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:182) */
+	vpmuludq 584(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 616(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 680(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 744(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 808(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 872(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 936(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1000(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1096(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1128(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:180) */
+	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:162) */
+	vpmuludq 584(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 616(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 680(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 744(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 808(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 872(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 936(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1032(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1096(%rsp), %ymm0, %ymm0           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm0, %ymm1, %ymm1                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1128(%rsp), %ymm11, %ymm0          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm0, %ymm4, %ymm4                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 488(%rsp), %ymm0                    /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:182) */
+	vpmuludq 584(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 616(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 680(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 744(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 808(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 872(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 968(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1032(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1096(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1128(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:180) */
+	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:162) */
+	vpmuludq 584(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 616(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 680(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 744(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 808(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 904(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 968(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1032(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1096(%rsp), %ymm0, %ymm0           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm0, %ymm3, %ymm3                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1128(%rsp), %ymm11, %ymm0          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm0, %ymm6, %ymm6                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 520(%rsp), %ymm0                    /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:182) */
+	vpmuludq 584(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 616(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 680(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 744(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 840(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 904(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 968(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1032(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1096(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1128(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:180) */
+	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:162) */
+	vpmuludq 584(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 616(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 680(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 776(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 840(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 904(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 968(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1032(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1096(%rsp), %ymm0, %ymm0           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm0, %ymm5, %ymm5                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1128(%rsp), %ymm11, %ymm0          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm0, %ymm8, %ymm8                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vmovdqa 552(%rsp), %ymm0                    /* limb = waiting[i / 2]  (../field25519/avx2-field.qi:182) */
+	vpmuludq 584(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm9, %ymm9                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 616(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 712(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 776(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 840(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 904(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 968(%rsp), %ymm0, %ymm11           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1032(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1096(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1128(%rsp), %ymm0, %ymm11          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm11, %ymm7, %ymm7                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpsrlq $32, %ymm0, %ymm0                    /* 4x limb unsigned>>= 32  (../field25519/avx2-field.qi:180) */
+	vpaddq %ymm0, %ymm0, %ymm11                 /* 4x doubled = limb + limb  (../field25519/avx2-field.qi:162) */
+	vpmuludq 584(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm10, %ymm10               /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 648(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm2, %ymm2                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 712(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm1, %ymm1                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 776(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm4, %ymm4                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 840(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm3, %ymm3                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 904(%rsp), %ymm11, %ymm12          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm6, %ymm6                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 968(%rsp), %ymm0, %ymm12           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm5, %ymm5                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1032(%rsp), %ymm11, %ymm12         /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm12, %ymm8, %ymm8                 /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1096(%rsp), %ymm0, %ymm0           /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm0, %ymm7, %ymm7                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpmuludq 1128(%rsp), %ymm11, %ymm0          /* 4x t = limb * {factor[j] if i + j < 10 else factor_19[j]}  (../field25519/avx2-field.qi:154) */
+	vpaddq %ymm0, %ymm9, %ymm9                  /* 4x column[(i + j) % 10] += t  (../field25519/avx2-field.qi:155) */
+	vpsrlq $26, %ymm2, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm0, %ymm1, %ymm1                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpand .Llimb_masks+0(%rip), %ymm2, %ymm2    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:98) */
+	vpsrlq $26, %ymm8, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm0, %ymm7, %ymm7                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpand .Llimb_masks+0(%rip), %ymm8, %ymm8    /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:98) */
+	vpsrlq $25, %ymm1, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm0, %ymm4, %ymm4                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpand .Llimb_masks+32(%rip), %ymm1, %ymm1   /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:98) */
+	vpsrlq $25, %ymm7, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm0, %ymm9, %ymm9                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpand .Llimb_masks+32(%rip), %ymm7, %ymm7   /* column[i] &= mem256[limb_masks + {32 * (i % 2)}]  (../field25519/avx2-field.qi:98) */
+	vpsrlq $26, %ymm4, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm0, %ymm3, %ymm3                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $26, %ymm9, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm0, %ymm10, %ymm10                /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $25, %ymm3, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm0, %ymm6, %ymm6                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $25, %ymm10, %ymm0                   /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpsllq $4, %ymm0, %ymm11                    /* 4x t = excess << 4  (../field25519/avx2-field.qi:89) */
+	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x column[0] += excess  (../field25519/avx2-field.qi:90) */
+	vpaddq %ymm0, %ymm0, %ymm0                  /* 4x excess += excess  (../field25519/avx2-field.qi:91) */
+	vpaddq %ymm0, %ymm11, %ymm11                /* 4x t += excess  (../field25519/avx2-field.qi:92) */
+	vpaddq %ymm11, %ymm2, %ymm2                 /* 4x column[0] += t  (../field25519/avx2-field.qi:93) */
+	vpsrlq $26, %ymm6, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm0, %ymm5, %ymm5                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $26, %ymm2, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm0, %ymm1, %ymm1                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $25, %ymm5, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm0, %ymm8, %ymm8                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsrlq $26, %ymm8, %ymm0                    /* 4x excess = column[i] unsigned>> WIDTH[i]  (../field25519/avx2-field.qi:85) */
+	vpaddq %ymm0, %ymm7, %ymm7                  /* 4x column[i + 1] += excess  (../field25519/avx2-field.qi:87) */
+	vpsllq $32, %ymm1, %ymm0                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:120) */
+	vpblendd $170, %ymm0, %ymm2, %ymm0          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:121) */
+	vpand .Lpair_masks+32(%rip), %ymm0, %ymm0   /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:122) */
+	vpsllq $32, %ymm3, %ymm1                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:120) */
+	vpblendd $170, %ymm1, %ymm4, %ymm1          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:121) */
+	vpand .Lpair_masks+0(%rip), %ymm1, %ymm1    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:122) */
+	vpsllq $32, %ymm5, %ymm2                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:120) */
+	vpblendd $170, %ymm2, %ymm6, %ymm2          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:121) */
+	vpand .Lpair_masks+0(%rip), %ymm2, %ymm2    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:122) */
+	vpsllq $32, %ymm7, %ymm3                    /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:120) */
+	vpblendd $170, %ymm3, %ymm8, %ymm3          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:121) */
+	vpand .Lpair_masks+32(%rip), %ymm3, %ymm3   /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:122) */
+	vpsllq $32, %ymm10, %ymm4                   /* 4x odd = column[2 * k + 1] << 32  (../field25519/avx2-field.qi:120) */
+	vpblendd $170, %ymm4, %ymm9, %ymm4          /* h[k] = blend dwords of column[2 * k] odd by 0xaa  (../field25519/avx2-field.qi:121) */
+	vpand .Lpair_masks+0(%rip), %ymm4, %ymm4    /* h[k] &= mem256[pair_masks + {32 * LAX}]  (../field25519/avx2-field.qi:122) */
 	ret                                         /* return  (avx2-points.qi:25) */
 	.cfi_endproc
 
@@ -3283,7 +3286,7 @@ qk_ed25519_combine_avx2:
 	and .Llow_51(%rip), %r9                     /* x[k] &= mem64[low_51]  (../field25519/amd64-limbs.qi:37) */
 	add %rdi, %rcx                              /* x[k + 1] += excess  (../field25519/amd64-limbs.qi:38) */
 	and .Llow_51(%rip), %rcx                    /* x[4] &= mem64[low_51]  (../field25519/amd64-limbs.qi:61) */
-	ret                                         /* return  (avx2-points.qi:108) */
+	ret                                         /* return  (avx2-points.qi:105) */
 	.cfi_endproc
 	.size qk_ed25519_combine_avx2, . - qk_ed25519_combine_avx2
 
@@ -3308,6 +3311,17 @@ qk_ed25519_combine_avx2:
 	.p2align 5
 .Lone_19th:
 	.quad 0x0004a1af286bca1b
+	.p2align 5
+.Llane_1:
+	.quad 0x0000000000000000, 0xffffffffffffffff, 0x0000000000000000, 0x0000000000000000
+	.p2align 5
+.Lmultiple_of_p:
+	.quad 0x0000000000000000, 0x3ffffed000000001, 0x0000000000000000, 0x0000000000000000
+	.quad 0x0000000000000000, 0x1ffffff000000001, 0x0000000000000000, 0x0000000000000000
+	.quad 0x0000000000000000, 0x3ffffff000000001, 0x0000000000000000, 0x0000000000000000
+	.p2align 5
+.Lsquare_weights:
+	.long 0x00000000, 0x00000000, 0x00000001, 0x00000001, 0x00000002, 0x00000002, 0x00000000, 0x00000000
 	.p2align 5
 .Lb_multiples:
 	.quad 0x0124f1bd018c3b85, 0x01f1be8a00bf6eaf, 0x00448161037aaa68, 0x0000000000000002
@@ -3637,152 +3651,25 @@ qk_ed25519_combine_avx2:
 .Llow_253_2:
 	.quad 0xffffffffffffffff, 0xffffffffffffffff, 0xffffffffffffffff, 0x1fffffffffffffff
 	.p2align 5
-.Lz:
+.Lpairs:
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000001, 0x0000000000000000
-	.p2align 5
-.Lz_2:
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lz_3:
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lz_4:
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lz_5:
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Llane_1:
-	.quad 0x0000000000000000, 0xffffffffffffffff, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lweights:
-	.long 0x00000000, 0x00000000, 0x00000001, 0x00000001, 0x00000002, 0x00000002, 0x00000000, 0x00000000
-	.p2align 5
-.Lmultiple_of_p:
-	.quad 0x0000000000000000, 0x3ffffed000000001, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lmultiple_of_p_2:
-	.quad 0x0000000000000000, 0x1ffffff000000001, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lmultiple_of_p_3:
-	.quad 0x0000000000000000, 0x3ffffff000000001, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lmultiple_of_p_4:
-	.quad 0x0000000000000000, 0x1ffffff000000001, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lmultiple_of_p_5:
-	.quad 0x0000000000000000, 0x3ffffff000000001, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lmultiple_of_p_6:
-	.quad 0x0000000000000000, 0x1ffffff000000001, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lmultiple_of_p_7:
-	.quad 0x0000000000000000, 0x3ffffff000000001, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lmultiple_of_p_8:
-	.quad 0x0000000000000000, 0x1ffffff000000001, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lmultiple_of_p_9:
-	.quad 0x0000000000000000, 0x3ffffff000000001, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lmultiple_of_p_10:
-	.quad 0x0000000000000000, 0x1ffffff000000001, 0x0000000000000000, 0x0000000000000000
 	.p2align 5
 .Lsigns:
 	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff
 	.p2align 5
 .Lbias:
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe
+	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe
 	.p2align 5
 .Lsigns_2:
-	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff
+	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
 	.p2align 5
 .Lbias_2:
-	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe
-	.p2align 5
-.Lsigns_3:
-	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff
-	.p2align 5
-.Lbias_3:
-	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe
-	.p2align 5
-.Lsigns_4:
-	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff
-	.p2align 5
-.Lbias_4:
-	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe
-	.p2align 5
-.Lsigns_5:
-	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff
-	.p2align 5
-.Lbias_5:
-	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe
-	.p2align 5
-.Lsigns_6:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_6:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_7:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_7:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_8:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_8:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_9:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_9:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_10:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_10:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lpairs:
-	.quad 0x0000000000000001, 0x0000000000000001, 0x01a6e50902b2f159, 0x0000000000000002
-	.quad 0x0000000000000000, 0x0000000000000000, 0x00d4141d022add7a, 0x0000000000000000
-	.quad 0x0000000000000000, 0x0000000000000000, 0x00f3d13000038052, 0x0000000000000000
-	.quad 0x0000000000000000, 0x0000000000000000, 0x019ce33103407977, 0x0000000000000000
-	.quad 0x0000000000000000, 0x0000000000000000, 0x00901b6701c56dff, 0x0000000000000000
-	.p2align 5
-.Lsigns_11:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_11:
-	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_12:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_12:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_13:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_13:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_14:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_14:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_15:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_15:
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
 	.p2align 5
 .Lpairs_2:
@@ -3792,317 +3679,88 @@ qk_ed25519_combine_avx2:
 	.quad 0x0000000000000000, 0x0000000000000000, 0x019ce33103407977, 0x0000000000000000
 	.quad 0x0000000000000000, 0x0000000000000000, 0x00901b6701c56dff, 0x0000000000000000
 	.p2align 5
-.Lsigns_16:
+.Lsigns_3:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
 	.p2align 5
-.Lbias_16:
+.Lbias_3:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_17:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_17:
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_18:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_18:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_19:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_19:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_20:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_20:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_21:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_21:
-	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_22:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_22:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_23:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_23:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_24:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_24:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_25:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_25:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
 	.p2align 5
 .Lpairs_3:
+	.quad 0x0000000000000001, 0x0000000000000001, 0x01a6e50902b2f159, 0x0000000000000002
+	.quad 0x0000000000000000, 0x0000000000000000, 0x00d4141d022add7a, 0x0000000000000000
+	.quad 0x0000000000000000, 0x0000000000000000, 0x00f3d13000038052, 0x0000000000000000
+	.quad 0x0000000000000000, 0x0000000000000000, 0x019ce33103407977, 0x0000000000000000
+	.quad 0x0000000000000000, 0x0000000000000000, 0x00901b6701c56dff, 0x0000000000000000
+	.p2align 5
+.Lsigns_4:
+	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+	.p2align 5
+.Lbias_4:
+	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+	.p2align 5
+.Lsigns_5:
+	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
+	.p2align 5
+.Lbias_5:
+	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000
+	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
+	.p2align 5
+.Lpairs_4:
 	.quad 0x0000000000000000, 0x0000000000000001, 0x0000000000000001, 0x0000000000000000
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
 	.quad 0x0000000000000000, 0x0000000000000000, 0x0000000000000000, 0x0000000000000000
 	.p2align 5
-.Llane_1_2:
-	.quad 0x0000000000000000, 0xffffffffffffffff, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lweights_2:
-	.long 0x00000000, 0x00000000, 0x00000001, 0x00000001, 0x00000002, 0x00000002, 0x00000000, 0x00000000
-	.p2align 5
-.Lmultiple_of_p_11:
-	.quad 0x0000000000000000, 0x3ffffed000000001, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lmultiple_of_p_12:
-	.quad 0x0000000000000000, 0x1ffffff000000001, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lmultiple_of_p_13:
-	.quad 0x0000000000000000, 0x3ffffff000000001, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lmultiple_of_p_14:
-	.quad 0x0000000000000000, 0x1ffffff000000001, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lmultiple_of_p_15:
-	.quad 0x0000000000000000, 0x3ffffff000000001, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lmultiple_of_p_16:
-	.quad 0x0000000000000000, 0x1ffffff000000001, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lmultiple_of_p_17:
-	.quad 0x0000000000000000, 0x3ffffff000000001, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lmultiple_of_p_18:
-	.quad 0x0000000000000000, 0x1ffffff000000001, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lmultiple_of_p_19:
-	.quad 0x0000000000000000, 0x3ffffff000000001, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lmultiple_of_p_20:
-	.quad 0x0000000000000000, 0x1ffffff000000001, 0x0000000000000000, 0x0000000000000000
-	.p2align 5
-.Lsigns_26:
+.Lsigns_6:
 	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff
 	.p2align 5
-.Lbias_26:
+.Lbias_6:
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe
-	.p2align 5
-.Lsigns_27:
-	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff
-	.p2align 5
-.Lbias_27:
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe
 	.p2align 5
-.Lsigns_28:
-	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff
-	.p2align 5
-.Lbias_28:
-	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe
-	.p2align 5
-.Lsigns_29:
-	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff
-	.p2align 5
-.Lbias_29:
-	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe
-	.p2align 5
-.Lsigns_30:
-	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff
-	.p2align 5
-.Lbias_30:
-	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe
-	.p2align 5
-.Lsigns_31:
+.Lsigns_7:
 	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
 	.p2align 5
-.Lbias_31:
+.Lbias_7:
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe
-	.p2align 5
-.Lsigns_32:
-	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
-	.p2align 5
-.Lbias_32:
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe
 	.p2align 5
-.Lsigns_33:
-	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
-	.p2align 5
-.Lbias_33:
-	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe
-	.p2align 5
-.Lsigns_34:
-	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
-	.p2align 5
-.Lbias_34:
-	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe
-	.p2align 5
-.Lsigns_35:
-	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
-	.p2align 5
-.Lbias_35:
-	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe
-	.p2align 5
-.Lsigns_36:
+.Lsigns_8:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
 	.p2align 5
-.Lbias_36:
+.Lbias_8:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_37:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_37:
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
 	.p2align 5
-.Lsigns_38:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_38:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_39:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_39:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_40:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_40:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_41:
+.Lsigns_9:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
 	.p2align 5
-.Lbias_41:
+.Lbias_9:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_42:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_42:
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
 	.p2align 5
-.Lsigns_43:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_43:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_44:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_44:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_45:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_45:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_46:
+.Lsigns_10:
 	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
 	.p2align 5
-.Lbias_46:
+.Lbias_10:
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe
-	.p2align 5
-.Lsigns_47:
-	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
-	.p2align 5
-.Lbias_47:
 	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe
 	.p2align 5
-.Lsigns_48:
-	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
-	.p2align 5
-.Lbias_48:
-	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe
-	.p2align 5
-.Lsigns_49:
-	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
-	.p2align 5
-.Lbias_49:
-	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe
-	.p2align 5
-.Lsigns_50:
-	.long 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0x00000001, 0xffffffff, 0xffffffff
-	.p2align 5
-.Lbias_50:
-	.long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe
-	.p2align 5
-.Lsigns_51:
+.Lsigns_11:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
 	.p2align 5
-.Lbias_51:
+.Lbias_11:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_52:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_52:
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
 	.p2align 5
-.Lsigns_53:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_53:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_54:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_54:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_55:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lbias_55:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_56:
+.Lsigns_12:
 	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
 	.p2align 5
-.Lbias_56:
+.Lbias_12:
 	.long 0x00000000, 0x00000000, 0x07ffffda, 0x03fffffe, 0x07ffffda, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_57:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_57:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_58:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_58:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_59:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_59:
-	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
-	.p2align 5
-.Lsigns_60:
-	.long 0x00000001, 0x00000001, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0x00000001, 0x00000001
-	.p2align 5
-.Lbias_60:
 	.long 0x00000000, 0x00000000, 0x07fffffe, 0x03fffffe, 0x07fffffe, 0x03fffffe, 0x00000000, 0x00000000
 
 	/* The code suits indirect branch tracking and shadow stacks. */

@@ -12,7 +12,7 @@
 #
 # Registers: see ../field25519/avx2-field.qi. Sizes are in its units.
 #
-# Bound. A round is 7 products and 200 other operations for four pipes, 505 cycles. With the last three sums that is
+# Bound. A round is 7 products and 178 other operations for four pipes, 501 cycles. With the last three sums that is
 # 8,500 cycles, then a division.
 
 include "avx2-points.qi"
@@ -76,28 +76,28 @@ macro product_of(out, f, g)
   copy(out, left)
 end
 
-# (X, Y, Z, T) += an entry, in each lane. Entries have size 2 at most, and so do G and H; E and F have size 3.
+# (X, Y, Z, T) += an entry, in each lane. The numbers are sizes.
 macro add_entry(entry)
   stack256 B[5], E[5], F[5], G[5], H[5]
   copy(left, Y)
   add(left, left, X)
   copy(right, entry[0])
-  call product
+  call product                          # B = (Y + X) (y + x) / 2       2 * 1
   copy(B, left)
   subtract(left, Y, X)
   copy(right, entry[1])
-  call product                          # A
+  call product                          # A = (Y - X) (y - x) / 2       3 * 1
   add(right, left, B)
-  copy(H, right)
+  copy(H, right)                        # H = B + A                     2
   subtract(right, B, left)
-  copy(E, right)
+  copy(E, right)                        # E = B - A                     3
   copy(left, T)
   copy(right, entry[2])
-  call product                          # C
+  call product                          # C = T d x y                   1 * 2
   add(right, left, Z)
-  copy(G, right)
+  copy(G, right)                        # G = Z + C                     2
   subtract(right, Z, left)
-  copy(F, right)
+  copy(F, right)                        # F = Z - C                     3
   product_of(X, E, F)
   product_of(Y, G, H)
   product_of(T, E, H)
@@ -183,6 +183,7 @@ end
 # The encoding of scalar * B. Bit 255 of the scalar is ignored.
 function void qk_ed25519_base_avx2(uint8_t point[32], const uint8_t scalar[32])
   needs avx2 bmi2
+  inplace point scalar
 
   stack64 saved_point
   saved_point = point
@@ -194,6 +195,7 @@ end
 # The Montgomery coordinate u = (1 + y) / (1 - y) of scalar * B, or 0 for the neutral point. Bit 255 is ignored.
 function void qk_ed25519_montgomery_avx2(uint8_t u[32], const uint8_t scalar[32])
   needs avx2 bmi2
+  inplace u scalar
 
   int64 y[5]
   stack64 saved_u
@@ -201,7 +203,7 @@ function void qk_ed25519_montgomery_avx2(uint8_t u[32], const uint8_t scalar[32]
   multiply_base(scalar)
   from_lane(y, final, 1)
   from_lane(value, final, 2)
-  for k in range(5)
+  for k in range(5)                     # Z + Y, below 3p, over Z + 2p - Y; all limbs below 2^53
     int64 t
     t = value[k] + y[k]
     numerator[k] = t

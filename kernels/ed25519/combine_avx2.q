@@ -6,8 +6,8 @@
 #
 # Layout and registers: see avx2-points.qi. The square root that decodes A is serial too, and runs in the integer unit.
 #
-# Bound. A doubling is 500 vector operations for four pipes and a sum 570: 42,000 cycles for 253 of the one and about
-# 78 of the other. The root's 251 squarings take 15 multiplications each, and a division ends the work.
+# Bound. A doubling is 513 vector operations for four pipes and a sum 572: 44,000 cycles for 253 of the one and about
+# 80 of the other. The root's 251 squarings take 15 multiplications each, and a division ends the work.
 
 include "avx2-points.qi"
 include "avx2-odd-table.qi"
@@ -25,6 +25,7 @@ const POINT_BYTES = 160
 table uint64 b_multiples = [((n >> shift) % (1 << 26)) + ((n >> shift + 26) % (1 << 25) << 32)
                             for n, shift in [[ODD_MULTIPLES[j / 20][j % 4], j / 4 % 5 * 51]
                                              for j in range(20 << B_WINDOW - 2)]]
+
 stack10240 a_multiples
 assert 8 * POINT_BYTES << A_WINDOW - 2 == 10240
 
@@ -34,7 +35,7 @@ macro times_constant(number)
   times([(number >> 51 * k) & LOW_51 for k in range(5)])
 end
 
-# value = 2p - value, for limbs below 2^52 - 38
+# value = 2p - value, for limbs up to 2^52 - 38. The result's are below 2^52.
 macro negate_value()
   for limb, p_limb in zip(value, P_LIMBS)
     int64 t
@@ -44,7 +45,7 @@ macro negate_value()
   end
 end
 
-# Sets `=` if value + other = 0 (mod p), which it may be for limbs of any size below 2^61. Uses up the value.
+# Sets `=` if value + other = 0 (mod p), for limbs below 2^61. Uses up the value.
 macro test_sum(other)
   for limb, term in zip(value, other)
     limb += term
@@ -105,10 +106,9 @@ root:
   freeze(value)
 signed:
   move(x, value)
-  times(y)
+  times(y)                              # limbs below 2^51 + 2^16, which is size 1
+  load_constants(left, [0, 0, 1, 0])
   for k in range(5)
-    table uint64 z = [0, 0, k == 0, 0]
-    left[k] = mem256[z]
     for lane, element in [[0, x], [1, y], [3, value]]
       reg256 pair
       t = element[k]
@@ -225,8 +225,8 @@ macro add_digit(digits, place, multiples, sign)
   end
   for k in range(5)                     # the negative, with all four coordinates negated: sizes (1, 1, 1, 2)
     right[k] = right[k][1,0,2,3]
-    weigh(right[k], right[k], [1, 1, 1, -1], k)
   end
+  weigh(right, right, [1, 1, 1, -1])
 chosen:
   add_cached()
   extend()
@@ -237,6 +237,9 @@ end
 # Returns 0, or else -1 without writing if the curve has no point with this y.
 function int qk_ed25519_combine_avx2(uint8_t point[32], const uint8_t s[32], const uint8_t h[32], const uint8_t a[32])
   needs avx2 bmi2
+  inplace point s
+  inplace point h
+  inplace point a
   public point
   public s
   public h

@@ -96,8 +96,8 @@ macro prepare_factors(products)
   table uint64 multiples = [0, 121666, 1, 0]
   table uint8 two_lanes = [4 * (b / 32) + b % 16 if b % 32 < 16 and b % 8 < 4 else ZERO for b in range(64)]
   reg256 right[5], sum, t
+  butterfly(right, products, [0, -1, -1, 1])
   for k in range(5)
-    butterfly(right[k], products[k], [0, -1, -1, 1], k)
     factor[2 * k] = right[k]
   end
   for i in range(10)
@@ -210,6 +210,7 @@ function void qk_x25519_scalarmult_avx2(uint8_t out[32], const uint8_t scalar[32
   inplace out scalar
   inplace out u
 
+  table uint64 ones = [1, 0, 0, 1] + [0] * 4
   int64 x[5], bits[4], steps
   reg256 state[5], products[5], swap
   stack256 result[5]
@@ -218,9 +219,8 @@ function void qk_x25519_scalarmult_avx2(uint8_t out[32], const uint8_t scalar[32
   clamp(bits, scalar)
   load_limbs(x, u)
   for k in range(5)                     # (x2, z2, x3, z3) = (1, 0, x1, 1)
-    table uint64 ones = [k == 0, 0, 0, k == 0]
     to_lanes(state[k], x[k])
-    state[k] = blend dwords of state[k] mem256[ones] by 0xcf
+    state[k] = blend dwords of state[k] mem256[ones + {32 * min(k, 1)}] by 0xcf
   end
   make_matrix(x)
 
