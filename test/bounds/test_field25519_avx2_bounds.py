@@ -89,7 +89,7 @@ def test_product_columns():
 
 def test_a_square_can_be_negated_before_its_carries():
     f = of_size(stated(FIELD, "f^2, for f of size @"))
-    multiple_of_p = [limb << stated("ed25519/avx2-points.qi", "TWO_P[i] << @") for limb in TWO_P]
+    multiple_of_p = [limb << stated("ed25519/avx2-points.qi", "TWO_P[j / 4] << @") for limb in TWO_P]
     fits(4 * max(f), 32)
     assert max(product_columns(f, f)) < Fraction("124.5") * stated(FIELD, "each below 124.5 * @") * 2**52 < 2**61
     assert within(product_columns(f, f), multiple_of_p)
