@@ -11,5 +11,6 @@ int qk_box_key(uint8_t key[32], const uint8_t secret[32], const uint8_t peer[32]
         return -1;
     KERNEL(qk_salsa_subkey, key, zeros, shared);
     wipe(shared, sizeof shared);
+    wipe_frames(256); /* where the reference code spills the cipher's state */
     return 0;
 }

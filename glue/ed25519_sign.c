@@ -11,12 +11,14 @@ static void expand(uint8_t expanded[64], const uint8_t seed[32])
 
 void qk_ed25519_keypair(uint8_t pub[32], uint8_t secret[64], const uint8_t seed[32])
 {
-    uint8_t expanded[64];
+    uint8_t expanded[64], pair[64];
+    memcpy(pair, seed, 32);
     expand(expanded, seed);
-    memmove(secret, seed, 32);
-    CURVE_KERNEL(qk_ed25519_base, secret + 32, expanded);
-    memmove(pub, secret + 32, 32);
+    CURVE_KERNEL(qk_ed25519_base, pair + 32, expanded);
+    memcpy(secret, pair, 64);
+    memcpy(pub, pair + 32, 32);
     wipe(expanded, sizeof expanded);
+    wipe(pair, sizeof pair);
 }
 
 void qk_ed25519_sign(uint8_t sig[64], const uint8_t *m, size_t len, const uint8_t secret[64])

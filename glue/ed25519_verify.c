@@ -1,5 +1,6 @@
 /* Ed25519 verification, by the rules of libsodium 1.0.18. Everything here is public. */
 #include "ed25519_challenge.h"
+#include "guard.h"
 #include "kernels.h"
 
 /* The y of the points of order 4, 1, 2 and 8. */
@@ -21,7 +22,7 @@ static int is_forbidden(const uint8_t point[32])
         carry = (carry + y[i]) >> (i < 7 ? 32 : 31);
     }
     for (size_t n = 0; n < 5; n++) {
-        if (y[0] == small_order[n][0] && memcmp(y, small_order[n], sizeof y) == 0)
+        if (y[0] == small_order[n][0] && difference((const uint8_t *)y, (const uint8_t *)small_order[n], 32) == 0)
             return 1;
     }
     return carry != 0;
@@ -37,5 +38,5 @@ int qk_ed25519_verify(const uint8_t sig[64], const uint8_t *m, size_t len, const
     challenge(k, r, pub, m, len);
     if (CURVE_KERNEL(qk_ed25519_combine, right, s, k, pub) != 0)
         return -1;
-    return memcmp(right, r, 32) == 0 ? 0 : -1;
+    return verdict(difference(right, r, 32));
 }

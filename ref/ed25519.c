@@ -150,13 +150,15 @@ void qk_ed25519_montgomery_ref(uint8_t u[32], const uint8_t scalar[32])
 /* Whether v x^2 = u. */
 static int solves(const element *x, const element *u, const element *v)
 {
-    uint8_t left[32], right[32];
+    uint8_t bytes[32], any = 0;
     element t;
     qk_field_multiply(&t, x, x);
     qk_field_multiply(&t, &t, v);
-    qk_field_store(left, &t);
-    qk_field_store(right, u);
-    return memcmp(left, right, 32) == 0;
+    qk_field_subtract(&t, &t, u);
+    qk_field_store(bytes, &t);
+    for (int i = 0; i < 32; i++)
+        any |= bytes[i];
+    return any == 0;
 }
 
 /* x^2 = u / v, where u = y^2 - 1 and v = d y^2 + 1. If there is a root, u (u v)^((p - 5) / 8) is one, or becomes one

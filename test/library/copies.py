@@ -72,4 +72,5 @@ class Copy:
         path.write_text(text.replace(old, new, 1))
 
     def vectors(self):
-        return sorted(self.folder.glob("test/vectors/*/*.txt"))
+        """All but the thousand X25519, which would be slow here and reach no other code."""
+        return sorted(path for path in self.folder.glob("test/vectors/*/*.txt") if path.stem != "x25519_iterated")

@@ -74,6 +74,33 @@ static void call_hashstream(size_t len)
     wrong |= hs_mac_verify(&ctx, tag, 8 + len, m, len, hs_last_nonce(&ctx));
 }
 
+static void call_sha512(size_t len)
+{
+    uint8_t *m = secret_bytes(len), digest[64];
+    qk_sha512_state state;
+    qk_sha512(digest, m, len);
+    qk_sha512_init(&state);
+    qk_sha512_update(&state, m, len / 5);
+    qk_sha512_update(&state, m + len / 5, len - len / 5);
+    qk_sha512_final(&state, digest);
+}
+
+static void call_curves(void)
+{
+    uint8_t *m = secret_bytes(70), pub[32], secret[64], shared[32], sig[64];
+    qk_x25519_base(pub, secret_bytes(32));
+    wrong |= qk_x25519(shared, secret_bytes(32), pub) | qk_box_key(shared, secret_bytes(32), pub);
+    wrong |= qk_box_key(shared, secret_bytes(32), zero_bytes(32)) != -1;
+    qk_ed25519_keypair(pub, secret, secret_bytes(32));
+    qk_ed25519_sign(sig, m, 70, secret);
+
+    /* Verification has no secrets. */
+    VALGRIND_MAKE_MEM_DEFINED(sig, sizeof sig);
+    VALGRIND_MAKE_MEM_DEFINED(pub, sizeof pub);
+    VALGRIND_MAKE_MEM_DEFINED(m, 70);
+    wrong |= qk_ed25519_verify(sig, m, 70, pub);
+}
+
 int main(void)
 {
     for (const char *backend = NULL; (backend = next_backend(backend));) {
@@ -90,6 +117,9 @@ int main(void)
         call_boxes(70, 2100);
         for (size_t len = 0; len < 200; len += 8)
             call_sha256(len);
+        for (size_t len = 0; len < 600; len += 57)
+            call_sha512(len);
+        call_curves();
         printf("%s %s\n", wrong ? "FAIL" : "ok", backend);
     }
     return wrong != 0;

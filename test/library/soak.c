@@ -153,6 +153,56 @@ static void try_box(void)
     EXPECT(b->open(out, c, len, tag, ad, adlen, nonce, key) == 0 && equal(out, m, len));
 }
 
+static void try_sha512(void)
+{
+    size_t len = some_length(), cut = below(len + 1);
+    uint8_t *m = some_bytes(len), *digest = some_bytes(64), expected[64];
+    qk_sha512_state state;
+    about("qk_sha512", len);
+    crypto_hash_sha512(expected, m, len);
+    qk_sha512_init(&state);
+    qk_sha512_update(&state, m, cut);
+    qk_sha512_update(&state, m + cut, len - cut);
+    qk_sha512_final(&state, digest);
+    EXPECT(equal(digest, expected, 64));
+}
+
+static void try_x25519(void)
+{
+    uint8_t *secret = some_bytes(32), *peer = some_bytes(32), *out = some_bytes(32), expected[32] = {0};
+    about("qk_x25519", 32);
+    int result = crypto_scalarmult(expected, secret, peer); /* a refusal writes zeros, or nothing */
+    EXPECT(qk_x25519(out, secret, peer) == result && equal(out, expected, 32));
+    qk_x25519_base(out, secret);
+    EXPECT(crypto_scalarmult_base(expected, secret) == 0 && equal(out, expected, 32));
+}
+
+static void try_ed25519(void)
+{
+    size_t len = below(300);
+    uint8_t *seed_bytes = some_bytes(32), *m = some_bytes(len), *pub = some_bytes(32), *sig = some_bytes(64);
+    uint8_t *secret = some_bytes(64), their_pub[32], their_secret[64], expected[64];
+    about("qk_ed25519", len);
+    crypto_sign_seed_keypair(their_pub, their_secret, seed_bytes);
+    crypto_sign_detached(expected, NULL, m, len, their_secret);
+    qk_ed25519_keypair(pub, secret, seed_bytes);
+    qk_ed25519_sign(sig, m, len, secret);
+    EXPECT(equal(pub, their_pub, 32) && equal(secret, their_secret, 64) && equal(sig, expected, 64));
+    EXPECT(qk_ed25519_verify(sig, m, len, pub) == 0);
+    uint8_t *part = below(3) ? sig + 32 * below(2) : pub;
+    if (below(2))
+        part[below(32)] ^= 1 << below(8);
+    else
+        memcpy(part, some_bytes(32), 32);
+    EXPECT(qk_ed25519_verify(sig, m, len, pub) == crypto_sign_verify_detached(sig, m, len, pub));
+}
+
+/* The curves take far longer than the other trials, so they get fewer turns. */
+static void try_sha512_or_a_curve(void)
+{
+    (below(4) ? try_sha512 : below(2) ? try_x25519 : try_ed25519)();
+}
+
 /* One buffer serves throughout: what one library encrypts in place, the other must turn back into zeros. */
 static void try_huge_message(size_t len)
 {
@@ -180,6 +230,11 @@ static void try_huge_message(size_t len)
         EXPECT(boxes[which].seal(m, tag, m, len, key, 5, nonce, key) == 0 && equal(tag, expected, 16));
         memset(m, 0, len);
     }
+    uint8_t digest[64], expected_digest[64];
+    about("qk_sha512", len);
+    crypto_hash_sha512(expected_digest, m, len);
+    qk_sha512(digest, m, len);
+    EXPECT(equal(digest, expected_digest, 64));
     const uint8_t *full = defined_full_key(key);
     about("hs_siv", len);
     memcpy(expected, defined_output(full, m, len, nonce, 16), 16);
@@ -191,7 +246,7 @@ static void try_huge_message(size_t len)
 
 int main(int argc, char **argv)
 {
-    static void (*const trials[])(void) = {try_stream, try_poly1305, try_hashstream, try_box};
+    static void (*const trials[])(void) = {try_stream, try_poly1305, try_hashstream, try_box, try_sha512_or_a_curve};
     if (argc < 3 || sodium_init() < 0) {
         fputs("usage: soak SECONDS SEED [--short]\n", stderr);
         return 2;

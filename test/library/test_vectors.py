@@ -65,7 +65,7 @@ def test_files_that_are_missing_empty_foreign_or_from_windows(tmp_path):
 def test_the_drawn_vectors_are_what_their_script_gives(tmp_path):
     if not all(map(ctypes.util.find_library, ["sodium", "crypto"])):
         pytest.skip("there is no libsodium, or no OpenSSL")
-    subprocess.run([sys.executable, ROOT / "test/vectors/draw.py", tmp_path], check=True)
+    subprocess.run([sys.executable, "-B", ROOT / "test/vectors/draw.py", tmp_path], check=True)
     committed = {path.name: path.read_text() for path in (ROOT / "test/vectors/drawn").iterdir()}
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == committed
 
@@ -80,3 +80,21 @@ def test_a_short_soak_agrees_with_libsodium_and_sees_a_planted_fault(tmp_path):
     assert report.startswith("FAIL")
     seed = report.split("SEED=")[1].split()[0]
     assert copy.fail(copy.program("soak"), 0, seed, "--short") == report
+
+
+def test_the_vectors_miss_no_rule_of_ed25519_verification(tmp_path):
+    copy = Copy(tmp_path, CFLAGS="-O0")
+    rules = "glue/ed25519_verify.c"
+    original = (tmp_path / rules).read_text()
+    for rule, without in [
+        ("!qk_scalar_is_reduced(s) ||", ""),
+        ("is_forbidden(r) ||", ""),
+        ("|| is_forbidden(pub)", ""),
+        ("return carry != 0", "return 0"),
+        ("size_t n = 0; n < 5", "size_t n = 1; n < 5"),
+        ("size_t n = 0; n < 5", "size_t n = 0; n < 4"),
+        ("0xffffffff : 0x7fffffff", "0xffffffff : 0xffffffff"),
+    ]:
+        (tmp_path / rules).write_text(original)
+        copy.plant(rules, rule, without)
+        assert "FAIL" in copy.fail(copy.program("vectors"), "test/vectors/drawn/ed25519_verify.txt"), rule

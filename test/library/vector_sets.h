@@ -26,4 +26,11 @@ typedef struct {
 
 const vector_set *find_vector_set(const char *name);
 
+/* A check returns long_case for one that takes minutes, unless such cases were asked for. */
+extern int with_long_cases;
+extern const char long_case[];
+
+typedef const char *check_function(const field *fields, int variant);
+check_function check_sha512, check_x25519, check_x25519_iterated, check_public_box, check_ed25519, check_ed25519_verify;
+
 #endif

@@ -1,6 +1,6 @@
 /* Runs files of reference vectors on each back end. docs/testing.md has the format.
  *
- *     vectors FILE.txt...
+ *     vectors [--long] FILE.txt...        --long: also the cases that take minutes, and only the best back end
  */
 #define _POSIX_C_SOURCE 200809L
 #include <errno.h>
@@ -9,6 +9,8 @@
 
 #include "vector_sets.h"
 
+int with_long_cases;
+const char long_case[] = "left for make soak";
 static char complaint[200];
 
 #define COMPLAIN(...) (snprintf(complaint, sizeof complaint, __VA_ARGS__), complaint)
@@ -56,7 +58,9 @@ static const char *run_line(const vector_set *set, const char *line, const char 
     for (const char *backend = NULL; (backend = next_backend(backend));) {
         const char *wrong = set->check(fields, set->variant);
         if (wrong != NULL)
-            return COMPLAIN("%s (%s)", wrong, backend);
+            return wrong == long_case ? wrong : COMPLAIN("%s (%s)", wrong, backend);
+        if (with_long_cases)
+            break;
     }
     return NULL;
 }
@@ -77,9 +81,11 @@ static int run_file(const vector_set *set, const char *path)
         if (len == 0 || line[0] == '#')
             continue;
         const char *wrong = run_line(set, line, line + len);
-        if (wrong != NULL && failures++ < 10)
+        if (wrong == long_case)
+            printf("%s:%zu: %s\n", path, number, wrong);
+        else if (wrong != NULL && failures++ < 10)
             printf("FAIL %s:%zu: %s\n", path, number, wrong);
-        cases++;
+        cases += wrong != long_case;
         free_buffers();
     }
     if (ferror(file) || cases == 0) {
@@ -97,7 +103,8 @@ int main(int argc, char **argv)
 {
     int failed = 0;
     setvbuf(stdout, NULL, _IOLBF, 0);
-    for (int i = 1; i < argc; i++) {
+    with_long_cases = argc > 1 && strcmp(argv[1], "--long") == 0;
+    for (int i = 1 + with_long_cases; i < argc; i++) {
         const char *slash = strrchr(argv[i], '/'), *file_name = slash != NULL ? slash + 1 : argv[i];
         char name[100];
         snprintf(name, sizeof name, "%.*s", (int)strcspn(file_name, "."), file_name);

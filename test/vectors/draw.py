@@ -7,25 +7,18 @@ The inputs come from SHAKE128 of fixed labels, so every run gives the same files
 """
 
 import ctypes
-import ctypes.util
 import hashlib
 import itertools
 import sys
 from ctypes import c_size_t, c_uint32, c_uint64, c_void_p, create_string_buffer
 from pathlib import Path
 
+import draw_curves
+from libraries import little, openssl, output
+
 LENGTHS = [0, 1, 15, 16, 17, 32, 33, 63, 64, 65, 128, 192, 193, 224, 225, 256, 257, 577, 1100]
 P = 2**130 - 5
 draws = itertools.count()
-
-
-def load(name):
-    path = ctypes.util.find_library(name)
-    return ctypes.CDLL(path) if path else sys.exit(f"draw.py: lib{name} is not installed")
-
-
-sodium, openssl = load("sodium"), load("crypto")
-assert sodium.sodium_init() >= 0
 openssl.EVP_CIPHER_CTX_new.restype = openssl.EVP_chacha20.restype = c_void_p
 
 
@@ -35,17 +28,6 @@ def fresh(size):
 
 def xor(a, b):
     return bytes(x ^ y for x, y in zip(a, b, strict=True))
-
-
-def little(number, size):
-    return number.to_bytes(size, "little")
-
-
-def output(function, size, *arguments):
-    """What a libsodium function writes to its first argument."""
-    out = create_string_buffer(size)
-    assert getattr(sodium, function)(out, *arguments) == 0
-    return out.raw
 
 
 def keystream(cipher, key, nonce, counter, size):
@@ -179,6 +161,7 @@ SETS = {
     "xchacha20poly1305": lambda: boxes(aead, 24),
     "hashstream_pc": hashstreams,
     "hashstream_pc_siv": lambda: boxes(siv, 12),
+    **draw_curves.SETS,
 }
 
 

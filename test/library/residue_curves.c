@@ -1,0 +1,68 @@
+/* The curve functions hold secrets in limbs, which a search for bytes would miss. So each runs with two secrets, and
+ * the stacks that they leave may differ only by public values. On NEON each must also stay within 4 KiB of stack. */
+#define _GNU_SOURCE
+#include <stdio.h>
+#include <ucontext.h>
+
+#include "harness.h"
+
+enum { UNTOUCHED = 0xa5, SPILLS = 16 }; /* bytes of single words that C cannot reach */
+
+static uint8_t stack[32768], secret[64], pub[32], sig[64], m[300], out[64];
+
+static void hash(void) { qk_sha512(out, secret, 64); }
+static void exchange(void) { qk_x25519(out, secret, m); }
+static void public_key(void) { qk_x25519_base(out, secret); }
+static void box_key(void) { qk_box_key(out, secret, m); }
+static void keypair(void) { qk_ed25519_keypair(pub, out, secret); }
+static void sign(void) { qk_ed25519_sign(sig, m, sizeof m, secret); }
+static void verify(void) { qk_ed25519_verify(sig, m, sizeof m, pub); }
+
+static const struct call {
+    const char *name;
+    void (*run)(void);
+    size_t public_bytes;
+} calls[] = {
+    {"qk_sha512", hash, 0},
+    {"qk_x25519", exchange, 0},
+    {"qk_x25519_base", public_key, 0},
+    {"qk_box_key", box_key, 0},
+    {"qk_ed25519_keypair", keypair, 0},
+    {"qk_ed25519_sign", sign, 32 + 64 + 32}, /* R, and the challenge before and after its reduction */
+    {"qk_ed25519_verify", verify, sizeof stack},
+};
+
+static void run_with_a_new_secret(void (*run)(void))
+{
+    static ucontext_t caller, callee;
+    qk_ed25519_keypair(pub, secret, random_bytes(32));
+    sign();
+    memset(stack, UNTOUCHED, sizeof stack);
+    getcontext(&callee);
+    callee.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
+    callee.uc_link = &caller;
+    makecontext(&callee, run, 0);
+    swapcontext(&caller, &callee);
+}
+
+int main(void)
+{
+    int failed = 0;
+    randomize(m, sizeof m);
+    for (const char *backend = NULL; (backend = next_backend(backend));) {
+        EACH(struct call, call, calls) {
+            size_t differing = 0, depth = sizeof stack;
+            run_with_a_new_secret(call->run);
+            const uint8_t *first = copy_of(stack, sizeof stack);
+            run_with_a_new_secret(call->run);
+            for (size_t i = 0; i < sizeof stack; i++)
+                differing += stack[i] != first[i];
+            while (depth > 0 && stack[sizeof stack - depth] == UNTOUCHED)
+                depth--;
+            int bad = differing > call->public_bytes + SPILLS || (strcmp(backend, "neon") == 0 && depth >= 4096);
+            printf("%s %s, %s: %zu of %zu bytes differ\n", bad ? "FAIL" : "ok", call->name, backend, differing, depth);
+            failed |= bad;
+        }
+    }
+    return failed;
+}
