@@ -4,12 +4,14 @@
 #include "checks.h"
 
 #ifdef __x86_64__
-enum { STACK_ALIGNMENT = 16, VECTOR_BYTES = 32, STACK_POINTER = 4, RESULT = 0, PRESERVED = 0xf038, SAVED_VECTORS = 0 };
+enum { STACK_ALIGNMENT = 16, VECTOR_BYTES = 32, STACK_POINTER = 4, RESULT = 0 };
+enum { PRESERVED = 0xf038, SAVED_VECTORS = 0 }; /* masks */
 static const int argument_registers[] = {7, 6, 2, 1, 8, 9};
 static const char *const names[] = {"rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi",
                                     "r8",  "r9",  "r10", "r11", "r12", "r13", "r14", "r15"};
 #else
-enum { STACK_ALIGNMENT = 8, VECTOR_BYTES = 16, STACK_POINTER = 13, RESULT = 0, PRESERVED = 0x2ff0, SAVED_VECTORS = 0xf0 };
+enum { STACK_ALIGNMENT = 8, VECTOR_BYTES = 16, STACK_POINTER = 13, RESULT = 0 };
+enum { PRESERVED = 0x2ff0, SAVED_VECTORS = 0xf0 };
 static const int argument_registers[] = {0, 1, 2, 3};
 static const char *const names[] = {"r0", "r1", "r2",  "r3",  "r4",  "r5", "r6", "r7",
                                     "r8", "r9", "r10", "r11", "r12", "sp", "lr", "pc"};
@@ -99,14 +101,12 @@ static void check_registers(void)
 
 static void keeps_convention(struct call *call)
 {
-    static unsigned alignment;
     struct placed placed;
     uint64_t result = 0;
     expect(call, RANDOM_SECRETS);
-    /* The shortest calls take the most paths, so they get each alignment. The others take turns. */
-    for (int n = 0; n < (call->seed < 400 ? 64 / STACK_ALIGNMENT : 2); n++) {
+    for (unsigned alignment = 0; alignment < 64 / STACK_ALIGNMENT; alignment++) {
         place_somehow(&placed, call);
-        struct frame frame = call_from_stub(call, &placed, alignment++);
+        struct frame frame = call_from_stub(call, &placed, alignment);
         check_registers();
         if (!is_all(PAINT, frame.bottom, frame.bottom + BEYOND))
             fail("uses more than the %zu bytes of stack that its header states", call->kernel->stack_bytes);

@@ -15,7 +15,8 @@ static const struct feature {
     {"pclmul", 1, ECX, 1, 0}, {"ssse3", 1, ECX, 9, 0},   {"fma", 1, ECX, 12, 1},        {"sse41", 1, ECX, 19, 0},
     {"movbe", 1, ECX, 22, 0}, {"popcnt", 1, ECX, 23, 0}, {"aes", 1, ECX, 25, 0},        {"avx", 1, ECX, 28, 1},
     {"bmi1", 7, EBX, 3, 0},   {"avx2", 7, EBX, 5, 1},    {"bmi2", 7, EBX, 8, 0},        {"adx", 7, EBX, 19, 0},
-    {"sha", 7, EBX, 29, 0},   {"vaes", 7, ECX, 9, 1},    {"vpclmulqdq", 7, ECX, 10, 1}, {"lzcnt", 0x80000001, ECX, 5, 0},
+    {"sha", 7, EBX, 29, 0},   {"vaes", 7, ECX, 9, 1},    {"vpclmulqdq", 7, ECX, 10, 1},
+    {"lzcnt", 0x80000001, ECX, 5, 0},
 };
 
 static int is_present(const struct feature *feature)

@@ -171,8 +171,8 @@ static void make_opaque(struct call *call, int opaque, enum secrets secrets, enu
         arguments[i] = making.data[i] ? (uintptr_t)making.data[i] : making.integers[i];
     (side == TWIN ? maker->call_twin : maker->call)(arguments);
     int output = first_output(maker);
-    if (making.bytes[output] < call->bytes[opaque])
-        fail("%s writes less than %s holds", maker->name, wanted->name);
+    if (!call->data[opaque] || !making.data[output] || making.bytes[output] < call->bytes[opaque])
+        fail("%s does not fill %s", maker->name, wanted->name);
     memcpy(call->data[opaque], making.data[output], call->bytes[opaque]);
     release(&making);
 }

@@ -67,4 +67,5 @@ def is_sound(frames, functions):
     """No frame is made up or left out: above the kernel's own comes its caller in the table, and at the top `main`."""
     own = len(list(takewhile(lambda name: not name.startswith("call_"), frames)))
     caller, above = frames[own : own + 1], frames[own + 1 :]
-    return own > 0 and caller in ([f"call_{name}"] for name in functions) and "?" not in above and above[-1:] == ["main"]
+    is_known = any(caller == [f"call_{name}"] for name in functions)
+    return own > 0 and is_known and "?" not in above and above[-1:] == ["main"]

@@ -2,7 +2,8 @@
 #
 # make check-kernels [KERNELS='arm/chacha_neon.s ...']        only these checks, on all .s files or on those named
 
-KERNELS := $(wildcard amd64/*.s arm/*.s)
+ALL_KERNELS := $(wildcard amd64/*.s arm/*.s)
+KERNELS := $(ALL_KERNELS)
 KERNEL_TESTS := $(OUT)/test/kernels
 CHECKED := $(filter $(ARCH)/%,$(KERNELS))
 
@@ -31,10 +32,11 @@ run-kernels: $(KERNEL_TESTS)/kernels
 	$(if $(filter arm-x86_64,$(ARCH)-$(shell uname -m)),qemu-arm -cpu cortex-a8) $<
 
 check-kernels: export QK_BUILD = $(BUILD)
-check-kernels: export QK_KERNELS = $(KERNELS)
+check check-kernels: export QK_KERNELS = $(KERNELS)
 check-kernels: export PYTHONPYCACHEPREFIX = $(abspath $(BUILD))/cache/python
 check-kernels:
-	$(foreach file,$(filter-out $(wildcard amd64/*.s arm/*.s),$(KERNELS)),$(error $(file) is not a file in amd64/ or arm/))
+	$(foreach file,$(filter-out $(ALL_KERNELS),$(or $(KERNELS),KERNELS)),$(error $(file) names no .s file of a kernel))
 	+@$(if $(and $(filter amd64,$(NATIVE_ARCH)),$(filter amd64/%,$(KERNELS))),$(MAKE) -s ARCH=amd64 run-kernels)
 	+@$(if $(filter arm/%,$(KERNELS)),$(MAKE_ARM) -s run-kernels)
-	$(PYTHON) -m pytest -q -rfE --tb=short test/kernels/test_kernel_*.py
+	$(PYTHON) -m pytest -q -rfE --tb=short test/kernels/test_kernel_*.py \
+		-k '$(foreach target,amd64 arm,$(if $(filter $(target)/%,$(KERNELS)),,not $(target) and)) test'

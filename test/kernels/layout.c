@@ -61,17 +61,17 @@ void place(struct placed *placed, const struct call *call, enum layout layout, i
         uint8_t *at = writable[i] + offset;
         memset(at - margin(at - writable[i]), MARGIN_BYTE, margin(at - writable[i]));
         memcpy(at, call->data[i], call->bytes[i]);
-        memset(at + room, MARGIN_BYTE, margin(writable[i] + REGION - at - room));
+        if (i == output)
+            memcpy(at, call->data[input], call->bytes[input]);
+        memset(at + room, MARGIN_BYTE, margin(writable[i] + REGION - (at + room)));
         placed->at[i] = at;
         placed->room[i] = room;
         placed->arguments[i] = (uintptr_t)(parameter->access == READS ? read_only[i] + offset : at);
         if (layout == NULL_IF_EMPTY && room == 0)
             placed->arguments[i] = 0;
     }
-    if (output != APART) {
-        memcpy(placed->at[output], call->data[input], call->bytes[input]);
+    if (output != APART)
         placed->arguments[input] = placed->arguments[output];
-    }
 }
 
 /* One of the ways, the same for each choice of secrets. */

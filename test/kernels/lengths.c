@@ -123,7 +123,7 @@ void for_each_call(const struct kernel *kernel, struct effort effort, void (*tes
         if (kernel->lengths >> i & 1)
             sweep(kernel, i, effort.step, test);
     for (unsigned n = 0; n < (quick ? 2 : MOST_FURTHER_CALLS); n++) {
-        if (n >= effort.least && n % 4 == 0 && clock() > deadline)
+        if (n >= effort.least && n % 4 == 0 && clock() >= deadline)
             break;
         struct call call = {.kernel = kernel, .seed = n * 100 + 99};
         draw_integers(&call, 0);

@@ -1,4 +1,4 @@
-/* No secret decides a branch or an address: seen by the probes that probes.py puts into a kernel, or by valgrind. */
+/* No secret decides a branch or an address: seen by the probes of kernel_probes.py, or by valgrind. */
 #include <stdio.h>
 
 #include "checks.h"
@@ -15,7 +15,7 @@
 /* `probe`, in amd64.s and arm.s, knows this layout. */
 struct {
     uintptr_t hash, probes;
-    uintptr_t below_stack; /* the mark of a probe whose access lay below the stack pointer */
+    const uint8_t *below_stack; /* the mark of a probe whose access lay below the stack pointer */
     uintptr_t ymm_in_use;
 } trace;
 
@@ -32,12 +32,13 @@ static void leaves_one_trace(struct call *call)
         if (secrets != EDGY_SECRETS)
             fill(call, secrets, KERNEL);
         place_somehow(&placed, call);
-        trace.hash = trace.probes = trace.below_stack = trace.ymm_in_use = 0;
+        trace.hash = trace.probes = trace.ymm_in_use = 0;
+        trace.below_stack = NULL;
         uint64_t result = kernel->call(placed.arguments);
         if (trace.probes == 0)
             fail("has no probes");
         if (trace.below_stack)
-            fail("keeps data below the stack pointer, at probe %td", (ptrdiff_t)(trace.below_stack - (uintptr_t)probe_marks));
+            fail("keeps data below the stack pointer, at probe %td", trace.below_stack - probe_marks);
         if (trace.ymm_in_use)
             fail("returns without vzeroupper");
         if (secrets == EDGY_SECRETS) {
@@ -52,8 +53,9 @@ static void leaves_one_trace(struct call *call)
 
 void check_traces(const struct kernel *kernel)
 {
-    for_each_call(kernel, (struct effort){.step = 7, .least = has_secrets(kernel) ? 6 : 60, .seconds = 0.05},
-                  leaves_one_trace);
+    /* The same calls on every machine, so that coverage is too. Only with fixed sizes and secrets is there one path. */
+    unsigned least = kernel->lengths || !has_secrets(kernel) ? 60 : 4;
+    for_each_call(kernel, (struct effort){.step = 7, .least = least}, leaves_one_trace);
 }
 
 void print_coverage(void)

@@ -1,7 +1,7 @@
 """No secret decides a branch or an address of a kernel, and each of its instructions runs in some test."""
 
 import pytest
-from kernel_files import FILES, TARGETS, Checker, assert_all_pass, files_of, need, run, verdicts
+from kernel_files import FILES, Checker, assert_all_pass, files_of, need, run, verdicts
 from kernel_probes import trace
 
 UNKNOWN_TO_VALGRIND = {"sha", "vaes", "vpclmulqdq"}
@@ -16,7 +16,7 @@ def test_traces_are_equal_and_reach_every_instruction(file, tmp_path):
         pytest.fail("\n".join([f"{len(report)} of {len(file.instructions)} instructions never ran:", *report]), False)
 
 
-@pytest.mark.parametrize("target", [target for target in TARGETS if target == "amd64"])
+@pytest.mark.parametrize("target", ["amd64"])
 def test_valgrind_sees_no_use_of_a_secret_in_a_kernel(target, tmp_path):
     need("valgrind")
     program = Checker.of_project(target).link(tmp_path, options=["-Wl,--strip-debug"])
