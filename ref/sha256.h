@@ -25,6 +25,14 @@ void qk_sha256_hash64_ref(uint8_t *digests, const uint8_t *m, size_t count);
  * (the block that gave `start`) || address || value, and then adds 1 to the last 16 bits of the address. */
 void qk_sha256_chains_ref(uint32_t *chains, size_t count, const uint32_t start[8], unsigned steps);
 
+/* Four hashes on interleaved words: word i of hash j is at index 4 i + j, so a digest is the next message as it stands.
+ * digests may be m. The conversions take four messages of len bytes each, a positive multiple of 16. */
+void qk_sha256x4_compress_ref(uint32_t state[32], const uint32_t block[64]);
+void qk_sha256x4_hash32_ref(uint32_t digests[32], const uint32_t m[32]);
+void qk_sha256x4_hash64_ref(uint32_t digests[32], const uint32_t m[64]);
+void qk_sha256x4_interleave_ref(uint32_t *columns, const uint8_t *m, size_t len);
+void qk_sha256x4_deinterleave_ref(uint8_t *m, const uint32_t *columns, size_t len);
+
 static inline void sha256_start(uint32_t state[8])
 {
     static const uint32_t initial[8] = {
