@@ -5,6 +5,7 @@
 	.arm
 	.set VECTORS, 64
 	.set CONTROL, VECTORS + 16 * 16
+	.set SPARE, 256			/* a word above the part of the stack that is checked */
 	.set MODES, 0x07ff9f00		/* of FPSCR */
 
 .macro address register, symbol
@@ -20,7 +21,7 @@
 	str r1, [\state, #CONTROL]
 .endm
 
-/* void stub_call(void (*function)(void)). Of the core registers it records all but lr, which it needs itself. */
+/* void stub_call(void (*function)(void)). */
 	.text
 	.globl stub_call
 	.type stub_call, %function
@@ -40,8 +41,11 @@ stub_call:
 
 	blx lr
 
+	str lr, [sp, #SPARE]
 	address lr, stub_after
 	stm lr, {r0-r12}
+	ldr r0, [sp, #SPARE]
+	str r0, [lr, #56]
 	str sp, [lr, #52]
 	add r0, lr, #VECTORS
 	vstm r0!, {d0-d15}

@@ -65,7 +65,7 @@ static struct frame call_from_stub(const struct call *call, const struct placed 
     if (kernel->stack_bytes > STACK_BYTES / 2)
         fail("uses more stack than the checker has");
 
-    struct frame frame = {.pointer = stack + STACK_BYTES - CALLER_BYTES - alignment * STACK_ALIGNMENT % 64};
+    struct frame frame = {.pointer = stack + STACK_BYTES - CALLER_BYTES - 64 - alignment * STACK_ALIGNMENT % 64};
     frame.bottom = frame.pointer - kernel->stack_bytes - BEYOND;
     memset(frame.bottom, PAINT, (size_t)(stack + STACK_BYTES - frame.bottom));
     uint64_t random = call->seed;
@@ -110,7 +110,7 @@ static void keeps_convention(struct call *call)
         check_registers();
         if (!is_all(PAINT, frame.bottom, frame.bottom + BEYOND))
             fail("uses more than the %zu bytes of stack that its header states", call->kernel->stack_bytes);
-        if (!is_all(PAINT, frame.arguments_end, stack + STACK_BYTES))
+        if (!is_all(PAINT, frame.arguments_end, frame.pointer + CALLER_BYTES))
             fail("writes into its caller's frame");
         memcpy(&result, &stub_after.core[RESULT], sizeof result);
         compare(&placed, call, result);

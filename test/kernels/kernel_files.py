@@ -6,14 +6,14 @@ import re
 import shutil
 import subprocess
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 HERE = ROOT / "test/kernels"
-BUILD = ROOT / os.environ.get("QK_BUILD", "build")
+BUILD = os.environ.get("QK_BUILD", "build")
 NATIVE = {"x86_64": "amd64", "armv7l": "arm"}.get(platform.machine())
 TRIPLES = {"amd64": "x86_64-linux-gnu", "arm": "arm-linux-gnueabihf"}
 
@@ -114,14 +114,20 @@ def succeed(*command):
     return done.stdout
 
 
-def built(target, name):
-    """A product of kernels.mk. Under `make check` it is there already; pytest alone has to ask for it."""
+@cache
+def _build_folder(target):
+    """`make check` has filled it for the targets that it names; otherwise make is asked, by one process at a time."""
     tool(target, "gcc")
-    path = BUILD / target / name
-    if "QK_BUILD" not in os.environ:
-        BUILD.mkdir(exist_ok=True)
-        succeed("flock", BUILD / "lock", "make", f"ARCH={target}", path.relative_to(ROOT))
-    return path
+    if target not in os.environ.get("QK_ARCHS", "").split():
+        (ROOT / BUILD).mkdir(parents=True, exist_ok=True)
+        variables = [f"BUILD={BUILD}", f"ARCH={target}", f"KERNELS={' '.join(map(str, FILES))}"]
+        succeed("flock", f"{BUILD}/lock", "make", *variables, f"{BUILD}/{target}/test/kernels/kernels")
+    return ROOT / BUILD / target
+
+
+def built(target, name):
+    """A product of kernels.mk."""
+    return _build_folder(target) / name
 
 
 def compile_table(files, folder, compiler, headers=()):

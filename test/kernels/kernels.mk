@@ -22,7 +22,7 @@ $(KERNEL_TESTS)/table.c: FORCE
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
 $(KERNEL_TESTS)/table.o: $(KERNEL_TESTS)/table.c test/kernels/kernel.h $(wildcard ref/*.h) $(OUT)/options
-	$(COMPILE) $(addprefix -include ,$(wildcard ref/*.h)) -c $< -o $@
+	$(COMPILE) $(addprefix -include ,$(wildcard ref/*.h)) -fPIC -c $< -o $@
 
 $(KERNEL_TESTS)/kernels: $(KERNEL_TESTS)/table.o $(CHECKED:%.s=$(OUT)/%.o) $(KERNEL_TESTS)/checker.a
 	$(CC) $(CFLAGS) $(if $(filter arm,$(ARCH)),-static) $(LDFLAGS) $^ -o $@
@@ -32,6 +32,7 @@ run-kernels: $(KERNEL_TESTS)/kernels
 	$(if $(filter arm-x86_64,$(ARCH)-$(shell uname -m)),qemu-arm -cpu cortex-a8) $<
 
 check-kernels: export QK_BUILD = $(BUILD)
+check-kernels: export QK_ARCHS = amd64 arm
 check check-kernels: export QK_KERNELS = $(KERNELS)
 check-kernels: export PYTHONPYCACHEPREFIX = $(abspath $(BUILD))/cache/python
 check-kernels:

@@ -23,7 +23,7 @@ BODIES = {
     "arm": """push {{r4, r5, r6, lr}}; .cfi_def_cfa_offset 16; .cfi_offset lr, -4;
         sub sp, sp, #32; .cfi_def_cfa_offset 48; ldr r5, [sp, #48]; {before}; mov r6, #0; b 8f;
         7:; ldrb r4, [r1, r6]; ldrb lr, [r3]; eor r4, r4, lr; add r4, r4, r5; strb r4, [r0, r6]; add r6, r6, #1;
-        8:; cmp r6, r2; blo 7b; mov r12, #0; {after}; add sp, sp, #32; .cfi_def_cfa_offset 16;
+        8:; cmp r6, r2; blo 7b; mov r12, #0; mov lr, #0; {after}; add sp, sp, #32; .cfi_def_cfa_offset 16;
         pop {{r4, r5, r6, pc}}""",
 }
 OPENINGS = {"amd64": ".text", "arm": ".syntax unified; .arch armv7-a; .fpu neon; .arm; .cfi_sections .debug_frame"}
@@ -89,6 +89,7 @@ FAULTS = {
          after("mov 5(%rcx), %al; mov %al, 9(%rsp); xor %eax, %eax"), after("ldrb r4, [r3, #5]; strb r4, [sp, #9]")),
         ("in_vector", "in (ymm|q)15", after("movups (%rcx), %xmm15"), after("vld1.8 {d31}, [r3]")),
         ("in_core", "in r1[12]", after("mov (%rcx), %r11"), after("ldr r12, [r3]")),
+        ("in_link", "in lr", None, after("ldr lr, [r3]")),
     ],
     "traces": [
         ("branch", "other secrets",
