@@ -14,7 +14,7 @@ void qk_ed25519_keypair(uint8_t pub[32], uint8_t secret[64], const uint8_t seed[
     uint8_t expanded[64], pair[64];
     memcpy(pair, seed, 32);
     expand(expanded, seed);
-    CURVE_KERNEL(qk_ed25519_base, pair + 32, expanded);
+    KERNEL(qk_ed25519_base, pair + 32, expanded);
     memcpy(secret, pair, 64);
     memcpy(pub, pair + 32, 32);
     wipe(expanded, sizeof expanded);
@@ -34,7 +34,7 @@ void qk_ed25519_sign(uint8_t sig[64], const uint8_t *m, size_t len, const uint8_
     qk_scalar_reduce(nonce, nonce);
 
     /* R = nonce B, S = k a + nonce. sig is written last, so it may overlap anything. */
-    CURVE_KERNEL(qk_ed25519_base, r, nonce);
+    KERNEL(qk_ed25519_base, r, nonce);
     challenge(k, r, secret + 32, m, len);
     qk_scalar_multiply_add(sig + 32, k, expanded, nonce);
     memcpy(sig, r, 32);

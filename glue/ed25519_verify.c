@@ -36,7 +36,7 @@ int qk_ed25519_verify(const uint8_t sig[64], const uint8_t *m, size_t len, const
     if (!qk_scalar_is_reduced(s) || is_forbidden(r) || is_forbidden(pub))
         return -1;
     challenge(k, r, pub, m, len);
-    if (CURVE_KERNEL(qk_ed25519_combine, right, s, k, pub) != 0)
+    if (KERNEL(qk_ed25519_combine, right, s, k, pub) != 0)
         return -1;
     return verdict(difference(right, r, 32));
 }

@@ -38,10 +38,4 @@ __typeof__(qk_secretbox_open_ref) qk_secretbox_open_avx2;
 #define KERNEL(name, ...) name##_ref(__VA_ARGS__)
 #endif
 
-#ifdef QK_AMD64
-#define CURVE_KERNEL KERNEL
-#else
-#define CURVE_KERNEL(name, ...) name##_ref(__VA_ARGS__)
-#endif
-
 #endif

@@ -6,6 +6,6 @@
 int qk_x25519(uint8_t shared[32], const uint8_t secret[32], const uint8_t peer[32])
 {
     static const uint8_t zeros[32];
-    CURVE_KERNEL(qk_x25519_scalarmult, shared, secret, peer);
+    KERNEL(qk_x25519_scalarmult, shared, secret, peer);
     return ~verdict(difference(shared, zeros, 32));
 }

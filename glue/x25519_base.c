@@ -8,6 +8,6 @@ void qk_x25519_base(uint8_t pub[32], const uint8_t secret[32])
     uint8_t scalar[32];
     memcpy(scalar, secret, 32);
     clamp(scalar);
-    CURVE_KERNEL(qk_ed25519_montgomery, pub, scalar);
+    KERNEL(qk_ed25519_montgomery, pub, scalar);
     wipe(scalar, sizeof scalar);
 }

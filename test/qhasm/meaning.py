@@ -177,6 +177,8 @@ class Expression:
         if (name == "signed>>" and "rounded" in self.tokens) or (name == "unsigned>>" and "rounded" in self.tokens):
             self.expect("rounded")
             return Lanes([operate(a, b - 1, bits) + 1 >> 1 for a, b in pairs], bits)
+        if name == "signed*" and self.accept("doubled"):
+            return Lanes([min(2 * operate(a, b, bits), mask(63)) for a, b in pairs], left.bits)
         return Lanes([operate(a, b, bits) for a, b in pairs], left.bits)
 
     def unary(self):
