@@ -124,3 +124,9 @@ def test_a_page_without_its_marks_is_left_alone(tmp_path, capsys):
     page.write_text(text)
     assert main(["manual", f"--page={page}"]) == 2
     assert "<!-- table cortex-a8 -->" in capsys.readouterr().err and page.read_text() == text
+
+
+def test_an_operation_has_its_bound_and_paper_in_cycles_a_call():
+    exchange = Primitive("x25519", "", 201000, 527102, 0, {32: 0}, operation=True)
+    (row,) = tables.model_table([exchange], [Modelled("x25519", "neon", 32, 300000, 310000)]).rows
+    assert row[:7] == ["x25519", "32", "300000", "", "310000", "201000", "527102"]

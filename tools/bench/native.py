@@ -25,11 +25,11 @@ class Primitive:
 
     name: str
     opens: str
-    operation: bool  # with one length; bound and paper_long are then cycles a call
     bound: float
     paper_long: float
     paper_1536: float
     digests: dict[int, int]
+    operation: bool = False  # with one length; bound and paper_long are then cycles a call
 
 
 def make(build: Path, *words: str) -> str:
