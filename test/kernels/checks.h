@@ -27,10 +27,13 @@ const char *missing_feature(const char *features);
 
 /* lengths.c */
 struct effort {
-    unsigned step;    /* 1 for every length; otherwise the longer ones are thinned out */
-    unsigned least;   /* further random calls: this many, */
-    double seconds;   /* and more until the check has taken this long */
+    unsigned step;         /* 1 for every length; otherwise the longer ones are thinned out, */
+    double allowance;      /* and only doubled once a sweep has spent this */
+    unsigned least;        /* further random calls: this many, */
+    double further;        /* and more until they have spent this */
+    double (*meter)(void); /* of what is spent */
 };
+double cpu_seconds(void);
 extern int quick; /* a few calls of each size, whatever the effort */
 void for_each_call(const struct kernel *kernel, struct effort effort, void (*test)(struct call *));
 void draw_integers(struct call *call, unsigned fixed);

@@ -11,11 +11,15 @@ function trim(text) {
     return text
 }
 
+function bit(parameter) {
+    return parameter > 1 ? 2 * bit(parameter - 1) : 1
+}
+
 # The parameters that a C expression names, as a mask.
 function mentioned(expression,    i, mask) {
     for (i = 1; i <= count; i++)
         if ((" " expression " ") ~ ("[^A-Za-z0-9_]" names[i] "[^A-Za-z0-9_]"))
-            mask += 2 ^ (i - 1)
+            mask += bit(i)
     return mask + 0
 }
 
@@ -61,7 +65,7 @@ function add_clause(title, text,    items, n, i, at) {
         maker[place[items[1]]] = "\"" items[n] "\""
     } else if (title == "In place") {
         split(text, items, /[ ;]/)
-        may_equal[place[items[1]]] += 2 ^ (place[items[4]] - 1)
+        may_equal[place[items[1]]] += bit(place[items[4]])
     } else if (title == "Requires") {
         n = split(text, items, text ~ /[(|?]/ ? "\n" : "&&")
         for (i = 1; i <= n; i++)

@@ -29,6 +29,8 @@ void stub_call(void (*function)(void), int has_ymm);
 enum { STACK_BYTES = 1 << 17, CALLER_BYTES = 256, BEYOND = 2048, PAINT = 0x5a };
 static uint8_t stack[STACK_BYTES] __attribute__((aligned(64)));
 
+static const struct effort effort = {.step = 7, .allowance = 0.25, .least = 4, .further = 0.02, .meter = cpu_seconds};
+
 /* What a call has left on the stack. */
 struct frame {
     uint8_t *bottom, *pointer, *arguments_end;
@@ -119,7 +121,7 @@ static void keeps_convention(struct call *call)
 
 void check_convention(const struct kernel *kernel)
 {
-    for_each_call(kernel, (struct effort){.step = 7, .least = 4, .seconds = 0.02}, keeps_convention);
+    for_each_call(kernel, effort, keeps_convention);
 }
 
 static void leaves_no_secret(struct call *call)
@@ -156,5 +158,5 @@ static void leaves_no_secret(struct call *call)
 void check_residue(const struct kernel *kernel)
 {
     if (has_secrets(kernel))
-        for_each_call(kernel, (struct effort){.step = 7, .least = 4, .seconds = 0.02}, leaves_no_secret);
+        for_each_call(kernel, effort, leaves_no_secret);
 }

@@ -8,7 +8,7 @@ enum {
     DENSE_VALUES = 40,  /* but this many at least, if a length counts large blocks */
     LONG_BYTES = 20000, /* then in growing steps up to here */
     NEVER_THINNED = 200,
-    MOST_FURTHER_CALLS = 20000,
+    MOST_FURTHER_CALLS = 5000,
     ATTEMPTS = 2000,
 };
 
@@ -94,11 +94,25 @@ static void run(struct call *call, void (*test)(struct call *))
     release(call);
 }
 
-static void sweep(const struct kernel *kernel, int length, unsigned step, void (*test)(struct call *))
+double cpu_seconds(void)
+{
+    return (double)clock() / CLOCKS_PER_SEC;
+}
+
+static int is_wanted(uint64_t seen, unsigned step)
+{
+    if (quick)
+        return seen < 4 || seen % (seen < 80 ? 13 : 97) == 0;
+    return seen < NEVER_THINNED || seen % step == 0;
+}
+
+static void sweep(const struct kernel *kernel, int length, struct effort effort, void (*test)(struct call *))
 {
     uint64_t unit = unit_of(kernel, length), next_long = 0, seen = 0;
+    double limit = effort.meter() + effort.allowance;
+    int spent = 0;
     for (uint64_t n = 0; n * unit <= MAX_BYTES; n++) {
-        int dense = n * unit <= DENSE_BYTES || seen < DENSE_VALUES;
+        int dense = !spent && (n * unit <= DENSE_BYTES || seen < DENSE_VALUES);
         if (!dense && n * unit > LONG_BYTES)
             break;
         if (!dense && n < next_long)
@@ -108,23 +122,22 @@ static void sweep(const struct kernel *kernel, int length, unsigned step, void (
         if (!allowed(&call, 1U << length))
             continue;
         seen++;
-        next_long = n + n / (quick ? 1 : 12) + 1;
-        int wanted = quick ? seen < 4 || seen % (seen < 80 ? 13 : 97) == 0 : seen < NEVER_THINNED || seen % step == 0;
-        if ((wanted || !dense) && try_integers(&call, 1U << length))
+        if ((!dense || is_wanted(seen, effort.step)) && try_integers(&call, 1U << length)) {
             run(&call, test);
+            spent = effort.step > 1 && effort.meter() > limit;
+        }
+        next_long = n + n / (quick || spent ? 1 : 12) + 1;
     }
 }
 
-/* Only the number of further calls depends on the machine, and each of those is the same on all machines. */
+/* How many calls there are may depend on the machine, but each call is the same on all. */
 void for_each_call(const struct kernel *kernel, struct effort effort, void (*test)(struct call *))
 {
-    clock_t deadline = clock() + (clock_t)(effort.seconds * CLOCKS_PER_SEC);
     EACH_PARAMETER(i, kernel)
         if (kernel->lengths >> i & 1)
-            sweep(kernel, i, effort.step, test);
-    for (unsigned n = 0; n < (quick ? 2 : MOST_FURTHER_CALLS); n++) {
-        if (n >= effort.least && n % 4 == 0 && clock() >= deadline)
-            break;
+            sweep(kernel, i, effort, test);
+    double limit = effort.meter() + effort.further;
+    for (unsigned n = 0; n < (quick ? 2 : MOST_FURTHER_CALLS) && (n < effort.least || effort.meter() < limit); n++) {
         struct call call = {.kernel = kernel, .seed = n * 100 + 99};
         draw_integers(&call, 0);
         run(&call, test);

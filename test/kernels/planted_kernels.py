@@ -2,7 +2,7 @@
 
 from kernel_files import Checker, KernelFile, compile_table, succeed, tool
 
-PROTOTYPE = "void {}(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[16], unsigned step)"
+PROTOTYPE = "int {}(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[16], unsigned step)"
 CONTRACT = """\
  *     CPU features: {features}
  *     Stack:        48 bytes
@@ -13,18 +13,19 @@ CONTRACT = """\
  *     Secret:       *out, *in, *key
  *     Public:       len, step
 """
-TWIN = "{ for (size_t i = 0; i < len; i++) out[i] = (in[i] ^ key[0]) + step; }"
+TWIN = "{ for (size_t i = 0; i < len; i++) out[i] = (in[i] ^ key[0]) + step; return 0; }"
 
 # Faults go before the loop, with the arguments intact, and after it. Both have 32 bytes of frame, and eax or r12.
 BODIES = {
     "amd64": """endbr64; sub $40, %rsp; .cfi_def_cfa_offset 48; {before}; xor %r9d, %r9d; jmp 8f;
         7:; movzbl (%rsi,%r9), %eax; xor (%rcx), %al; add %r8d, %eax; mov %al, (%rdi,%r9); inc %r9;
-        8:; cmp %rdx, %r9; jb 7b; xor %eax, %eax; {after}; add $40, %rsp; .cfi_def_cfa_offset 8; ret""",
+        8:; cmp %rdx, %r9; jb 7b; xor %eax, %eax; {after}; mov ${result}, %eax;
+        add $40, %rsp; .cfi_def_cfa_offset 8; ret""",
     "arm": """push {{r4, r5, r6, lr}}; .cfi_def_cfa_offset 16; .cfi_offset lr, -4;
         sub sp, sp, #32; .cfi_def_cfa_offset 48; ldr r5, [sp, #48]; {before}; mov r6, #0; b 8f;
         7:; ldrb r4, [r1, r6]; ldrb lr, [r3]; eor r4, r4, lr; add r4, r4, r5; strb r4, [r0, r6]; add r6, r6, #1;
-        8:; cmp r6, r2; blo 7b; mov r12, #0; mov lr, #0; {after}; add sp, sp, #32; .cfi_def_cfa_offset 16;
-        pop {{r4, r5, r6, pc}}""",
+        8:; cmp r6, r2; blo 7b; mov r12, #0; mov lr, #0; {after}; mov r0, #{result};
+        add sp, sp, #32; .cfi_def_cfa_offset 16; pop {{r4, r5, r6, pc}}""",
 }
 OPENINGS = {"amd64": ".text", "arm": ".syntax unified; .arch armv7-a; .fpu neon; .arm; .cfi_sections .debug_frame"}
 CET_NOTE = """.section .note.gnu.property, "a", %note; .p2align 3;
@@ -33,11 +34,11 @@ STACK_NOTE = '.section .note.GNU-stack, "", %progbits'
 
 
 def before(code):
-    return {"before": code, "after": ""}
+    return {"before": code, "after": "", "result": 0}
 
 
 def after(code):
-    return {"before": "", "after": code}
+    return {"before": "", "after": code, "result": 0}
 
 
 SOUND = before("")
@@ -47,6 +48,7 @@ FAULTS = {
     "results": [
         ("one_length", "differs.*len = 2345",
          before("cmp $2345, %rdx; jne 1f; inc %r8d; 1:"), before("movw r12, #2345; cmp r2, r12; addeq r5, r5, #1")),
+        ("result", "returns -1 and its twin 0", SOUND | {"result": -1}, SOUND | {"result": -1}),
         ("long_input", "differs",
          before("cmp $16384, %rdx; jb 1f; inc %r8d; 1:"), before("cmp r2, #16384; addhs r5, r5, #1")),
         ("one_step", "differs.*step = 9",

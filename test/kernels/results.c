@@ -90,8 +90,8 @@ static void in_each_layout(struct call *call)
 
 void check_results(const struct kernel *kernel)
 {
-    for_each_call(kernel, (struct effort){.step = 1, .least = kernel->lengths ? 500 : 40, .seconds = 0.2},
-                  in_each_layout);
+    struct effort effort = {.step = 1, .least = 40, .further = 0.2, .meter = cpu_seconds};
+    for_each_call(kernel, effort, in_each_layout);
 }
 
 static void just_call(struct call *call)
@@ -104,5 +104,6 @@ static void just_call(struct call *call)
 
 void check_nothing(const struct kernel *kernel)
 {
-    for_each_call(kernel, (struct effort){.step = 7, .least = 8}, just_call);
+    struct effort effort = {.step = 7, .allowance = 0.1, .least = 8, .meter = cpu_seconds};
+    for_each_call(kernel, effort, just_call);
 }

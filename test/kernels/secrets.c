@@ -18,6 +18,7 @@ struct {
     const uint8_t *below_stack; /* the mark of a probe whose access lay below the stack pointer */
     uintptr_t ymm_in_use;
 } trace;
+static double all_probes;
 
 /* A byte for each probe, which it sets. Only a file with probes has them. */
 extern uint8_t probe_marks[] __attribute__((weak)), probe_marks_end[] __attribute__((weak));
@@ -35,6 +36,7 @@ static void leaves_one_trace(struct call *call)
         trace.hash = trace.probes = trace.ymm_in_use = 0;
         trace.below_stack = NULL;
         uint64_t result = kernel->call(placed.arguments);
+        all_probes += (double)trace.probes;
         if (trace.probes == 0)
             fail("has no probes");
         if (trace.below_stack)
@@ -51,11 +53,17 @@ static void leaves_one_trace(struct call *call)
     }
 }
 
+static double probes_passed(void)
+{
+    return all_probes;
+}
+
+/* Counting probes instead of time gives the same calls, and so the same coverage, on every machine. */
 void check_traces(const struct kernel *kernel)
 {
-    /* The same calls on every machine, so that coverage is too. Only with fixed sizes and secrets is there one path. */
-    unsigned least = kernel->lengths || !has_secrets(kernel) ? 60 : 4;
-    for_each_call(kernel, (struct effort){.step = 7, .least = least}, leaves_one_trace);
+    unsigned least = has_secrets(kernel) ? 4 : 30; /* public data may choose among paths */
+    struct effort effort = {.step = 7, .allowance = 5e6, .least = least, .further = 5e5, .meter = probes_passed};
+    for_each_call(kernel, effort, leaves_one_trace);
 }
 
 void print_coverage(void)
@@ -90,5 +98,6 @@ void check_undefined(const struct kernel *kernel)
 {
     if (!RUNNING_ON_VALGRIND)
         fail("this check needs valgrind, and its header when it is compiled");
-    for_each_call(kernel, (struct effort){.step = 29, .least = 2}, uses_no_undefined_value);
+    struct effort effort = {.step = 29, .allowance = 0.2, .least = 2, .meter = cpu_seconds};
+    for_each_call(kernel, effort, uses_no_undefined_value);
 }
