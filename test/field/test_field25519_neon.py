@@ -181,7 +181,8 @@ def test_every_entry_of_the_combs(curve):
     for first in range(0, 32, 3):
         bits = sum(((first + j) % 32 >> tooth & 1) << 3 * tooth + j for j in range(3) for tooth in range(5))
         scalar = sum(bits << 15 * comb for comb in range(17))
-        assert curve.call("qk_ed25519_base_neon", 32, in_bytes(scalar)) == edwards.encode(edwards.multiple(scalar, BASE))
+        expected = edwards.encode(edwards.multiple(scalar, BASE))
+        assert curve.call("qk_ed25519_base_neon", 32, in_bytes(scalar)) == expected
 
 
 def test_every_digit_of_the_windows(curve):
