@@ -18,6 +18,14 @@ static int cpu_has_vectors(void)
         return 0;
     return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_AVX2) && (b & bit_BMI) && (b & bit_BMI2);
 }
+
+int qk_extras;
+
+static int cpu_extras(void)
+{
+    unsigned a, b, c, d;
+    return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_SHA) ? QK_EXTRA_SHA : 0;
+}
 #elif defined(QK_ARM)
 #include <sys/auxv.h>
 
@@ -34,6 +42,9 @@ int qk_choice = QK_UNPROBED;
 int qk_probe(void)
 {
     int choice = cpu_has_vectors() ? QK_USE_VECTOR : QK_USE_REF;
+#ifdef QK_AMD64
+    __atomic_store_n(&qk_extras, cpu_extras(), __ATOMIC_RELAXED);
+#endif
     __atomic_store_n(&qk_choice, choice, __ATOMIC_RELAXED);
     return choice;
 }
@@ -45,6 +56,13 @@ const char *qk_backend(void)
 
 int qk_force_backend(const char *name)
 {
+#ifdef QK_AMD64
+    if (name != NULL && strcmp(name, "avx2-only") == 0 && cpu_has_vectors() && cpu_extras() != 0) {
+        qk_probe();
+        __atomic_store_n(&qk_extras, 0, __ATOMIC_RELAXED);
+        return 0;
+    }
+#endif
     if (name == NULL || (strcmp(name, QK_VECTOR_NAME) == 0 && cpu_has_vectors()))
         qk_probe();
     else if (strcmp(name, "ref") == 0)

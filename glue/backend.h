@@ -14,7 +14,8 @@
 #endif
 
 /* For tests and the benchmark: from now on use the back end of this name, or with NULL the best one. Returns -1, and
- * changes nothing, if the build or the CPU lacks it. A state that was set up before the change is void after it. */
+ * changes nothing, if the build or the CPU lacks it. A state that was set up before the change is void after it.
+ * "avx2-only" is "avx2" without the extras below, and counts as lacking on a CPU that has none. */
 int qk_force_backend(const char *name);
 
 #ifdef QK_VECTOR_NAME
@@ -32,6 +33,20 @@ static inline int use_vector_kernels(void)
     if (__builtin_expect(choice == QK_USE_VECTOR, 1))
         return 1;
     return choice == QK_UNPROBED && qk_probe() == QK_USE_VECTOR;
+}
+#endif
+
+#ifdef QK_AMD64
+/* Instructions that only some CPUs with AVX2 have. A thread that races the first call may miss them for a moment. */
+enum { QK_EXTRA_SHA = 1 };
+
+#pragma GCC visibility push(hidden)
+extern int qk_extras;
+#pragma GCC visibility pop
+
+static inline int use_extra(int extra)
+{
+    return use_vector_kernels() && (__atomic_load_n(&qk_extras, __ATOMIC_RELAXED) & extra);
 }
 #endif
 

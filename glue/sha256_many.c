@@ -20,8 +20,8 @@ static void hash_abreast(uint8_t *digests, const uint8_t *m, size_t len, size_t 
         store64(last + stride - 8, reverse64(8 * (uint64_t)len));
     }
     if (len >= 64)
-        SHA256_KERNEL(qk_sha256_abreast, states, m, len, len / 64, lanes);
-    SHA256_KERNEL(qk_sha256_abreast, states, padded, stride, stride / 64, lanes);
+        SHA256_KERNEL(lanes, qk_sha256_abreast)(states, m, len, len / 64, lanes);
+    SHA256_KERNEL(lanes, qk_sha256_abreast)(states, padded, stride, stride / 64, lanes);
     for (size_t i = 0; i < lanes; i++)
         sha256_digest(digests + 32 * i, states + 8 * i);
     wipe(padded, lanes * stride);
@@ -51,9 +51,9 @@ int qk_sha256_many(uint8_t *digests, const uint8_t *m, size_t len, size_t count)
     if (overlap(digests, 32 * count, m, len * count) && (digests != m || len < 32))
         return -1;
     if (done > 0 && len == 32)
-        SHA256_KERNEL(qk_sha256_hash32, digests, m, done);
+        SHA256_KERNEL(lanes, qk_sha256_hash32)(digests, m, done);
     else if (done > 0)
-        SHA256_KERNEL(qk_sha256_hash64, digests, m, done);
+        SHA256_KERNEL(lanes, qk_sha256_hash64)(digests, m, done);
     if (done < count)
         hash_rest(digests + 32 * done, done > 0 ? m + len * done : m, len, count - done, lanes);
     return 0;

@@ -1,6 +1,6 @@
 /* The kernel interfaces of SHA-256, in portable C. A state is 8 words and a block 16, as numbers: byte order matters
  * only where a parameter is bytes. `count` is the number of independent items, which lie one after the other; a vector
- * kernel needs a multiple of its lanes.
+ * kernel needs a multiple of its lanes, and for `abreast` just their number. It also needs every count to be positive.
  */
 #ifndef QK_REF_SHA256_H
 #define QK_REF_SHA256_H

@@ -77,6 +77,8 @@ const char *next_backend(const char *previous)
         return qk_backend();
     if (strcmp(previous, "ref") == 0)
         return NULL;
+    if (strcmp(previous, "avx2") == 0 && qk_force_backend("avx2-only") == 0)
+        return "avx2-only";
     qk_force_backend("ref");
     return qk_backend();
 }

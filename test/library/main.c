@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "glue/backend.h"
 #include "harness.h"
 
 static struct {
@@ -55,6 +56,7 @@ int main(int argc, char **argv)
     }
     for (const char *backend = NULL; (backend = next_backend(backend));) {
         for (size_t i = 0; i < test_count; i++) {
+            qk_force_backend(backend); /* a test may have changed it */
             int passed = passes(tests[i].run);
             printf("%s %s, %s%s\n", passed ? "ok" : "FAIL", tests[i].name, backend, reason);
             failed |= !passed;

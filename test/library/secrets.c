@@ -120,7 +120,8 @@ int main(void)
         for (size_t len = 0; len < 600; len += 57)
             call_sha512(len);
         call_curves();
-        printf("%s %s\n", wrong ? "FAIL" : "ok", backend);
+        if (wrong || strcmp(backend, "avx2-only") != 0) /* valgrind hides the extras, so there it is "avx2" */
+            printf("%s %s\n", wrong ? "FAIL" : "ok", backend);
     }
     return wrong != 0;
 }

@@ -60,6 +60,7 @@ static void libgcrypt_chacha20poly1305_open(struct job *j)
     j->status = gcry_cipher_checktag(aead_handle, j->tag, 16) != 0;
 }
 
+static void libgcrypt_sha256(struct job *j) { gcry_md_hash_buffer(GCRY_MD_SHA256, wide_result(j, 32), j->in, j->len); }
 static void libgcrypt_sha512(struct job *j) { gcry_md_hash_buffer(GCRY_MD_SHA512, wide_result(j, 64), j->in, j->len); }
 
 static const struct route routes[] = {
@@ -70,6 +71,7 @@ static const struct route routes[] = {
     ROUTE(libgcrypt, poly1305),
     ROUTE(libgcrypt, chacha20poly1305),
     ROUTE(libgcrypt, chacha20poly1305_open),
+    ROUTE(libgcrypt, sha256),
     ROUTE(libgcrypt, sha512),
     {NULL, NULL},
 };

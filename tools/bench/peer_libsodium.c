@@ -68,6 +68,7 @@ static void open_detached(struct job *j)
     j->status = crypto_secretbox_open_detached(j->out, j->in, j->tag, j->len, j->nonce, j->key);
 }
 
+static void libsodium_sha256(struct job *j) { crypto_hash_sha256(wide_result(j, 32), j->in, j->len); }
 static void libsodium_sha512(struct job *j) { crypto_hash_sha512(wide_result(j, 64), j->in, j->len); }
 static void libsodium_x25519(struct job *j) { j->status = crypto_scalarmult(wide_result(j, 32), j->key, j->in); }
 static void libsodium_x25519_base(struct job *j) { crypto_scalarmult_base(wide_result(j, 32), j->in); }
@@ -101,6 +102,7 @@ static const struct route routes[] = {
     ROUTE(libsodium, chacha20poly1305_open),
     ROUTE(libsodium, xchacha20poly1305),
     ROUTE(libsodium, xchacha20poly1305_open),
+    ROUTE(libsodium, sha256),
     ROUTE(libsodium, sha512),
     ROUTE(libsodium, x25519),
     ROUTE(libsodium, x25519_base),

@@ -150,6 +150,72 @@ static void openssl_hs_siv_open(struct job *j)
     j->status = tags_differ(tag, j->tag);
 }
 
+static void sha256(uint8_t *digest, const uint8_t *m, size_t len)
+{
+    SHA256_CTX state;
+
+    SHA256_Init(&state);
+    SHA256_Update(&state, m, len);
+    SHA256_Final(digest, &state);
+}
+
+static void sha256_one_by_one(struct job *j, size_t size, size_t first)
+{
+    for (size_t i = first; i < j->len / size; i++)
+        sha256(j->out + 32 * i, j->in + size * i, size);
+}
+
+static void openssl_sha256(struct job *j) { sha256(wide_result(j, 32), j->in, j->len); }
+static void openssl_sha256_many32(struct job *j) { sha256_one_by_one(j, 32, 0); }
+static void openssl_sha256_many64(struct job *j) { sha256_one_by_one(j, 64, 0); }
+
+#ifdef __x86_64__
+struct lane {
+    const uint8_t *blocks;
+    int count;
+};
+
+void sha256_multi_block(uint32_t states[8][8], const struct lane lanes[8], int fours);
+
+/* Eight messages at a time. The kernel does not pad, so they are copied into blocks that are padded already. */
+static inline void sha256_by_eights(struct job *j, size_t size, uint8_t padded[8][128])
+{
+    static const uint32_t initial[8] = {
+        0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19,
+    };
+    _Alignas(32) uint32_t states[8][8];
+    struct lane lanes[8];
+    size_t done = 0;
+
+    for (; done + 8 <= j->len / size; done += 8) {
+        for (size_t i = 0; i < 8; i++) {
+            memcpy(padded[i], j->in + size * (done + i), size);
+            lanes[i] = (struct lane){padded[i], (int)(size / 32)};
+            for (size_t lane = 0; lane < 8; lane++)
+                states[i][lane] = initial[i];
+        }
+        sha256_multi_block(states, lanes, 2);
+        for (size_t i = 0; i < 8; i++) {
+#pragma GCC unroll 8
+            for (size_t word = 0; word < 8; word++) {
+                uint32_t bytes = __builtin_bswap32(states[word][i]);
+
+                memcpy(j->out + 32 * (done + i) + 4 * word, &bytes, 4);
+            }
+        }
+    }
+    sha256_one_by_one(j, size, done);
+}
+
+#define TWO(...) __VA_ARGS__, __VA_ARGS__
+#define EIGHT(...) {TWO(TWO(TWO(__VA_ARGS__)))}
+static _Alignas(64) uint8_t padded32[8][128] = EIGHT({[32] = 0x80, [62] = 1});
+static _Alignas(64) uint8_t padded64[8][128] = EIGHT({[64] = 0x80, [126] = 2});
+
+static void multi_block_sha256_many32(struct job *j) { sha256_by_eights(j, 32, padded32); }
+static void multi_block_sha256_many64(struct job *j) { sha256_by_eights(j, 64, padded64); }
+#endif
+
 static void openssl_sha512(struct job *j)
 {
     SHA512_CTX state;
@@ -169,6 +235,13 @@ static const struct route routes[] = {
     ROUTE(openssl, hs_siv_open),
     ROUTE(openssl, chacha20poly1305),
     ROUTE(openssl, chacha20poly1305_open),
+    ROUTE(openssl, sha256),
+    ROUTE(openssl, sha256_many32),
+    ROUTE(openssl, sha256_many64),
+#ifdef __x86_64__
+    ROUTE(multi_block, sha256_many32),
+    ROUTE(multi_block, sha256_many64),
+#endif
     ROUTE(openssl, sha512),
     {NULL, NULL},
 };

@@ -29,6 +29,9 @@ CALL(secretbox, j->status = qk_secretbox(j->out, j->tag, j->in, j->len, j->nonce
 CALL(secretbox_open, j->status = qk_secretbox_open(j->out, j->in, j->len, j->tag, j->nonce, j->key))
 AEAD(chacha20poly1305)
 AEAD(xchacha20poly1305)
+CALL(sha256, qk_sha256(wide_result(j, 32), j->in, j->len))
+CALL(sha256_many32, j->status = qk_sha256_many(j->out, j->in, 32, j->len / 32))
+CALL(sha256_many64, j->status = qk_sha256_many(j->out, j->in, 64, j->len / 64))
 CALL(sha512, qk_sha512(wide_result(j, 64), j->in, j->len))
 CALL(x25519, j->status = qk_x25519(wide_result(j, 32), j->key, j->in))
 CALL(x25519_base, qk_x25519_base(wide_result(j, 32), j->in))
@@ -42,6 +45,8 @@ CALL(ed25519_verify, const struct signer *s = next_signer(j);
 #define POLY1305 (20.0 / 16)
 #define CHACHA_MAC (CHACHA(20) + POLY1305)
 #define SALSA_MAC (SALSA(20) + POLY1305)
+#define SHA512_BLOCK 1800.0
+#define BASE_POINT (51 * (910 + 180) + 2 * 713)
 
 #define ROW(name) #name, call_##name, NULL, 0
 #define OPENING(name, seal) #name, call_##name, call_##seal, 0
@@ -68,11 +73,14 @@ const struct primitive primitives[] = {
     {OPENING(chacha20poly1305_open, chacha20poly1305), 0xe3909fd1c4bbc45b, {64, 1536, 16384}, CHACHA_MAC, 0, 0},
     {ROW(xchacha20poly1305), 0xe3d88b01412ea414, {64, 1536}, CHACHA_MAC, 0, 0},
     {OPENING(xchacha20poly1305_open, xchacha20poly1305), 0xf8084ec46b25bf4f, {64, 1536}, CHACHA_MAC, 0, 0},
-    {ROW(sha512), 0xfa6d88f6c3d852c3, {64, 1536, 16384}, 1800.0 / 128, 0, 0},
-    {OPERATION(x25519, 32), 0x5748f9ce622214f0, {32}, 201000, 527102, 0},
-    {OPERATION(x25519_base, 32), 0xb5b17c5aef5473c8, {32}, 0, 0, 0},
-    {OPERATION(ed25519_sign, 32), 0x891489d829aa0c5b, {59}, 0, 368212, 0},
-    {OPERATION(ed25519_verify, 16), 0x02a0df4b774705b4, {59}, 0, 650102, 0},
+    {ROW(sha256), 0x63c8e3f36005371d, {64, 1536, 16384}, 751.0 / 64, 0, 0},
+    {ROW(sha256_many32), 0x4850d6ca2161b2be, {128, 2048}, 2040.0 / 128, 0, 0},
+    {ROW(sha256_many64), 0x7ae97daccb41cbf4, {256, 4096}, 3776.0 / 256, 0, 0},
+    {ROW(sha512), 0xfa6d88f6c3d852c3, {64, 1536, 16384}, SHA512_BLOCK / 128, 0, 0},
+    {OPERATION(x25519, 32), 0x5748f9ce622214f0, {32}, 255 * 964, 527102, 0},
+    {OPERATION(x25519_base, 32), 0xb5b17c5aef5473c8, {32}, BASE_POINT, 0, 0},
+    {OPERATION(ed25519_sign, 32), 0x891489d829aa0c5b, {59}, BASE_POINT + 4 * SHA512_BLOCK, 368212, 0},
+    {OPERATION(ed25519_verify, 16), 0x02a0df4b774705b4, {59}, 253 * 713 + 78 * 1002 + 2 * SHA512_BLOCK, 650102, 0},
 };
 
 const size_t primitive_count = COUNT(primitives);
