@@ -5,7 +5,8 @@
 #include "qkern.h"
 #include "scalar25519.h"
 
-static inline void challenge(uint8_t k[32], const uint8_t r[32], const uint8_t pub[32], const uint8_t *m, size_t len)
+/* The state stays out of the caller's frame, below which a curve kernel needs most of the 4 KiB that ARM is allowed. */
+OWN_FRAME void challenge(uint8_t k[32], const uint8_t r[32], const uint8_t pub[32], const uint8_t *m, size_t len)
 {
     qk_sha512_state state;
     uint8_t digest[64];

@@ -21,17 +21,22 @@ void qk_ed25519_keypair(uint8_t pub[32], uint8_t secret[64], const uint8_t seed[
     wipe(pair, sizeof pair);
 }
 
-void qk_ed25519_sign(uint8_t sig[64], const uint8_t *m, size_t len, const uint8_t secret[64])
+/* The first half of `nonce` becomes SHA-512(prefix, message) modulo L. */
+OWN_FRAME void make_nonce(uint8_t nonce[64], const uint8_t prefix[32], const uint8_t *m, size_t len)
 {
     qk_sha512_state state;
-    uint8_t expanded[64], nonce[64], r[32], k[32];
-    expand(expanded, secret);
-
     qk_sha512_init(&state);
-    qk_sha512_update(&state, expanded + 32, 32);
+    qk_sha512_update(&state, prefix, 32);
     qk_sha512_update(&state, m, len);
     qk_sha512_final(&state, nonce);
     qk_scalar_reduce(nonce, nonce);
+}
+
+void qk_ed25519_sign(uint8_t sig[64], const uint8_t *m, size_t len, const uint8_t secret[64])
+{
+    uint8_t expanded[64], nonce[64], r[32], k[32];
+    expand(expanded, secret);
+    make_nonce(nonce, expanded + 32, m, len);
 
     /* R = nonce B, S = k a + nonce. sig is written last, so it may overlap anything. */
     KERNEL(qk_ed25519_base, r, nonce);

@@ -52,6 +52,9 @@ def test_no_secret_buffer_stays_on_the_stack(tmp_path, variables, emulator):
     need(*emulator, *["arm-linux-gnueabihf-gcc"] * len(emulator))
     copy = Copy(tmp_path, CFLAGS="-O2", **variables)
     copy.succeed(*emulator, copy.program("residue"))
+    copy.succeed(*emulator, copy.program("residue_curves"))
 
+    copy.plant("ref/x25519.c", "wipe_frames(2048)", "wipe_frames(256)")
+    assert "FAIL qk_x25519, ref" in copy.fail(*emulator, copy.program("residue_curves"))
     copy.plant("glue/secretbox.c", "wipe(subkey, sizeof subkey);", "memset(subkey, 0, sizeof subkey);")
     assert "leaves the HSalsa20 subkey" in copy.fail(*emulator, copy.program("residue"))
