@@ -124,9 +124,7 @@ class _Allocator:
             self.settle(bundle)
         for value, neighbours in enumerate(interference.neighbours):
             if not values[value].variable.size:
-                for other in sorted(neighbours):  # so that the result does not depend on the order of declarations
-                    if other != value:
-                        self.separate(value, other, None)
+                self.separate_all(value, neighbours)
         for instruction in self.instructions:
             self.relate(instruction)
 
@@ -221,6 +219,20 @@ class _Allocator:
             if not bundle.domain:
                 cause = f"the registers that `{self.values[value].name}` and its neighbours need do not fit together"
                 raise Mistake(cause, self.pinned_at.get(value, self.values[value].born).origin)
+
+    def separate_all(self, value: int, others: set[int]) -> None:
+        """`separate`, with the common case written out, as it runs for every pair of values that are live together."""
+        bundle_of, offset, first = self.bundle_of, self.offset, self.bundle_of[value]
+        conflicts, own, pinned = first.conflicts, offset[value], first.domain.bit_count() == 1
+        for other in sorted(others):  # so that the result does not depend on the order of declarations
+            second = bundle_of[other]
+            if pinned or second is first:
+                if other != value:
+                    self.separate(value, other, None)
+            else:
+                distance = offset[other] - own
+                conflicts[second] = conflicts.get(second, 0) | 1 << BIAS + distance
+                second.conflicts[first] = second.conflicts.get(first, 0) | 1 << BIAS - distance
 
     def separate(self, a: int, b: int, instruction: Instruction | None) -> None:
         first, second = self.bundle_of[a], self.bundle_of[b]

@@ -39,6 +39,7 @@ class Fact(NamedTuple):
 
 
 _NOTHING: frozenset[Memory] = frozenset()
+_NO_POINTER: frozenset[Memory] = frozenset([_ANYWHERE, _BLURRED])
 _PUBLIC = Fact(None, _NOTHING)
 _State = dict[int | str, Fact]  # by unit or hardware flag; what is missing is public and no pointer
 
@@ -155,6 +156,8 @@ class _Follower:
 
     def execute(self, instruction: Instruction, form: Form, state: _State) -> list[Variable]:
         """Updates the state, and returns the stack variables that receive a secret through a pointer."""
+        if self.execute_arithmetic(instruction, form, state):
+            return []
         facts: dict[str, Fact] = {}
         for port in instruction.reads:
             facts[port.slot] = _merge([facts.get(port.slot, _PUBLIC), *(state.get(u, _PUBLIC) for u in port.units)])
@@ -187,6 +190,26 @@ class _Follower:
             cause = result.cause or (state.get(bit, _PUBLIC).cause if instruction.condition else None)
             state[bit] = Fact(Cause(instruction, "it reaches the flags", cause), _NOTHING) if cause else _PUBLIC
         return stored
+
+    @staticmethod
+    def execute_arithmetic(instruction: Instruction, form: Form, state: _State) -> bool:
+        """A short cut for most of a kernel: vector arithmetic on registers, with no pointer among its operands."""
+        if form.load or form.store or instruction.sets or instruction.kills or instruction.uses or form.traits:
+            return False
+        cause = None
+        for port in instruction.reads:
+            for unit in port.units:
+                fact = state.get(unit, _PUBLIC)
+                if port.variable.pool != "vector" or not fact.memories <= _NO_POINTER:
+                    return False
+                cause = cause or fact.cause
+        if not instruction.writes or any(port.variable.pool != "vector" for port in instruction.writes):
+            return False
+        for port in instruction.writes:
+            fact = Fact(Cause(instruction, f"it reaches `{port.variable.name}`", cause), _NOTHING) if cause else _PUBLIC
+            for unit in port.units:
+                state[unit] = fact
+        return True
 
     @staticmethod
     def step_slots(form: Form, pointer: Port, facts: dict[str, Fact]) -> list[str]:
