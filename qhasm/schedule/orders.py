@@ -43,8 +43,8 @@ def read_orders(path: Path) -> dict[str, Order] | None:
 def format_orders(source: str, regions: list[tuple[str, str, Order]]) -> str:
     """Each region comes as its key, a remark and its order."""
     lines = [
-        f"# Written by `python3 -m qhasm.search {Path(source).name}`: the order of each `schedule` region,",
-        "# as positions in the written order. The translator checks each against the region's dependences.",
+        "# The order of each `schedule` region, as positions in the written order. The translator checks each against",
+        f"# the region's dependences, and `python3 -m qhasm.search {Path(source).name}` looks for better ones.",
         _FORMAT,
     ]
     for key, remark, order in regions:

@@ -1,10 +1,11 @@
 """Saved files, tables, comparisons, pictures and the manual's page, on invented runs."""
 
 import json
+from pathlib import Path
 
 import pytest
 
-from bench import manual, results, tables
+from bench import headline, manual, results, tables
 from bench.command import main
 from bench.compare import compare
 from bench.native import Primitive
@@ -130,3 +131,12 @@ def test_an_operation_has_its_bound_and_paper_in_cycles_a_call():
     exchange = Primitive("x25519", "", 201000, 527102, 0, {32: 0}, operation=True)
     (row,) = tables.model_table([exchange], [Modelled("x25519", "neon", 32, 300000, 310000)]).rows
     assert row[:7] == ["x25519", "32", "300000", "", "310000", "201000", "527102"]
+
+
+def test_the_readme_repeats_the_manuals_figures():
+    project = Path(__file__).resolve().parents[2]
+    page, readme = (project / "docs/speed.md").read_text(), (project / "README.md").read_text()
+    assert len(headline.table(page).rows) >= 5
+    assert manual.rewrite(readme, {headline.MARK: headline.table(page)}) == readme
+    drawn = (project / "docs/speed.svg").read_text()
+    assert all(f">{each.amd64:.2f}<" in drawn for each in headline.headlines(page))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import full, manual, modelled, native, results, tables
+from . import full, headline, manual, modelled, native, results, tables
 from .compare import compare
 from .native import PROJECT, say
 from .results import BenchError, Results
@@ -110,6 +110,10 @@ def _manual(arguments: argparse.Namespace) -> bool:
     made[manual.MODEL].notes.append(f"Commit {run.commit}.")
     results.write_whole(arguments.page, manual.rewrite(arguments.page.read_text(), made))
     print(f"Rewrote the tables of {arguments.page}")
+    if arguments.page == SPEED_PAGE:
+        page, readme = SPEED_PAGE.read_text(), native.PROJECT / "README.md"
+        results.write_whole(SPEED_PAGE.with_suffix(".svg"), headline.picture(page))
+        results.write_whole(readme, manual.rewrite(readme.read_text(), {headline.MARK: headline.table(page)}))
     return True
 
 

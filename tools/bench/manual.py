@@ -29,7 +29,7 @@ def rewrite(page: str, tables: Mapping[str, Table]) -> str:
     return page
 
 
-def _rows(page: str, name: str) -> list[dict[str, str]]:
+def rows(page: str, name: str) -> list[dict[str, str]]:
     lines = [line for line in page[slice(*_span(page, name))].splitlines() if line.startswith("|")]
     cells = [[cell.strip() for cell in line.strip("|").split("|")] for line in lines]
     return [dict(zip(cells[0], row, strict=True)) for row in cells[2:]]
@@ -39,10 +39,10 @@ def modelled_figures(page: str) -> list[Modelled]:
     """The model's figures as the page gives them, for a machine that cannot run the model."""
     figures = [
         Modelled(row["primitive"], implementation, int(row["bytes"]), int(row[column]))
-        for row in _rows(page, MODEL)
+        for row in rows(page, MODEL)
         for implementation, column in (("neon", "cycles"), ("openssl", "openssl"))
         if row.get(column, "").isdigit()
     ]
-    for row in _rows(page, PROBES):
+    for row in rows(page, PROBES):
         figures.append(Modelled(row["probe"], "probe", 0, round(float(row["cycles a step"]) * PROBE_STEPS)))
     return figures
