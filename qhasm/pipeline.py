@@ -53,6 +53,8 @@ def run_stages(path: str, target: Target, options: Options) -> Translation:
     match(program, target)
     reorder(program, target)
     graphs, plan = build_graphs(program), Plan()
+    if not graphs and not program.tables:
+        program.warnings.append(f"{program.path}: warning: the file defines no function and no data")
     summaries = [each for graph in graphs for each in _analyse(graph, program, plan, target, options.constant_time)]
     lines = [*header(program, target, summaries, options.constant_time), "", *emit(program, plan, target), ""]
     return Translation(program, graphs, plan, target, "\n".join(lines))

@@ -54,6 +54,8 @@ class Sources:
         if len(data) > limits.FILE_BYTES:
             raise Mistake(f"{file.path} is larger than {limits.FILE_BYTES >> 20} MiB")
         data = data.removeprefix(b"\xef\xbb\xbf")
+        if b"\n" not in data:  # lines that end in CR alone would be one long comment
+            data = data.replace(b"\r", b"\n")
         try:
             return data.decode()
         except UnicodeDecodeError:
