@@ -189,3 +189,14 @@ def test_the_installed_commands_work_away_from_the_checkout(tmp_path):
     run("qhasm-arm", "in.q", "out.s", **options)
     assert (tmp_path / "out.s").read_text() == run("qhasm", "--target", "arm", "in.q", **options)
     assert "modelled cycles" in run("qhasm-arm", "--explain", "in.q", **options)
+
+
+def test_lines_may_end_in_cr_alone():
+    source = "# A comment.\n" + function("n += 1")
+    assert translate("arm", source.replace("\n", "\r").encode()) == translate("arm", source)
+
+
+def test_a_file_that_defines_nothing_gets_a_warning():
+    warnings = []
+    translate("arm", "", warnings=warnings)
+    assert warnings == ["main.q: warning: the file defines no function and no data"]
