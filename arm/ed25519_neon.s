@@ -7,7 +7,7 @@
  * void qk_ed25519_base_neon(uint8_t point[32], const uint8_t scalar[32]);
  *     The encoding of scalar B. Bit 255 of the scalar is ignored.
  *     CPU features: neon
- *     Stack:        3152 bytes
+ *     Stack:        3136 bytes
  *     Saves:        r4 r5 r6 r7 r8 r9 r10 r11 r14 d8 d9 d10 d11 d12 d13 d14 d15
  *     Reads:        scalar[32]
  *     Writes:       point[32]
@@ -17,7 +17,7 @@
  * void qk_ed25519_montgomery_neon(uint8_t u[32], const uint8_t scalar[32]);
  *     The u coordinate on Curve25519 of scalar B, which is (1 + y) / (1 - y). Bit 255 of the scalar is ignored.
  *     CPU features: neon
- *     Stack:        3152 bytes
+ *     Stack:        3136 bytes
  *     Saves:        r4 r5 r6 r7 r8 r9 r10 r11 r14 d8 d9 d10 d11 d12 d13 d14 d15
  *     Reads:        scalar[32]
  *     Writes:       u[32]
@@ -28,7 +28,7 @@
  *     The encoding of s B - h A, in variable time, where a encodes A. Bits 253 and up of s and h are ignored. Returns 0, or
  *     -1 with nothing written if a is not on the curve.
  *     CPU features: neon
- *     Stack:        3152 bytes
+ *     Stack:        3136 bytes
  *     Saves:        r4 r5 r6 r7 r8 r9 r10 r11 r14 d8 d9 d10 d11 d12 d13 d14 d15
  *     Reads:        s[32], h[32], a[32]
  *     Writes:       point[32]
@@ -73,10 +73,10 @@ qk_ed25519_base_neon:
 	.cfi_offset 271, -44
 	mov r12, sp                                 /* entry  (neon.q:29) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #3040                           /* entry  (neon.q:29) */
+	sub sp, sp, #3024                           /* entry  (neon.q:29) */
 	bic sp, sp, #15                             /* entry  (neon.q:29) */
-	str r12, [sp, #3024]                        /* entry  (neon.q:29) */
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x17, 0x06, 0x23, 0xe4, 0x00
+	str r12, [sp, #3008]                        /* entry  (neon.q:29) */
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	str r0, [sp, #0]                            /* out_address = point  (neon.q:33) */
 	mov r0, r1                                  /* scalar_at = scalar  (neon.q:34) */
 	bl .Lmultiply_base                          /* call multiply_base  (neon.q:35) */
@@ -116,9 +116,8 @@ qk_ed25519_base_neon:
 	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:37) */
 	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:37) */
 	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:37) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:37) */
 	str r2, [sp, #8]                            /* return  (neon.q:37) */
-	ldr sp, [sp, #3024]                         /* return  (neon.q:37) */
+	ldr sp, [sp, #3008]                         /* return  (neon.q:37) */
 	.cfi_def_cfa sp, 100
 	vpop {d8-d15}                               /* return  (neon.q:37) */
 	.cfi_def_cfa_offset 36
@@ -137,7 +136,7 @@ qk_ed25519_base_neon:
 	.p2align 4
 .Lmultiply_base:
 	.cfi_startproc
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x17, 0x06, 0x23, 0xe4, 0x00
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
 	.cfi_offset r6, -28
@@ -156,9 +155,9 @@ qk_ed25519_base_neon:
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
 	str r14, [sp, #4]                           /* way_back = return_address  (neon-comb.qi:43) */
-	mov r1, #19                                 /* low = 19  (../field25519/neon-pairs.qi:18) */
-	mov r2, #38                                 /* high = 38  (../field25519/neon-pairs.qi:19) */
-	vmov d0, r1, r2                             /* wrap = low, high  (../field25519/neon-pairs.qi:20) */
+	mov r1, #19                                 /* low = 19  (../field25519/neon-pairs.qi:19) */
+	mov r2, #38                                 /* high = 38  (../field25519/neon-pairs.qi:20) */
+	vmov d0, r1, r2                             /* wrap = low, high  (../field25519/neon-pairs.qi:21) */
 	ldr r1, [r0, #0]                            /* word = mem32[from + {4 * i}]  (neon-points.qi:179) */
 	str r1, [sp, #16]                           /* mem32[&scalar_words + {4 * i}] = word  (neon-points.qi:186) */
 	ldr r1, [r0, #4]                            /* word = mem32[from + {4 * i}]  (neon-points.qi:179) */
@@ -183,85 +182,85 @@ qk_ed25519_base_neon:
 	movt r0, #:upper16:(.Lcomb_start - (. + 12)) /* comb = &comb_start  (neon-comb.qi:46) */
 	add r0, pc, r0                              /* comb = &comb_start  (neon-comb.qi:46) */
 	vld1.8 {d2, d3, d4, d5}, [r0:128]!          /* bytes[0] bytes[1] aligned= mem256[comb]; comb += 32  (neon-comb.qi:48) */
-	vshl.i64 d6, d2, #13                        /* 1x two = word[0] << 13  (../field25519/neon-elements.qi:85) */
-	vshr.u64 d1, d6, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
-	vshr.u64 d6, d6, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
+	vshl.i64 d1, d2, #13                        /* 1x two = word[0] << 13  (../field25519/neon-elements.qi:85) */
+	vshr.u64 d6, d1, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vshr.u64 d16, d1, #13                       /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
+	vbic.i32 d16, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
+	vtrn.32 d16, d6                             /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vext.8 d17, d2, d3, #6                      /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
+	vshl.i64 d17, d17, #10                      /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
+	vshr.u64 d1, d17, #39                       /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vshr.u64 d17, d17, #13                      /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
+	vbic.i32 d17, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
+	vtrn.32 d17, d1                             /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vext.8 d1, d3, d4, #4                       /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
+	vshl.i64 d1, d1, #7                         /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
+	vshr.u64 d2, d1, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vshr.u64 d6, d1, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
 	vbic.i32 d6, #0xfc000000                    /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
-	vtrn.32 d6, d1                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vext.8 d7, d2, d3, #6                       /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
-	vshl.i64 d7, d7, #10                        /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
+	vtrn.32 d6, d2                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vext.8 d7, d4, d5, #3                       /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
+	vshl.i64 d7, d7, #12                        /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
 	vshr.u64 d1, d7, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
 	vshr.u64 d7, d7, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
 	vbic.i32 d7, #0xfc000000                    /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
 	vtrn.32 d7, d1                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vext.8 d2, d3, d4, #4                       /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
-	vshl.i64 d2, d2, #7                         /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
-	vshr.u64 d1, d2, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
-	vshr.u64 d2, d2, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
-	vbic.i32 d2, #0xfc000000                    /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
-	vtrn.32 d2, d1                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vext.8 d3, d4, d5, #3                       /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
-	vshl.i64 d3, d3, #12                        /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
-	vshr.u64 d1, d3, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
-	vshr.u64 d3, d3, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
-	vbic.i32 d3, #0xfc000000                    /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
-	vtrn.32 d3, d1                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
 	vshl.i64 d1, d5, #1                         /* 1x two = word[3] << 1  (../field25519/neon-elements.qi:87) */
-	vshr.u64 d4, d1, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vshr.u64 d2, d1, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
 	vshr.u64 d1, d1, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
 	vbic.i32 d1, #0xfc000000                    /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
-	vtrn.32 d1, d4                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vld1.8 {d16, d17, d18, d19}, [r0:128]!      /* bytes[0] bytes[1] aligned= mem256[comb]; comb += 32  (neon-comb.qi:48) */
-	vshl.i64 d4, d16, #13                       /* 1x two = word[0] << 13  (../field25519/neon-elements.qi:85) */
-	vshr.u64 d5, d4, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
-	vshr.u64 d4, d4, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
-	vbic.i32 d4, #0xfc000000                    /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
-	vtrn.32 d4, d5                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vext.8 d5, d16, d17, #6                     /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
-	vshl.i64 d5, d5, #10                        /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
-	vshr.u64 d16, d5, #39                       /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
-	vshr.u64 d5, d5, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
-	vbic.i32 d5, #0xfc000000                    /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
-	vtrn.32 d5, d16                             /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vext.8 d16, d17, d18, #4                    /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
-	vshl.i64 d16, d16, #7                       /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
-	vshr.u64 d17, d16, #39                      /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
-	vshr.u64 d16, d16, #13                      /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
-	vbic.i32 d16, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
-	vtrn.32 d16, d17                            /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vext.8 d17, d18, d19, #3                    /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
-	vshl.i64 d17, d17, #12                      /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
-	vshr.u64 d18, d17, #39                      /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
-	vshr.u64 d17, d17, #13                      /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
-	vbic.i32 d17, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
-	vtrn.32 d17, d18                            /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vshl.i64 d18, d19, #1                       /* 1x two = word[3] << 1  (../field25519/neon-elements.qi:87) */
+	vtrn.32 d1, d2                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vld1.8 {d2, d3, d4, d5}, [r0:128]!          /* bytes[0] bytes[1] aligned= mem256[comb]; comb += 32  (neon-comb.qi:48) */
+	vshl.i64 d18, d2, #13                       /* 1x two = word[0] << 13  (../field25519/neon-elements.qi:85) */
 	vshr.u64 d19, d18, #39                      /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
 	vshr.u64 d18, d18, #13                      /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
 	vbic.i32 d18, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
 	vtrn.32 d18, d19                            /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vext.8 d19, d2, d3, #6                      /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
+	vshl.i64 d19, d19, #10                      /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
+	vshr.u64 d2, d19, #39                       /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vshr.u64 d19, d19, #13                      /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
+	vbic.i32 d19, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
+	vtrn.32 d19, d2                             /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vext.8 d2, d3, d4, #4                       /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
+	vshl.i64 d2, d2, #7                         /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
+	vshr.u64 d3, d2, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vshr.u64 d2, d2, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
+	vbic.i32 d2, #0xfc000000                    /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
+	vtrn.32 d2, d3                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vext.8 d3, d4, d5, #3                       /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
+	vshl.i64 d3, d3, #12                        /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
+	vshr.u64 d4, d3, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vshr.u64 d3, d3, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
+	vbic.i32 d3, #0xfc000000                    /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
+	vtrn.32 d3, d4                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vshl.i64 d4, d5, #1                         /* 1x two = word[3] << 1  (../field25519/neon-elements.qi:87) */
+	vshr.u64 d5, d4, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vshr.u64 d4, d4, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
+	vbic.i32 d4, #0xfc000000                    /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
+	vtrn.32 d4, d5                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
 	mov r0, #1                                  /* low = n  (../field25519/neon-elements.qi:44) */
 	mov r1, #0                                  /* high = 0  (../field25519/neon-elements.qi:45) */
 	vmov d20, r0, r1                            /* f[0].lo = low, high  (../field25519/neon-elements.qi:46) */
 	vmov.i32 d21, #0                            /* f[0].hi = 0  (../field25519/neon-elements.qi:47) */
 	vmov.i32 q11, #0                            /* f[1] = 0  (../field25519/neon-elements.qi:48) */
-	vmov.i32 d19, #0                            /* f[2].lo = 0  (../field25519/neon-elements.qi:49) */
+	vmov.i32 d5, #0                             /* f[2].lo = 0  (../field25519/neon-elements.qi:49) */
 	add r0, sp, #64                             /* to = &place  (../field25519/neon-elements.qi:37) */
-	vst1.8 {d6, d7}, [r0:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vst1.8 {d2, d3}, [r0:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d16, d17}, [r0:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vst1.8 {d6, d7}, [r0:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
 	vst1.8 {d1}, [r0:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
 	add r0, sp, #112                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vst1.8 {d4, d5}, [r0:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vst1.8 {d16, d17}, [r0:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vst1.8 {d18}, [r0:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vst1.8 {d18, d19}, [r0:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vst1.8 {d2, d3}, [r0:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d4}, [r0:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
 	add r0, sp, #160                            /* to = &place  (../field25519/neon-elements.qi:37) */
 	vst1.8 {d20, d21}, [r0:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
 	vst1.8 {d22, d23}, [r0:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vst1.8 {d19}, [r0:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vst1.8 {d5}, [r0:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
 	add r0, sp, #208                            /* to = &place  (../field25519/neon-elements.qi:37) */
 	vst1.8 {d20, d21}, [r0:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
 	vst1.8 {d22, d23}, [r0:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vst1.8 {d19}, [r0:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vst1.8 {d5}, [r0:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
 	mov r0, #2                                  /* position = {SPACING - 1}  (neon-comb.qi:52) */
 .Lnext_pass:
 	movw r1, #:lower16:(.Lcombs - (. + 16))     /* comb = &combs  (neon-comb.qi:54) */
@@ -538,7 +537,7 @@ qk_ed25519_base_neon:
 	.p2align 4
 .Lencode_point:
 	.cfi_startproc
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x17, 0x06, 0x23, 0xe4, 0x00
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
 	.cfi_offset r6, -28
@@ -557,29 +556,29 @@ qk_ed25519_base_neon:
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
 	str r14, [sp, #4]                           /* way_back = return_address  (neon-points.qi:156) */
-	add r0, sp, #400                            /* product_at = &product  (../field25519/neon-single.qi:106) */
-	add r1, sp, #160                            /* f_at = &f  (../field25519/neon-single.qi:107) */
-	add r2, sp, #208                            /* g_at = &g  (../field25519/neon-single.qi:108) */
-	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:109) */
+	add r0, sp, #400                            /* product_at = &product  (../field25519/neon-single.qi:107) */
+	add r1, sp, #160                            /* f_at = &f  (../field25519/neon-single.qi:108) */
+	add r2, sp, #208                            /* g_at = &g  (../field25519/neon-single.qi:109) */
+	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:110) */
 	add r1, sp, #400                            /* f_at = &place  (../field25519/neon-bytes.qi:46) */
 	bl .Lpack                                   /* call pack  (../field25519/neon-bytes.qi:47) */
 	bl .Linvert                                 /* call invert  (../field25519/neon-invert.qi:146) */
-	add r0, sp, #400                            /* product_at = &product  (../field25519/neon-single.qi:106) */
-	add r1, sp, #160                            /* f_at = &f  (../field25519/neon-single.qi:107) */
-	add r2, sp, #64                             /* g_at = &g  (../field25519/neon-single.qi:108) */
-	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:109) */
-	add r0, sp, #448                            /* product_at = &product  (../field25519/neon-single.qi:106) */
-	add r1, sp, #112                            /* f_at = &f  (../field25519/neon-single.qi:107) */
-	add r2, sp, #208                            /* g_at = &g  (../field25519/neon-single.qi:108) */
-	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:109) */
-	add r0, sp, #400                            /* product_at = &product  (../field25519/neon-single.qi:106) */
-	add r1, sp, #400                            /* f_at = &f  (../field25519/neon-single.qi:107) */
-	add r2, sp, #592                            /* g_at = &g  (../field25519/neon-single.qi:108) */
-	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:109) */
-	add r0, sp, #448                            /* product_at = &product  (../field25519/neon-single.qi:106) */
-	add r1, sp, #448                            /* f_at = &f  (../field25519/neon-single.qi:107) */
-	add r2, sp, #592                            /* g_at = &g  (../field25519/neon-single.qi:108) */
-	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:109) */
+	add r0, sp, #400                            /* product_at = &product  (../field25519/neon-single.qi:107) */
+	add r1, sp, #160                            /* f_at = &f  (../field25519/neon-single.qi:108) */
+	add r2, sp, #64                             /* g_at = &g  (../field25519/neon-single.qi:109) */
+	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:110) */
+	add r0, sp, #448                            /* product_at = &product  (../field25519/neon-single.qi:107) */
+	add r1, sp, #112                            /* f_at = &f  (../field25519/neon-single.qi:108) */
+	add r2, sp, #208                            /* g_at = &g  (../field25519/neon-single.qi:109) */
+	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:110) */
+	add r0, sp, #400                            /* product_at = &product  (../field25519/neon-single.qi:107) */
+	add r1, sp, #400                            /* f_at = &f  (../field25519/neon-single.qi:108) */
+	add r2, sp, #592                            /* g_at = &g  (../field25519/neon-single.qi:109) */
+	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:110) */
+	add r0, sp, #448                            /* product_at = &product  (../field25519/neon-single.qi:107) */
+	add r1, sp, #448                            /* f_at = &f  (../field25519/neon-single.qi:108) */
+	add r2, sp, #592                            /* g_at = &g  (../field25519/neon-single.qi:109) */
+	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:110) */
 	add r1, sp, #400                            /* f_at = &place  (../field25519/neon-bytes.qi:46) */
 	bl .Lpack                                   /* call pack  (../field25519/neon-bytes.qi:47) */
 	str r4, [sp, #8]                            /* kept_sign = packed[0]  (neon-points.qi:164) */
@@ -603,7 +602,7 @@ qk_ed25519_base_neon:
 	.p2align 4
 .Lunpack_addend:
 	.cfi_startproc
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x17, 0x06, 0x23, 0xe4, 0x00
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
 	.cfi_offset r6, -28
@@ -621,128 +620,128 @@ qk_ed25519_base_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	vshl.i64 d22, d6, #13                       /* 1x two = word[0] << 13  (../field25519/neon-elements.qi:85) */
-	vext.8 d1, d2, d3, #6                       /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
+	vshl.i64 d1, d6, #13                        /* 1x two = word[0] << 13  (../field25519/neon-elements.qi:85) */
+	vext.8 d22, d2, d3, #6                      /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
 	vshl.i64 d2, d2, #13                        /* 1x two = word[0] << 13  (../field25519/neon-elements.qi:85) */
 	vext.8 d23, d4, d5, #3                      /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
 	vshl.i64 d5, d5, #1                         /* 1x two = word[3] << 1  (../field25519/neon-elements.qi:87) */
-	vshl.i64 d1, d1, #10                        /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
-	vext.8 d4, d3, d4, #4                       /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
+	vshl.i64 d22, d22, #10                      /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
+	vext.8 d3, d3, d4, #4                       /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
 	vshl.i64 d23, d23, #12                      /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
-	vext.8 d24, d7, d16, #4                     /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
-	vshr.u64 d25, d2, #39                       /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
-	vext.8 d6, d6, d7, #6                       /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
-	vshl.i64 d4, d4, #7                         /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
-	vshr.u64 d2, d2, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
-	vshr.u64 d3, d1, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
-	vshr.u64 d26, d4, #13                       /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
-	vshl.i64 d7, d17, #1                        /* 1x two = word[3] << 1  (../field25519/neon-elements.qi:87) */
-	vbic.i32 d2, #0xfc000000                    /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
+	vext.8 d4, d7, d16, #4                      /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
+	vshr.u64 d24, d2, #39                       /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vext.8 d25, d6, d7, #6                      /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
+	vshl.i64 d3, d3, #7                         /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
+	vshr.u64 d6, d2, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
+	vshr.u64 d7, d22, #13                       /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
+	vshr.u64 d26, d3, #13                       /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
+	vshl.i64 d2, d17, #1                        /* 1x two = word[3] << 1  (../field25519/neon-elements.qi:87) */
+	vbic.i32 d6, #0xfc000000                    /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
 	vshr.u64 d27, d23, #13                      /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
-	vshr.u64 d1, d1, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vshr.u64 d22, d22, #39                      /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
 	vbic.i32 d26, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
 	vshr.u64 d28, d5, #13                       /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
-	vtrn.32 d2, d25                             /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vbic.i32 d3, #0xfc000000                    /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
-	vext.8 d17, d16, d17, #3                    /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
-	vshl.i64 d6, d6, #10                        /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
-	vshr.u64 d4, d4, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
-	vshr.u64 d25, d22, #39                      /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
-	vbic.i32 d28, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
-	vshr.u64 d22, d22, #13                      /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
-	vshl.i64 d24, d24, #7                       /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
-	vbic.i32 d27, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
-	vbic.i32 d22, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
-	vshr.u64 d29, d23, #39                      /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
-	vshr.u64 d23, d6, #13                       /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
-	vshr.u64 d6, d6, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
-	vtrn.32 d3, d1                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vbic.i32 d23, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
-	vshr.u64 d1, d7, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
-	add r2, sp, #256                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vshr.u64 d16, d24, #13                      /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
-	vtrn.32 d27, d29                            /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vtrn.32 d26, d4                             /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vshr.u64 d7, d7, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
-	vshr.u64 d29, d5, #39                       /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
-	vshl.i64 d17, d17, #12                      /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
-	vshr.u64 d24, d24, #39                      /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vtrn.32 d6, d24                             /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
 	vbic.i32 d7, #0xfc000000                    /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
-	vtrn.32 d23, d6                             /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vext.8 d6, d18, d19, #6                     /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
+	vext.8 d24, d16, d17, #3                    /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
+	vshl.i64 d25, d25, #10                      /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
+	vshr.u64 d3, d3, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vshr.u64 d29, d1, #39                       /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vbic.i32 d28, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
+	vshr.u64 d16, d1, #13                       /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
+	vshl.i64 d4, d4, #7                         /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
+	vbic.i32 d27, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
 	vbic.i32 d16, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
+	vshr.u64 d1, d23, #39                       /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vshr.u64 d17, d25, #13                      /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
+	vshr.u64 d23, d25, #39                      /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vtrn.32 d7, d22                             /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vbic.i32 d17, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
+	vshr.u64 d22, d2, #39                       /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	add r2, sp, #256                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vshr.u64 d30, d4, #13                       /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
+	vtrn.32 d27, d1                             /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vtrn.32 d26, d3                             /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vshr.u64 d2, d2, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
+	vshr.u64 d1, d5, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vshl.i64 d31, d24, #12                      /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
+	vshr.u64 d3, d4, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vbic.i32 d2, #0xfc000000                    /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
+	vtrn.32 d17, d23                            /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vext.8 d23, d18, d19, #6                    /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
+	vbic.i32 d30, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
 	vdup.32 q2, r3                              /* 4x mask = negative  (neon-points.qi:115) */
 	vshl.i64 d18, d18, #13                      /* 1x two = word[0] << 13  (../field25519/neon-elements.qi:85) */
-	vshr.u64 d30, d17, #39                      /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
-	vtrn.32 d28, d29                            /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vshr.u64 d17, d17, #13                      /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
-	vext.8 d19, d19, d20, #4                    /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
-	vtrn.32 d22, d25                            /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vshr.u64 d24, d31, #39                      /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vtrn.32 d28, d1                             /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vshr.u64 d31, d31, #13                      /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
+	vext.8 d1, d19, d20, #4                     /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
+	vtrn.32 d16, d29                            /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
 	vshr.u64 d8, d18, #13                       /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
-	vbic.i32 d17, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
-	vshl.i64 d19, d19, #7                       /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
-	vtrn.32 d16, d24                            /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vshl.i64 d6, d6, #10                        /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
-	vshl.i64 d29, d21, #1                       /* 1x two = word[3] << 1  (../field25519/neon-elements.qi:87) */
-	vtrn.32 d17, d30                            /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vtrn.32 d7, d1                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vshr.u64 d1, d18, #39                       /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
-	vsub.i32 d18, d7, d28                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vsub.i32 q12, q8, q13                       /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vshr.u64 d9, d6, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
-	vshr.u64 d30, d29, #13                      /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
+	vbic.i32 d31, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
+	vshl.i64 d1, d1, #7                         /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
+	vtrn.32 d30, d3                             /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vshl.i64 d3, d23, #10                       /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
+	vshl.i64 d19, d21, #1                       /* 1x two = word[3] << 1  (../field25519/neon-elements.qi:87) */
+	vtrn.32 d31, d24                            /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vtrn.32 d2, d22                             /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vshr.u64 d18, d18, #39                      /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vsub.i32 d29, d2, d28                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vsub.i32 q11, q15, q13                      /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vshr.u64 d9, d3, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
+	vshr.u64 d24, d19, #13                      /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
 	vbic.i32 d9, #0xfc000000                    /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
-	vshr.u64 d10, d19, #13                      /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
+	vshr.u64 d10, d1, #13                       /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
 	vext.8 d11, d20, d21, #3                    /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
-	vshr.u64 d29, d29, #39                      /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vshr.u64 d19, d19, #39                      /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
 	vbic.i32 d8, #0xfc000000                    /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
 	add r3, sp, #304                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vsub.i32 q10, q11, q1                       /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vbic.i32 d30, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
+	vsub.i32 q10, q8, q3                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vbic.i32 d24, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
 	vbic.i32 d10, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
 	vshl.i64 d11, d11, #12                      /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
-	vtrn.32 d8, d1                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vshr.u64 d1, d6, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vtrn.32 d8, d18                             /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vshr.u64 d3, d3, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
 	vand q10, q10, q2                           /* change[0] &= mask  (neon-points.qi:117) */
-	vshr.u64 d6, d11, #39                       /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vshr.u64 d18, d11, #39                      /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
 	vshr.u64 d11, d11, #13                      /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
-	vsub.i32 q11, q11, q10                      /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vtrn.32 d9, d1                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vtrn.32 d30, d29                            /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vsub.i32 q8, q8, q10                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vtrn.32 d9, d3                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vtrn.32 d24, d19                            /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
 	vbic.i32 d11, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
-	vand q12, q12, q2                           /* change[1] &= mask  (neon-points.qi:118) */
-	vadd.i32 q1, q1, q10                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vshr.u64 d1, d19, #39                       /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
-	vadd.i32 q13, q13, q12                      /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vtrn.32 d11, d6                             /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vand d18, d18, d4                           /* change[2].lo &= mask.lo  (neon-points.qi:119) */
-	vst1.8 {d2, d3}, [r2:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vand q11, q11, q2                           /* change[1] &= mask  (neon-points.qi:118) */
+	vadd.i32 q3, q3, q10                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vshr.u64 d1, d1, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vadd.i32 q13, q13, q11                      /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vtrn.32 d11, d18                            /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vand d29, d29, d4                           /* change[2].lo &= mask.lo  (neon-points.qi:119) */
+	vst1.8 {d6, d7}, [r2:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
 	veor q4, q4, q2                             /* t[0] ^= mask  (neon-points.qi:124) */
-	vst1.8 {d22, d23}, [r3:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vst1.8 {d16, d17}, [r3:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
 	vst1.8 {d26, d27}, [r2:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	veor d30, d30, d4                           /* t[2].lo ^= mask.lo  (neon-points.qi:126) */
-	vsub.i32 d7, d7, d18                        /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	veor d24, d24, d4                           /* t[2].lo ^= mask.lo  (neon-points.qi:126) */
+	vsub.i32 d2, d2, d29                        /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
 	vtrn.32 d10, d1                             /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vsub.i32 q8, q8, q12                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vadd.i32 d28, d28, d18                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vsub.i32 q15, q15, q11                      /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vadd.i32 d28, d28, d29                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
 	veor q5, q5, q2                             /* t[1] ^= mask  (neon-points.qi:125) */
 	add r12, sp, #352                           /* to = &place  (../field25519/neon-elements.qi:37) */
-	vst1.8 {d16, d17}, [r3:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d30, d31}, [r3:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
 	vsub.i32 q4, q4, q2                         /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
 	vst1.8 {d28}, [r2:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
 	vsub.i32 q5, q5, q2                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vst1.8 {d7}, [r3:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vsub.i32 d30, d30, d4                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vst1.8 {d2}, [r3:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vsub.i32 d24, d24, d4                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
 	vst1.8 {d8, d9}, [r12:128]!                 /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
 	vst1.8 {d10, d11}, [r12:128]!               /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vst1.8 {d30}, [r12:64]                      /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vst1.8 {d24}, [r12:64]                      /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
 	bx lr                                       /* return  (neon-points.qi:134) */
 	.cfi_endproc
 
 	.p2align 4
 .Ladd_affine_to_point:
 	.cfi_startproc
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x17, 0x06, 0x23, 0xe4, 0x00
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
 	.cfi_offset r6, -28
@@ -760,808 +759,811 @@ qk_ed25519_base_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	add r2, sp, #208                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	add r3, sp, #160                            /* from = &place  (../field25519/neon-elements.qi:31) */
 	vmov.i64 d1, #255                           /* 1x doubling = 0xff  (../field25519/neon-single.qi:17) */
+	add r2, sp, #208                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	add r3, sp, #64                             /* from = &place  (../field25519/neon-elements.qi:31) */
 	vld1.8 {d2, d3}, [r2:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	add r12, sp, #64                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vld1.8 {d4, d5}, [r2:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vld1.8 {d16, d17}, [r12:128]!               /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vtrn.32 q8, q1                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	add r4, sp, #816                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	add r5, sp, #112                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vmul.i32 d30, d2, d0[0]                     /* 2x wrapped.hi = y[1] * wrap[0]  (../field25519/neon-pairs.qi:136) */
-	vld1.8 {d18, d19}, [r12:128]!               /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vld1.8 {d20, d21}, [r3:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vmul.i32 d23, d3, d0[0]                     /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vtrn.32 q9, q2                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmul.i32 d22, d17, d0[0]                    /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vld1.8 {d7}, [r2:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	add r2, sp, #896                            /* plain = &multiples + 80  (../field25519/neon-pairs.qi:143) */
-	vld1.8 {d24}, [r12:64]                      /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmul.i32 d26, d18, d0[0]                    /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vld1.8 {d12, d13}, [r5:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vtrn.32 d24, d7                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vmul.i32 d31, d5, d0[0]                     /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	add r12, sp, #824                           /* to = &multiples + 8  (../field25519/neon-pairs.qi:135) */
-	vst1.8 {d30}, [r12:64]!                     /* mem64[to] aligned= wrapped.hi; to += 8  (../field25519/neon-pairs.qi:137) */
-	vmul.i32 d27, d4, d0[0]                     /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vtrn.32 q10, q6                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmull.s32 q4, d20, d24                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vst1.8 {d22, d23}, [r12:128]!               /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmull.s32 q11, d20, d7                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vld1.8 {d10, d11}, [r5:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vst1.8 {d16, d17}, [r2:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vmlal.s32 q11, d12, d24                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d28, d29}, [r3:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vqdmlal.s32 q4, d12, d5                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q4, d21, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vtrn.32 q14, q5                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vqdmlal.s32 q4, d13, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q4, d28, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q4, d10, d3                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d6}, [r3:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vst1.8 {d26, d27}, [r12:128]!               /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmul.i32 d30, d19, d0[0]                    /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vmul.i32 d25, d7, d0[0]                     /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vmlal.s32 q11, d21, d5                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d7}, [r5:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmlal.s32 q11, d13, d19                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q11, d28, d4                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q4, d29, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vtrn.32 d6, d7                              /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vmul.i32 d24, d24, d0[0]                    /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vqdmlal.s32 q4, d11, d2                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q4, d6, d16                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d30, d31}, [r12:128]!               /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmlal.s32 q11, d10, d18                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q11, d29, d3                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d26, d27}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vst1.8 {d2, d3}, [r2:128]!                  /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vqdmull.s32 q13, d7, d27                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q4, d7, d25                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vst1.8 {d24, d25}, [r12:128]!               /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmlal.s32 q11, d11, d17                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d24, d25}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vst1.8 {d18, d19}, [r2:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vqdmull.s32 q9, d7, d25                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vld1.8 {d30, d31}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q11, d6, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q9, d6, d30                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d17, q4                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q11, d7, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q13, d6, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d4, d5}, [r2:128]!                  /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vqdmlal.s32 q9, d11, d31                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmull.s32 q1, d7, d24                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vsra.s64 q11, q4, #26                       /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:49) */
-	vmull.s32 q2, d7, d30                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vqdmlal.s32 q13, d11, d25                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d8, d9}, [r4:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q13, d29, d30                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q13, d10, d31                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q13, d28, d8                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q13, d13, d9                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q9, d29, d8                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q2, d6, d31                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d6, d25                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d11, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d29, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d10, d8                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d24, d25}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q2, d11, d8                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q13, d21, d24                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrshrn.i64 d16, q11, #25                    /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:51) */
-	vmovn.i64 d8, q11                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshr.u64 d1, d1, #7                         /* 1x doubling unsigned>>= 7  (../field25519/neon-single.qi:18) */
-	vshl.i32 d8, d8, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmlal.s32 q2, d29, d9                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q2, d10, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d22, d23}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q9, d10, d9                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q13, d12, d25                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q13, d20, d22                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r2, sp, #400                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vmlal.s32 q1, d28, d9                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d13, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q9, d28, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d21, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d12, d22                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q9, d13, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q2, d28, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d24, d25}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q1, d20, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q13, d16, d0[0]                   /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:52) */
-	vbic.i32 d17, #0xfc000000                   /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:58) */
-	add r3, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vld1.8 {d30, d31}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q9, d21, d22                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q9, d20, d23                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmull.s32 q15, d7, d31                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vshr.s32 d8, d8, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vqdmlal.s32 q9, d12, d24                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrsra.s64 q1, q13, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmlal.s32 q2, d13, d22                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q2, d12, d23                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q2, d21, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d22, d23}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q15, d6, d22                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q9, q1, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	add r12, sp, #864                           /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vmlal.s32 q2, d20, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmull.s32 q12, d7, d22                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmovn.i64 d2, q1                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q15, d11, d23                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d14, d15}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q12, d6, d23                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q15, d29, d14                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d22, q13                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vld1.8 {d26, d27}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q15, d10, d15                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q12, d11, d14                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r4, sp, #448                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vmlal.s32 q12, d29, d15                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q12, d10, d26                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q12, d13, d27                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d14, d15}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q12, d28, d14                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q12, d21, d15                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q2, q9, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmlal.s32 q15, d28, d26                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d23, q9                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q15, d21, d27                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d18, d19}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vld1.8 {d26, d27}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q15, d13, d14                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d3, q2                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q11, q11, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vqdmlal.s32 q15, d12, d15                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vshl.i32 q1, q1, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vld1.8 {d14, d15}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q15, d20, d18                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q12, d12, d18                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r3, sp, #208                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vqdmull.s32 q9, d7, d15                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmovl.s32 q8, d17                           /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:68) */
-	vrsra.s64 q15, q2, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vshr.s32 q11, q11, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshr.s32 q1, q1, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vld1.8 {d4, d5}, [r12:128]!                 /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q12, d20, d26                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q9, d6, d4                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmull.s32 q13, d7, d4                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vtrn.32 q11, q1                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmlal.s32 q13, d6, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d14, d15}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q13, d11, d14                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r5, sp, #824                            /* to = &multiples + 8  (../field25519/neon-pairs.qi:135) */
-	vmlal.s32 q13, d10, d15                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q9, d11, d5                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrsra.s64 q12, q15, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vld1.8 {d4, d5}, [r12:128]!                 /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q9, d29, d14                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q9, d28, d15                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q9, d10, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d30, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q9, d13, d5                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	add r6, sp, #64                             /* from = &place  (../field25519/neon-elements.qi:31) */
-	vld1.8 {d10, d11}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q9, d21, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q13, d29, d4                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d14, d15}, [r3:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vld1.8 {d6, d7}, [r12:128]!                 /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q9, d20, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q9, d12, d6                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q13, d28, d5                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q13, d13, d10                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q9, q12, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vld1.8 {d4, d5}, [r6:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vmlal.s32 q13, d12, d11                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vtrn.32 q2, q7                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmlal.s32 q13, d21, d6                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d6, q12                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vld1.8 {d24, d25}, [r6:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vadd.i32 q14, q1, q11                       /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	add r12, sp, #896                           /* plain = &multiples + 80  (../field25519/neon-pairs.qi:143) */
-	vmlal.s32 q13, d20, d7                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d9}, [r6:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmul.i32 d21, d15, d0[0]                    /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vld1.8 {d10, d11}, [r3:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vld1.8 {d12}, [r3:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	add r3, sp, #160                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	add r6, sp, #112                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vsub.i32 q1, q1, q11                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vmovn.i64 d31, q9                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrsra.s64 q13, q9, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vtrn.32 d9, d12                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vmul.i32 d20, d14, d0[0]                    /* 2x wrapped.hi = y[1] * wrap[0]  (../field25519/neon-pairs.qi:136) */
-	vtrn.32 q12, q5                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	add r7, sp, #816                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vshl.i32 q15, q15, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vst1.8 {d2, d3}, [r4:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vmul.i32 d3, d10, d0[0]                     /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vrsra.s64 q8, q13, #25                      /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:69) */
-	vmovn.i64 d7, q13                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q3, q3, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmul.i32 d18, d9, d0[0]                     /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vshr.s32 q3, q3, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vst1.8 {d28, d29}, [r2:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vshr.s32 q15, q15, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmovn.i64 d13, q8                           /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:70) */
-	vrshrn.i64 d2, q8, #26                      /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:71) */
-	vld1.8 {d16, d17}, [r3:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vshl.i32 d13, d13, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vld1.8 {d22, d23}, [r6:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vtrn.32 q15, q3                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vadd.i32 d8, d8, d2                         /* 2x limb[9] += over  (../field25519/neon-pairs.qi:73) */
-	vshr.s32 d13, d13, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vst1.8 {d20}, [r5:64]!                      /* mem64[to] aligned= wrapped.hi; to += 8  (../field25519/neon-pairs.qi:137) */
-	vmul.i32 d19, d12, d0[0]                    /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vsub.i32 q13, q3, q15                       /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vadd.i32 q3, q3, q15                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vmul.i32 d20, d5, d0[0]                     /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vtrn.32 d13, d8                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vst1.8 {d6, d7}, [r2:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vmul.i32 d2, d24, d0[0]                     /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vtrn.32 q11, q8                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmull.s32 q3, d22, d12                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q3, d16, d9                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d26, d27}, [r4:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vsub.i32 d12, d8, d13                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vadd.i32 d8, d8, d13                        /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vld1.8 {d26, d27}, [r3:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vst1.8 {d4, d5}, [r12:128]!                 /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vmul.i32 d29, d11, d0[0]                    /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vst1.8 {d20, d21}, [r5:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vst1.8 {d2, d3}, [r5:128]!                  /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmlal.s32 q3, d23, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmull.s32 q1, d22, d9                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vld1.8 {d20, d21}, [r6:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vqdmlal.s32 q1, d16, d11                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vst1.8 {d8}, [r2:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vmlal.s32 q1, d23, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vtrn.32 q10, q13                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmul.i32 d28, d25, d0[0]                    /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vmlal.s32 q3, d17, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d14, d15}, [r12:128]!               /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vqdmlal.s32 q1, d17, d10                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vst1.8 {d24, d25}, [r12:128]!               /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vld1.8 {d25}, [r6:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmlal.s32 q3, d20, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d20, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d26, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d28, d29}, [r5:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmlal.s32 q3, d21, d15                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d24}, [r3:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vqdmlal.s32 q1, d26, d15                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vst1.8 {d10, d11}, [r12:128]!               /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vtrn.32 d25, d24                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vmlal.s32 q1, d21, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q1, d27, d14                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q1, d25, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d12}, [r4:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	add r2, sp, #864                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vqdmlal.s32 q1, d24, d19                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d28, d29}, [r7:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vld1.8 {d30, d31}, [r7:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmull.s32 q14, d24, d29                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vst1.8 {d18, d19}, [r5:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmlal.s32 q3, d27, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d25, d14                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d24, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmull.s32 q2, d24, d30                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q2, d25, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d18, d19}, [r7:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vsra.s64 q3, q1, #26                        /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:49) */
-	vqdmull.s32 q4, d24, d31                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmlal.s32 q4, d25, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q14, d25, d30                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d27, d31                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q14, d21, d18                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d26, d19                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	add r3, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vmlal.s32 q2, d27, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q4, d27, d19                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d30, q3                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmull.s32 q5, d24, d18                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmovn.i64 d18, q1                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q5, d25, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vbic.i32 d18, #0xfc000000                   /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:58) */
-	vld1.8 {d2, d3}, [r7:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vrshrn.i64 d31, q3, #25                     /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:51) */
-	vld1.8 {d6, d7}, [r7:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q14, d20, d2                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d17, d3                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q2, d21, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q2, d26, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q2, d20, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q4, d21, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d27, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d21, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q4, d26, d3                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d2, d3}, [r7:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q2, d17, d6                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q2, d23, d7                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshl.i32 d30, d30, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmlal.s32 q14, d23, d6                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d16, d7                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q14, d22, d2                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q4, d20, d6                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q14, d31, d0[0]                   /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:52) */
-	vmlal.s32 q5, d26, d6                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d20, d7                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d17, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d12, d13}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q4, d17, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d6, d7}, [r7:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q4, d23, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d16, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d12, q14                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q2, d16, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q2, d22, d6                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d23, d6                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q4, d22, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d2, d3}, [r3:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vrsra.s64 q2, q14, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vld1.8 {d28, d29}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	add r12, sp, #256                           /* from = &place  (../field25519/neon-elements.qi:31) */
-	vqdmlal.s32 q4, d16, d6                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmull.s32 q7, d24, d13                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmlal.s32 q5, d22, d7                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q4, q2, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmovn.i64 d4, q2                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q7, d25, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q7, d27, d3                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmull.s32 q3, d24, d2                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q3, d25, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d27, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d2, d3}, [r3:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q3, d21, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d26, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q5, q4, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmlal.s32 q7, d21, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q7, d26, d29                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q7, d20, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q7, d23, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d13, q4                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmovl.s32 q9, d18                           /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:68) */
-	vmovn.i64 d5, q5                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q3, d17, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d2, d3}, [r2:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vshl.i32 q2, q2, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vld1.8 {d28, d29}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vshl.i32 q6, q6, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmlal.s32 q3, d20, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q7, d17, d28                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q3, d23, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q7, d16, d29                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d28, d29}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q7, d22, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d16, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmull.s32 q1, d24, d3                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vrsra.s64 q7, q5, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	add r4, sp, #496                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vshr.s32 d30, d30, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshr.s32 q6, q6, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vld1.8 {d28, d29}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	add r3, sp, #400                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vmlal.s32 q3, d22, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d28, d29}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q1, d25, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q1, d27, d29                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmull.s32 q4, d24, d28                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q4, d25, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d24, d25}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q1, d21, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q4, d27, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d28, d29}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q1, d20, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r5, sp, #896                            /* plain = &multiples + 80  (../field25519/neon-pairs.qi:143) */
-	add r6, sp, #304                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vrsra.s64 q3, q7, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	add r7, sp, #824                            /* to = &multiples + 8  (../field25519/neon-pairs.qi:135) */
-	vshr.s32 q2, q2, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vqdmlal.s32 q1, d26, d28                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q4, d26, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d24, d25}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	add r8, sp, #544                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vmlal.s32 q4, d21, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vtrn.32 q6, q2                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmlal.s32 q4, d20, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d20, d21}, [r12:128]!               /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vld1.8 {d26, d27}, [r12:128]!               /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	add r9, sp, #816                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vqdmlal.s32 q1, d17, d29                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d28, q7                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	add r10, sp, #448                           /* from = &place  (../field25519/neon-elements.qi:31) */
-	vld1.8 {d10, d11}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q1, d23, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d22, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q1, d16, d10                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vst1.8 {d4, d5}, [r4:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vmlal.s32 q4, d17, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
+	add r12, sp, #112                           /* from = &place  (../field25519/neon-elements.qi:31) */
+	vshr.u64 d6, d1, #7                         /* 1x doubling unsigned>>= 7  (../field25519/neon-single.qi:18) */
 	vld1.8 {d4, d5}, [r3:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vmlal.s32 q4, d16, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d16, d17}, [r6:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vld1.8 {d24, d25}, [r6:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vrsra.s64 q1, q3, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmovn.i64 d6, q3                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q4, d23, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vtrn.32 q12, q13                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmlal.s32 q4, d22, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmul.i32 d22, d24, d0[0]                    /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vld1.8 {d31}, [r6:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vld1.8 {d10}, [r12:64]                      /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vst1.8 {d12, d13}, [r8:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vrsra.s64 q4, q1, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vtrn.32 d31, d10                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vmovn.i64 d29, q1                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmul.i32 d3, d10, d0[0]                     /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vtrn.32 q8, q10                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmul.i32 d2, d31, d0[0]                     /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vrsra.s64 q9, q4, #25                       /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:69) */
-	vmovn.i64 d7, q4                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q14, q14, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshl.i32 q3, q3, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vld1.8 {d8, d9}, [r3:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmul.i32 d23, d26, d0[0]                    /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vshr.s32 q14, q14, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshr.s32 q3, q3, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vrshrn.i64 d11, q9, #26                     /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:71) */
-	vmovn.i64 d18, q9                           /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:70) */
-	vshl.i32 d18, d18, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vtrn.32 q14, q3                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmul.i32 d19, d20, d0[0]                    /* 2x wrapped.hi = y[1] * wrap[0]  (../field25519/neon-pairs.qi:136) */
-	vst1.8 {d28, d29}, [r8:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vadd.i32 d30, d30, d11                      /* 2x limb[9] += over  (../field25519/neon-pairs.qi:73) */
-	vshr.s32 d18, d18, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vld1.8 {d28, d29}, [r10:128]!               /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vmul.i32 d12, d17, d0[0]                    /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vst1.8 {d6, d7}, [r4:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vtrn.32 d18, d30                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vmul.i32 d13, d21, d0[0]                    /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	add r2, sp, #496                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	add r12, sp, #160                           /* to = &place  (../field25519/neon-elements.qi:37) */
-	vtrn.32 q14, q2                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	add r6, sp, #352                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vmull.s32 q3, d28, d10                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vst1.8 {d16, d17}, [r5:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vst1.8 {d30}, [r4:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vmlal.s32 q3, d4, d31                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d19}, [r7:64]!                      /* mem64[to] aligned= wrapped.hi; to += 8  (../field25519/neon-pairs.qi:137) */
-	vst1.8 {d18}, [r8:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vmull.s32 q9, d28, d31                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vqdmlal.s32 q9, d4, d27                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vst1.8 {d12, d13}, [r7:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmlal.s32 q3, d29, d27                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmul.i32 d12, d25, d0[0]                    /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vst1.8 {d22, d23}, [r7:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vld1.8 {d22, d23}, [r10:128]!               /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	add r4, sp, #112                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vmlal.s32 q9, d29, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vtrn.32 q11, q4                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vqdmlal.s32 q9, d5, d26                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d30}, [r10:64]                      /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmul.i32 d13, d27, d0[0]                    /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vld1.8 {d31}, [r3:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmlal.s32 q9, d22, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q9, d8, d21                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q3, d5, d25                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d12, d13}, [r7:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmlal.s32 q3, d22, d26                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q9, d23, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d20, d21}, [r5:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vtrn.32 d30, d31                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vmlal.s32 q3, d8, d24                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d23, d21                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d24, d25}, [r5:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vld1.8 {d24, d25}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q3, d9, d17                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d26, d27}, [r5:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vmlal.s32 q3, d30, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q9, d9, d20                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q9, d30, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d20, d21}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmull.s32 q13, d31, d20                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vqdmlal.s32 q9, d31, d3                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q3, d31, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d16, d17}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmull.s32 q12, d31, d25                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vst1.8 {d2, d3}, [r7:128]!                  /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmlal.s32 q12, d30, d20                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q12, d9, d21                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q12, d23, d16                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmull.s32 q1, d31, d21                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q12, d8, d17                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q13, d30, d21                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q13, d9, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d30, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d20, d21}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q13, d23, d17                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmull.s32 q5, d31, d16                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q12, d22, d20                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vsra.s64 q3, q9, #26                        /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:49) */
-	vmlal.s32 q5, d30, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d9, d20                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q1, d9, d17                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q1, d23, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d16, q9                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vld1.8 {d18, d19}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q1, d8, d21                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q12, d5, d21                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q5, d23, d21                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d22, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q13, d8, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q13, d22, d21                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q1, d5, d19                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q12, d29, d18                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q12, d4, d19                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vbic.i32 d16, #0xfc000000                   /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:58) */
-	vmlal.s32 q5, d8, d18                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r3, sp, #544                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vld1.8 {d20, d21}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q12, d28, d20                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d22, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d17, q3                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrshrn.i64 d6, q3, #25                      /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:51) */
-	add r5, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vmlal.s32 q13, d5, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q13, d29, d19                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q13, d4, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r7, sp, #64                             /* to = &place  (../field25519/neon-elements.qi:37) */
-	vld1.8 {d18, d19}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q12, d6, d0[0]                    /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:52) */
-	vld1.8 {d6, d7}, [r5:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q1, d29, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d5, d20                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r8, sp, #864                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vmlal.s32 q5, d4, d21                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q13, d28, d18                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r9, sp, #208                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vmlal.s32 q1, d28, d21                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d29, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q13, q12, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q1, d4, d18                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmull.s32 q3, d31, d7                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vld1.8 {d20, d21}, [r5:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q3, d30, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d28, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d18, q12                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q3, d9, d21                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmull.s32 q12, d31, d20                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q12, d30, d21                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d20, q13                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrsra.s64 q1, q13, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vld1.8 {d26, d27}, [r5:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q3, d23, d26                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d12, d13}, [r5:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q12, d9, d26                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q12, d23, d27                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d19, q1                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q12, d8, d12                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q5, q1, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vld1.8 {d2, d3}, [r5:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vshl.i32 d17, d17, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vqdmlal.s32 q3, d8, d27                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q12, d5, d13                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q12, d22, d2                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d22, d12                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d29, d13                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d21, q5                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vld1.8 {d26, d27}, [r5:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q3, d5, d2                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q12, d29, d3                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d12, d13}, [r8:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q3, d4, d3                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vshl.i32 q9, q9, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmlal.s32 q12, d4, d26                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshl.i32 q10, q10, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vld1.8 {d2, d3}, [r5:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q3, d28, d26                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q12, d28, d2                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d2, d3}, [r8:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vshr.s32 q10, q10, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshr.s32 d17, d17, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshr.s32 q9, q9, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vqdmull.s32 q13, d31, d13                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmlal.s32 q13, d30, d2                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q3, q5, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vld1.8 {d10, d11}, [r8:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmull.s32 q6, d31, d2                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q6, d30, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q13, d9, d3                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q13, d23, d10                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d2, d3}, [r8:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q6, d9, d10                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vtrn.32 q9, q10                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmlal.s32 q13, d22, d11                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q13, d8, d2                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d30, q3                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q6, d8, d11                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q6, d23, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q12, q3, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vld1.8 {d6, d7}, [r8:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q13, d5, d3                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d8, d9}, [r6:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vmlal.s32 q13, d29, d6                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q6, d22, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q6, d5, d6                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d6, q12                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vadd.i32 q11, q10, q9                       /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vld1.8 {d10, d11}, [r8:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q13, d28, d7                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q13, d4, d10                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d14, d15}, [r6:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmlal.s32 q6, d4, d7                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d2, d3}, [r3:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vmlal.s32 q6, d29, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q6, d28, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q13, q12, #25                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vld1.8 {d31}, [r6:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmull.s32 q12, d31, d2[0]                   /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vsub.i32 q9, q10, q9                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vext.32 d7, d15, d31, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vmul.i32 d10, d31, d0[0]                    /* 2x even[-1] = even[4] * wrap[0]  (../field25519/neon-single.qi:76) */
-	vshl.u32 d7, d7, d1                         /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vrsra.s64 q6, q13, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmovn.i64 d31, q13                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q12, d7, d2[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vld1.8 {d4, d5}, [r3:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmlal.s32 q12, d15, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
+	vtrn.32 q2, q1                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmul.i32 d16, d2, d0[0]                     /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vld1.8 {d18, d19}, [r2:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vld1.8 {d1}, [r2:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmul.i32 d17, d3, d0[0]                     /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vld1.8 {d20, d21}, [r3:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vld1.8 {d7}, [r3:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmul.i32 d22, d5, d0[0]                     /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	add r2, sp, #816                            /* to = &multiples  (../field25519/neon-pairs.qi:142) */
+	add r3, sp, #160                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vtrn.32 q10, q9                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmul.i32 d23, d20, d0[0]                    /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vld1.8 {d24, d25}, [r12:128]!               /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vld1.8 {d26, d27}, [r3:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmul.i32 d28, d21, d0[0]                    /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vtrn.32 d7, d1                              /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vmul.i32 d29, d7, d0[0]                     /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vtrn.32 q13, q12                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmull.s32 q15, d26, d1                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vst1.8 {d16, d17}, [r2:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	add r4, sp, #208                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vmull.s32 q8, d26, d7                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vld1.8 {d8, d9}, [r12:128]!                 /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vmlal.s32 q15, d27, d19                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r5, sp, #896                            /* plain = &multiples + 80  (../field25519/neon-pairs.qi:150) */
+	vst1.8 {d2, d3}, [r5:128]!                  /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vmlal.s32 q8, d27, d21                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d22, d23}, [r2:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vld1.8 {d22, d23}, [r3:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vmlal.s32 q15, d24, d7                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d4, d5}, [r5:128]!                  /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vmlal.s32 q15, d25, d21                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vtrn.32 q11, q4                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmul.i32 d1, d1, d0[0]                      /* 2x wrapped.lo = y[9] * wrap[0]  (../field25519/neon-pairs.qi:148) */
+	vqdmlal.s32 q8, d24, d19                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmul.i32 d10, d18, d0[0]                    /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vqdmlal.s32 q8, d25, d18                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q8, d8, d3                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q15, d8, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d7}, [r12:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmlal.s32 q15, d9, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q8, d9, d2                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	add r12, sp, #848                           /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vld1.8 {d12}, [r3:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmlal.s32 q15, d22, d18                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d20, d21}, [r5:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vst1.8 {d28, d29}, [r2:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vmlal.s32 q15, d23, d3                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r3, sp, #816                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vmlal.s32 q8, d22, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vtrn.32 d12, d7                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vmul.i32 d11, d19, d0[0]                    /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vmlal.s32 q8, d23, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d20, d21}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmull.s32 q14, d12, d21                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q8, d12, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d12, d2                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d7, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d2, d3}, [r3:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q8, d7, d1                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmull.s32 q2, d7, d20                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vqdmlal.s32 q2, d9, d21                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vst1.8 {d10, d11}, [r2:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vmlal.s32 q14, d7, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q14, d9, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d1}, [r2:64]                        /* mem64[to] aligned= wrapped.lo  (../field25519/neon-pairs.qi:149) */
+	vsra.s64 q15, q8, #26                       /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:51) */
+	vqdmull.s32 q10, d7, d21                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vld1.8 {d10, d11}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vst1.8 {d18, d19}, [r5:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vmull.s32 q9, d7, d3                        /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q2, d12, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q10, d12, d3                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q10, d23, d10                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d1, q15                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q2, d23, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q2, d22, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q2, d27, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrshrn.i64 d13, q15, #25                    /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:53) */
+	vmlal.s32 q10, d22, d11                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d9, d10                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q14, d8, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q14, d25, d11                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r2, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vmovn.i64 d10, q8                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q9, d8, d11                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d2, d3}, [r3:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vld1.8 {d16, d17}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q14, d23, d2                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q10, d9, d2                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q10, d8, d3                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d30, d31}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q14, d22, d3                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q2, d8, d2                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q14, d27, d16                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q10, d25, d16                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q2, d25, d3                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q10, d24, d30                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q9, d12, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d23, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q2, d24, d16                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	add r5, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vld1.8 {d2, d3}, [r3:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q10, d27, d2                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q10, d26, d3                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q2, d26, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q14, d26, d30                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d22, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q2, d13, d0[0]                    /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:54) */
+	vmlal.s32 q14, d24, d2                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d27, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d26, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q14, q2, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d4, q2                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	add r3, sp, #896                            /* plain = &multiples + 80  (../field25519/neon-pairs.qi:150) */
+	vmlal.s32 q9, d25, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d24, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vshl.i32 d1, d1, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vrsra.s64 q10, q14, #25                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vld1.8 {d2, d3}, [r12:128]!                 /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmull.s32 q8, d12, d2                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q8, d23, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmull.s32 q15, d7, d2                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmovn.i64 d5, q10                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmovn.i64 d2, q14                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q9, q10, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q15, d9, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vshl.i32 q2, q2, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vld1.8 {d20, d21}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q15, d12, d21                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d28, d29}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q15, d23, d28                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q8, d7, d20                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q8, d9, d21                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d20, d21}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q8, d8, d28                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q8, d25, d20                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmovn.i64 d3, q9                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q15, d22, d20                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q8, d24, d21                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q15, d27, d21                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r6, sp, #400                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vld1.8 {d20, d21}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vld1.8 {d28, d29}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q15, d8, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d22, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d27, d21                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d26, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d25, d21                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d20, d21}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vshr.s32 q2, q2, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vbic.i32 d10, #0xfc000000                   /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:60) */
+	vmull.s32 q7, d12, d21                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vshl.i32 q1, q1, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vrsra.s64 q8, q9, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vld1.8 {d18, d19}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q15, d24, d28                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vshr.s32 q1, q1, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vqdmlal.s32 q7, d7, d19                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmull.s32 q9, d7, d21                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vld1.8 {d20, d21}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	add r7, sp, #112                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	add r8, sp, #64                             /* from = &place  (../field25519/neon-elements.qi:31) */
+	vld1.8 {d28, d29}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q7, d9, d20                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q9, d12, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d23, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d20, d21}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q15, d26, d20                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q7, d8, d28                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vshr.s32 d1, d1, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmovn.i64 d20, q8                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q7, d25, d29                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d12, d13}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vrsra.s64 q15, q8, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q9, d22, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q7, d23, d12                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d16, d17}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vld1.8 {d28, d29}, [r8:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmlal.s32 q9, d9, d12                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q7, d22, d13                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q7, d27, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d22, d23}, [r4:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmlal.s32 q7, d26, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d8, d13                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d8, d9}, [r8:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vmlal.s32 q9, d25, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d12, d13}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	add r2, sp, #448                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vqdmlal.s32 q7, d24, d12                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q9, d24, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d27, d12                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q7, q15, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vtrn.32 q2, q1                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmlal.s32 q9, d26, d13                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vadd.i32 q8, q1, q2                         /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vtrn.32 q14, q11                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmul.i32 d24, d22, d0[0]                    /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vrsra.s64 q9, q7, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vld1.8 {d26, d27}, [r4:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vst1.8 {d16, d17}, [r6:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vmul.i32 d25, d23, d0[0]                    /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vmovn.i64 d21, q7                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vld1.8 {d16, d17}, [r7:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmovl.s32 q5, d10                           /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:70) */
+	vshl.i32 q10, q10, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmovn.i64 d30, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vld1.8 {d7}, [r8:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmul.i32 d12, d29, d0[0]                    /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vrsra.s64 q5, q9, #25                       /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:71) */
+	vmovn.i64 d31, q9                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vld1.8 {d18}, [r4:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vsub.i32 q1, q1, q2                         /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	add r12, sp, #160                           /* from = &place  (../field25519/neon-elements.qi:31) */
+	vtrn.32 d7, d18                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vshr.s32 q10, q10, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vst1.8 {d22, d23}, [r3:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vshl.i32 q15, q15, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	add r4, sp, #816                            /* to = &multiples  (../field25519/neon-pairs.qi:142) */
+	vst1.8 {d24, d25}, [r4:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vmul.i32 d5, d7, d0[0]                      /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vrshrn.i64 d4, q5, #26                      /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:73) */
+	vmovn.i64 d10, q5                           /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:72) */
+	vshr.s32 q15, q15, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshl.i32 d10, d10, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	add r8, sp, #496                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vtrn.32 q4, q13                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmul.i32 d13, d8, d0[0]                     /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vtrn.32 q10, q15                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vshr.s32 d10, d10, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vadd.i32 q12, q15, q10                      /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vadd.i32 d1, d1, d4                         /* 2x limb[9] += over  (../field25519/neon-pairs.qi:75) */
+	vsub.i32 q10, q15, q10                      /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vst1.8 {d2, d3}, [r2:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vmul.i32 d4, d9, d0[0]                      /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vst1.8 {d24, d25}, [r6:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d20, d21}, [r2:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	add r9, sp, #304                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vmul.i32 d19, d18, d0[0]                    /* 2x wrapped.lo = y[9] * wrap[0]  (../field25519/neon-pairs.qi:148) */
+	vtrn.32 d10, d1                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vadd.i32 d11, d1, d10                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vld1.8 {d2, d3}, [r12:128]!                 /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vst1.8 {d12, d13}, [r4:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vmul.i32 d20, d26, d0[0]                    /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vtrn.32 q8, q1                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmull.s32 q12, d16, d18                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vst1.8 {d11}, [r6:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vmul.i32 d21, d27, d0[0]                    /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	add r6, sp, #816                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vst1.8 {d28, d29}, [r3:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vmull.s32 q15, d16, d7                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q15, d17, d9                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d4, d5}, [r4:128]!                  /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vmlal.s32 q12, d17, d27                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d4, d5}, [r7:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vmlal.s32 q12, d2, d7                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d12, d13}, [r12:128]!               /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vsub.i32 d1, d1, d10                        /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vst1.8 {d8, d9}, [r3:128]!                  /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vqdmlal.s32 q15, d2, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vtrn.32 q2, q6                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vqdmlal.s32 q15, d3, d26                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vst1.8 {d20, d21}, [r4:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vqdmlal.s32 q15, d12, d23                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q15, d13, d22                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d7}, [r7:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmlal.s32 q12, d3, d9                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d18}, [r12:64]                      /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vst1.8 {d1}, [r2:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vmlal.s32 q12, d12, d8                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vtrn.32 d7, d18                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vmlal.s32 q12, d13, d29                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d20, d21}, [r6:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmull.s32 q5, d18, d21                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vst1.8 {d19}, [r4:64]                       /* mem64[to] aligned= wrapped.lo  (../field25519/neon-pairs.qi:149) */
+	vst1.8 {d26, d27}, [r3:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vmlal.s32 q12, d4, d26                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q12, d5, d23                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d4, d8                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d5, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d26, d27}, [r6:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q5, d7, d27                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmull.s32 q4, d18, d20                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vmlal.s32 q12, d7, d22                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q4, d13, d21                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q15, d7, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d22, d23}, [r6:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q5, d5, d22                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmull.s32 q10, d7, d21                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q10, d18, d26                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d4, d23                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q4, d7, d26                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q12, d18, d28                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q15, d18, d19                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q4, d5, d27                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q10, d13, d27                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d28, d29}, [r6:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q10, d12, d22                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vsra.s64 q12, q15, #26                      /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:51) */
+	vmlal.s32 q10, d3, d23                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q10, d5, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmull.s32 q13, d18, d27                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmovn.i64 d1, q15                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q10, d4, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q4, d4, d22                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d13, d22                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q4, d17, d23                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d12, d23                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q5, d13, d28                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q13, d7, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q4, d12, d28                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	add r2, sp, #544                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vmovn.i64 d19, q12                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrshrn.i64 d28, q12, #25                    /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:53) */
+	vqdmlal.s32 q5, d12, d29                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d3, d29                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d22, d23}, [r6:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q13, d5, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d24, d25}, [r6:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q5, d3, d22                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q5, d2, d24                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d2, d22                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vshl.i32 d19, d19, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmlal.s32 q10, d17, d22                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d30, d31}, [r6:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q10, d16, d24                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d4, d22                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d17, d24                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q10, d2, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vshr.s32 d19, d19, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmlal.s32 q4, d16, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q4, d28, d0[0]                    /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:54) */
+	vmlal.s32 q5, d17, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d16, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d16, d25                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d3, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d22, d23}, [r5:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vld1.8 {d24, d25}, [r5:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vrsra.s64 q10, q4, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d28, q4                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmull.s32 q4, d7, d22                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q4, d5, d23                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d2, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q5, q10, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vqdmlal.s32 q4, d18, d24                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmull.s32 q15, d18, d22                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q15, d13, d23                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d7, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q4, d13, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d24, d25}, [r5:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q15, d5, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q13, q5, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d29, q5                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q4, d12, d24                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d24, d25}, [r5:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q4, d3, d24                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vbic.i32 d1, #0xfc000000                    /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:60) */
+	vmovn.i64 d20, q10                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmovn.i64 d21, q13                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	add r3, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vmlal.s32 q15, d4, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d17, d25                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d22, d23}, [r5:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q4, d2, d25                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vshl.i32 q10, q10, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	add r12, sp, #256                           /* from = &place  (../field25519/neon-elements.qi:31) */
+	vmlal.s32 q15, d12, d22                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q4, d4, d22                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q4, d17, d23                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d24, d25}, [r5:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q4, d16, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d3, d23                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d2, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d24, d25}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmull.s32 q11, d7, d25                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	add r4, sp, #816                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vrsra.s64 q4, q13, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vld1.8 {d26, d27}, [r5:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vld1.8 {d10, d11}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	add r5, sp, #896                            /* plain = &multiples + 80  (../field25519/neon-pairs.qi:150) */
+	vmull.s32 q12, d18, d25                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q15, d16, d26                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q11, d18, d11                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d10, d11}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vshr.s32 q10, q10, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vld1.8 {d26, d27}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q12, d7, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q12, d5, d26                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r6, sp, #816                            /* to = &multiples  (../field25519/neon-pairs.qi:142) */
+	vshl.i32 q14, q14, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vqdmlal.s32 q11, d13, d10                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q11, d12, d26                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vshr.s32 q14, q14, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vqdmlal.s32 q11, d3, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q15, q4, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vld1.8 {d10, d11}, [r9:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmovn.i64 d26, q4                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q12, d4, d27                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d8, d9}, [r3:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q12, d13, d8                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d14, d15}, [r9:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vmlal.s32 q11, d5, d8                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q11, d4, d9                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d4, d5}, [r3:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	add r7, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vmlal.s32 q11, d17, d4                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q11, d16, d5                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q12, d12, d9                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r10, sp, #448                           /* from = &place  (../field25519/neon-elements.qi:31) */
+	vld1.8 {d7}, [r9:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmlal.s32 q12, d3, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d8, d9}, [r3:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q11, d2, d8                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d12, d13}, [r12:128]!               /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmlal.s32 q12, d2, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vtrn.32 q14, q10                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmlal.s32 q12, d17, d8                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d2, d3}, [r10:128]!                 /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vrsra.s64 q11, q15, #25                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vtrn.32 q5, q6                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmlal.s32 q12, d16, d9                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d4, d5}, [r12:128]!                 /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vmul.i32 d16, d12, d0[0]                    /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vst1.8 {d20, d21}, [r2:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vtrn.32 q7, q2                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	add r3, sp, #112                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vrsra.s64 q12, q11, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vst1.8 {d28, d29}, [r8:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vmul.i32 d21, d14, d0[0]                    /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	add r9, sp, #400                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vmovn.i64 d27, q11                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmovl.s32 q11, d1                           /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:70) */
+	vmovn.i64 d28, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmul.i32 d17, d13, d0[0]                    /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vrsra.s64 q11, q12, #25                     /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:71) */
+	vmovn.i64 d29, q12                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshl.i32 q13, q13, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vld1.8 {d1}, [r12:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vtrn.32 d7, d1                              /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vshl.i32 q14, q14, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmul.i32 d20, d11, d0[0]                    /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vst1.8 {d12, d13}, [r5:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vshr.s32 q14, q14, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshr.s32 q13, q13, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vrshrn.i64 d18, q11, #26                    /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:73) */
+	vmovn.i64 d22, q11                          /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:72) */
+	vmul.i32 d23, d5, d0[0]                     /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vtrn.32 q13, q14                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vshl.i32 d22, d22, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vld1.8 {d24, d25}, [r9:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vadd.i32 d19, d19, d18                      /* 2x limb[9] += over  (../field25519/neon-pairs.qi:75) */
+	vst1.8 {d28, d29}, [r2:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	add r12, sp, #848                           /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vmul.i32 d18, d15, d0[0]                    /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vshr.s32 d28, d22, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vtrn.32 q1, q12                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmull.s32 q15, d2, d7                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vst1.8 {d16, d17}, [r6:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vtrn.32 d28, d19                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vmlal.s32 q15, d3, d15                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r11, sp, #208                           /* to = &place  (../field25519/neon-elements.qi:37) */
+	vst1.8 {d10, d11}, [r5:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vst1.8 {d19}, [r2:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vmull.s32 q8, d2, d1                        /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vst1.8 {d26, d27}, [r8:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vmul.i32 d22, d4, d0[0]                     /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vst1.8 {d28}, [r8:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vmlal.s32 q8, d3, d5                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r2, sp, #352                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vst1.8 {d20, d21}, [r6:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vld1.8 {d20, d21}, [r10:128]!               /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vmul.i32 d1, d1, d0[0]                      /* 2x wrapped.lo = y[9] * wrap[0]  (../field25519/neon-pairs.qi:148) */
+	vmlal.s32 q8, d24, d7                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d26, d27}, [r9:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vld1.8 {d28}, [r9:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	add r8, sp, #64                             /* to = &place  (../field25519/neon-elements.qi:37) */
+	vmul.i32 d19, d7, d0[0]                     /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vst1.8 {d14, d15}, [r5:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vmlal.s32 q8, d25, d15                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r9, sp, #160                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vld1.8 {d7}, [r10:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vqdmlal.s32 q15, d24, d5                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q15, d25, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vtrn.32 q10, q13                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vqdmlal.s32 q15, d26, d13                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q15, d27, d12                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vst1.8 {d18, d19}, [r6:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vtrn.32 d7, d28                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vmlal.s32 q8, d26, d14                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d27, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d20, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d21, d13                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d7, d12                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d18, d19}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q15, d20, d14                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d4, d5}, [r5:128]!                  /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vmlal.s32 q15, d21, d11                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d7, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d4, d5}, [r4:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmull.s32 q4, d28, d18                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vst1.8 {d22, d23}, [r6:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vst1.8 {d1}, [r6:64]                        /* mem64[to] aligned= wrapped.lo  (../field25519/neon-pairs.qi:149) */
+	vmlal.s32 q8, d28, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmull.s32 q11, d28, d19                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	add r5, sp, #544                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vmull.s32 q5, d28, d5                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmull.s32 q6, d7, d19                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vqdmlal.s32 q15, d28, d1                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q6, d28, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q4, d27, d19                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d18, d19}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q5, d27, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q11, d7, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q4, d7, d4                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vsra.s64 q8, q15, #26                       /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:51) */
+	vmlal.s32 q6, d27, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q11, d21, d18                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q4, d21, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q6, d26, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d1, q8                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q4, d20, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d18, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vld1.8 {d4, d5}, [r4:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q11, d20, d19                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q4, d3, d19                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d26, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q6, d25, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d7, d4                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrshrn.i64 d19, q8, #25                     /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:53) */
+	vqdmlal.s32 q4, d26, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q5, d21, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q4, d25, d5                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q6, d21, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d16, d17}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q5, d20, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d30, d31}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q5, d3, d30                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q6, d20, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q4, d24, d16                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q6, d3, d16                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r6, sp, #496                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vqdmlal.s32 q11, d27, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q6, d2, d30                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q11, d26, d5                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vshl.i32 d1, d1, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmlal.s32 q5, d2, d31                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d4, d5}, [r4:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q11, d25, d16                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q11, d24, d30                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q4, d2, d4                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q4, d19, d0[0]                    /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:54) */
+	vmlal.s32 q11, d3, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q6, d24, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d25, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d4, q4                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q5, d24, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d16, d17}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vrsra.s64 q6, q4, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q11, d2, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmull.s32 q15, d7, d16                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vbic.i32 d18, #0xfc000000                   /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:60) */
+	vmlal.s32 q15, d21, d17                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmull.s32 q4, d28, d16                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q4, d27, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q11, q6, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vld1.8 {d16, d17}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q15, d28, d16                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q15, d27, d17                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q4, d7, d17                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d16, d17}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q15, d26, d16                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q4, d21, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d16, d17}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q4, d20, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q15, d25, d16                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q4, d3, d17                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d5, q11                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q15, d24, d17                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q5, q11, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vld1.8 {d16, d17}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vld1.8 {d22, d23}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q4, d26, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q4, d25, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d20, d16                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d3, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d2, d22                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d16, q6                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q4, d24, d22                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d22, d23}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q4, d2, d22                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d17, q5                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshl.i32 q2, q2, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vld1.8 {d22, d23}, [r7:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmull.s32 q6, d7, d23                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vrsra.s64 q15, q5, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmull.s32 q11, d28, d23                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vshr.s32 q2, q2, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vld1.8 {d10, d11}, [r7:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q6, d28, d11                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vshl.i32 q8, q8, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vld1.8 {d10, d11}, [r7:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vld1.8 {d28, d29}, [r7:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q6, d27, d10                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q11, d7, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q4, q15, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vqdmlal.s32 q6, d26, d28                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d10, d11}, [r7:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q11, d21, d28                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q6, d25, d29                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmovn.i64 d28, q4                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshr.s32 q8, q8, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmlal.s32 q11, d20, d29                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q11, d27, d10                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q6, d21, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vtrn.32 q2, q8                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmlal.s32 q6, d20, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q11, d26, d11                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d10, d11}, [r7:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vld1.8 {d20, d21}, [r7:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q6, d3, d10                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q6, d2, d11                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q11, d25, d10                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d26, d27}, [r2:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmlal.s32 q11, d24, d11                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q6, d24, d20                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d14, d15}, [r2:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vmlal.s32 q11, d3, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovl.s32 q9, d18                           /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:70) */
+	vld1.8 {d7}, [r2:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vrsra.s64 q6, q4, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vext.32 d20, d15, d7, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vshr.s32 d1, d1, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vext.32 d29, d26, d27, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vmovn.i64 d24, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q11, d2, d21                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d2, d3}, [r6:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmul.i32 d21, d7, d0[0]                     /* 2x even[-1] = even[4] * wrap[0]  (../field25519/neon-single.qi:77) */
+	vshl.u32 d20, d20, d6                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vrsra.s64 q11, q6, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmull.s32 q15, d7, d2[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vsub.i32 q4, q8, q2                         /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vadd.i32 q8, q8, q2                         /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vshl.u32 d11, d29, d6                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vext.32 d10, d21, d26, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vmlal.s32 q15, d20, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmovn.i64 d25, q6                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q9, q11, #25                      /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:71) */
 	vext.32 d20, d14, d15, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vmovl.s32 q13, d16                          /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:68) */
-	vmovn.i64 d7, q6                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q15, q15, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vrsra.s64 q13, q6, #25                      /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:69) */
-	vext.32 d16, d9, d14, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vshl.u32 d20, d20, d1                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vext.32 d21, d8, d9, #1                     /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vshl.u32 d16, d16, d1                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vshr.s32 q15, q15, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmlal.s32 q12, d20, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmovn.i64 d28, q13                          /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:70) */
-	vmlal.s32 q12, d14, d4[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vshl.i32 q3, q3, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vrshrn.i64 d29, q13, #26                    /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:71) */
-	vmlal.s32 q12, d16, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q12, d9, d5[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vshl.i32 d28, d28, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vst1.8 {d18, d19}, [r7:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vadd.i32 d17, d17, d29                      /* 2x limb[9] += over  (../field25519/neon-pairs.qi:73) */
-	vld1.8 {d11}, [r3:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vshr.s32 q3, q3, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vst1.8 {d22, d23}, [r4:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vmul.i32 d29, d9, d0[0]                     /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:81) */
-	vshl.u32 d21, d21, d1                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vshr.s32 d28, d28, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vtrn.32 q15, q3                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmlal.s32 q12, d21, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vsub.i32 q9, q3, q15                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vmull.s32 q11, d8, d2[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vadd.i32 q3, q3, q15                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vtrn.32 d28, d17                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vst1.8 {d18, d19}, [r7:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vadd.i32 d18, d17, d28                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vext.32 d19, d10, d8, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vmul.i32 d26, d15, d0[0]                    /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:81) */
-	vshl.u32 d19, d19, d1                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vst1.8 {d6, d7}, [r4:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vsub.i32 d17, d17, d28                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vmul.i32 d27, d14, d0[0]                    /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:81) */
-	vmlal.s32 q11, d19, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vext.32 d28, d26, d10, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vmlal.s32 q11, d10, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vshl.u32 d28, d28, d1                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vext.32 d6, d27, d26, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vmlal.s32 q12, d8, d11[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vst1.8 {d18}, [r4:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vext.32 d7, d29, d27, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vmlal.s32 q12, d19, d11[1]                  /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q11, d28, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vshl.u32 d6, d6, d1                         /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vmul.i32 d18, d8, d0[0]                     /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:81) */
-	vsra.s64 d25, d24, #26                      /* 1x sum[4].hi += sum[4].lo signed>> 26  (../field25519/neon-single.qi:35) */
-	vmlal.s32 q11, d26, d4[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q11, d6, d4[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q11, d27, d5[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vext.32 d18, d18, d29, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vshl.u32 d7, d7, d1                         /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vshl.u32 d18, d18, d1                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vmlal.s32 q11, d7, d5[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vrshr.s64 d1, d25, #25                      /* 1x top = sum[4].hi signed>> 25 rounded  (../field25519/neon-single.qi:39) */
-	vmlal.s32 q11, d29, d11[0]                  /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q11, d18, d11[1]                  /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmull.s32 q15, d1, d0[0]                    /* 2x over = top signed* wrap[0]  (../field25519/neon-single.qi:40) */
-	vmull.s32 q6, d9, d2[0]                     /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vmlal.s32 q6, d21, d2[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q6, d8, d3[0]                     /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmovn.i64 d1, q12                           /* 2x h[2].lo = narrow(sum[4])  (../field25519/neon-single.qi:36) */
-	vmlal.s32 q6, d19, d3[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q6, d10, d4[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q6, d28, d4[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q6, d26, d5[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vadd.i64 d22, d22, d30                      /* 1x sum[0].lo += over.lo  (../field25519/neon-single.qi:41) */
-	vmlal.s32 q6, d6, d5[1]                     /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q6, d27, d11[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q6, d7, d11[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vrsra.s64 d23, d22, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:45) */
-	vmull.s32 q12, d14, d2[0]                   /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vmlal.s32 q12, d16, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q12, d9, d3[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vrsra.s64 d12, d23, #25                     /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:43) */
-	vmovn.i64 d18, q11                          /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:46) */
-	vmlal.s32 q12, d21, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmull.s32 q11, d15, d2[0]                   /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vld1.8 {d30, d31}, [r2:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vmlal.s32 q12, d8, d4[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d19, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q11, d20, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vrsra.s64 d13, d12, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:45) */
-	vmlal.s32 q11, d14, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d10, d5[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d28, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q12, d26, d11[0]                  /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d6, d11[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q11, d16, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q11, d9, d4[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vrsra.s64 d24, d13, #25                     /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:43) */
-	vld1.8 {d6, d7}, [r2:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmlal.s32 q11, d21, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q11, d8, d5[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q11, d19, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmovn.i64 d19, q6                           /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:46) */
-	vrsra.s64 d25, d24, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:45) */
-	vmlal.s32 q11, d10, d11[0]                  /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q11, d28, d11[1]                  /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vshl.i64 d16, d1, #7                        /* 1x ninth = h[2].lo << 7  (../field25519/neon-single.qi:60) */
-	vtrn.32 d18, d19                            /* 2x transpose even odd  (../field25519/neon-single.qi:50) */
-	vshl.i32 d19, d19, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vrsra.s64 d22, d25, #25                     /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:43) */
-	vshl.i64 d1, d1, #38                        /* 1x eighth = h[2].lo << 38  (../field25519/neon-single.qi:57) */
-	vshl.i32 d18, d18, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vadd.i32 q1, q15, q15                       /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vshr.u64 d1, d1, #38                        /* 1x eighth unsigned>>= 38  (../field25519/neon-single.qi:58) */
-	vmovn.i64 d4, q12                           /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:46) */
-	vld1.8 {d30}, [r2:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vrsra.s64 d23, d22, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:45) */
-	vadd.i32 d20, d30, d30                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vshr.s64 d16, d16, #39                      /* 1x ninth signed>>= 39  (../field25519/neon-single.qi:61) */
-	vrsra.s64 d1, d23, #25                      /* 1x eighth += sum[3].hi signed>> 25 rounded  (../field25519/neon-single.qi:59) */
-	vmovn.i64 d5, q11                           /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:46) */
-	vshr.s32 d18, d18, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vtrn.32 d4, d5                              /* 2x transpose even odd  (../field25519/neon-single.qi:50) */
-	vadd.i32 q3, q3, q3                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vshr.s32 d19, d19, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshl.i32 d4, d4, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshl.i32 d5, d5, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshl.i32 d21, d1, #6                        /* 2x eighth <<= 6  (../field25519/neon-single.qi:63) */
-	vshr.s32 d4, d4, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vrsra.s64 d16, d1, #26                      /* 1x ninth += eighth signed>> 26 rounded  (../field25519/neon-single.qi:62) */
-	vtrn.32 d18, d19                            /* 2x transpose even odd  (../field25519/neon-single.qi:53) */
-	vshr.s32 d5, d5, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vadd.i32 q11, q1, q9                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vst1.8 {d17}, [r7:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vshr.s32 d1, d21, #6                        /* 2x h[2].lo = eighth signed>> 6  (../field25519/neon-single.qi:64) */
-	vsub.i32 q1, q1, q9                         /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vtrn.32 d4, d5                              /* 2x transpose even odd  (../field25519/neon-single.qi:53) */
-	vadd.i32 q9, q3, q2                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vst1.8 {d22, d23}, [r9:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vsub.i32 q2, q3, q2                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vtrn.32 d1, d16                             /* 2x transpose h[2].lo ninth  (../field25519/neon-single.qi:65) */
-	vst1.8 {d2, d3}, [r12:128]!                 /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vadd.i32 d21, d20, d1                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vsub.i32 d1, d20, d1                        /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vst1.8 {d18, d19}, [r9:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vst1.8 {d4, d5}, [r12:128]!                 /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vst1.8 {d21}, [r9:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vst1.8 {d1}, [r12:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vmlal.s32 q15, d15, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmul.i32 d7, d27, d0[0]                     /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:82) */
+	vst1.8 {d8, d9}, [r8:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vext.32 d8, d27, d14, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vshl.i32 q12, q12, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vrshrn.i64 d9, q9, #26                      /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:73) */
+	vmovn.i64 d29, q11                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmovn.i64 d18, q9                           /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:72) */
+	vshl.u32 d20, d20, d6                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vshr.s32 q12, q12, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vld1.8 {d4, d5}, [r6:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vshl.i32 q14, q14, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmlal.s32 q15, d20, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vshl.u32 d8, d8, d6                         /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vshr.s32 q14, q14, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmlal.s32 q15, d14, d4[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q15, d8, d4[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vtrn.32 q12, q14                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vadd.i32 d19, d1, d9                        /* 2x limb[9] += over  (../field25519/neon-pairs.qi:75) */
+	vst1.8 {d16, d17}, [r3:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vmul.i32 d9, d14, d0[0]                     /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:82) */
+	vadd.i32 q8, q14, q12                       /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vshl.u32 d10, d10, d6                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vsub.i32 q11, q14, q12                      /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vst1.8 {d16, d17}, [r3:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vmul.i32 d16, d15, d0[0]                    /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:82) */
+	vld1.8 {d1}, [r6:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmlal.s32 q15, d27, d5[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vshl.i32 d18, d18, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmlal.s32 q15, d11, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q15, d26, d1[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vshr.s32 d18, d18, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vext.32 d17, d16, d21, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vmlal.s32 q15, d10, d1[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vtrn.32 d18, d19                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vmull.s32 q12, d26, d2[0]                   /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vst1.8 {d22, d23}, [r8:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vext.32 d22, d7, d9, #1                     /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vadd.i32 d23, d19, d18                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vsub.i32 d18, d19, d18                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vmlal.s32 q12, d10, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vsra.s64 d31, d30, #26                      /* 1x sum[4].hi += sum[4].lo signed>> 26  (../field25519/neon-single.qi:36) */
+	vst1.8 {d18}, [r8:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vext.32 d18, d9, d16, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vmul.i32 d19, d26, d0[0]                    /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:82) */
+	vshl.u32 d17, d17, d6                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vmlal.s32 q12, d21, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q12, d17, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vshl.u32 d18, d18, d6                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vst1.8 {d23}, [r3:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vrshr.s64 d23, d31, #25                     /* 1x top = sum[4].hi signed>> 25 rounded  (../field25519/neon-single.qi:40) */
+	vext.32 d19, d19, d7, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vmovn.i64 d28, q15                          /* 2x h[2].lo = narrow(sum[4])  (../field25519/neon-single.qi:37) */
+	vmlal.s32 q12, d16, d4[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q12, d18, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q12, d9, d5[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vshl.u32 d22, d22, d6                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vshl.u32 d19, d19, d6                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vmlal.s32 q12, d22, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q12, d7, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmull.s32 q15, d27, d2[0]                   /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vmlal.s32 q12, d19, d1[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmull.s32 q6, d23, d0[0]                    /* 2x over = top signed* wrap[0]  (../field25519/neon-single.qi:41) */
+	vld1.8 {d6, d7}, [r5:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmlal.s32 q15, d11, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q15, d26, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q15, d10, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vadd.i64 d24, d24, d12                      /* 1x sum[0].lo += over.lo  (../field25519/neon-single.qi:42) */
+	vmlal.s32 q15, d21, d4[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q15, d17, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q15, d16, d5[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q15, d18, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q15, d9, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vrsra.s64 d25, d24, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:46) */
+	vmlal.s32 q15, d22, d1[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmull.s32 q11, d14, d2[0]                   /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vmlal.s32 q11, d8, d2[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vrsra.s64 d30, d25, #25                     /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:44) */
+	vmull.s32 q6, d15, d2[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vmlal.s32 q6, d20, d2[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q6, d14, d3[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q11, d27, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q11, d11, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q11, d26, d4[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q11, d10, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vrsra.s64 d31, d30, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:46) */
+	vmlal.s32 q11, d21, d5[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q11, d17, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q11, d16, d1[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmovn.i64 d2, q12                           /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:47) */
+	vmlal.s32 q6, d8, d3[1]                     /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vld1.8 {d24, d25}, [r5:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vld1.8 {d19}, [r5:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmlal.s32 q11, d18, d1[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmovn.i64 d3, q15                           /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:47) */
+	vmlal.s32 q6, d27, d4[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q6, d11, d4[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vrsra.s64 d22, d31, #25                     /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:44) */
+	vmlal.s32 q6, d26, d5[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q6, d10, d5[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q6, d21, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vrsra.s64 d23, d22, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:46) */
+	vmlal.s32 q6, d17, d1[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vtrn.32 d2, d3                              /* 2x transpose even odd  (../field25519/neon-single.qi:51) */
+	vshl.i64 d1, d28, #38                       /* 1x eighth = h[2].lo << 38  (../field25519/neon-single.qi:58) */
+	vshl.i32 d2, d2, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshl.i32 d3, d3, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vrsra.s64 d12, d23, #25                     /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:44) */
+	vshr.s32 d2, d2, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshr.s32 d3, d3, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshl.i64 d18, d28, #7                       /* 1x ninth = h[2].lo << 7  (../field25519/neon-single.qi:61) */
+	vrsra.s64 d13, d12, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:46) */
+	vshr.u64 d1, d1, #38                        /* 1x eighth unsigned>>= 38  (../field25519/neon-single.qi:59) */
+	vmovn.i64 d4, q11                           /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:47) */
+	vadd.i32 q8, q12, q12                       /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vtrn.32 d2, d3                              /* 2x transpose even odd  (../field25519/neon-single.qi:54) */
+	vadd.i32 q3, q3, q3                         /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vadd.i32 q10, q3, q1                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vmovn.i64 d5, q6                            /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:47) */
+	vrsra.s64 d1, d13, #25                      /* 1x eighth += sum[3].hi signed>> 25 rounded  (../field25519/neon-single.qi:60) */
+	vadd.i32 d19, d19, d19                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vshr.s64 d18, d18, #39                      /* 1x ninth signed>>= 39  (../field25519/neon-single.qi:62) */
+	vtrn.32 d4, d5                              /* 2x transpose even odd  (../field25519/neon-single.qi:51) */
+	vshl.i32 d4, d4, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshl.i32 d5, d5, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vst1.8 {d20, d21}, [r11:128]!               /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vshl.i32 d20, d1, #6                        /* 2x eighth <<= 6  (../field25519/neon-single.qi:64) */
+	vshr.s32 d4, d4, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vrsra.s64 d18, d1, #26                      /* 1x ninth += eighth signed>> 26 rounded  (../field25519/neon-single.qi:63) */
+	vshr.s32 d5, d5, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshr.s32 d28, d20, #6                       /* 2x h[2].lo = eighth signed>> 6  (../field25519/neon-single.qi:65) */
+	vtrn.32 d4, d5                              /* 2x transpose even odd  (../field25519/neon-single.qi:54) */
+	vsub.i32 q1, q3, q1                         /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vadd.i32 q3, q8, q2                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vsub.i32 q2, q8, q2                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vtrn.32 d28, d18                            /* 2x transpose h[2].lo ninth  (../field25519/neon-single.qi:66) */
+	vadd.i32 d1, d19, d28                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vst1.8 {d2, d3}, [r9:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vst1.8 {d6, d7}, [r11:128]!                 /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vsub.i32 d2, d19, d28                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vst1.8 {d4, d5}, [r9:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d1}, [r11:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vst1.8 {d2}, [r9:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
 	bx lr                                       /* return  (neon-points.qi:106) */
 	.cfi_endproc
 
 	.p2align 4
 .Ldouble_point:
 	.cfi_startproc
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x17, 0x06, 0x23, 0xe4, 0x00
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
 	.cfi_offset r6, -28
@@ -1579,607 +1581,608 @@ qk_ed25519_base_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	add r1, sp, #208                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vmov.i64 d28, #255                          /* 1x doubling = 0xff  (../field25519/neon-single.qi:17) */
-	add r2, sp, #112                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vshr.u64 d28, d28, #7                       /* 1x doubling unsigned>>= 7  (../field25519/neon-single.qi:18) */
-	vld1.8 {d18, d19}, [r2:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vld1.8 {d16, d17}, [r2:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmull.s32 q10, d18, d8[0]                   /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vld1.8 {d1}, [r2:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmul.i32 d31, d1, d0[0]                     /* 2x even[-1] = even[4] * wrap[0]  (../field25519/neon-single.qi:76) */
-	vld1.8 {d2, d3}, [r1:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vext.32 d12, d17, d1, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vmull.s32 q12, d1, d8[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vext.32 d1, d16, d17, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vext.32 d22, d18, d19, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vshl.u32 d12, d12, d28                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vshl.u32 d1, d1, d28                        /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vext.32 d6, d19, d16, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vmlal.s32 q12, d12, d8[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vshl.u32 d6, d6, d28                        /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vmlal.s32 q12, d17, d9[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmul.i32 d11, d16, d0[0]                    /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:81) */
-	vext.32 d13, d31, d18, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vshl.u32 d22, d22, d28                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vmlal.s32 q12, d1, d9[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vld1.8 {d7}, [r1:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vshl.u32 d13, d13, d28                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vmlal.s32 q12, d16, d2[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d6, d2[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q12, d19, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d22, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmul.i32 d29, d19, d0[0]                    /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:81) */
-	vmlal.s32 q12, d18, d7[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	add r1, sp, #64                             /* from = &place  (../field25519/neon-elements.qi:31) */
-	vmlal.s32 q12, d13, d7[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmul.i32 d23, d17, d0[0]                    /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:81) */
-	vmlal.s32 q10, d13, d8[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q10, d31, d9[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vsra.s64 d25, d24, #26                      /* 1x sum[4].hi += sum[4].lo signed>> 26  (../field25519/neon-single.qi:35) */
-	vext.32 d12, d23, d31, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vmull.s32 q2, d19, d8[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vmul.i32 d10, d18, d0[0]                    /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:81) */
-	vshl.u32 d12, d12, d28                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vext.32 d30, d11, d23, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vrshr.s64 d14, d25, #25                     /* 1x top = sum[4].hi signed>> 25 rounded  (../field25519/neon-single.qi:39) */
-	vmlal.s32 q10, d12, d9[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vext.32 d27, d29, d11, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vmlal.s32 q10, d23, d2[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vshl.u32 d30, d30, d28                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vshl.u32 d27, d27, d28                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vext.32 d26, d10, d29, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vmovn.i64 d10, q12                          /* 2x h[2].lo = narrow(sum[4])  (../field25519/neon-single.qi:36) */
-	vmlal.s32 q10, d30, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q10, d11, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q10, d27, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vshl.u32 d26, d26, d28                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vmlal.s32 q10, d29, d7[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q10, d26, d7[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	add r2, sp, #824                            /* to = &multiples + 8  (../field25519/neon-pairs.qi:135) */
-	vmull.s32 q7, d14, d0[0]                    /* 2x over = top signed* wrap[0]  (../field25519/neon-single.qi:40) */
-	vmlal.s32 q2, d22, d8[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmull.s32 q12, d16, d8[0]                   /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vmlal.s32 q2, d18, d9[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q2, d13, d9[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	add r3, sp, #208                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vld1.8 {d28, d29}, [r1:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vadd.i64 d20, d20, d14                      /* 1x sum[0].lo += over.lo  (../field25519/neon-single.qi:41) */
-	vmlal.s32 q2, d31, d2[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q2, d12, d2[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vrsra.s64 d21, d20, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:45) */
-	vmlal.s32 q2, d23, d3[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q2, d30, d3[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q2, d11, d7[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q2, d27, d7[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	add r12, sp, #160                           /* from = &place  (../field25519/neon-elements.qi:31) */
-	vshl.i64 d11, d10, #38                      /* 1x eighth = h[2].lo << 38  (../field25519/neon-single.qi:57) */
-	vmlal.s32 q12, d6, d8[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vrsra.s64 d4, d21, #25                      /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:43) */
-	vmlal.s32 q12, d19, d9[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d22, d9[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q12, d18, d2[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d13, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q12, d31, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmull.s32 q7, d17, d8[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vrsra.s64 d5, d4, #26                       /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:45) */
-	vmovn.i64 d20, q10                          /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:46) */
-	vmlal.s32 q12, d12, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vld1.8 {d26, d27}, [r1:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmlal.s32 q12, d23, d7[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d30, d7[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q7, d1, d8[1]                     /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q7, d16, d9[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	add r4, sp, #160                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vmovn.i64 d21, q2                           /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:46) */
-	vrsra.s64 d24, d5, #25                      /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:43) */
-	vld1.8 {d4, d5}, [r3:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	add r5, sp, #400                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vtrn.32 d20, d21                            /* 2x transpose even odd  (../field25519/neon-single.qi:50) */
-	vmlal.s32 q7, d6, d9[1]                     /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vtrn.32 q14, q2                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmlal.s32 q7, d19, d2[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vld1.8 {d16, d17}, [r3:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vld1.8 {d8, d9}, [r4:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vmlal.s32 q7, d22, d2[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	add r6, sp, #896                            /* plain = &multiples + 80  (../field25519/neon-pairs.qi:143) */
-	vld1.8 {d1}, [r1:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vshl.i32 d21, d21, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshl.i32 d20, d20, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmlal.s32 q7, d18, d3[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vld1.8 {d18, d19}, [r12:128]!               /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vrsra.s64 d25, d24, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:45) */
-	vld1.8 {d22, d23}, [r12:128]!               /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmlal.s32 q7, d13, d3[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vld1.8 {d6}, [r3:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmlal.s32 q7, d31, d7[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q7, d12, d7[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vtrn.32 q13, q8                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmovn.i64 d2, q12                           /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:46) */
-	vshr.s32 d20, d20, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshr.s32 d21, d21, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vrsra.s64 d14, d25, #25                     /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:43) */
-	vmul.i32 d25, d5, d0[0]                     /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vld1.8 {d30, d31}, [r4:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vshl.i64 d7, d10, #7                        /* 1x ninth = h[2].lo << 7  (../field25519/neon-single.qi:60) */
-	vmul.i32 d24, d29, d0[0]                    /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vshr.s64 d7, d7, #39                        /* 1x ninth signed>>= 39  (../field25519/neon-single.qi:61) */
-	vst1.8 {d28, d29}, [r6:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vtrn.32 d20, d21                            /* 2x transpose even odd  (../field25519/neon-single.qi:53) */
-	vshr.u64 d11, d11, #38                      /* 1x eighth unsigned>>= 38  (../field25519/neon-single.qi:58) */
-	vrsra.s64 d15, d14, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:45) */
-	vmul.i32 d10, d26, d0[0]                    /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vtrn.32 d1, d6                              /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vmul.i32 d12, d1, d0[0]                     /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vst1.8 {d20, d21}, [r5:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vmul.i32 d20, d4, d0[0]                     /* 2x wrapped.hi = y[1] * wrap[0]  (../field25519/neon-pairs.qi:136) */
-	vmovn.i64 d3, q7                            /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:46) */
-	vmul.i32 d13, d6, d0[0]                     /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vtrn.32 d2, d3                              /* 2x transpose even odd  (../field25519/neon-single.qi:50) */
-	vrsra.s64 d11, d15, #25                     /* 1x eighth += sum[3].hi signed>> 25 rounded  (../field25519/neon-single.qi:59) */
-	vshl.i32 d2, d2, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vtrn.32 q9, q4                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmull.s32 q7, d18, d6                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vshr.s32 d2, d2, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshl.i32 d3, d3, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vst1.8 {d20}, [r2:64]!                      /* mem64[to] aligned= wrapped.hi; to += 8  (../field25519/neon-pairs.qi:137) */
-	vst1.8 {d24, d25}, [r2:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmlal.s32 q7, d8, d1                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q7, d19, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshl.i32 d6, d11, #6                        /* 2x eighth <<= 6  (../field25519/neon-single.qi:63) */
-	vrsra.s64 d7, d11, #26                      /* 1x ninth += eighth signed>> 26 rounded  (../field25519/neon-single.qi:62) */
-	vtrn.32 q11, q15                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vshr.s32 d3, d3, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmull.s32 q10, d18, d1                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmul.i32 d11, d16, d0[0]                    /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vtrn.32 d2, d3                              /* 2x transpose even odd  (../field25519/neon-single.qi:53) */
-	vld1.8 {d1}, [r12:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vshr.s32 d24, d6, #6                        /* 2x h[2].lo = eighth signed>> 6  (../field25519/neon-single.qi:64) */
-	vst1.8 {d4, d5}, [r6:128]!                  /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vqdmlal.s32 q10, d8, d17                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q10, d19, d27                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r1, sp, #816                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vqdmlal.s32 q10, d9, d16                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vst1.8 {d2, d3}, [r5:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vmul.i32 d3, d17, d0[0]                     /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vst1.8 {d10, d11}, [r2:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmlal.s32 q10, d22, d26                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmul.i32 d2, d27, d0[0]                     /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vqdmlal.s32 q10, d30, d5                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vtrn.32 d24, d7                             /* 2x transpose h[2].lo ninth  (../field25519/neon-single.qi:65) */
-	vmlal.s32 q7, d9, d27                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d25}, [r4:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vtrn.32 d1, d25                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vmlal.s32 q10, d23, d29                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d2, d3}, [r2:128]!                  /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vqdmlal.s32 q10, d31, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q7, d22, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q7, d30, d26                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d2, d3}, [r1:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q7, d23, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d26, d27}, [r6:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vst1.8 {d12, d13}, [r2:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmlal.s32 q10, d1, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d6, d7}, [r1:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vst1.8 {d16, d17}, [r6:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vmlal.s32 q7, d31, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q10, d25, d13                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q7, d1, d4                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q7, d25, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmull.s32 q1, d25, d3                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmull.s32 q2, d25, d6                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmovn.i64 d16, q10                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q1, d1, d6                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q2, d1, d7                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r2, sp, #864                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vqdmull.s32 q13, d25, d7                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vst1.8 {d24}, [r5:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vld1.8 {d28, d29}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q1, d31, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q1, d23, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r3, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vmlal.s32 q2, d31, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q13, d1, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q2, d23, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmull.s32 q3, d25, d28                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vld1.8 {d10, d11}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q3, d1, d29                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q1, d30, d29                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q1, d22, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q2, d30, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d31, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d12, d13}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vsra.s64 q7, q10, #26                       /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:49) */
-	vqdmlal.s32 q1, d9, d11                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q2, d22, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d19, d12                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q1, d8, d13                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q13, d31, d29                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d20, d21}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vrshrn.i64 d17, q7, #25                     /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:51) */
-	vmlal.s32 q1, d18, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d23, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d30, d12                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q2, d9, d12                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q2, d19, d13                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d24, q7                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q13, d23, d10                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d22, d13                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d28, d29}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q2, d8, d20                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshl.i32 d24, d24, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vqdmlal.s32 q13, d30, d11                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q3, d9, d20                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d10, d11}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q1, d17, d0[0]                    /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:52) */
-	vmlal.s32 q13, d22, d12                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d8, d21                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q13, d9, d13                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q13, d19, d20                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d12, d13}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmull.s32 q7, d25, d12                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q13, d18, d21                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q2, d18, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmull.s32 q10, d25, d11                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmlal.s32 q7, d1, d13                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vbic.i32 d16, #0xfc000000                   /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:58) */
-	vrsra.s64 q2, q1, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q13, d8, d28                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q10, d1, d12                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d19, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d18, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d28, d29}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q7, d31, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q7, d23, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q10, d31, d13                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrsra.s64 q13, q2, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmlal.s32 q10, d23, d28                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q10, d30, d29                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d28, d29}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q10, d22, d28                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q7, d30, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d4, q2                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrsra.s64 q3, q13, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmovl.s32 q6, d16                           /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:68) */
-	vmlal.s32 q10, d19, d29                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d17, q13                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshr.s32 d24, d24, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vld1.8 {d10, d11}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vld1.8 {d26, d27}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q10, d9, d10                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d5, q3                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmovn.i64 d16, q1                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q10, d8, d11                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vshl.i32 q2, q2, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmlal.s32 q7, d9, d29                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshl.i32 q8, q8, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vld1.8 {d2, d3}, [r2:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q10, d18, d26                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q7, d22, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q7, d19, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshr.s32 q2, q2, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vld1.8 {d28, d29}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmull.s32 q1, d25, d3                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmlal.s32 q1, d1, d28                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q1, d31, d29                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrsra.s64 q10, q3, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmull.s32 q3, d25, d28                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q3, d1, d29                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d28, d29}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vshr.s32 q8, q8, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmlal.s32 q1, d23, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d22, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r1, sp, #448                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	add r12, sp, #400                           /* from = &place  (../field25519/neon-elements.qi:31) */
-	vld1.8 {d10, d11}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q7, d8, d26                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q7, d18, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d31, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d26, d27}, [r12:128]!               /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vmlal.s32 q3, d30, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q7, q10, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vld1.8 {d28, d29}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q1, d30, d28                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d30, d31}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q1, d9, d29                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q1, d19, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r3, sp, #544                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vmlal.s32 q1, d18, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d10, q10                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q3, d23, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d22, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d22, d23}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q1, d8, d22                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q3, d9, d30                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d8, d31                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d19, d22                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q1, q7, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmlal.s32 q3, d18, d23                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vtrn.32 q8, q2                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vadd.i32 q9, q8, q13                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	add r2, sp, #112                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vmovn.i64 d22, q7                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrsra.s64 q3, q1, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmovn.i64 d11, q1                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q5, q5, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vtrn.32 q8, q13                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vqdmull.s32 q1, d16, d26                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vld1.8 {d28, d29}, [r12:128]!               /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vld1.8 {d25}, [r12:64]                      /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vrsra.s64 q6, q3, #25                       /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:69) */
-	vmovn.i64 d23, q3                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q11, q11, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmovn.i64 d21, q6                           /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:70) */
-	vrshrn.i64 d6, q6, #26                      /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:71) */
-	vshr.s32 q11, q11, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshr.s32 q5, q5, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshl.i32 d21, d21, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vst1.8 {d18, d19}, [r3:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vadd.i32 d24, d24, d6                       /* 2x limb[9] += over  (../field25519/neon-pairs.qi:73) */
-	vtrn.32 q5, q11                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vshr.s32 d21, d21, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vadd.i32 q3, q5, q14                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vtrn.32 q5, q14                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vqdmull.s32 q6, d26, d26                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vtrn.32 d21, d24                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vadd.i32 d18, d21, d25                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vtrn.32 d21, d25                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vmull.s32 q15, d17, d17                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vqdmull.s32 q4, d10, d28                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmul.i32 d19, d21, d0[0]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vst1.8 {d4, d5}, [r1:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vqdmlal.s32 q6, d16, d17                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vst1.8 {d22, d23}, [r1:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vmul.i32 d20, d25, d0[1]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vst1.8 {d6, d7}, [r3:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vmull.s32 q3, d16, d16                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmul.i32 d1, d28, d0[1]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vst1.8 {d18}, [r3:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vqdmlal.s32 q4, d27, d11                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q4, d17, d29                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q4, d26, d21                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vadd.i32 q11, q13, q13                      /* 4x twice = f[1][0] + f[1][0]  (../field25519/neon-pairs.qi:158) */
-	vst1.8 {d24}, [r1:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vmull.s32 q2, d10, d10                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vqdmull.s32 q7, d26, d17                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q2, d23, d28                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q2, d17, d11                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q4, d16, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q3, d26, d20                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q2, d22, d29                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q2, d16, d21                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q3, d17, d19                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q2, d25, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q15, d22, d27                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q1, d17, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmul.i32 d25, d11, d0[0]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vsra.s64 q4, q2, #26                        /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:49) */
-	vmul.i32 d18, d29, d0[1]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vqdmlal.s32 q6, d27, d20                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d4, q2                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q6, d10, d19                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrshrn.i64 d24, q4, #25                     /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:51) */
-	vqdmlal.s32 q3, d27, d18                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vbic.i32 d4, #0xfc000000                    /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:58) */
-	vqdmlal.s32 q1, d27, d19                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q3, d10, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q3, d28, d1                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q6, d28, d18                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d5, q4                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q1, d10, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d24, d0[0]                    /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:52) */
-	vqdmlal.s32 q1, d28, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vshl.i32 d5, d5, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vqdmlal.s32 q15, d16, d10                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q7, d16, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	add r1, sp, #544                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vmlal.s32 q6, d11, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q1, q3, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmull.s32 q12, d17, d27                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmlal.s32 q7, d10, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q7, d28, d19                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q7, d11, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q6, q1, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q15, d28, d20                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d2, q1                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q15, d11, d19                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vshr.s32 d5, d5, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vrsra.s64 q7, q6, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmlal.s32 q15, d29, d18                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmull.s32 q4, d27, d27                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmovn.i64 d13, q6                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q12, d26, d10                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q12, d16, d28                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q12, d11, d20                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r3, sp, #448                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vmovn.i64 d3, q7                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q12, d29, d19                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d12, q3                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q4, d17, d10                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q4, d22, d28                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrsra.s64 q15, q7, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmull.s32 q11, d27, d10                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vshl.i32 q1, q1, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vld1.8 {d14, d15}, [r1:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vld1.8 {d6, d7}, [r1:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vqdmlal.s32 q4, d16, d11                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d10, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q6, q6, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vrsra.s64 q12, q15, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vld1.8 {d1}, [r1:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vqdmlal.s32 q4, d29, d20                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q4, d21, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d30, d31}, [r3:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vshr.s32 q1, q1, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
 	add r1, sp, #112                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vqdmlal.s32 q11, d17, d28                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d18, d19}, [r3:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vld1.8 {d27}, [r3:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vshr.s32 q6, q6, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vtrn.32 d1, d27                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vqdmlal.s32 q11, d26, d11                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrsra.s64 q4, q12, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q11, d16, d29                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vtrn.32 q3, q9                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmlal.s32 q11, d21, d20                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vtrn.32 q6, q1                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmul.i32 d26, d18, d0[1]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vmovn.i64 d11, q4                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vtrn.32 q7, q15                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vrsra.s64 q11, q4, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vshl.i32 q5, q5, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmovl.s32 q8, d4                            /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:68) */
-	vadd.i32 q10, q1, q6                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vsub.i32 q1, q1, q6                         /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vshr.s32 q5, q5, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmovn.i64 d24, q12                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmovn.i64 d25, q11                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrsra.s64 q8, q11, #25                      /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:69) */
-	vmul.i32 d22, d1, d0[0]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	add r3, sp, #208                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vshl.i32 q12, q12, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmul.i32 d4, d27, d0[1]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vrshrn.i64 d23, q8, #26                     /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:71) */
-	vmovn.i64 d16, q8                           /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:70) */
-	vmull.s32 q14, d14, d14                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vst1.8 {d20, d21}, [r2:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vshl.i32 d16, d16, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshr.s32 q12, q12, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vadd.i32 d5, d5, d23                        /* 2x limb[9] += over  (../field25519/neon-pairs.qi:73) */
-	vshr.s32 d16, d16, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vadd.i32 q10, q15, q15                      /* 4x twice = f[1][0] + f[1][0]  (../field25519/neon-pairs.qi:158) */
-	vtrn.32 q5, q12                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	add r12, sp, #160                           /* to = &place  (../field25519/neon-elements.qi:37) */
-	vqdmull.s32 q4, d30, d15                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q14, d30, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vtrn.32 d16, d5                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vst1.8 {d2, d3}, [r3:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vmull.s32 q1, d6, d6                        /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vqdmlal.s32 q1, d21, d18                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q1, d15, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q1, d20, d19                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vsub.i32 q6, q12, q5                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vqdmlal.s32 q1, d14, d1                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vadd.i32 q12, q12, q5                       /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vqdmlal.s32 q14, d15, d22                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vadd.i32 d17, d5, d16                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vst1.8 {d24, d25}, [r2:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vqdmull.s32 q12, d14, d30                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vst1.8 {d17}, [r2:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vqdmull.s32 q5, d6, d18                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q5, d31, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q5, d15, d19                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q5, d30, d1                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmul.i32 d17, d19, d0[1]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vqdmlal.s32 q5, d14, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vsub.i32 d21, d5, d16                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vmlal.s32 q1, d27, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmul.i32 d27, d7, d0[0]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vmlal.s32 q12, d15, d4                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q12, d31, d22                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vst1.8 {d12, d13}, [r3:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vqdmull.s32 q6, d30, d30                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q14, d31, d17                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q4, d14, d31                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d5, q1                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q12, d6, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q12, d18, d27                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vsra.s64 q5, q1, #26                        /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:49) */
-	vqdmlal.s32 q6, d14, d15                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q4, d6, d4                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d6, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q4, d18, d22                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrshrn.i64 d2, q5, #25                      /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:51) */
-	vmlal.s32 q14, d18, d26                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d23, q5                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q14, d2, d0[0]                    /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:52) */
-	vqdmlal.s32 q6, d31, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q6, d6, d22                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q6, d18, d17                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrsra.s64 q12, q14, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmovn.i64 d2, q14                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q4, d7, d17                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q6, d7, d27                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmull.s32 q14, d15, d15                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vshl.i32 d23, d23, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vrsra.s64 q6, q12, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmull.s32 q5, d15, d31                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q14, d20, d31                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vshr.s32 d23, d23, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vqdmlal.s32 q14, d14, d6                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	add r2, sp, #64                             /* to = &place  (../field25519/neon-elements.qi:37) */
+	vmov.i64 d1, #255                           /* 1x doubling = 0xff  (../field25519/neon-single.qi:17) */
+	vld1.8 {d6, d7}, [r1:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmul.i32 d16, d6, d0[0]                     /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:82) */
+	vext.32 d17, d6, d7, #1                     /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vshr.u64 d1, d1, #7                         /* 1x doubling unsigned>>= 7  (../field25519/neon-single.qi:18) */
+	add r2, sp, #400                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vld1.8 {d18, d19}, [r1:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vext.32 d4, d7, d18, #1                     /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vmul.i32 d20, d19, d0[0]                    /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:82) */
+	vld1.8 {d5}, [r1:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vext.32 d21, d18, d19, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vmul.i32 d22, d5, d0[0]                     /* 2x even[-1] = even[4] * wrap[0]  (../field25519/neon-single.qi:77) */
+	vmul.i32 d23, d18, d0[0]                    /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:82) */
+	add r1, sp, #208                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vshl.u32 d21, d21, d1                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vld1.8 {d2, d3}, [r1:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	add r3, sp, #160                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vext.32 d24, d19, d5, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vmull.s32 q13, d5, d2[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vshl.u32 d24, d24, d1                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vmul.i32 d25, d7, d0[0]                     /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:82) */
+	vext.32 d28, d23, d20, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vshl.u32 d17, d17, d1                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vext.32 d29, d20, d22, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vshl.u32 d30, d4, d1                        /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vld1.8 {d4, d5}, [r1:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	add r12, sp, #448                           /* to = &place  (../field25519/neon-elements.qi:37) */
+	vext.32 d31, d22, d6, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vmlal.s32 q13, d24, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q13, d19, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vshl.u32 d31, d31, d1                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vshl.u32 d29, d29, d1                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vext.32 d24, d25, d23, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vext.32 d16, d16, d25, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vmull.s32 q4, d6, d2[0]                     /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vshl.u32 d16, d16, d1                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vmlal.s32 q13, d21, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q13, d18, d4[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q13, d30, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q4, d31, d2[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q4, d22, d3[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q13, d7, d5[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q4, d29, d3[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q4, d20, d4[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmull.s32 q5, d7, d2[0]                     /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vshl.u32 d24, d24, d1                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vmlal.s32 q5, d17, d2[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q13, d17, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vshl.u32 d28, d28, d1                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
 	add r4, sp, #208                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vrsra.s64 q4, q6, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q14, d18, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d3, q6                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q5, d30, d6                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q14, d7, d22                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q5, d14, d18                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vshl.i32 q1, q1, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vld1.8 {d12, d13}, [r4:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vmlal.s32 q14, d19, d17                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmull.s32 q13, d31, d31                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vshr.s32 q1, q1, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmlal.s32 q5, d7, d4                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q13, d15, d6                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmull.s32 q8, d31, d6                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q8, d15, d18                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d24, q12                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrsra.s64 q14, q4, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q5, d19, d22                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d25, q4                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q13, d20, d18                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vqdmlal.s32 q13, d14, d7                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vst1.8 {d21}, [r3:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vshl.i32 q12, q12, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vrsra.s64 q5, q14, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q13, d19, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q13, d1, d22                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q8, d30, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d6, d7}, [r4:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vshr.s32 q12, q12, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmovn.i64 d18, q14                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q8, d14, d19                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrsra.s64 q13, q5, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmlal.s32 q8, d1, d4                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vbic.i32 d5, #0xfc000000                    /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:58) */
-	vrsra.s64 q8, q13, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmovn.i64 d19, q13                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmovn.i64 d4, q5                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vtrn.32 q1, q12                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmovl.s32 q10, d5                           /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:68) */
-	vadd.i32 q12, q12, q12                      /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vshl.i32 q9, q9, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vrsra.s64 q10, q8, #25                      /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:69) */
-	vmovn.i64 d5, q8                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q2, q2, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshr.s32 q9, q9, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vsub.i32 q1, q1, q4                         /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vshr.s32 q2, q2, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vld1.8 {d1}, [r4:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmovn.i64 d16, q10                          /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:70) */
-	vrshrn.i64 d17, q10, #26                    /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:71) */
-	vshl.i32 d16, d16, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vst1.8 {d2, d3}, [r2:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vtrn.32 q9, q2                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vadd.i32 d23, d23, d17                      /* 2x limb[9] += over  (../field25519/neon-pairs.qi:73) */
-	vshr.s32 d16, d16, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vld1.8 {d2, d3}, [r1:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vsub.i32 q1, q9, q1                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vadd.i32 q2, q2, q2                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vtrn.32 d16, d23                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vsub.i32 q9, q12, q6                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vld1.8 {d17}, [r1:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vadd.i32 d23, d23, d23                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vsub.i32 d22, d16, d17                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vsub.i32 q2, q2, q3                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vld1.8 {d1}, [r1:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmlal.s32 q13, d6, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q13, d31, d1[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q5, d6, d3[0]                     /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q5, d31, d3[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q5, d22, d4[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vsra.s64 d27, d26, #26                      /* 1x sum[4].hi += sum[4].lo signed>> 26  (../field25519/neon-single.qi:36) */
+	vmlal.s32 q5, d29, d4[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	add r1, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vmlal.s32 q4, d28, d4[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q5, d20, d5[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q4, d23, d5[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q4, d24, d5[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q5, d28, d5[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q4, d25, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vrshr.s64 d25, d27, #25                     /* 1x top = sum[4].hi signed>> 25 rounded  (../field25519/neon-single.qi:40) */
+	add r5, sp, #64                             /* from = &place  (../field25519/neon-elements.qi:31) */
+	vmlal.s32 q4, d16, d1[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmull.s32 q6, d25, d0[0]                    /* 2x over = top signed* wrap[0]  (../field25519/neon-single.qi:41) */
+	vmlal.s32 q5, d23, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q5, d24, d1[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vld1.8 {d24, d25}, [r5:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vadd.i64 d8, d8, d12                        /* 1x sum[0].lo += over.lo  (../field25519/neon-single.qi:42) */
+	vmull.s32 q6, d19, d2[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vmlal.s32 q6, d21, d2[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vrsra.s64 d9, d8, #26                       /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:46) */
+	vmull.s32 q7, d18, d2[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vmlal.s32 q7, d30, d2[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q7, d7, d3[0]                     /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vrsra.s64 d10, d9, #25                      /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:44) */
+	vmlal.s32 q7, d17, d3[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q7, d6, d4[0]                     /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmovn.i64 d2, q13                           /* 2x h[2].lo = narrow(sum[4])  (../field25519/neon-single.qi:37) */
+	vld1.8 {d26, d27}, [r4:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmlal.s32 q7, d31, d4[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q7, d22, d5[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmovn.i64 d16, q4                           /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:47) */
+	vmlal.s32 q6, d18, d3[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vrsra.s64 d11, d10, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:46) */
+	vmlal.s32 q7, d29, d5[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vshl.i64 d21, d2, #7                        /* 1x ninth = h[2].lo << 7  (../field25519/neon-single.qi:61) */
+	add r6, sp, #816                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vmlal.s32 q6, d30, d3[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q6, d7, d4[0]                     /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vld1.8 {d18, d19}, [r4:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vshl.i64 d7, d2, #38                        /* 1x eighth = h[2].lo << 38  (../field25519/neon-single.qi:58) */
+	vmovn.i64 d23, q5                           /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:47) */
+	vld1.8 {d30}, [r4:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmlal.s32 q7, d20, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q7, d28, d1[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q6, d17, d4[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vld1.8 {d2, d3}, [r5:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vtrn.32 d16, d23                            /* 2x transpose even odd  (../field25519/neon-single.qi:51) */
+	vshr.u64 d7, d7, #38                        /* 1x eighth unsigned>>= 38  (../field25519/neon-single.qi:59) */
+	vrsra.s64 d14, d11, #25                     /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:44) */
+	vtrn.32 q1, q9                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmlal.s32 q6, d6, d5[0]                     /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vshl.i32 d16, d16, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmlal.s32 q6, d31, d5[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q6, d22, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vrsra.s64 d15, d14, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:46) */
+	vshr.s32 d16, d16, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vtrn.32 q12, q13                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmlal.s32 q6, d29, d1[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmul.i32 d5, d27, d0[0]                     /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	add r4, sp, #896                            /* plain = &multiples + 80  (../field25519/neon-pairs.qi:150) */
+	vld1.8 {d28, d29}, [r3:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vld1.8 {d1}, [r5:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vshl.i32 d17, d23, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vst1.8 {d26, d27}, [r4:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vrsra.s64 d12, d15, #25                     /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:44) */
+	vld1.8 {d22, d23}, [r3:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vmul.i32 d4, d26, d0[0]                     /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vtrn.32 d1, d30                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vshr.s32 d17, d17, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmul.i32 d31, d1, d0[0]                     /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vrsra.s64 d13, d12, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:46) */
+	vld1.8 {d6}, [r3:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmul.i32 d9, d2, d0[0]                      /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	add r3, sp, #816                            /* to = &multiples  (../field25519/neon-pairs.qi:142) */
+	vtrn.32 d16, d17                            /* 2x transpose even odd  (../field25519/neon-single.qi:54) */
+	vst1.8 {d4, d5}, [r3:128]!                  /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vmul.i32 d8, d25, d0[0]                     /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vst1.8 {d16, d17}, [r2:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vmovn.i64 d20, q7                           /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:47) */
+	vshr.s64 d21, d21, #39                      /* 1x ninth signed>>= 39  (../field25519/neon-single.qi:62) */
+	vmul.i32 d4, d30, d0[0]                     /* 2x wrapped.lo = y[9] * wrap[0]  (../field25519/neon-pairs.qi:148) */
+	vmovn.i64 d5, q6                            /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:47) */
+	vrsra.s64 d7, d13, #25                      /* 1x eighth += sum[3].hi signed>> 25 rounded  (../field25519/neon-single.qi:60) */
+	vtrn.32 d20, d5                             /* 2x transpose even odd  (../field25519/neon-single.qi:51) */
+	vmul.i32 d17, d19, d0[0]                    /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vst1.8 {d8, d9}, [r3:128]!                  /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vshl.i32 d5, d5, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	add r5, sp, #160                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vld1.8 {d8, d9}, [r5:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vshl.i32 d20, d20, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vtrn.32 q14, q4                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmull.s32 q5, d28, d30                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q5, d29, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d8, d1                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmul.i32 d30, d3, d0[0]                     /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	add r7, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vmull.s32 q6, d28, d1                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q6, d29, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d24, d25}, [r4:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vst1.8 {d2, d3}, [r4:128]!                  /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vrsra.s64 d21, d7, #26                      /* 1x ninth += eighth signed>> 26 rounded  (../field25519/neon-single.qi:63) */
+	vshr.s32 d15, d5, #7                        /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vst1.8 {d30, d31}, [r3:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vmlal.s32 q5, d9, d3                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vshr.s32 d14, d20, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vld1.8 {d30, d31}, [r5:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vmul.i32 d16, d18, d0[0]                    /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vtrn.32 d14, d15                            /* 2x transpose even odd  (../field25519/neon-single.qi:54) */
+	vshl.i32 d7, d7, #6                         /* 2x eighth <<= 6  (../field25519/neon-single.qi:64) */
+	vqdmlal.s32 q6, d8, d19                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q6, d9, d18                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vtrn.32 q11, q15                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vqdmlal.s32 q6, d30, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vst1.8 {d16, d17}, [r3:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vqdmlal.s32 q6, d31, d26                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d1}, [r5:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmlal.s32 q5, d30, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d4}, [r3:64]                        /* mem64[to] aligned= wrapped.lo  (../field25519/neon-pairs.qi:149) */
+	vmlal.s32 q5, d31, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vtrn.32 d6, d1                              /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vmlal.s32 q6, d22, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q6, d23, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q6, d6, d24                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d2, d3}, [r6:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vst1.8 {d14, d15}, [r2:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vqdmull.s32 q8, d1, d2                      /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vmlal.s32 q5, d22, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vshr.s32 d2, d7, #6                         /* 2x h[2].lo = eighth signed>> 6  (../field25519/neon-single.qi:65) */
+	vld1.8 {d14, d15}, [r6:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q5, d23, d27                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r3, sp, #64                             /* to = &place  (../field25519/neon-elements.qi:37) */
+	vtrn.32 d2, d21                             /* 2x transpose h[2].lo ninth  (../field25519/neon-single.qi:66) */
+	vqdmlal.s32 q8, d31, d3                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vst1.8 {d2}, [r2:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vmull.s32 q10, d6, d3                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q10, d1, d14                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmull.s32 q1, d1, d3                      /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vst1.8 {d18, d19}, [r4:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vmlal.s32 q5, d6, d26                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d18, d19}, [r6:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q8, d6, d14                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r2, sp, #496                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vmlal.s32 q8, d23, d15                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q6, d1, d4                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q5, d1, d24                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d22, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q1, d6, d15                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q1, d23, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q1, d22, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vsra.s64 q5, q6, #26                        /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:51) */
+	add r4, sp, #400                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vmlal.s32 q10, d31, d15                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q10, d30, d18                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d4, d5}, [r6:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vld1.8 {d24, d25}, [r6:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmull.s32 q13, d1, d15                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q8, d29, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d7, q6                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q13, d31, d18                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d30, d19                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q10, d9, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d18, d19}, [r6:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q1, d31, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q13, d6, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d23, d5                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d22, d24                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrshrn.i64 d25, q5, #25                     /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:53) */
+	vqdmlal.s32 q8, d30, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q1, d30, d5                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q8, d9, d5                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q10, d23, d4                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q8, d8, d24                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q10, d22, d5                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d4, d5}, [r6:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q10, d29, d24                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d28, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d25, d0[0]                    /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:54) */
+	vmovn.i64 d25, q5                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q1, d9, d24                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q13, d29, d18                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q10, d28, d18                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q10, d8, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d28, d19                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d9, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q1, d8, d18                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d18, d19}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q13, d8, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q10, q8, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vld1.8 {d10, d11}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q1, d29, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q1, d28, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d4, d5}, [r1:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmull.s32 q6, d6, d18                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q6, d23, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q1, q10, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d16, q8                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmull.s32 q7, d1, d18                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmovn.i64 d18, q10                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q6, d1, d10                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q6, d31, d11                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q6, d30, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q7, d31, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d20, d21}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vrsra.s64 q13, q1, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vqdmlal.s32 q6, d9, d20                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q6, d8, d21                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vbic.i32 d7, #0xfc000000                    /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:60) */
+	vmlal.s32 q7, d6, d11                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d10, d11}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q7, d23, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q7, d22, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q6, d22, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d4, d5}, [r1:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q6, d29, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q7, d29, d21                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q7, d30, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d17, q1                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q7, d9, d11                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d19, q13                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vld1.8 {d2, d3}, [r7:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q7, d8, d4                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q6, d28, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vshl.i32 q9, q9, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vld1.8 {d4, d5}, [r1:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vshl.i32 q8, q8, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmull.s32 q10, d6, d3                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vrsra.s64 q6, q13, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q7, d28, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d4, d5}, [r7:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q10, d1, d5                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vshr.s32 q8, q8, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmull.s32 q1, d1, d3                        /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vld1.8 {d4, d5}, [r7:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q1, d6, d4                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d26, d27}, [r7:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q1, d23, d26                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vshr.s32 q9, q9, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vqdmlal.s32 q10, d31, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q1, d22, d27                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q10, d30, d26                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d4, d5}, [r7:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vld1.8 {d10, d11}, [r7:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q10, d9, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vshl.i32 d25, d25, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmlal.s32 q1, d31, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q10, d23, d4                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q10, d22, d5                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q7, q6, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vtrn.32 q8, q9                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmlal.s32 q10, d29, d10                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q10, d28, d11                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q1, d30, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q1, d9, d10                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d4, d5}, [r7:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmovn.i64 d6, q6                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q10, d8, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d22, d23}, [r4:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmlal.s32 q1, d8, d11                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q1, d29, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q10, q7, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d4, q7                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q1, d28, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vadd.i32 q13, q8, q11                       /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vtrn.32 q8, q11                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vshr.s32 d25, d25, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmovl.s32 q6, d7                            /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:70) */
+	vmovn.i64 d7, q10                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q1, q10, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
 	vst1.8 {d18, d19}, [r12:128]!               /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vsub.i32 d1, d23, d1                        /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vst1.8 {d2, d3}, [r2:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vst1.8 {d22}, [r2:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vqdmull.s32 q9, d22, d22                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vst1.8 {d26, d27}, [r2:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vshl.i32 q3, q3, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vld1.8 {d14, d15}, [r4:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vqdmull.s32 q10, d17, d23                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vmovn.i64 d5, q1                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q6, q1, #25                       /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:71) */
+	vshr.s32 q3, q3, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshl.i32 q2, q2, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmull.s32 q1, d16, d16                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vshr.s32 q2, q2, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vrshrn.i64 d1, q6, #26                      /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:73) */
+	vmovn.i64 d24, q6                           /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:72) */
+	vld1.8 {d26}, [r4:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vqdmlal.s32 q9, d16, d17                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vtrn.32 q3, q2                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vadd.i32 d27, d25, d1                       /* 2x limb[9] += over  (../field25519/neon-pairs.qi:75) */
+	vadd.i32 q14, q3, q7                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	add r1, sp, #496                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vshl.i32 d24, d24, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vqdmull.s32 q15, d16, d22                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vtrn.32 q3, q7                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vshr.s32 d24, d24, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vqdmull.s32 q4, d6, d14                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vst1.8 {d28, d29}, [r2:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vqdmlal.s32 q10, d22, d6                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vtrn.32 d24, d27                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
 	vst1.8 {d4, d5}, [r12:128]!                 /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vqdmlal.s32 q10, d16, d14                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vadd.i32 d1, d24, d26                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vtrn.32 d24, d26                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vmul.i32 d25, d26, d0[1]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vqdmlal.s32 q4, d23, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d17, d15                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmull.s32 q2, d6, d6                        /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vqdmlal.s32 q4, d22, d24                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vst1.8 {d1}, [r2:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vmul.i32 d1, d24, d0[0]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vst1.8 {d27}, [r12:64]                      /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vadd.i32 q14, q11, q11                      /* 4x twice = f[1][0] + f[1][0]  (../field25519/neon-pairs.qi:166) */
+	vqdmlal.s32 q4, d16, d26                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q2, d26, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmul.i32 d27, d15, d0[1]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vmul.i32 d26, d14, d0[1]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vqdmlal.s32 q9, d23, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q2, d29, d14                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q2, d17, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q2, d28, d15                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q2, d16, d24                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmul.i32 d29, d7, d0[0]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vqdmlal.s32 q15, d23, d1                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q9, d6, d1                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vsra.s64 q4, q2, #26                        /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:51) */
+	vqdmlal.s32 q15, d14, d29                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q1, d14, d26                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q10, d15, d1                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q9, d14, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q1, d22, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q1, d17, d1                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	add r2, sp, #448                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vrshrn.i64 d26, q4, #25                     /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:53) */
+	vmovn.i64 d4, q2                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q1, d23, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q1, d6, d29                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q9, d7, d29                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d17, d25                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmull.s32 q5, d22, d17                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vmlal.s32 q1, d26, d0[0]                    /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:54) */
+	vmovn.i64 d5, q4                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q15, d6, d27                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r12, sp, #160                           /* to = &place  (../field25519/neon-elements.qi:37) */
+	vqdmlal.s32 q5, d16, d23                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vbic.i32 d4, #0xfc000000                    /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:60) */
+	vqdmlal.s32 q5, d14, d1                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q15, q1, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vqdmull.s32 q4, d23, d23                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vmlal.s32 q5, d6, d25                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d7, d27                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q4, d17, d6                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q9, q15, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vqdmlal.s32 q4, d28, d14                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmovn.i64 d30, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmovn.i64 d2, q1                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmull.s32 q6, d17, d17                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q6, d15, d27                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q4, d16, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q5, q9, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q10, d7, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q4, d15, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmovn.i64 d3, q9                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	add r4, sp, #112                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vqdmlal.s32 q6, d28, d23                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q6, d16, d6                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q6, d14, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q6, d7, d1                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d18, d19}, [r2:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vshl.i32 q1, q1, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vqdmull.s32 q14, d23, d6                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vmovn.i64 d31, q5                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q6, q5, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vshl.i32 q15, q15, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vqdmlal.s32 q14, d17, d14                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d10, d11}, [r2:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vshr.s32 q1, q1, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vld1.8 {d26, d27}, [r1:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmlal.s32 q4, d24, d1                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vshr.s32 q15, q15, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vtrn.32 q13, q9                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vqdmlal.s32 q14, d22, d7                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d6, d7}, [r1:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vrsra.s64 q10, q6, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vtrn.32 q3, q5                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vqdmlal.s32 q14, d16, d15                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmovn.i64 d16, q6                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmul.i32 d1, d10, d0[1]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vtrn.32 q1, q15                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmul.i32 d22, d11, d0[1]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vrsra.s64 q4, q10, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d20, q10                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshl.i32 d5, d5, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	add r5, sp, #112                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vmlal.s32 q14, d24, d25                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovl.s32 q12, d4                           /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:70) */
+	vsub.i32 q6, q15, q1                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vshr.s32 d5, d5, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vadd.i32 q1, q15, q1                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vmovn.i64 d17, q4                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q14, q4, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	add r6, sp, #208                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vld1.8 {d4}, [r2:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vld1.8 {d23}, [r1:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vshl.i32 q8, q8, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vqdmull.s32 q15, d6, d10                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vqdmlal.s32 q15, d19, d7                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vst1.8 {d2, d3}, [r4:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vrsra.s64 q12, q14, #25                     /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:71) */
+	vmovn.i64 d21, q14                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q15, d27, d11                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vshl.i32 q10, q10, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshr.s32 q8, q8, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vadd.i32 q1, q9, q9                         /* 4x twice = f[1][0] + f[1][0]  (../field25519/neon-pairs.qi:166) */
+	vshr.s32 q10, q10, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vtrn.32 d23, d4                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vst1.8 {d12, d13}, [r6:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vmull.s32 q14, d26, d26                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q14, d10, d1                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmul.i32 d1, d4, d0[1]                      /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vrshrn.i64 d8, q12, #26                     /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:73) */
+	vqdmlal.s32 q15, d18, d23                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vadd.i32 d5, d5, d8                         /* 2x limb[9] += over  (../field25519/neon-pairs.qi:75) */
+	vmull.s32 q4, d6, d6                        /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmovn.i64 d24, q12                          /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:72) */
+	vmlal.s32 q4, d4, d1                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vtrn.32 q8, q10                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vqdmlal.s32 q15, d26, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vadd.i32 q6, q10, q8                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vsub.i32 q8, q10, q8                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vshl.i32 d24, d24, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vqdmlal.s32 q4, d3, d10                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d27, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d2, d11                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vshr.s32 d24, d24, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vst1.8 {d16, d17}, [r6:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vmul.i32 d3, d7, d0[0]                      /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vqdmlal.s32 q4, d26, d23                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmul.i32 d4, d23, d0[0]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vtrn.32 d24, d5                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vst1.8 {d12, d13}, [r4:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vqdmull.s32 q8, d18, d27                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vsub.i32 d25, d5, d24                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vadd.i32 d5, d5, d24                        /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vqdmull.s32 q10, d27, d19                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vst1.8 {d25}, [r6:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vqdmlal.s32 q8, d26, d19                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vsra.s64 q15, q4, #26                       /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:51) */
+	vmovn.i64 d24, q4                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmull.s32 q4, d26, d18                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vqdmlal.s32 q10, d18, d6                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vst1.8 {d5}, [r4:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vqdmlal.s32 q14, d18, d1                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d19, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d10, d3                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q8, d10, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q10, d26, d10                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrshrn.i64 d5, q15, #25                     /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:53) */
+	vmovn.i64 d25, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmull.s32 q15, d18, d18                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vqdmlal.s32 q15, d26, d27                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q8, d6, d1                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q4, d27, d1                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q14, d27, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q14, d19, d22                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q14, d6, d3                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q15, d19, d1                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q15, d6, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q15, d10, d22                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q14, d5, d0[0]                    /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:54) */
+	vmlal.s32 q4, d6, d22                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d7, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d7, d22                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q4, q14, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d28, q14                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmull.s32 q6, d27, d27                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q6, d11, d22                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q10, d11, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmull.s32 q7, d19, d19                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vrsra.s64 q15, q4, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vqdmlal.s32 q7, d27, d6                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q7, d2, d10                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q6, d2, d19                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q6, d26, d6                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q8, q15, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vqdmlal.s32 q6, d10, d1                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmovn.i64 d2, q4                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q6, d7, d4                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q10, d7, d1                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q7, d26, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q6, q8, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vqdmlal.s32 q7, d11, d1                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmovn.i64 d3, q8                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmull.s32 q8, d19, d6                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vqdmlal.s32 q8, d27, d10                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q10, q6, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d29, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vld1.8 {d30, d31}, [r5:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmlal.s32 q7, d23, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q8, d18, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q8, d26, d11                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q7, q10, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	add r1, sp, #208                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vld1.8 {d4, d5}, [r1:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vshl.i32 q1, q1, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vbic.i32 d24, #0xfc000000                   /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:60) */
+	vmlal.s32 q8, d23, d1                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d6, d7}, [r1:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vld1.8 {d18, d19}, [r5:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vshl.i32 d25, d25, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshr.s32 q1, q1, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmovn.i64 d23, q7                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshl.i32 q14, q14, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmovn.i64 d22, q6                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vld1.8 {d1}, [r1:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vrsra.s64 q8, q7, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vshr.s32 d25, d25, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmovn.i64 d20, q10                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshr.s32 q14, q14, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshl.i32 q11, q11, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmovl.s32 q4, d24                           /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:70) */
+	vld1.8 {d24}, [r5:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vrsra.s64 q4, q8, #25                       /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:71) */
+	vmovn.i64 d21, q8                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshr.s32 q11, q11, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vtrn.32 q14, q1                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vshl.i32 q10, q10, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vadd.i32 q1, q1, q1                         /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vshr.s32 q10, q10, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmovn.i64 d16, q4                           /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:72) */
+	vrshrn.i64 d17, q4, #26                     /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:73) */
+	vsub.i32 q13, q14, q15                      /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vshl.i32 d16, d16, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vtrn.32 q11, q10                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vadd.i32 d25, d25, d17                      /* 2x limb[9] += over  (../field25519/neon-pairs.qi:75) */
+	vsub.i32 q9, q11, q9                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vshr.s32 d16, d16, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vadd.i32 q10, q10, q10                      /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vsub.i32 q1, q1, q2                         /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vsub.i32 q2, q10, q3                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vtrn.32 d16, d25                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vst1.8 {d26, d27}, [r3:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vadd.i32 d25, d25, d25                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vsub.i32 d24, d16, d24                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vst1.8 {d2, d3}, [r12:128]!                 /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vst1.8 {d4, d5}, [r12:128]!                 /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vsub.i32 d1, d25, d1                        /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vst1.8 {d18, d19}, [r3:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d24}, [r3:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
 	vst1.8 {d1}, [r12:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
 	bx lr                                       /* return  (neon-points.qi:32) */
 	.cfi_endproc
@@ -2187,7 +2190,7 @@ qk_ed25519_base_neon:
 	.p2align 4
 .Lmultiply_in_memory:
 	.cfi_startproc
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x17, 0x06, 0x23, 0xe4, 0x00
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
 	.cfi_offset r6, -28
@@ -2206,133 +2209,133 @@ qk_ed25519_base_neon:
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
 	vld1.8 {d6, d7}, [r2:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vmov.i64 d16, #255                          /* 1x doubling = 0xff  (../field25519/neon-single.qi:17) */
-	vld1.8 {d18, d19}, [r2:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmul.i32 d17, d19, d0[0]                    /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:81) */
+	vmov.i64 d1, #255                           /* 1x doubling = 0xff  (../field25519/neon-single.qi:17) */
+	vld1.8 {d16, d17}, [r2:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vmul.i32 d18, d17, d0[0]                    /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:82) */
 	vld1.8 {d2, d3}, [r1:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vshr.u64 d16, d16, #7                       /* 1x doubling unsigned>>= 7  (../field25519/neon-single.qi:18) */
+	vshr.u64 d19, d1, #7                        /* 1x doubling unsigned>>= 7  (../field25519/neon-single.qi:18) */
 	vld1.8 {d1}, [r2:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vext.32 d20, d7, d18, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vmul.i32 d21, d1, d0[0]                     /* 2x even[-1] = even[4] * wrap[0]  (../field25519/neon-single.qi:76) */
+	vext.32 d20, d7, d16, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vmul.i32 d21, d1, d0[0]                     /* 2x even[-1] = even[4] * wrap[0]  (../field25519/neon-single.qi:77) */
 	vext.32 d22, d6, d7, #1                     /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vext.32 d23, d19, d1, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vmull.s32 q12, d1, d2[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vext.32 d26, d18, d19, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vshl.u32 d23, d23, d16                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vshl.u32 d26, d26, d16                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vmlal.s32 q12, d23, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q12, d19, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
+	vext.32 d23, d17, d1, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vmull.s32 q12, d1, d2[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vext.32 d1, d16, d17, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vshl.u32 d23, d23, d19                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vshl.u32 d26, d1, d19                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vmlal.s32 q12, d23, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q12, d17, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
 	vld1.8 {d4, d5}, [r1:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmul.i32 d23, d18, d0[0]                    /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:81) */
-	vext.32 d27, d21, d6, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vmlal.s32 q12, d26, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vshl.u32 d27, d27, d16                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vext.32 d28, d17, d21, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vshl.u32 d20, d20, d16                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vshl.u32 d22, d22, d16                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vmlal.s32 q12, d18, d4[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d20, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q12, d7, d5[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
+	vmul.i32 d23, d16, d0[0]                    /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:82) */
+	vext.32 d1, d21, d6, #1                     /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vmlal.s32 q12, d26, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vshl.u32 d27, d1, d19                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vext.32 d28, d18, d21, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vshl.u32 d20, d20, d19                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vshl.u32 d22, d22, d19                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vmlal.s32 q12, d16, d4[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q12, d20, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q12, d7, d5[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
 	vld1.8 {d1}, [r1:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmlal.s32 q12, d22, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q12, d6, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d27, d1[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmull.s32 q15, d6, d2[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vshl.u32 d28, d28, d16                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vmlal.s32 q15, d27, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vsra.s64 d25, d24, #26                      /* 1x sum[4].hi += sum[4].lo signed>> 26  (../field25519/neon-single.qi:35) */
-	vext.32 d29, d23, d17, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vmul.i32 d8, d7, d0[0]                      /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:81) */
-	vmlal.s32 q15, d21, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmul.i32 d9, d6, d0[0]                      /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:81) */
-	vmull.s32 q5, d7, d2[0]                     /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vmlal.s32 q5, d22, d2[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
+	vmlal.s32 q12, d22, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q12, d6, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q12, d27, d1[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmull.s32 q15, d6, d2[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vshl.u32 d28, d28, d19                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vmlal.s32 q15, d27, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vsra.s64 d25, d24, #26                      /* 1x sum[4].hi += sum[4].lo signed>> 26  (../field25519/neon-single.qi:36) */
+	vext.32 d29, d23, d18, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
+	vmul.i32 d8, d7, d0[0]                      /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:82) */
+	vmlal.s32 q15, d21, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmul.i32 d9, d6, d0[0]                      /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:82) */
+	vmull.s32 q5, d7, d2[0]                     /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vmlal.s32 q5, d22, d2[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
 	vext.32 d12, d8, d23, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vrshr.s64 d13, d25, #25                     /* 1x top = sum[4].hi signed>> 25 rounded  (../field25519/neon-single.qi:39) */
-	vshl.u32 d29, d29, d16                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vrshr.s64 d13, d25, #25                     /* 1x top = sum[4].hi signed>> 25 rounded  (../field25519/neon-single.qi:40) */
+	vshl.u32 d29, d29, d19                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
 	vext.32 d9, d9, d8, #1                      /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vmlal.s32 q15, d28, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vshl.u32 d12, d12, d16                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vmlal.s32 q15, d17, d4[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q5, d6, d3[0]                     /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vshl.u32 d9, d9, d16                        /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vmlal.s32 q15, d29, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q15, d23, d5[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q15, d12, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmull.s32 q7, d13, d0[0]                    /* 2x over = top signed* wrap[0]  (../field25519/neon-single.qi:40) */
-	vmlal.s32 q15, d8, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q15, d9, d1[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q5, d27, d3[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q5, d21, d4[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmovn.i64 d16, q12                          /* 2x h[2].lo = narrow(sum[4])  (../field25519/neon-single.qi:36) */
-	vmlal.s32 q5, d28, d4[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmull.s32 q12, d18, d2[0]                   /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vadd.i64 d30, d30, d14                      /* 1x sum[0].lo += over.lo  (../field25519/neon-single.qi:41) */
-	vmlal.s32 q5, d17, d5[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d20, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vrsra.s64 d31, d30, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:45) */
-	vmlal.s32 q5, d29, d5[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q5, d23, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d7, d3[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmull.s32 q4, d19, d2[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vmlal.s32 q5, d12, d1[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q12, d22, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q12, d6, d4[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d27, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vrsra.s64 d10, d31, #25                     /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:43) */
-	vmlal.s32 q4, d26, d2[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q12, d21, d5[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d28, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q12, d17, d1[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q4, d18, d3[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vrsra.s64 d11, d10, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:45) */
-	vmlal.s32 q12, d29, d1[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q4, d20, d3[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmovn.i64 d2, q15                           /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:46) */
-	vmlal.s32 q4, d7, d4[0]                     /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vrsra.s64 d24, d11, #25                     /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:43) */
-	vmovn.i64 d3, q5                            /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:46) */
-	vmlal.s32 q4, d22, d4[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q4, d6, d5[0]                     /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q4, d27, d5[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q4, d21, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vrsra.s64 d25, d24, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:45) */
-	vmlal.s32 q4, d28, d1[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vtrn.32 d2, d3                              /* 2x transpose even odd  (../field25519/neon-single.qi:50) */
-	vshl.i32 d3, d3, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshl.i64 d1, d16, #7                        /* 1x ninth = h[2].lo << 7  (../field25519/neon-single.qi:60) */
-	vmovn.i64 d4, q12                           /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:46) */
-	vrsra.s64 d8, d25, #25                      /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:43) */
-	vshl.i64 d6, d16, #38                       /* 1x eighth = h[2].lo << 38  (../field25519/neon-single.qi:57) */
-	vshl.i32 d2, d2, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshr.s32 d3, d3, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vrsra.s64 d9, d8, #26                       /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:45) */
-	vshr.s64 d1, d1, #39                        /* 1x ninth signed>>= 39  (../field25519/neon-single.qi:61) */
-	vshr.s32 d2, d2, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vtrn.32 d2, d3                              /* 2x transpose even odd  (../field25519/neon-single.qi:53) */
-	vshr.u64 d6, d6, #38                        /* 1x eighth unsigned>>= 38  (../field25519/neon-single.qi:58) */
-	vrsra.s64 d6, d9, #25                       /* 1x eighth += sum[3].hi signed>> 25 rounded  (../field25519/neon-single.qi:59) */
-	vmovn.i64 d5, q4                            /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:46) */
-	vtrn.32 d4, d5                              /* 2x transpose even odd  (../field25519/neon-single.qi:50) */
-	vshl.i32 d5, d5, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshl.i32 d4, d4, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshl.i32 d7, d6, #6                         /* 2x eighth <<= 6  (../field25519/neon-single.qi:63) */
-	vrsra.s64 d1, d6, #26                       /* 1x ninth += eighth signed>> 26 rounded  (../field25519/neon-single.qi:62) */
-	vshr.s32 d5, d5, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
+	vmlal.s32 q15, d28, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vshl.u32 d12, d12, d19                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vmlal.s32 q15, d18, d4[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q5, d6, d3[0]                     /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vshl.u32 d9, d9, d19                        /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
+	vmlal.s32 q15, d29, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q15, d23, d5[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q15, d12, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmull.s32 q7, d13, d0[0]                    /* 2x over = top signed* wrap[0]  (../field25519/neon-single.qi:41) */
+	vmlal.s32 q15, d8, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q15, d9, d1[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q5, d27, d3[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q5, d21, d4[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmovn.i64 d19, q12                          /* 2x h[2].lo = narrow(sum[4])  (../field25519/neon-single.qi:37) */
+	vmlal.s32 q5, d28, d4[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmull.s32 q12, d16, d2[0]                   /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vadd.i64 d30, d30, d14                      /* 1x sum[0].lo += over.lo  (../field25519/neon-single.qi:42) */
+	vmlal.s32 q5, d18, d5[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q12, d20, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vrsra.s64 d31, d30, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:46) */
+	vmlal.s32 q5, d29, d5[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q5, d23, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q12, d7, d3[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmull.s32 q4, d17, d2[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vmlal.s32 q5, d12, d1[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q12, d22, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q12, d6, d4[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q12, d27, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vrsra.s64 d10, d31, #25                     /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:44) */
+	vmlal.s32 q4, d26, d2[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q12, d21, d5[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q12, d28, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q12, d18, d1[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q4, d16, d3[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vrsra.s64 d11, d10, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:46) */
+	vmlal.s32 q12, d29, d1[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q4, d20, d3[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmovn.i64 d18, q15                          /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:47) */
+	vmlal.s32 q4, d7, d4[0]                     /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vrsra.s64 d24, d11, #25                     /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:44) */
+	vmovn.i64 d7, q5                            /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:47) */
+	vmlal.s32 q4, d22, d4[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q4, d6, d5[0]                     /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q4, d27, d5[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q4, d21, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vrsra.s64 d25, d24, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:46) */
+	vmlal.s32 q4, d28, d1[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vtrn.32 d18, d7                             /* 2x transpose even odd  (../field25519/neon-single.qi:51) */
+	vshl.i32 d7, d7, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshl.i64 d1, d19, #7                        /* 1x ninth = h[2].lo << 7  (../field25519/neon-single.qi:61) */
+	vmovn.i64 d6, q12                           /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:47) */
+	vrsra.s64 d8, d25, #25                      /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:44) */
+	vshl.i64 d19, d19, #38                      /* 1x eighth = h[2].lo << 38  (../field25519/neon-single.qi:58) */
+	vshl.i32 d18, d18, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshr.s32 d3, d7, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vrsra.s64 d9, d8, #26                       /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:46) */
+	vshr.s64 d1, d1, #39                        /* 1x ninth signed>>= 39  (../field25519/neon-single.qi:62) */
+	vshr.s32 d2, d18, #6                        /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vtrn.32 d2, d3                              /* 2x transpose even odd  (../field25519/neon-single.qi:54) */
+	vshr.u64 d19, d19, #38                      /* 1x eighth unsigned>>= 38  (../field25519/neon-single.qi:59) */
+	vrsra.s64 d19, d9, #25                      /* 1x eighth += sum[3].hi signed>> 25 rounded  (../field25519/neon-single.qi:60) */
+	vmovn.i64 d7, q4                            /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:47) */
+	vtrn.32 d6, d7                              /* 2x transpose even odd  (../field25519/neon-single.qi:51) */
+	vshl.i32 d7, d7, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshl.i32 d6, d6, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshl.i32 d18, d19, #6                       /* 2x eighth <<= 6  (../field25519/neon-single.qi:64) */
+	vrsra.s64 d1, d19, #26                      /* 1x ninth += eighth signed>> 26 rounded  (../field25519/neon-single.qi:63) */
+	vshr.s32 d7, d7, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
 	vst1.8 {d2, d3}, [r0:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vshr.s32 d4, d4, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshr.s32 d16, d7, #6                        /* 2x h[2].lo = eighth signed>> 6  (../field25519/neon-single.qi:64) */
-	vtrn.32 d4, d5                              /* 2x transpose even odd  (../field25519/neon-single.qi:53) */
-	vtrn.32 d16, d1                             /* 2x transpose h[2].lo ninth  (../field25519/neon-single.qi:65) */
-	vst1.8 {d4, d5}, [r0:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vst1.8 {d16}, [r0:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	bx lr                                       /* return  (../field25519/neon-single.qi:94) */
+	vshr.s32 d6, d6, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshr.s32 d19, d18, #6                       /* 2x h[2].lo = eighth signed>> 6  (../field25519/neon-single.qi:65) */
+	vtrn.32 d6, d7                              /* 2x transpose even odd  (../field25519/neon-single.qi:54) */
+	vtrn.32 d19, d1                             /* 2x transpose h[2].lo ninth  (../field25519/neon-single.qi:66) */
+	vst1.8 {d6, d7}, [r0:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d19}, [r0:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	bx lr                                       /* return  (../field25519/neon-single.qi:95) */
 	.cfi_endproc
 
 	.p2align 4
 .Lpack:
 	.cfi_startproc
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x17, 0x06, 0x23, 0xe4, 0x00
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
 	.cfi_offset r6, -28
@@ -2452,7 +2455,7 @@ qk_ed25519_base_neon:
 	.p2align 4
 .Linvert:
 	.cfi_startproc
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x17, 0x06, 0x23, 0xe4, 0x00
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
 	.cfi_offset r6, -28
@@ -2546,586 +2549,586 @@ qk_ed25519_base_neon:
 	mov r9, #0x40000000                         /* f = {1 << 30}  (../field25519/neon-invert.qi:87) */
 	mov r6, #0                                  /* g = 0  (../field25519/neon-invert.qi:88) */
 	vmov d3, r9, r6                             /* matrix[0] = f, g  (../field25519/neon-invert.qi:89) */
-	vmov d4, r6, r9                             /* matrix[1] = g, f  (../field25519/neon-invert.qi:90) */
+	vmov d2, r6, r9                             /* matrix[1] = g, f  (../field25519/neon-invert.qi:90) */
 	mvn r0, #0                                  /* zeta = -1  (../field25519/neon-invert.qi:91) */
 	mov r1, #21                                 /* batches = BATCHES  (../field25519/neon-invert.qi:92) */
 .Lbatch:
-	mvn r2, #0                                  /* f_row = -1  (../field25519/neon-invert.qi:20) */
+	add r2, sp, #640                            /* from = &place  (../field25519/neon-elements.qi:31) */
 	mvn r3, #0                                  /* f_row = -1  (../field25519/neon-invert.qi:20) */
-	add r12, sp, #736                           /* to = &remainders  (../field25519/neon-invert.qi:96) */
-	add r4, sp, #640                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	add r5, sp, #736                            /* from = &remainders  (../field25519/neon-invert.qi:95) */
-	lsl r6, r3, #16                             /* g_row = f_row << 16  (../field25519/neon-invert.qi:21) */
-	vld1.8 {d1}, [r5:64]!                       /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
-	vdup.32 d2, d1[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	add r12, sp, #736                           /* from = &remainders  (../field25519/neon-invert.qi:95) */
+	vld1.8 {d1}, [r12:64]!                      /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
+	vdup.32 d4, d1[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
 	vdup.32 d1, d1[1]                           /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vmull.s32 q3, d3, d2                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vld1.8 {d2}, [r5:64]!                       /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
-	vdup.32 d5, d2[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vmlal.s32 q3, d4, d1                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vdup.32 d1, d2[1]                           /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vmull.s32 q8, d3, d5                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vmlal.s32 q8, d4, d1                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vld1.8 {d2}, [r5:64]!                       /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
-	vld1.8 {d1}, [r5:64]!                       /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
-	vdup.32 d5, d1[1]                           /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	add r7, sp, #592                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	add r8, sp, #592                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vdup.32 d18, d2[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vdup.32 d2, d2[1]                           /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vld1.8 {d5}, [r12:64]!                      /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
+	vmull.s32 q3, d3, d4                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vld1.8 {d4}, [r12:64]!                      /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
+	vdup.32 d16, d5[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vmlal.s32 q3, d2, d1                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vld1.8 {d1}, [r12:64]!                      /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
+	vdup.32 d5, d5[1]                           /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vmull.s32 q8, d3, d16                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vdup.32 d18, d1[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vld1.8 {d19}, [r12:64]!                     /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
+	add r4, sp, #592                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vmlal.s32 q8, d2, d5                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vdup.32 d5, d19[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vdup.32 d20, d4[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vmull.s32 q11, d3, d18                      /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	mvn r5, #0                                  /* f_row = -1  (../field25519/neon-invert.qi:20) */
+	vld1.8 {d18}, [r12:64]!                     /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
+	vld1.8 {d21}, [r12:64]!                     /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
+	vdup.32 d4, d4[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
 	vsra.s64 q8, q3, #30                        /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
-	add r9, sp, #640                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vld1.8 {d19}, [r5:64]!                      /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
-	vdup.32 d1, d1[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vdup.32 d6, d19[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vmull.s32 q10, d3, d18                      /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vmlal.s32 q10, d4, d2                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vmovn.i64 d2, q8                            /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
-	vbic.i32 d2, #0xc0000000                    /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
-	vld1.8 {d7}, [r5:64]!                       /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
-	vmull.s32 q11, d3, d1                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vld1.8 {d1}, [r5:64]!                       /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
-	vsra.s64 q10, q8, #30                       /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
-	vmov r10, r11, d2                           /* f g = limb  (../field25519/neon-invert.qi:110) */
-	vdup.32 d18, d1[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vmlal.s32 q11, d4, d5                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vmull.s32 q8, d3, d6                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	tst r11, #1                                 /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	vmovn.i64 d5, q10                           /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
-	vdup.32 d6, d19[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vdup.32 d19, d2[0]                          /* 2x sign = limb[0]  (../field25519/neon-invert.qi:111) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	vsra.s64 q11, q10, #30                      /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
-	vmlal.s32 q8, d4, d6                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vdup.32 d6, d7[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vmull.s32 q10, d3, d6                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	vdup.32 d6, d7[1]                           /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vsra.s64 q8, q11, #30                       /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
-	vld1.8 {d7}, [r5:64]!                       /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
-	vbic.i32 d5, #0xc0000000                    /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	vdup.32 d1, d1[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vdup.32 d24, d7[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	tst r11, #2                                 /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	vdup.32 d7, d7[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	tst r11, #4                                 /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	vmull.s32 q13, d3, d1                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	vmlal.s32 q13, d4, d18                      /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vmovn.i64 d1, q8                            /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
-	vmovn.i64 d18, q11                          /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
-	vmull.s32 q11, d3, d7                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vmlal.s32 q10, d4, d6                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vst1.8 {d2}, [r12:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
-	vbic.i32 d1, #0xc0000000                    /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
-	vsra.s64 q10, q8, #30                       /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	vst1.8 {d5}, [r12:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
-	vsra.s64 q13, q10, #30                      /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	tst r11, #8                                 /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	tst r11, #16                                /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	vmovn.i64 d2, q10                           /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	vbic.i32 d2, #0xc0000000                    /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	tst r11, #32                                /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	tst r11, #64                                /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	vld1.8 {d5}, [r5:64]!                       /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
-	vbic.i32 d18, #0xc0000000                   /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	vst1.8 {d18}, [r12:64]!                     /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	tst r11, #128                               /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	vst1.8 {d1}, [r12:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	vdup.32 d1, d5[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	vmlal.s32 q11, d4, d24                      /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	vmovn.i64 d18, q13                          /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	vbic.i32 d18, #0xc0000000                   /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	vmull.s32 q3, d3, d1                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	vld1.8 {d16, d17}, [r7:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	vdup.32 d1, d5[1]                           /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vmlal.s32 q3, d4, d1                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	tst r11, #256                               /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	vld1.8 {d20, d21}, [r9:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vtrn.32 q8, q10                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	vsra.s64 q11, q13, #30                      /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	vld1.8 {d24, d25}, [r9:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	lsl r6, r5, #16                             /* g_row = f_row << 16  (../field25519/neon-invert.qi:21) */
+	add r7, sp, #736                            /* to = &remainders  (../field25519/neon-invert.qi:96) */
+	vdup.32 d19, d19[0]                         /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vdup.32 d6, d21[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vmull.s32 q12, d3, d4                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vdup.32 d4, d18[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vld1.8 {d26, d27}, [r2:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmull.s32 q14, d3, d19                      /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vld1.8 {d30, d31}, [r4:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vdup.32 d1, d1[1]                           /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vmlal.s32 q12, d2, d20                      /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	add r8, sp, #640                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vmovn.i64 d7, q8                            /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
+	vbic.i32 d7, #0xc0000000                    /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
+	vdup.32 d20, d18[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vld1.8 {d18}, [r12:64]!                     /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
+	add r9, sp, #592                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vmlal.s32 q11, d2, d1                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
 	vdup.32 d1, d21[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	vsra.s64 q12, q8, #30                       /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
+	vmov r10, r11, d7                           /* f g = limb  (../field25519/neon-invert.qi:110) */
+	vsra.s64 q11, q12, #30                      /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
+	vmlal.s32 q14, d2, d5                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vdup.32 d5, d18[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vmull.s32 q8, d3, d4                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vtrn.32 q15, q13                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmlal.s32 q8, d2, d20                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vmovn.i64 d4, q11                           /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
+	tst r11, #1                                 /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	vmovn.i64 d19, q12                          /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
+	vsra.s64 q14, q11, #30                      /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
+	vld1.8 {d20}, [r12:64]!                     /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
+	vst1.8 {d7}, [r7:64]!                       /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
+	vmull.s32 q11, d3, d1                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	addne r6, r6, r5                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	vmlal.s32 q11, d2, d6                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vdup.32 d1, d18[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	vsra.s64 q8, q14, #30                       /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
+	vdup.32 d6, d26[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	subne r6, r6, r5, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r5, r5, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	vdup.32 d18, d20[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	vmull.s32 q12, d3, d1                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	vld1.8 {d8, d9}, [r4:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vdup.32 d1, d20[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vbic.i32 d19, #0xc0000000                   /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
+	add r5, r5, r5                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	vmlal.s32 q12, d2, d5                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vld1.8 {d5}, [r4:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vdup.32 d20, d27[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vmovn.i64 d21, q8                           /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
+	vld1.8 {d10, d11}, [r2:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vmull.s32 q6, d3, d1                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	tst r11, #2                                 /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r6, r6, r5                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	vmovn.i64 d1, q14                           /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
+	vld1.8 {d28}, [r2:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	lsl r2, r3, #16                             /* g_row = f_row << 16  (../field25519/neon-invert.qi:21) */
+	vsra.s64 q11, q8, #30                       /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
+	vbic.i32 d1, #0xc0000000                    /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
+	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	vtrn.32 d5, d28                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vbic.i32 d21, #0xc0000000                   /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
+	vdup.32 d29, d5[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vst1.8 {d19}, [r7:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
+	vdup.32 d5, d5[1]                           /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vmlal.s32 q6, d2, d18                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vdup.32 d16, d28[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vdup.32 d17, d28[0]                         /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vsra.s64 q12, q11, #30                      /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
+	vdup.32 d28, d30[0]                         /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vbic.i32 d4, #0xc0000000                    /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
+	vmull.s32 q9, d3, d17                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	subne r6, r6, r5, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	vtrn.32 q4, q5                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmull.s32 q7, d3, d29                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vsra.s64 q6, q12, #30                       /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
+	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	vdup.32 d17, d11[0]                         /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vmlal.s32 q7, d2, d5                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vmlal.s32 q9, d2, d16                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	addne r5, r5, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	add r5, r5, r5                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
 	vmovn.i64 d5, q11                           /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
+	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	vdup.32 d7, d7[0]                           /* 2x sign = limb[0]  (../field25519/neon-invert.qi:111) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	vmull.s32 q8, d3, d17                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vmovn.i64 d29, q12                          /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
+	vbic.i32 d29, #0xc0000000                   /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
+	vmovn.i64 d22, q6                           /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
+	vdup.32 d23, d31[0]                         /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vbic.i32 d5, #0xc0000000                    /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	vdup.32 d26, d26[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vdup.32 d11, d11[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vshrn.i64 d24, q6, #30                      /* 2x limb = narrow(sum[8] >> 30)  (../field25519/neon-invert.qi:103) */
+	vbic.i32 d22, #0xc0000000                   /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
+	vst1.8 {d4}, [r7:64]!                       /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
+	tst r11, #4                                 /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	vdup.32 d4, d8[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vdup.32 d25, d30[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vst1.8 {d1}, [r7:64]!                       /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
+	vmull.s32 q6, d3, d4                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vst1.8 {d21}, [r7:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
+	addne r6, r6, r5                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	subne r6, r6, r5, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	vsra.s64 q9, q7, #26                        /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:51) */
+	addne r5, r5, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	vst1.8 {d5}, [r7:64]!                       /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	vdup.32 d1, d9[1]                           /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vmull.s32 q2, d3, d6                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vmlal.s32 q2, d2, d26                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vst1.8 {d29}, [r7:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
+	vdup.32 d6, d27[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vmull.s32 q13, d3, d28                      /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vdup.32 d21, d10[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vst1.8 {d22}, [r7:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
+	vrshrn.i64 d22, q9, #25                     /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:53) */
+	vmlal.s32 q13, d2, d25                      /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	tst r11, #8                                 /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	vdup.32 d25, d31[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	add r5, r5, r5                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	addne r6, r6, r5                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	vmlal.s32 q13, d22, d0[0]                   /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:54) */
+	vdup.32 d22, d10[0]                         /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vmull.s32 q14, d3, d23                      /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vmlal.s32 q14, d2, d25                      /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	subne r6, r6, r5, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r5, r5, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	vmull.s32 q11, d3, d22                      /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vdup.32 d25, d8[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	add r5, r5, r5                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	vrsra.s64 q2, q13, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	vmull.s32 q15, d3, d6                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vmlal.s32 q11, d2, d21                      /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	tst r11, #16                                /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r6, r6, r5                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	vmovn.i64 d26, q13                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vdup.32 d6, d9[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vrsra.s64 q14, q2, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q15, d2, d20                      /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vrsra.s64 q15, q14, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vst1.8 {d24}, [r7:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
+	vmlal.s32 q6, d2, d25                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vmovn.i64 d10, q9                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmull.s32 q9, d3, d6                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vmovn.i64 d3, q7                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	subne r6, r6, r5, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	addne r5, r5, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	tst r11, #32                                /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	add r5, r5, r5                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r6, r6, r5                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	subne r6, r6, r5, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	vrsra.s64 q6, q15, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d27, q14                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	addne r5, r5, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	add r5, r5, r5                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	vmovn.i64 d21, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	vmlal.s32 q9, d2, d1                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	tst r11, #64                                /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r6, r6, r5                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	vmovn.i64 d24, q6                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q11, q6, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	vshl.i32 q13, q13, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	vmovn.i64 d20, q2                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vbic.i32 d3, #0xfc000000                    /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:60) */
+	subne r6, r6, r5, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r5, r5, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	vshl.i32 q10, q10, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	add r5, r5, r5                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	vrsra.s64 q9, q11, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q8, d2, d11                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vshr.s32 q10, q10, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshr.s32 q13, q13, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vrsra.s64 q8, q9, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovl.s32 q7, d3                            /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:70) */
+	vtrn.32 q13, q10                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vshl.i32 d10, d10, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmovn.i64 d2, q11                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmovn.i64 d3, q8                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	tst r11, #128                               /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r6, r6, r5                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r6, r6, r5, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r5, r5, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	tst r11, #256                               /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	vrsra.s64 q7, q8, #25                       /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:71) */
+	vmovn.i64 d25, q9                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshl.i32 q1, q1, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vst1.8 {d26, d27}, [r9:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vshr.s32 q2, q1, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vrshrn.i64 d1, q7, #26                      /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:73) */
+	vst1.8 {d20, d21}, [r8:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vmovn.i64 d3, q7                            /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:72) */
+	add r5, r5, r5                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r6, r6, r5                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	subne r6, r6, r5, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r5, r5, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
 	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
 	tst r11, #512                               /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	add r5, r5, r5                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r6, r6, r5                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	vst1.8 {d2}, [r12:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	vst1.8 {d18}, [r12:64]!                     /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
 	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	vshl.i32 q12, q12, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	subne r6, r6, r5, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
 	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	vshr.s32 q12, q12, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	vtrn.32 q12, q2                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vst1.8 {d24, d25}, [r9:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	addne r5, r5, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	add r5, r5, r5                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
 	tst r11, #1024                              /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r6, r6, r5                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
 	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	vld1.8 {d2}, [r9:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vsra.s64 q3, q11, #30                       /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
 	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	subne r6, r6, r5, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	addne r5, r5, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
 	tst r11, #2048                              /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	add r5, r5, r5                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r6, r6, r5                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	vshr.s32 d10, d10, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vadd.i32 d10, d10, d1                       /* 2x limb[9] += over  (../field25519/neon-pairs.qi:75) */
+	vshl.i32 d3, d3, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshr.s32 d3, d3, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
 	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	vtrn.32 d3, d10                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vst1.8 {d3}, [r9:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
 	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
 	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	vld1.8 {d22, d23}, [r7:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmovn.i64 d18, q3                           /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
-	vld1.8 {d26}, [r7:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vtrn.32 d26, d2                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vdup.32 d27, d26[0]                         /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
 	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	vtrn.32 q11, q12                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vdup.32 d28, d22[0]                         /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vshrn.i64 d29, q3, #30                      /* 2x limb = narrow(sum[8] >> 30)  (../field25519/neon-invert.qi:103) */
-	vdup.32 d6, d17[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vmull.s32 q15, d3, d27                      /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vdup.32 d27, d26[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
 	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
 	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	subne r6, r6, r5, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r5, r5, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
 	tst r11, #0x1000                            /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	vbic.i32 d5, #0xc0000000                    /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
 	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	add r5, r5, r5                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r6, r6, r5                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r6, r6, r5, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
 	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
 	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	addne r5, r5, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
 	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	vmull.s32 q4, d3, d28                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vmlal.s32 q15, d4, d27                      /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	vdup.32 d7, d2[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vdup.32 d21, d21[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vbic.i32 d18, #0xc0000000                   /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
+	add r5, r5, r5                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
 	tst r11, #0x2000                            /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	vst1.8 {d5}, [r12:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	addne r6, r6, r5                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	vmull.s32 q13, d3, d1                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vdup.32 d1, d2[1]                           /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vmull.s32 q5, d3, d7                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vmlal.s32 q5, d4, d1                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
 	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	vst1.8 {d18}, [r12:64]!                     /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
 	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	vmlal.s32 q13, d4, d21                      /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vdup.32 d1, d20[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
 	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	subne r6, r6, r5, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r5, r5, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
 	tst r11, #0x4000                            /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	vmull.s32 q3, d3, d6                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	vdup.32 d2, d16[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vmull.s32 q6, d3, d1                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vdup.32 d1, d17[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vdup.32 d5, d16[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vdup.32 d18, d20[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	vsra.s64 q5, q15, #26                       /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:49) */
-	vst1.8 {d29}, [r12:64]!                     /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
 	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	add r5, r5, r5                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r6, r6, r5                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	vmlal.s32 q3, d4, d1                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	vmull.s32 q8, d3, d5                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	lsl r12, r2, #16                            /* g_row = f_row << 16  (../field25519/neon-invert.qi:21) */
+	subne r6, r6, r5, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
 	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	vrshrn.i64 d1, q5, #25                      /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:51) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
 	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	vmlal.s32 q8, d4, d2                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vmlal.s32 q8, d1, d0[0]                     /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:52) */
-	vmovn.i64 d1, q15                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	vmlal.s32 q6, d4, d18                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vrsra.s64 q6, q8, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
 	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r5, r5, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	add r5, r5, r5                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
 	tst r11, #0x8000                            /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	vbic.i32 d1, #0xfc000000                    /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:58) */
-	vmovn.i64 d5, q5                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vdup.32 d2, d24[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vshl.i32 d5, d5, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
+	addne r2, r2, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
 	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	vmull.s32 q10, d3, d2                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
 	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
 	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	vrsra.s64 q3, q6, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
+	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	subne r2, r2, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r3, r3, r2                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
 	tst r11, #0x10000                           /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	vdup.32 d28, d22[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	vmovl.s32 q15, d1                           /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:68) */
-	vdup.32 d2, d24[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r2, r2, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	vrsra.s64 q13, q3, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	vmovn.i64 d22, q6                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
 	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	vmlal.s32 q4, d4, d28                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vmovn.i64 d7, q3                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmovn.i64 d6, q8                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q10, d4, d2                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vshr.s32 d5, d5, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
 	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	vmov d6, r5, r6                             /* rows = f_row, g_row  (../field25519/neon-invert.qi:36) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	subne r2, r2, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
 	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r3, r3, r2                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
 	tst r11, #0x20000                           /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	vrshr.s32 d1, d6, #16                       /* 2x right[k] = rows signed>> 16 rounded  (../field25519/neon-invert.qi:43) */
 	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r2, r2, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
 	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	subne r2, r2, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r3, r3, r2                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
 	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	vdup.32 d1, d23[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vrsra.s64 q4, q13, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
 	tst r11, #0x40000                           /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r2, r2, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	vdup.32 d2, d23[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vdup.32 d18, d25[0]                         /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vmull.s32 q8, d3, d2                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vshl.i32 q3, q3, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	vrsra.s64 q10, q4, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	tst r11, #0x80000                           /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	vmlal.s32 q8, d4, d1                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vdup.32 d1, d25[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vmull.s32 q12, d3, d18                      /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vshr.s32 q3, q3, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	vrsra.s64 q8, q10, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmovn.i64 d20, q10                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q12, d4, d1                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vmovn.i64 d29, q8                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrsra.s64 q12, q8, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	vmovn.i64 d23, q13                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q11, q11, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	vmov d4, r3, r6                             /* rows = f_row, g_row  (../field25519/neon-invert.qi:36) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	vrsra.s64 q15, q12, #25                     /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:69) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	tst r11, #0x100000                          /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	tst r11, #0x200000                          /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	vshr.s32 q11, q11, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vrshrn.i64 d3, q15, #26                     /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:71) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	vrshr.s32 d1, d4, #16                       /* 2x right[k] = rows signed>> 16 rounded  (../field25519/neon-invert.qi:43) */
-	vtrn.32 q3, q11                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmovn.i64 d28, q4                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q14, q14, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	tst r11, #0x400000                          /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	vshl.i32 d2, d4, #16                        /* 2x left[k] = rows << 16  (../field25519/neon-invert.qi:44) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	vshl.i32 d2, d6, #16                        /* 2x left[k] = rows << 16  (../field25519/neon-invert.qi:44) */
 	vshr.s32 d2, d2, #16                        /* 2x left[k] signed>>= 16  (../field25519/neon-invert.qi:45) */
-	vmovn.i64 d21, q12                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q10, q10, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	vmovn.i64 d4, q15                           /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:70) */
-	vshl.i32 d4, d4, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshr.s32 q14, q14, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vst1.8 {d6, d7}, [r8:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
 	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	vadd.i32 d5, d5, d3                         /* 2x limb[9] += over  (../field25519/neon-pairs.qi:73) */
-	vshr.s32 q10, q10, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	subne r2, r2, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r3, r3, r2                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	tst r11, #0x80000                           /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r2, r2, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	vst1.8 {d4, d5}, [r8:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d10}, [r8:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r2, r2, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	addne r3, r3, r2                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	tst r11, #0x100000                          /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r2, r2, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	subne r2, r2, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	addne r3, r3, r2                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	tst r11, #0x200000                          /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r2, r2, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r2, r2, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r3, r3, r2                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	tst r11, #0x400000                          /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	addne r2, r2, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r2, r2, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r3, r3, r2                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
 	tst r11, #0x800000                          /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
 	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	vtrn.32 q14, q10                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
+	addne r2, r2, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
 	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	vshr.s32 d4, d4, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
 	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	subne r2, r2, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
 	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	addne r3, r3, r2                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
 	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
 	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
 	tst r11, #0x1000000                         /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r2, r2, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
 	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	subne r2, r2, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
 	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	vst1.8 {d28, d29}, [r8:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	vst1.8 {d22, d23}, [r4:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vst1.8 {d20, d21}, [r4:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	addne r3, r3, r2                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
 	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
 	tst r11, #0x2000000                         /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	vtrn.32 d4, d5                              /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	addne r2, r2, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
 	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	subne r2, r2, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r3, r3, r2                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
 	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
 	tst r11, #0x4000000                         /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
 	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r2, r2, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	tst r11, #0x8000000                         /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
 	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	subne r2, r2, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	addne r3, r3, r2                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
 	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
 	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	tst r11, #0x8000000                         /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r2, r2, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r2, r2, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	addne r3, r3, r2                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
 	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
 	tst r11, #0x10000000                        /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
 	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
 	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r2, r2, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	subne r2, r2, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
 	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
 	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	addne r3, r3, r2                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
 	tst r11, #0x20000000                        /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	addne r2, r2, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
 	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
 	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	vst1.8 {d4}, [r8:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vmov d3, r2, r12                            /* rows = f_row, g_row  (../field25519/neon-invert.qi:36) */
-	vshl.i32 d18, d3, #16                       /* 2x left[k] = rows << 16  (../field25519/neon-invert.qi:44) */
-	vshr.s32 d18, d18, #16                      /* 2x left[k] signed>>= 16  (../field25519/neon-invert.qi:45) */
+	subne r2, r2, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r3, r3, r2                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	vmov d3, r3, r2                             /* rows = f_row, g_row  (../field25519/neon-invert.qi:36) */
+	vshl.i32 d6, d3, #16                        /* 2x left[k] = rows << 16  (../field25519/neon-invert.qi:44) */
+	vrshr.s32 d4, d3, #16                       /* 2x right[k] = rows signed>> 16 rounded  (../field25519/neon-invert.qi:43) */
 	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
 	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	vrshr.s32 d6, d3, #16                       /* 2x right[k] = rows signed>> 16 rounded  (../field25519/neon-invert.qi:43) */
-	vmul.i32 d4, d18, d1[0]                     /* 2x column = left[1] * factor[0]  (../field25519/neon-invert.qi:48) */
-	vmul.i32 d3, d18, d2[0]                     /* 2x column = left[1] * factor[0]  (../field25519/neon-invert.qi:48) */
-	vmla.i32 d3, d6, d2[1]                      /* 2x column += right[1] * factor[1]  (../field25519/neon-invert.qi:49) */
+	vshr.s32 d6, d6, #16                        /* 2x left[k] signed>>= 16  (../field25519/neon-invert.qi:45) */
+	vmul.i32 d3, d6, d2[0]                      /* 2x column = left[1] * factor[0]  (../field25519/neon-invert.qi:48) */
+	vmla.i32 d3, d4, d2[1]                      /* 2x column += right[1] * factor[1]  (../field25519/neon-invert.qi:49) */
 	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	vst1.8 {d5}, [r4:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vmla.i32 d4, d6, d1[1]                      /* 2x column += right[1] * factor[1]  (../field25519/neon-invert.qi:49) */
+	vmul.i32 d2, d6, d1[0]                      /* 2x column = left[1] * factor[0]  (../field25519/neon-invert.qi:48) */
+	vmla.i32 d2, d4, d1[1]                      /* 2x column += right[1] * factor[1]  (../field25519/neon-invert.qi:49) */
 	subs r1, r1, #1                             /* =? batches -= 1  (../field25519/neon-invert.qi:133) */
 	bne .Lbatch                                 /* goto batch if !=  (../field25519/neon-invert.qi:134) */
-	vshl.i32 d19, d19, #30                      /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshr.s32 d19, d19, #30                      /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
+	vshl.i32 d7, d7, #30                        /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshr.s32 d7, d7, #30                        /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
 	add r0, sp, #592                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vld1.8 {d16, d17}, [r0:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vld1.8 {d22, d23}, [r0:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vld1.8 {d26}, [r0:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmul.i32 d16, d16, d19                      /* 2x two *= sign  (../field25519/neon-invert.qi:139) */
-	vmul.i32 d17, d17, d19                      /* 2x two *= sign  (../field25519/neon-invert.qi:139) */
-	vmul.i32 d22, d22, d19                      /* 2x two *= sign  (../field25519/neon-invert.qi:139) */
-	vmul.i32 d23, d23, d19                      /* 2x two *= sign  (../field25519/neon-invert.qi:139) */
-	vmul.i32 d26, d26, d19                      /* 2x two *= sign  (../field25519/neon-invert.qi:139) */
+	vld1.8 {d30, d31}, [r0:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vld1.8 {d8, d9}, [r0:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vld1.8 {d5}, [r0:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmul.i32 d30, d30, d7                       /* 2x two *= sign  (../field25519/neon-invert.qi:139) */
+	vmul.i32 d31, d31, d7                       /* 2x two *= sign  (../field25519/neon-invert.qi:139) */
+	vmul.i32 d8, d8, d7                         /* 2x two *= sign  (../field25519/neon-invert.qi:139) */
+	vmul.i32 d9, d9, d7                         /* 2x two *= sign  (../field25519/neon-invert.qi:139) */
+	vmul.i32 d5, d5, d7                         /* 2x two *= sign  (../field25519/neon-invert.qi:139) */
 	add r0, sp, #592                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vst1.8 {d16, d17}, [r0:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vst1.8 {d22, d23}, [r0:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vst1.8 {d26}, [r0:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vst1.8 {d30, d31}, [r0:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vst1.8 {d8, d9}, [r0:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d5}, [r0:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
 	bx lr                                       /* return  (../field25519/neon-invert.qi:66) */
 	.cfi_endproc
 	.size qk_ed25519_base_neon, . - qk_ed25519_base_neon
@@ -3158,10 +3161,10 @@ qk_ed25519_montgomery_neon:
 	.cfi_offset 271, -44
 	mov r12, sp                                 /* entry  (neon.q:41) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #3040                           /* entry  (neon.q:41) */
+	sub sp, sp, #3024                           /* entry  (neon.q:41) */
 	bic sp, sp, #15                             /* entry  (neon.q:41) */
-	str r12, [sp, #3024]                        /* entry  (neon.q:41) */
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x17, 0x06, 0x23, 0xe4, 0x00
+	str r12, [sp, #3008]                        /* entry  (neon.q:41) */
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	str r0, [sp, #0]                            /* out_address = u  (neon.q:46) */
 	mov r0, r1                                  /* scalar_at = scalar  (neon.q:47) */
 	bl .Lmultiply_base                          /* call multiply_base  (neon.q:48) */
@@ -3190,10 +3193,10 @@ qk_ed25519_montgomery_neon:
 	add r1, sp, #448                            /* f_at = &place  (../field25519/neon-bytes.qi:46) */
 	bl .Lpack                                   /* call pack  (../field25519/neon-bytes.qi:47) */
 	bl .Linvert                                 /* call invert  (../field25519/neon-invert.qi:146) */
-	add r0, sp, #400                            /* product_at = &product  (../field25519/neon-single.qi:106) */
-	add r1, sp, #400                            /* f_at = &f  (../field25519/neon-single.qi:107) */
-	add r2, sp, #592                            /* g_at = &g  (../field25519/neon-single.qi:108) */
-	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:109) */
+	add r0, sp, #400                            /* product_at = &product  (../field25519/neon-single.qi:107) */
+	add r1, sp, #400                            /* f_at = &f  (../field25519/neon-single.qi:108) */
+	add r2, sp, #592                            /* g_at = &g  (../field25519/neon-single.qi:109) */
+	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:110) */
 	add r1, sp, #400                            /* f_at = &place  (../field25519/neon-bytes.qi:46) */
 	bl .Lpack                                   /* call pack  (../field25519/neon-bytes.qi:47) */
 	ldr r0, [sp, #0]                            /* u = out_address  (neon.q:57) */
@@ -3240,8 +3243,7 @@ qk_ed25519_montgomery_neon:
 	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:59) */
 	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:59) */
 	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:59) */
-	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:59) */
-	ldr sp, [sp, #3024]                         /* return  (neon.q:59) */
+	ldr sp, [sp, #3008]                         /* return  (neon.q:59) */
 	.cfi_def_cfa sp, 100
 	vpop {d8-d15}                               /* return  (neon.q:59) */
 	.cfi_def_cfa_offset 36
@@ -3286,14 +3288,14 @@ qk_ed25519_combine_neon:
 	.cfi_offset 271, -44
 	mov r12, sp                                 /* entry  (neon.q:64) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #3040                           /* entry  (neon.q:64) */
+	sub sp, sp, #3024                           /* entry  (neon.q:64) */
 	bic sp, sp, #15                             /* entry  (neon.q:64) */
-	str r12, [sp, #3024]                        /* entry  (neon.q:64) */
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x17, 0x06, 0x23, 0xe4, 0x00
+	str r12, [sp, #3008]                        /* entry  (neon.q:64) */
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	str r0, [sp, #0]                            /* out_address = point  (neon.q:75) */
-	mov r0, #19                                 /* low = 19  (../field25519/neon-pairs.qi:18) */
-	mov r12, #38                                /* high = 38  (../field25519/neon-pairs.qi:19) */
-	vmov d0, r0, r12                            /* wrap = low, high  (../field25519/neon-pairs.qi:20) */
+	mov r0, #19                                 /* low = 19  (../field25519/neon-pairs.qi:19) */
+	mov r12, #38                                /* high = 38  (../field25519/neon-pairs.qi:20) */
+	vmov d0, r0, r12                            /* wrap = low, high  (../field25519/neon-pairs.qi:21) */
 	ldr r0, [r1, #0]                            /* word = mem32[from + {4 * i}]  (neon-points.qi:179) */
 	str r0, [sp, #16]                           /* mem32[&scalar_words + {4 * i}] = word  (neon-points.qi:186) */
 	ldr r0, [r1, #4]                            /* word = mem32[from + {4 * i}]  (neon-points.qi:179) */
@@ -3314,7 +3316,7 @@ qk_ed25519_combine_neon:
 	mov r0, #0                                  /* word = 0  (neon-points.qi:181) */
 	str r0, [sp, #48]                           /* mem32[&scalar_words + {4 * i}] = word  (neon-points.qi:186) */
 	str r0, [sp, #52]                           /* mem32[&scalar_words + {4 * i}] = word  (neon-points.qi:186) */
-	add r0, sp, #976                            /* digits_at = &digits  (neon-windows.qi:49) */
+	add r0, sp, #960                            /* digits_at = &digits  (neon-windows.qi:49) */
 	mov r1, #8                                  /* width = bits  (neon-windows.qi:50) */
 	bl .Lrecode                                 /* call recode  (neon-windows.qi:51) */
 	ldr r0, [r2, #0]                            /* word = mem32[from + {4 * i}]  (neon-points.qi:179) */
@@ -3337,54 +3339,54 @@ qk_ed25519_combine_neon:
 	mov r0, #0                                  /* word = 0  (neon-points.qi:181) */
 	str r0, [sp, #48]                           /* mem32[&scalar_words + {4 * i}] = word  (neon-points.qi:186) */
 	str r0, [sp, #52]                           /* mem32[&scalar_words + {4 * i}] = word  (neon-points.qi:186) */
-	add r0, sp, #1232                           /* digits_at = &digits  (neon-windows.qi:49) */
+	add r0, sp, #1216                           /* digits_at = &digits  (neon-windows.qi:49) */
 	mov r1, #5                                  /* width = bits  (neon-windows.qi:50) */
 	bl .Lrecode                                 /* call recode  (neon-windows.qi:51) */
 	ldrb r0, [r3, #31]                          /* sign = mem8[from + 31]  (neon-decode.qi:80) */
 	str r0, [sp, #4]                            /* last_byte = sign  (neon-decode.qi:81) */
 	vld1.8 {d2, d3, d4, d5}, [r3]               /* bytes[0] bytes[1] = mem256[from]  (neon-decode.qi:82) */
-	vshl.i64 d6, d2, #13                        /* 1x two = word[0] << 13  (../field25519/neon-elements.qi:85) */
-	vshr.u64 d1, d6, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
-	vshr.u64 d6, d6, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
+	vshl.i64 d1, d2, #13                        /* 1x two = word[0] << 13  (../field25519/neon-elements.qi:85) */
+	vshr.u64 d6, d1, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vshr.u64 d16, d1, #13                       /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
+	vbic.i32 d16, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
+	vtrn.32 d16, d6                             /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vext.8 d17, d2, d3, #6                      /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
+	vshl.i64 d17, d17, #10                      /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
+	vshr.u64 d1, d17, #39                       /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vshr.u64 d17, d17, #13                      /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
+	vbic.i32 d17, #0xfc000000                   /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
+	vtrn.32 d17, d1                             /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vext.8 d1, d3, d4, #4                       /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
+	vshl.i64 d1, d1, #7                         /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
+	vshr.u64 d2, d1, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vshr.u64 d6, d1, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
 	vbic.i32 d6, #0xfc000000                    /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
-	vtrn.32 d6, d1                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vext.8 d7, d2, d3, #6                       /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
-	vshl.i64 d7, d7, #10                        /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
+	vtrn.32 d6, d2                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vext.8 d7, d4, d5, #3                       /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
+	vshl.i64 d7, d7, #12                        /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
 	vshr.u64 d1, d7, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
 	vshr.u64 d7, d7, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
 	vbic.i32 d7, #0xfc000000                    /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
 	vtrn.32 d7, d1                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vext.8 d2, d3, d4, #4                       /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
-	vshl.i64 d2, d2, #7                         /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
-	vshr.u64 d1, d2, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
-	vshr.u64 d2, d2, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
-	vbic.i32 d2, #0xfc000000                    /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
-	vtrn.32 d2, d1                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
-	vext.8 d3, d4, d5, #3                       /* two = (word[at + 1] word[at]) >> {bit - bit % 8}  (../field25519/neon-elements.qi:89) */
-	vshl.i64 d3, d3, #12                        /* 1x two <<= {13 - bit % 8}  (../field25519/neon-elements.qi:90) */
-	vshr.u64 d1, d3, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
-	vshr.u64 d3, d3, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
-	vbic.i32 d3, #0xfc000000                    /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
-	vtrn.32 d3, d1                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
 	vshl.i64 d1, d5, #1                         /* 1x two = word[3] << 1  (../field25519/neon-elements.qi:87) */
-	vshr.u64 d4, d1, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
+	vshr.u64 d2, d1, #39                        /* 1x odd = two unsigned>> 39  (../field25519/neon-elements.qi:92) */
 	vshr.u64 d1, d1, #13                        /* 1x two unsigned>>= 13  (../field25519/neon-elements.qi:93) */
 	vbic.i32 d1, #0xfc000000                    /* 2x two &= {(1 << 26) - 1}  (../field25519/neon-elements.qi:94) */
-	vtrn.32 d1, d4                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
+	vtrn.32 d1, d2                              /* 2x transpose two odd  (../field25519/neon-elements.qi:95) */
 	add r0, sp, #112                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vst1.8 {d6, d7}, [r0:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vst1.8 {d2, d3}, [r0:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d16, d17}, [r0:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vst1.8 {d6, d7}, [r0:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
 	vst1.8 {d1}, [r0:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	add r0, sp, #256                            /* product_at = &product  (../field25519/neon-single.qi:106) */
-	add r1, sp, #112                            /* f_at = &f  (../field25519/neon-single.qi:107) */
-	add r2, sp, #112                            /* g_at = &g  (../field25519/neon-single.qi:108) */
-	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:109) */
-	add r0, sp, #304                            /* product_at = &product  (../field25519/neon-single.qi:106) */
-	add r1, sp, #256                            /* f_at = &f  (../field25519/neon-single.qi:107) */
-	movw r2, #:lower16:(.Lcurve_d - (. + 16))   /* g_at = &g  (../field25519/neon-single.qi:108) */
-	movt r2, #:upper16:(.Lcurve_d - (. + 12))   /* g_at = &g  (../field25519/neon-single.qi:108) */
-	add r2, pc, r2                              /* g_at = &g  (../field25519/neon-single.qi:108) */
-	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:109) */
+	add r0, sp, #256                            /* product_at = &product  (../field25519/neon-single.qi:107) */
+	add r1, sp, #112                            /* f_at = &f  (../field25519/neon-single.qi:108) */
+	add r2, sp, #112                            /* g_at = &g  (../field25519/neon-single.qi:109) */
+	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:110) */
+	add r0, sp, #304                            /* product_at = &product  (../field25519/neon-single.qi:107) */
+	add r1, sp, #256                            /* f_at = &f  (../field25519/neon-single.qi:108) */
+	movw r2, #:lower16:(.Lcurve_d - (. + 16))   /* g_at = &g  (../field25519/neon-single.qi:109) */
+	movt r2, #:upper16:(.Lcurve_d - (. + 12))   /* g_at = &g  (../field25519/neon-single.qi:109) */
+	add r2, pc, r2                              /* g_at = &g  (../field25519/neon-single.qi:109) */
+	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:110) */
 	mov r0, #1                                  /* low = n  (../field25519/neon-elements.qi:44) */
 	mov r1, #0                                  /* high = 0  (../field25519/neon-elements.qi:45) */
 	vmov d2, r0, r1                             /* f[0].lo = low, high  (../field25519/neon-elements.qi:46) */
@@ -3392,39 +3394,39 @@ qk_ed25519_combine_neon:
 	vmov.i32 q2, #0                             /* f[1] = 0  (../field25519/neon-elements.qi:48) */
 	vmov.i32 d1, #0                             /* f[2].lo = 0  (../field25519/neon-elements.qi:49) */
 	add r0, sp, #256                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vld1.8 {d6, d7}, [r0:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vld1.8 {d16, d17}, [r0:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vld1.8 {d16, d17}, [r0:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vld1.8 {d6, d7}, [r0:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
 	vld1.8 {d18}, [r0:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vsub.i32 q3, q3, q1                         /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vsub.i32 q8, q8, q2                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vsub.i32 q8, q8, q1                         /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vsub.i32 q3, q3, q2                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
 	vsub.i32 d18, d18, d1                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
 	add r0, sp, #256                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vst1.8 {d6, d7}, [r0:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vst1.8 {d16, d17}, [r0:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d16, d17}, [r0:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vst1.8 {d6, d7}, [r0:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
 	vst1.8 {d18}, [r0:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
 	add r0, sp, #304                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vld1.8 {d6, d7}, [r0:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vld1.8 {d16, d17}, [r0:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vld1.8 {d16, d17}, [r0:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vld1.8 {d6, d7}, [r0:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
 	vld1.8 {d18}, [r0:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vadd.i32 q3, q3, q1                         /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vadd.i32 q8, q8, q2                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vadd.i32 q8, q8, q1                         /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vadd.i32 q3, q3, q2                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
 	vadd.i32 d18, d18, d1                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
 	add r0, sp, #304                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vst1.8 {d6, d7}, [r0:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vst1.8 {d16, d17}, [r0:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d16, d17}, [r0:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vst1.8 {d6, d7}, [r0:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
 	vst1.8 {d18}, [r0:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	add r0, sp, #352                            /* product_at = &product  (../field25519/neon-single.qi:106) */
-	add r1, sp, #256                            /* f_at = &f  (../field25519/neon-single.qi:107) */
-	add r2, sp, #304                            /* g_at = &g  (../field25519/neon-single.qi:108) */
-	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:109) */
-	add r0, sp, #400                            /* product_at = &product  (../field25519/neon-single.qi:106) */
-	add r1, sp, #352                            /* f_at = &f  (../field25519/neon-single.qi:107) */
-	add r2, sp, #352                            /* g_at = &g  (../field25519/neon-single.qi:108) */
-	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:109) */
-	add r0, sp, #400                            /* product_at = &product  (../field25519/neon-single.qi:106) */
-	add r1, sp, #400                            /* f_at = &f  (../field25519/neon-single.qi:107) */
-	add r2, sp, #352                            /* g_at = &g  (../field25519/neon-single.qi:108) */
-	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:109) */
+	add r0, sp, #352                            /* product_at = &product  (../field25519/neon-single.qi:107) */
+	add r1, sp, #256                            /* f_at = &f  (../field25519/neon-single.qi:108) */
+	add r2, sp, #304                            /* g_at = &g  (../field25519/neon-single.qi:109) */
+	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:110) */
+	add r0, sp, #400                            /* product_at = &product  (../field25519/neon-single.qi:107) */
+	add r1, sp, #352                            /* f_at = &f  (../field25519/neon-single.qi:108) */
+	add r2, sp, #352                            /* g_at = &g  (../field25519/neon-single.qi:109) */
+	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:110) */
+	add r0, sp, #400                            /* product_at = &product  (../field25519/neon-single.qi:107) */
+	add r1, sp, #400                            /* f_at = &f  (../field25519/neon-single.qi:108) */
+	add r2, sp, #352                            /* g_at = &g  (../field25519/neon-single.qi:109) */
+	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:110) */
 	add r0, sp, #64                             /* product_at = &product  (neon-decode.qi:39) */
 	add r1, sp, #400                            /* f_at = &f  (neon-decode.qi:40) */
 	add r2, sp, #400                            /* g_at = &g  (neon-decode.qi:41) */
@@ -3475,35 +3477,35 @@ qk_ed25519_combine_neon:
 	add r2, sp, #352                            /* g_at = &g  (neon-decode.qi:41) */
 	mov r3, #1                                  /* turns = count  (neon-decode.qi:42) */
 	bl .Lraise_and_multiply                     /* call raise_and_multiply  (neon-decode.qi:43) */
-	add r0, sp, #64                             /* product_at = &product  (../field25519/neon-single.qi:106) */
-	add r1, sp, #64                             /* f_at = &f  (../field25519/neon-single.qi:107) */
-	add r2, sp, #256                            /* g_at = &g  (../field25519/neon-single.qi:108) */
-	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:109) */
-	add r0, sp, #352                            /* product_at = &product  (../field25519/neon-single.qi:106) */
-	add r1, sp, #64                             /* f_at = &f  (../field25519/neon-single.qi:107) */
-	add r2, sp, #64                             /* g_at = &g  (../field25519/neon-single.qi:108) */
-	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:109) */
-	add r0, sp, #352                            /* product_at = &product  (../field25519/neon-single.qi:106) */
-	add r1, sp, #352                            /* f_at = &f  (../field25519/neon-single.qi:107) */
-	add r2, sp, #304                            /* g_at = &g  (../field25519/neon-single.qi:108) */
-	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:109) */
+	add r0, sp, #64                             /* product_at = &product  (../field25519/neon-single.qi:107) */
+	add r1, sp, #64                             /* f_at = &f  (../field25519/neon-single.qi:108) */
+	add r2, sp, #256                            /* g_at = &g  (../field25519/neon-single.qi:109) */
+	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:110) */
+	add r0, sp, #352                            /* product_at = &product  (../field25519/neon-single.qi:107) */
+	add r1, sp, #64                             /* f_at = &f  (../field25519/neon-single.qi:108) */
+	add r2, sp, #64                             /* g_at = &g  (../field25519/neon-single.qi:109) */
+	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:110) */
+	add r0, sp, #352                            /* product_at = &product  (../field25519/neon-single.qi:107) */
+	add r1, sp, #352                            /* f_at = &f  (../field25519/neon-single.qi:108) */
+	add r2, sp, #304                            /* g_at = &g  (../field25519/neon-single.qi:109) */
+	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:110) */
 	add r0, sp, #352                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vld1.8 {d6, d7}, [r0:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vld1.8 {d16, d17}, [r0:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vld1.8 {d16, d17}, [r0:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vld1.8 {d6, d7}, [r0:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
 	vld1.8 {d18}, [r0:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
 	add r0, sp, #256                            /* from = &place  (../field25519/neon-elements.qi:31) */
 	vld1.8 {d2, d3}, [r0:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
 	vld1.8 {d4, d5}, [r0:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
 	vld1.8 {d1}, [r0:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vadd.i32 q10, q3, q1                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vadd.i32 q11, q8, q2                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vadd.i32 q10, q8, q1                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vadd.i32 q11, q3, q2                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
 	vadd.i32 d19, d18, d1                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
 	add r0, sp, #400                            /* to = &place  (../field25519/neon-elements.qi:37) */
 	vst1.8 {d20, d21}, [r0:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
 	vst1.8 {d22, d23}, [r0:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
 	vst1.8 {d19}, [r0:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vsub.i32 q10, q3, q1                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vsub.i32 q11, q8, q2                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vsub.i32 q10, q8, q1                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vsub.i32 q11, q3, q2                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
 	vsub.i32 d19, d18, d1                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
 	add r0, sp, #448                            /* to = &place  (../field25519/neon-elements.qi:37) */
 	vst1.8 {d20, d21}, [r0:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
@@ -3531,18 +3533,18 @@ qk_ed25519_combine_neon:
 	orr r4, r4, r1                              /* packed[0] |= word  (neon-decode.qi:66) */
 	cmp r4, #0                                  /* =? packed[0] - 0  (neon-decode.qi:68) */
 	bne .Lrefuse                                /* goto refuse if !=  (neon-decode.qi:109) */
-	add r0, sp, #64                             /* product_at = &product  (../field25519/neon-single.qi:106) */
-	add r1, sp, #64                             /* f_at = &f  (../field25519/neon-single.qi:107) */
-	movw r2, #:lower16:(.Lroot_of_minus_one - (. + 16)) /* g_at = &g  (../field25519/neon-single.qi:108) */
-	movt r2, #:upper16:(.Lroot_of_minus_one - (. + 12)) /* g_at = &g  (../field25519/neon-single.qi:108) */
-	add r2, pc, r2                              /* g_at = &g  (../field25519/neon-single.qi:108) */
-	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:109) */
+	add r0, sp, #64                             /* product_at = &product  (../field25519/neon-single.qi:107) */
+	add r1, sp, #64                             /* f_at = &f  (../field25519/neon-single.qi:108) */
+	movw r2, #:lower16:(.Lroot_of_minus_one - (. + 16)) /* g_at = &g  (../field25519/neon-single.qi:109) */
+	movt r2, #:upper16:(.Lroot_of_minus_one - (. + 12)) /* g_at = &g  (../field25519/neon-single.qi:109) */
+	add r2, pc, r2                              /* g_at = &g  (../field25519/neon-single.qi:109) */
+	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:110) */
 .Lfound:
 	add r1, sp, #64                             /* f_at = &place  (../field25519/neon-bytes.qi:46) */
 	bl .Lpack                                   /* call pack  (../field25519/neon-bytes.qi:47) */
 	add r0, sp, #64                             /* from = &place  (../field25519/neon-elements.qi:31) */
-	vld1.8 {d6, d7}, [r0:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vld1.8 {d16, d17}, [r0:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vld1.8 {d16, d17}, [r0:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vld1.8 {d6, d7}, [r0:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
 	vld1.8 {d18}, [r0:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
 	ldr r0, [sp, #4]                            /* sign = last_byte  (neon-decode.qi:114) */
 	eor r0, r4, r0, lsr #7                      /* sign = packed[0] ^ (sign unsigned>> 7)  (neon-decode.qi:115) */
@@ -3554,8 +3556,8 @@ qk_ed25519_combine_neon:
 	vmov.i32 d3, #0                             /* f[0].hi = 0  (../field25519/neon-elements.qi:47) */
 	vmov.i32 q2, #0                             /* f[1] = 0  (../field25519/neon-elements.qi:48) */
 	vmov.i32 d1, #0                             /* f[2].lo = 0  (../field25519/neon-elements.qi:49) */
-	vsub.i32 q3, q1, q3                         /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vsub.i32 q8, q2, q8                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vsub.i32 q8, q1, q8                         /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vsub.i32 q3, q2, q3                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
 	vsub.i32 d18, d1, d18                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
 .Lopposite:
 	add r0, sp, #112                            /* from = &place  (../field25519/neon-elements.qi:31) */
@@ -3569,8 +3571,8 @@ qk_ed25519_combine_neon:
 	vmov.i32 q11, #0                            /* f[1] = 0  (../field25519/neon-elements.qi:48) */
 	vmov.i32 d19, #0                            /* f[2].lo = 0  (../field25519/neon-elements.qi:49) */
 	add r0, sp, #64                             /* to = &place  (../field25519/neon-elements.qi:37) */
-	vst1.8 {d6, d7}, [r0:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vst1.8 {d16, d17}, [r0:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d16, d17}, [r0:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vst1.8 {d6, d7}, [r0:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
 	vst1.8 {d18}, [r0:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
 	add r0, sp, #112                            /* to = &place  (../field25519/neon-elements.qi:37) */
 	vst1.8 {d2, d3}, [r0:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
@@ -3584,7 +3586,7 @@ qk_ed25519_combine_neon:
 	vst1.8 {d20, d21}, [r0:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
 	vst1.8 {d22, d23}, [r0:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
 	vst1.8 {d19}, [r0:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	add r7, sp, #1488                           /* multiple_at = &point_multiples  (neon-windows.qi:97) */
+	add r8, sp, #1472                           /* multiple_at = &point_multiples  (neon-windows.qi:97) */
 	bl .Lkeep_multiple                          /* call keep_multiple  (neon-windows.qi:98) */
 	add r0, sp, #64                             /* from = &place  (../field25519/neon-elements.qi:31) */
 	vld1.8 {d2, d3}, [r0:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
@@ -3634,10 +3636,10 @@ qk_ed25519_combine_neon:
 	vst1.8 {d20, d21}, [r0:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
 	vst1.8 {d22, d23}, [r0:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
 	vst1.8 {d19}, [r0:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	sub r7, r7, #192                            /* multiple_at -= {4 * ELEMENT}  (neon-windows.qi:108) */
+	sub r8, r8, #192                            /* multiple_at -= {4 * ELEMENT}  (neon-windows.qi:108) */
 	mov r3, #0                                  /* negate = 0  (neon-windows.qi:109) */
 	bl .Lfetch_multiple                         /* call fetch_multiple  (neon-windows.qi:110) */
-	sub r7, r1, #192                            /* multiple_at -= {4 * ELEMENT}  (neon-windows.qi:111) */
+	sub r8, r1, #192                            /* multiple_at -= {4 * ELEMENT}  (neon-windows.qi:111) */
 	mov r11, #7                                 /* left = {POINT_MULTIPLES - 1}  (neon-windows.qi:112) */
 .Lagain_2:
 	bl .Ladd_to_point                           /* call add_to_point  (neon-windows.qi:114) */
@@ -3680,7 +3682,7 @@ qk_ed25519_combine_neon:
 	vst1.8 {d19}, [r0:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
 	mov r11, #253                               /* position = 253  (neon-windows.qi:144) */
 .Lnext_2:
-	add r0, sp, #1232                           /* digit = &digits  (neon-windows.qi:124) */
+	add r0, sp, #1216                           /* digit = &digits  (neon-windows.qi:124) */
 	add r0, r0, r11                             /* digit += position  (neon-windows.qi:125) */
 	ldrsb r0, [r0, #0]                          /* digit = *(int8 *) (digit + 0)  (neon-windows.qi:126) */
 	cmp r0, #0                                  /* =? digit - 0  (neon-windows.qi:127) */
@@ -3689,12 +3691,12 @@ qk_ed25519_combine_neon:
 	eor r0, r0, r3                              /* digit ^= negate  (neon-windows.qi:130) */
 	lsr r0, r0, #1                              /* digit unsigned>>= 1  (neon-windows.qi:131) */
 	add r0, r0, r0, lsl #1                      /* digit += (digit << 1)  (neon-windows.qi:132) */
-	add r1, sp, #1488                           /* at = &entries  (neon-windows.qi:133) */
-	add r7, r1, r0, lsl #6                      /* at += (digit << shift)  (neon-windows.qi:134) */
+	add r1, sp, #1472                           /* at = &entries  (neon-windows.qi:133) */
+	add r8, r1, r0, lsl #6                      /* at += (digit << shift)  (neon-windows.qi:134) */
 	bl .Lfetch_multiple                         /* call fetch_multiple  (neon-windows.qi:147) */
 	bl .Ladd_to_point                           /* call add_to_point  (neon-windows.qi:148) */
 .Lpoint_done:
-	add r0, sp, #976                            /* digit = &digits  (neon-windows.qi:124) */
+	add r0, sp, #960                            /* digit = &digits  (neon-windows.qi:124) */
 	add r0, r0, r11                             /* digit += position  (neon-windows.qi:125) */
 	ldrsb r0, [r0, #0]                          /* digit = *(int8 *) (digit + 0)  (neon-windows.qi:126) */
 	cmp r0, #0                                  /* =? digit - 0  (neon-windows.qi:127) */
@@ -3734,7 +3736,7 @@ qk_ed25519_combine_neon:
 	bl .Lencode_point                           /* call encode_point  (neon.q:82) */
 	mov r0, #0                                  /* verdict = 0  (neon.q:83) */
 	.cfi_remember_state
-	ldr sp, [sp, #3024]                         /* return verdict  (neon.q:84) */
+	ldr sp, [sp, #3008]                         /* return verdict  (neon.q:84) */
 	.cfi_def_cfa sp, 100
 	vpop {d8-d15}                               /* return verdict  (neon.q:84) */
 	.cfi_def_cfa_offset 36
@@ -3751,7 +3753,7 @@ qk_ed25519_combine_neon:
 .Lrefuse:
 	mvn r0, #0                                  /* verdict = -1  (neon.q:86) */
 	.cfi_remember_state
-	ldr sp, [sp, #3024]                         /* return verdict  (neon.q:87) */
+	ldr sp, [sp, #3008]                         /* return verdict  (neon.q:87) */
 	.cfi_def_cfa sp, 100
 	vpop {d8-d15}                               /* return verdict  (neon.q:87) */
 	.cfi_def_cfa_offset 36
@@ -3770,7 +3772,7 @@ qk_ed25519_combine_neon:
 	.p2align 4
 .Lrecode:
 	.cfi_startproc
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x17, 0x06, 0x23, 0xe4, 0x00
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
 	.cfi_offset r6, -28
@@ -3842,7 +3844,7 @@ qk_ed25519_combine_neon:
 	.p2align 4
 .Lraise_and_multiply:
 	.cfi_startproc
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x17, 0x06, 0x23, 0xe4, 0x00
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
 	.cfi_offset r6, -28
@@ -3869,216 +3871,216 @@ qk_ed25519_combine_neon:
 	vld1.8 {d16, d17}, [r1:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
 	vld1.8 {d18}, [r1:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
 .Lagain:
-	vtrn.32 q2, q8                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmul.i32 d19, d16, d0[1]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vtrn.32 q1, q3                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmull.s32 q10, d4, d4                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vadd.i32 q11, q3, q3                        /* 4x twice = f[1][0] + f[1][0]  (../field25519/neon-pairs.qi:158) */
-	vmull.s32 q12, d2, d2                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vtrn.32 d1, d18                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vmul.i32 d26, d18, d0[1]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vqdmull.s32 q14, d6, d6                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q14, d2, d3                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q10, d23, d16                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q14, d7, d26                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q12, d6, d26                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q10, d3, d5                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmull.s32 q15, d3, d3                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vqdmull.s32 q4, d4, d16                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q10, d22, d17                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q4, d7, d5                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q4, d3, d17                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q10, d2, d1                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmull.s32 q5, d2, d6                      /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmlal.s32 q10, d18, d26                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmul.i32 d23, d17, d0[1]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vmul.i32 d27, d1, d0[0]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vqdmlal.s32 q4, d6, d1                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q4, d2, d18                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q15, d22, d7                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q12, d3, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmull.s32 q6, d6, d3                      /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vsra.s64 q4, q10, #26                       /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:49) */
-	vmlal.s32 q5, d3, d26                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q5, d7, d27                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q5, d4, d23                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q6, d2, d7                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d18, q10                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmul.i32 d20, d5, d0[0]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vqdmlal.s32 q14, d4, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrshrn.i64 d21, q4, #25                     /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:51) */
-	vqdmlal.s32 q12, d7, d23                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q12, d4, d20                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q14, d16, d23                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q12, d16, d19                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d19, q4                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmull.s32 q4, d3, d7                      /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q5, d16, d20                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q12, d21, d0[0]                   /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:52) */
-	vshl.i32 d19, d19, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vqdmlal.s32 q15, d2, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q14, d5, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vbic.i32 d18, #0xfc000000                   /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:58) */
-	vrsra.s64 q5, q12, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q4, d6, d4                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q6, d4, d26                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q6, d16, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrsra.s64 q14, q5, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmovn.i64 d20, q12                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q4, d2, d16                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmull.s32 q12, d7, d7                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmlal.s32 q4, d5, d26                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d21, q14                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q12, d3, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q6, d5, d23                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshl.i32 q10, q10, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmovn.i64 d10, q5                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q12, d22, d16                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q15, d16, d26                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrsra.s64 q6, q14, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q15, d5, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q15, d17, d23                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q12, d2, d5                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d11, q6                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshr.s32 q10, q10, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vqdmlal.s32 q4, d17, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrsra.s64 q15, q6, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vshl.i32 q5, q5, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vqdmlal.s32 q12, d17, d26                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q12, d1, d27                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshr.s32 q5, q5, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vrsra.s64 q4, q15, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmull.s32 q11, d7, d4                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmovl.s32 q14, d18                          /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:68) */
-	vqdmlal.s32 q11, d3, d16                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d4, q15                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrsra.s64 q12, q4, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q11, d6, d5                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q11, d2, d17                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vtrn.32 q10, q5                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmlal.s32 q11, d1, d26                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d5, q12                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshr.s32 d19, d19, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshl.i32 q2, q2, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vtrn.32 q10, q5                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vrsra.s64 q11, q12, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmull.s32 q12, d20, d10                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmull.s32 q1, d20, d20                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmovn.i64 d6, q4                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshr.s32 q2, q2, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmovn.i64 d7, q11                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrsra.s64 q14, q11, #25                     /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:69) */
-	vqdmull.s32 q8, d10, d10                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vshl.i32 q3, q3, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vqdmlal.s32 q8, d20, d21                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d1, q14                           /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:70) */
-	vshr.s32 q3, q3, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vqdmull.s32 q11, d10, d21                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vshl.i32 d1, d1, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vtrn.32 q2, q3                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vrshrn.i64 d18, q14, #26                    /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:71) */
-	vqdmlal.s32 q11, d20, d11                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vadd.i32 q13, q5, q5                        /* 4x twice = f[1][0] + f[1][0]  (../field25519/neon-pairs.qi:158) */
-	vtrn.32 q2, q3                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vshr.s32 d1, d1, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmull.s32 q14, d4, d4                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vadd.i32 d19, d19, d18                      /* 2x limb[9] += over  (../field25519/neon-pairs.qi:73) */
-	vmull.s32 q15, d21, d21                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vqdmull.s32 q4, d4, d6                      /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vtrn.32 d1, d19                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vqdmlal.s32 q4, d11, d5                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vtrn.32 d1, d19                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vqdmlal.s32 q14, d27, d6                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q14, d21, d5                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q14, d26, d7                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q4, d21, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmul.i32 d27, d1, d0[0]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vmul.i32 d12, d19, d0[1]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vqdmlal.s32 q4, d10, d1                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q14, d20, d1                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmul.i32 d13, d5, d0[0]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vmul.i32 d14, d6, d0[1]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vmlal.s32 q14, d19, d12                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q4, d20, d19                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q12, d21, d12                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q11, d4, d12                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vsra.s64 q4, q14, #26                       /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:49) */
-	vmul.i32 d19, d7, d0[1]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vqdmlal.s32 q8, d11, d12                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q15, d26, d11                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d15, q14                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmovn.i64 d18, q4                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrshrn.i64 d28, q4, #25                     /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:51) */
-	vqdmlal.s32 q8, d4, d27                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q12, d11, d27                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q8, d6, d19                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q15, d20, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q1, d10, d12                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q15, d6, d12                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q15, d5, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q1, d21, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q1, d11, d19                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q1, d4, d13                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q1, d6, d14                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmull.s32 q4, d11, d11                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmlal.s32 q1, d28, d0[0]                    /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:52) */
-	vmlal.s32 q12, d4, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q12, d6, d13                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q4, d21, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q4, d26, d6                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q4, d20, d5                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrsra.s64 q12, q1, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmlal.s32 q8, d5, d13                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q11, d6, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q11, d5, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q8, q12, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmlal.s32 q15, d7, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d2, q1                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmull.s32 q14, d21, d11                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q14, d10, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vshl.i32 d18, d18, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmovn.i64 d3, q8                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrsra.s64 q11, q8, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q14, d20, d6                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q4, d7, d12                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q14, d5, d12                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q15, q11, #25                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q14, d7, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q4, d1, d27                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshl.i32 q1, q1, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vrsra.s64 q14, q15, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vbic.i32 d15, #0xfc000000                   /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:58) */
-	vqdmull.s32 q13, d11, d4                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q13, d21, d6                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrsra.s64 q4, q14, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q13, d10, d5                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q13, d20, d7                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q13, d1, d12                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d16, q14                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrsra.s64 q13, q4, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmovn.i64 d4, q15                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmovn.i64 d5, q4                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmovn.i64 d7, q11                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmovl.s32 q14, d15                          /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:68) */
-	vshr.s32 d18, d18, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmovn.i64 d6, q12                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q3, q3, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vrsra.s64 q14, q13, #25                     /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:69) */
-	vmovn.i64 d17, q13                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q2, q2, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshl.i32 q8, q8, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshr.s32 q1, q1, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshr.s32 q2, q2, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshr.s32 q3, q3, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshr.s32 q8, q8, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmovn.i64 d1, q14                           /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:70) */
-	vrshrn.i64 d19, q14, #26                    /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:71) */
-	vshl.i32 d1, d1, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vadd.i32 d18, d18, d19                      /* 2x limb[9] += over  (../field25519/neon-pairs.qi:73) */
-	vtrn.32 q1, q3                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vshr.s32 d1, d1, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vtrn.32 q2, q8                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vtrn.32 d1, d18                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
+	vtrn.32 q2, q8                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmul.i32 d19, d16, d0[1]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vqdmull.s32 q10, d4, d16                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vtrn.32 q1, q3                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmul.i32 d26, d5, d0[0]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vmull.s32 q12, d2, d2                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vqdmlal.s32 q10, d7, d5                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vtrn.32 d1, d18                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vmlal.s32 q12, d16, d19                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmul.i32 d19, d18, d0[1]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vmul.i32 d23, d1, d0[0]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vmul.i32 d22, d17, d0[1]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vmull.s32 q14, d4, d4                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vqdmull.s32 q15, d6, d3                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vqdmlal.s32 q12, d6, d19                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q12, d3, d23                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmull.s32 q4, d6, d6                      /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vadd.i32 q5, q3, q3                         /* 4x twice = f[1][0] + f[1][0]  (../field25519/neon-pairs.qi:166) */
+	vmlal.s32 q14, d18, d19                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q4, d2, d3                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q12, d7, d22                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q10, d3, d17                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q14, d11, d16                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q14, d3, d5                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q14, d10, d17                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmull.s32 q6, d2, d6                      /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vqdmlal.s32 q14, d2, d1                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q6, d7, d23                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q12, d4, d26                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d7, d19                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q10, d6, d1                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q10, d2, d18                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d4, d23                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d16, d22                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q6, d16, d26                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vsra.s64 q10, q14, #26                      /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:51) */
+	vmlal.s32 q4, d5, d26                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q6, d3, d19                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmull.s32 q7, d3, d7                      /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vqdmlal.s32 q7, d6, d4                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrshrn.i64 d18, q10, #25                    /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:53) */
+	vmlal.s32 q6, d4, d22                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q12, d18, d0[0]                   /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:54) */
+	vqdmlal.s32 q7, d2, d16                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q7, d17, d23                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q15, d2, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q15, d16, d23                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q6, q12, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmull.s32 q13, d3, d3                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q13, d17, d22                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d4, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d5, d22                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d18, q10                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmovn.i64 d20, q12                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmull.s32 q12, d7, d7                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vrsra.s64 q4, q6, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vqdmlal.s32 q12, d3, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q13, d10, d7                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q7, d5, d19                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q12, d10, d16                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q13, d2, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q15, q4, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vqdmlal.s32 q13, d16, d19                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q13, d5, d23                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vshl.i32 d18, d18, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vqdmull.s32 q5, d7, d4                      /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vmovn.i64 d12, q6                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q12, d2, d5                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q13, q15, #25                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vqdmlal.s32 q12, d17, d19                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmovn.i64 d21, q4                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmovn.i64 d13, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q5, d3, d16                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q5, d6, d5                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q7, q13, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q12, d1, d23                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q5, d2, d17                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmovn.i64 d2, q14                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vbic.i32 d2, #0xfc000000                    /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:60) */
+	vrsra.s64 q12, q7, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vshl.i32 q10, q10, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmlal.s32 q5, d1, d19                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d4, q7                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshl.i32 q6, q6, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshr.s32 d18, d18, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshr.s32 q10, q10, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vrsra.s64 q5, q12, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d7, q12                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshr.s32 q6, q6, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmovn.i64 d6, q13                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmovl.s32 q14, d2                           /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:70) */
+	vshl.i32 q3, q3, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vtrn.32 q10, q6                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vrsra.s64 q14, q5, #25                      /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:71) */
+	vmovn.i64 d5, q5                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshr.s32 q3, q3, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vtrn.32 q10, q6                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vshl.i32 q2, q2, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vqdmull.s32 q1, d20, d12                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vadd.i32 q8, q6, q6                         /* 4x twice = f[1][0] + f[1][0]  (../field25519/neon-pairs.qi:166) */
+	vshr.s32 q2, q2, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vrshrn.i64 d1, q14, #26                     /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:73) */
+	vmovn.i64 d19, q14                          /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:72) */
+	vqdmull.s32 q11, d21, d13                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vtrn.32 q3, q2                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vshl.i32 d19, d19, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmull.s32 q12, d20, d20                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vadd.i32 d18, d18, d1                       /* 2x limb[9] += over  (../field25519/neon-pairs.qi:75) */
+	vtrn.32 q3, q2                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vshr.s32 d19, d19, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vqdmull.s32 q13, d6, d4                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vqdmlal.s32 q11, d12, d6                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vtrn.32 d19, d18                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vqdmlal.s32 q13, d13, d7                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q11, d20, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmull.s32 q14, d12, d12                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vqdmlal.s32 q13, d21, d5                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vtrn.32 d19, d18                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vmull.s32 q15, d6, d6                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmul.i32 d10, d5, d0[1]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vmul.i32 d8, d4, d0[1]                      /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vqdmlal.s32 q14, d20, d21                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmul.i32 d9, d19, d0[0]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vmul.i32 d1, d18, d0[1]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vmlal.s32 q12, d4, d8                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmul.i32 d8, d7, d0[0]                      /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vqdmlal.s32 q13, d12, d19                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q15, d18, d1                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q13, d20, d18                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmull.s32 q7, d12, d21                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vqdmlal.s32 q15, d17, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q14, d13, d1                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q15, d21, d7                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q15, d16, d5                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q14, d6, d9                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q15, d20, d19                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q1, d13, d9                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q1, d4, d8                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q12, d12, d1                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vsra.s64 q13, q15, #26                      /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:51) */
+	vqdmlal.s32 q14, d4, d10                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q7, d20, d13                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q12, d21, d9                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q12, d13, d10                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q1, d21, d1                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrshrn.i64 d17, q13, #25                    /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:53) */
+	vqdmlal.s32 q12, d6, d8                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q1, d6, d10                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d18, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q7, d4, d9                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q12, d17, d0[0]                   /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:54) */
+	vmull.s32 q15, d21, d21                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q14, d7, d8                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d5, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q1, q12, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q7, d6, d1                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q15, d16, d13                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q7, d7, d10                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q14, q1, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vqdmlal.s32 q15, d20, d6                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q15, d4, d1                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q15, d7, d9                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmull.s32 q5, d13, d13                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vrsra.s64 q7, q14, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vqdmlal.s32 q5, d21, d6                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q5, d16, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q11, d5, d9                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q5, d20, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q15, q7, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d16, q12                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q11, d7, d1                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q5, d5, d1                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmovn.i64 d8, q13                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmull.s32 q12, d13, d6                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vrsra.s64 q11, q15, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d17, q14                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q12, d21, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q5, d19, d9                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q12, d12, d7                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q12, d20, d5                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmovn.i64 d7, q7                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q5, q11, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vbic.i32 d18, #0xfc000000                   /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:60) */
+	vmlal.s32 q12, d19, d1                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d6, q1                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshl.i32 q3, q3, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmovn.i64 d4, q15                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshl.i32 d8, d8, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmovn.i64 d5, q5                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q12, q5, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vshr.s32 d8, d8, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmovl.s32 q15, d18                          /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:70) */
+	vshl.i32 q2, q2, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshl.i32 q8, q8, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmovn.i64 d3, q12                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q15, q12, #25                     /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:71) */
+	vshr.s32 q3, q3, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmovn.i64 d2, q11                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshl.i32 q9, q1, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshr.s32 q1, q8, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshr.s32 q2, q2, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshr.s32 q8, q9, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmovn.i64 d18, q15                          /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:72) */
+	vrshrn.i64 d1, q15, #26                     /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:73) */
+	vshl.i32 d19, d18, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vtrn.32 q1, q3                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vadd.i32 d18, d8, d1                        /* 2x limb[9] += over  (../field25519/neon-pairs.qi:75) */
+	vtrn.32 q2, q8                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vshr.s32 d1, d19, #6                        /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vtrn.32 d1, d18                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
 	subs r3, r3, #1                             /* =? turns -= 1  (neon-decode.qi:29) */
 	bne .Lagain                                 /* goto again if !=  (neon-decode.qi:30) */
 	add r1, sp, #208                            /* to = &place  (../field25519/neon-elements.qi:37) */
@@ -4094,7 +4096,7 @@ qk_ed25519_combine_neon:
 	.p2align 4
 .Lkeep_multiple:
 	.cfi_startproc
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x17, 0x06, 0x23, 0xe4, 0x00
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
 	.cfi_offset r6, -28
@@ -4113,28 +4115,28 @@ qk_ed25519_combine_neon:
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
 	str r14, [sp, #4]                           /* way_back = return_address  (neon-windows.qi:60) */
-	add r0, sp, #544                            /* product_at = &product  (../field25519/neon-single.qi:106) */
-	add r1, sp, #112                            /* f_at = &f  (../field25519/neon-single.qi:107) */
-	add r2, sp, #64                             /* g_at = &g  (../field25519/neon-single.qi:108) */
-	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:109) */
-	add r0, sp, #400                            /* product_at = &product  (../field25519/neon-single.qi:106) */
-	add r1, sp, #160                            /* f_at = &f  (../field25519/neon-single.qi:107) */
-	add r2, sp, #64                             /* g_at = &g  (../field25519/neon-single.qi:108) */
-	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:109) */
-	add r0, sp, #448                            /* product_at = &product  (../field25519/neon-single.qi:106) */
-	add r1, sp, #112                            /* f_at = &f  (../field25519/neon-single.qi:107) */
-	add r2, sp, #208                            /* g_at = &g  (../field25519/neon-single.qi:108) */
-	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:109) */
-	add r0, sp, #544                            /* product_at = &product  (../field25519/neon-single.qi:106) */
-	add r1, sp, #544                            /* f_at = &f  (../field25519/neon-single.qi:107) */
-	movw r2, #:lower16:(.Lcurve_d - (. + 16))   /* g_at = &g  (../field25519/neon-single.qi:108) */
-	movt r2, #:upper16:(.Lcurve_d - (. + 12))   /* g_at = &g  (../field25519/neon-single.qi:108) */
-	add r2, pc, r2                              /* g_at = &g  (../field25519/neon-single.qi:108) */
-	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:109) */
-	add r0, sp, #496                            /* product_at = &product  (../field25519/neon-single.qi:106) */
-	add r1, sp, #160                            /* f_at = &f  (../field25519/neon-single.qi:107) */
-	add r2, sp, #208                            /* g_at = &g  (../field25519/neon-single.qi:108) */
-	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:109) */
+	add r0, sp, #496                            /* product_at = &product  (../field25519/neon-single.qi:107) */
+	add r1, sp, #112                            /* f_at = &f  (../field25519/neon-single.qi:108) */
+	add r2, sp, #64                             /* g_at = &g  (../field25519/neon-single.qi:109) */
+	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:110) */
+	add r0, sp, #400                            /* product_at = &product  (../field25519/neon-single.qi:107) */
+	add r1, sp, #160                            /* f_at = &f  (../field25519/neon-single.qi:108) */
+	add r2, sp, #64                             /* g_at = &g  (../field25519/neon-single.qi:109) */
+	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:110) */
+	add r0, sp, #448                            /* product_at = &product  (../field25519/neon-single.qi:107) */
+	add r1, sp, #112                            /* f_at = &f  (../field25519/neon-single.qi:108) */
+	add r2, sp, #208                            /* g_at = &g  (../field25519/neon-single.qi:109) */
+	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:110) */
+	add r0, sp, #496                            /* product_at = &product  (../field25519/neon-single.qi:107) */
+	add r1, sp, #496                            /* f_at = &f  (../field25519/neon-single.qi:108) */
+	movw r2, #:lower16:(.Lcurve_d - (. + 16))   /* g_at = &g  (../field25519/neon-single.qi:109) */
+	movt r2, #:upper16:(.Lcurve_d - (. + 12))   /* g_at = &g  (../field25519/neon-single.qi:109) */
+	add r2, pc, r2                              /* g_at = &g  (../field25519/neon-single.qi:109) */
+	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:110) */
+	add r0, sp, #544                            /* product_at = &product  (../field25519/neon-single.qi:107) */
+	add r1, sp, #160                            /* f_at = &f  (../field25519/neon-single.qi:108) */
+	add r2, sp, #208                            /* g_at = &g  (../field25519/neon-single.qi:109) */
+	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:110) */
 	add r0, sp, #400                            /* from = &place  (../field25519/neon-elements.qi:31) */
 	vld1.8 {d2, d3}, [r0:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
 	vld1.8 {d4, d5}, [r0:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
@@ -4149,36 +4151,36 @@ qk_ed25519_combine_neon:
 	vsub.i32 q1, q3, q1                         /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
 	vsub.i32 q2, q8, q2                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
 	vsub.i32 d1, d18, d1                        /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	add r0, sp, #544                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	add r0, sp, #496                            /* from = &place  (../field25519/neon-elements.qi:31) */
 	vld1.8 {d6, d7}, [r0:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
 	vld1.8 {d16, d17}, [r0:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
 	vld1.8 {d18}, [r0:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
 	vadd.i32 q3, q3, q3                         /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
 	vadd.i32 q8, q8, q8                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
 	vadd.i32 d18, d18, d18                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	add r0, sp, #496                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	add r0, sp, #544                            /* from = &place  (../field25519/neon-elements.qi:31) */
 	vld1.8 {d24, d25}, [r0:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
 	vld1.8 {d26, d27}, [r0:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
 	vld1.8 {d28}, [r0:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
 	vadd.i32 q12, q12, q12                      /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
 	vadd.i32 q13, q13, q13                      /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
 	vadd.i32 d28, d28, d28                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vst1.8 {d20, d21}, [r7:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vst1.8 {d22, d23}, [r7:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vst1.8 {d19}, [r7:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	add r7, r7, #16                             /* multiple_at += 16  (neon-windows.qi:75) */
-	vst1.8 {d2, d3}, [r7:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vst1.8 {d4, d5}, [r7:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vst1.8 {d1}, [r7:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	add r7, r7, #16                             /* multiple_at += 16  (neon-windows.qi:75) */
-	vst1.8 {d6, d7}, [r7:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vst1.8 {d16, d17}, [r7:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vst1.8 {d18}, [r7:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	add r7, r7, #16                             /* multiple_at += 16  (neon-windows.qi:75) */
-	vst1.8 {d24, d25}, [r7:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vst1.8 {d26, d27}, [r7:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vst1.8 {d28}, [r7:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	add r7, r7, #16                             /* multiple_at += 16  (neon-windows.qi:75) */
+	vst1.8 {d20, d21}, [r8:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vst1.8 {d22, d23}, [r8:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d19}, [r8:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	add r8, r8, #16                             /* multiple_at += 16  (neon-windows.qi:75) */
+	vst1.8 {d2, d3}, [r8:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vst1.8 {d4, d5}, [r8:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d1}, [r8:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	add r8, r8, #16                             /* multiple_at += 16  (neon-windows.qi:75) */
+	vst1.8 {d6, d7}, [r8:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vst1.8 {d16, d17}, [r8:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d18}, [r8:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	add r8, r8, #16                             /* multiple_at += 16  (neon-windows.qi:75) */
+	vst1.8 {d24, d25}, [r8:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vst1.8 {d26, d27}, [r8:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d28}, [r8:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	add r8, r8, #16                             /* multiple_at += 16  (neon-windows.qi:75) */
 	ldr r14, [sp, #4]                           /* return_address = way_back  (neon-windows.qi:77) */
 	bx lr                                       /* return  (neon-windows.qi:57) */
 	.cfi_endproc
@@ -4186,7 +4188,7 @@ qk_ed25519_combine_neon:
 	.p2align 4
 .Lfetch_multiple:
 	.cfi_startproc
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x17, 0x06, 0x23, 0xe4, 0x00
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
 	.cfi_offset r6, -28
@@ -4205,10 +4207,10 @@ qk_ed25519_combine_neon:
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
 	add r0, sp, #256                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vld1.8 {d2, d3}, [r7:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vld1.8 {d4, d5}, [r7:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	add r1, r7, #16                             /* multiple_at += 16  (neon-windows.qi:86) */
-	vld1.8 {d1}, [r7:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vld1.8 {d2, d3}, [r8:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vld1.8 {d4, d5}, [r8:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	add r1, r8, #16                             /* multiple_at += 16  (neon-windows.qi:86) */
+	vld1.8 {d1}, [r8:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
 	vdup.32 q3, r3                              /* 4x mask = negative  (neon-points.qi:115) */
 	add r2, sp, #304                            /* to = &place  (../field25519/neon-elements.qi:37) */
 	vld1.8 {d16, d17}, [r1:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
@@ -4261,7 +4263,7 @@ qk_ed25519_combine_neon:
 	.p2align 4
 .Ladd_to_point:
 	.cfi_startproc
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xd0, 0x17, 0x06, 0x23, 0xe4, 0x00
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xc0, 0x17, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
 	.cfi_offset r6, -28
@@ -4279,880 +4281,884 @@ qk_ed25519_combine_neon:
 	.cfi_offset 269, -60
 	.cfi_offset 270, -52
 	.cfi_offset 271, -44
-	add r0, sp, #64                             /* from = &place  (../field25519/neon-elements.qi:31) */
+	add r0, sp, #112                            /* from = &place  (../field25519/neon-elements.qi:31) */
 	add r1, sp, #208                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	add r2, sp, #64                             /* from = &place  (../field25519/neon-elements.qi:31) */
 	vld1.8 {d2, d3}, [r1:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	add r2, sp, #112                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vld1.8 {d4, d5}, [r0:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vtrn.32 q2, q1                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmul.i32 d1, d2, d0[0]                      /* 2x wrapped.hi = y[1] * wrap[0]  (../field25519/neon-pairs.qi:136) */
-	vld1.8 {d6, d7}, [r0:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vld1.8 {d16}, [r0:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	add r0, sp, #160                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vmul.i32 d19, d3, d0[0]                     /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vld1.8 {d20, d21}, [r1:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vld1.8 {d22, d23}, [r2:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vmul.i32 d18, d5, d0[0]                     /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vtrn.32 q3, q10                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmul.i32 d25, d20, d0[0]                    /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vld1.8 {d17}, [r1:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vld1.8 {d26, d27}, [r0:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vmul.i32 d28, d7, d0[0]                     /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vld1.8 {d30, d31}, [r0:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmul.i32 d24, d6, d0[0]                     /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vld1.8 {d8, d9}, [r2:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vtrn.32 d16, d17                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vmul.i32 d29, d21, d0[0]                    /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vtrn.32 q13, q11                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	add r1, sp, #824                            /* to = &multiples + 8  (../field25519/neon-pairs.qi:135) */
-	vmull.s32 q5, d26, d16                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vld1.8 {d12}, [r2:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmul.i32 d14, d16, d0[0]                    /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vst1.8 {d1}, [r1:64]!                       /* mem64[to] aligned= wrapped.hi; to += 8  (../field25519/neon-pairs.qi:137) */
-	vst1.8 {d18, d19}, [r1:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vqdmlal.s32 q5, d22, d21                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q5, d27, d7                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmull.s32 q9, d26, d17                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vqdmlal.s32 q5, d23, d20                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vst1.8 {d24, d25}, [r1:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmul.i32 d15, d17, d0[0]                    /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vld1.8 {d1}, [r0:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmlal.s32 q9, d22, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vtrn.32 q15, q4                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmlal.s32 q5, d30, d6                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d28, d29}, [r1:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vtrn.32 d1, d12                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vqdmlal.s32 q5, d8, d3                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	add r0, sp, #896                            /* plain = &multiples + 80  (../field25519/neon-pairs.qi:143) */
-	vmlal.s32 q5, d31, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r2, sp, #816                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vqdmlal.s32 q5, d9, d2                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q5, d1, d4                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q5, d12, d15                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q9, d27, d21                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q9, d23, d7                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q9, d30, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d16, d17}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vld1.8 {d24, d25}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q9, d8, d6                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmull.s32 q8, d12, d17                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmlal.s32 q8, d1, d24                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d14, d15}, [r1:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vst1.8 {d4, d5}, [r0:128]!                  /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vqdmull.s32 q14, d12, d25                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vst1.8 {d2, d3}, [r0:128]!                  /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vmlal.s32 q9, d31, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q9, d9, d5                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q9, d1, d2                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q9, d12, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q8, d9, d25                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d2, d3}, [r2:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmull.s32 q2, d12, d24                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vsra.s64 q9, q5, #26                        /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:49) */
-	vst1.8 {d6, d7}, [r0:128]!                  /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vmlal.s32 q8, d31, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d6, d7}, [r2:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q2, d1, d25                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q2, d9, d2                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q2, d31, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d13, q9                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q8, d8, d3                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q2, d8, d6                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q2, d30, d7                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d24, d25}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q8, d30, d6                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d10, q5                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vbic.i32 d10, #0xfc000000                   /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:58) */
-	vst1.8 {d20, d21}, [r0:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vmull.s32 q10, d12, d2                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q14, d1, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovl.s32 q5, d10                           /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:68) */
-	vmlal.s32 q2, d23, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d9, d3                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q10, d1, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q10, d9, d6                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q10, d31, d7                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q10, d8, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshl.i32 d13, d13, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmlal.s32 q14, d31, d6                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrshrn.i64 d6, q9, #25                      /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:51) */
-	vmlal.s32 q10, d30, d25                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r0, sp, #64                             /* from = &place  (../field25519/neon-elements.qi:31) */
-	vld1.8 {d2, d3}, [r2:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q2, d27, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshr.s32 d13, d13, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmlal.s32 q2, d22, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d8, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d18, d19}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	add r1, sp, #864                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vqdmlal.s32 q8, d23, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q8, d27, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q8, d22, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q2, d26, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q8, d26, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q14, d30, d24                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q8, d6, d0[0]                     /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:52) */
-	vmlal.s32 q10, d23, d2                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q10, d22, d3                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q10, d27, d18                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q2, q8, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q14, d23, d25                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d6, q8                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q14, d27, d2                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q14, d26, d3                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r2, sp, #448                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vmlal.s32 q10, d26, d19                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r12, sp, #848                           /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vld1.8 {d2, d3}, [r12:128]!                 /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vld1.8 {d16, d17}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q14, d22, d18                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmull.s32 q1, d12, d3                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmlal.s32 q1, d1, d16                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q14, q2, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q1, d9, d17                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d18, d19}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmull.s32 q12, d12, d16                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q1, d31, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q10, q14, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmovn.i64 d7, q14                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q12, d1, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q12, d9, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q12, d31, d19                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r4, sp, #160                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vmovn.i64 d4, q2                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q3, q3, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmovn.i64 d5, q10                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q1, d8, d19                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d16, d17}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q1, d30, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshl.i32 q2, q2, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmlal.s32 q1, d27, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshr.s32 q2, q2, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshr.s32 q3, q3, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vld1.8 {d18, d19}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q1, d23, d18                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q12, d8, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q12, d23, d17                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q12, d30, d18                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q12, d27, d19                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d16, d17}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q1, d22, d19                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vtrn.32 q3, q2                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmlal.s32 q12, d22, d16                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d18, d19}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q12, d26, d18                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d18, d19}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	add r12, sp, #208                           /* from = &place  (../field25519/neon-elements.qi:31) */
-	add r5, sp, #112                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vadd.i32 q14, q2, q3                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vmlal.s32 q1, d26, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmull.s32 q8, d12, d19                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	add r6, sp, #400                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vld1.8 {d18, d19}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q8, d1, d18                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmull.s32 q7, d12, d18                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vqdmlal.s32 q8, d9, d19                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vst1.8 {d28, d29}, [r6:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vmlal.s32 q7, d1, d19                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q1, q10, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vld1.8 {d18, d19}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q7, d9, d18                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d20, d21}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q7, d8, d19                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q7, d31, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r8, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vmlal.s32 q8, d31, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q12, q1, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmlal.s32 q8, d30, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q8, d8, d20                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d18, d19}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q8, d23, d21                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q8, d27, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vsub.i32 q2, q2, q3                         /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vld1.8 {d6, d7}, [r12:128]!                 /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vmovn.i64 d2, q1                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q8, d26, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r9, sp, #896                            /* plain = &multiples + 80  (../field25519/neon-pairs.qi:143) */
-	vld1.8 {d28, d29}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	add r1, sp, #496                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	add r10, sp, #256                           /* from = &place  (../field25519/neon-elements.qi:31) */
-	vst1.8 {d4, d5}, [r2:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vmlal.s32 q7, d30, d21                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q7, d23, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d4, d5}, [r0:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vmovn.i64 d18, q12                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q8, d22, d28                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d20, d21}, [r0:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmlal.s32 q7, d22, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q7, d27, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d27}, [r0:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vrsra.s64 q8, q12, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vld1.8 {d22, d23}, [r12:128]!               /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vld1.8 {d12}, [r12:64]                      /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmlal.s32 q7, d26, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vtrn.32 d27, d12                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vtrn.32 q10, q11                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmul.i32 d25, d12, d0[0]                    /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vrsra.s64 q7, q8, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	add r0, sp, #544                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	add r12, sp, #864                           /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vtrn.32 q2, q3                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	add r3, sp, #824                            /* to = &multiples + 8  (../field25519/neon-pairs.qi:135) */
-	vmul.i32 d28, d20, d0[0]                    /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vld1.8 {d30, d31}, [r5:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vmovn.i64 d3, q8                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmul.i32 d24, d27, d0[0]                    /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vshl.i32 q1, q1, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmovn.i64 d19, q7                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrsra.s64 q5, q7, #25                       /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:69) */
-	vst1.8 {d4, d5}, [r9:128]!                  /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vshl.i32 q9, q9, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmul.i32 d17, d7, d0[0]                     /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vshr.s32 q1, q1, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmovn.i64 d16, q5                           /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:70) */
-	vrshrn.i64 d26, q5, #26                     /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:71) */
-	vshr.s32 q9, q9, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshl.i32 d16, d16, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmul.i32 d9, d23, d0[0]                     /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vadd.i32 d13, d13, d26                      /* 2x limb[9] += over  (../field25519/neon-pairs.qi:73) */
-	vtrn.32 q1, q9                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vshr.s32 d16, d16, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vadd.i32 q5, q9, q1                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vmul.i32 d8, d21, d0[0]                     /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vtrn.32 d16, d13                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vadd.i32 d26, d13, d16                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vld1.8 {d14, d15}, [r4:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vsub.i32 d1, d13, d16                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vtrn.32 q15, q7                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmul.i32 d13, d6, d0[0]                     /* 2x wrapped.hi = y[1] * wrap[0]  (../field25519/neon-pairs.qi:136) */
-	vst1.8 {d10, d11}, [r6:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vsub.i32 q1, q9, q1                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vld1.8 {d18, d19}, [r5:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vst1.8 {d26}, [r6:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vmul.i32 d16, d5, d0[0]                     /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vmul.i32 d29, d22, d0[0]                    /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vld1.8 {d26}, [r5:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vst1.8 {d13}, [r3:64]!                      /* mem64[to] aligned= wrapped.hi; to += 8  (../field25519/neon-pairs.qi:137) */
-	vmull.s32 q5, d30, d12                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vst1.8 {d2, d3}, [r2:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vst1.8 {d1}, [r2:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	add r2, sp, #816                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vmull.s32 q1, d30, d27                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vst1.8 {d16, d17}, [r3:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vld1.8 {d12, d13}, [r4:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmlal.s32 q5, d14, d27                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q1, d14, d23                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vtrn.32 q9, q6                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmlal.s32 q5, d31, d23                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d28, d29}, [r3:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmlal.s32 q1, d31, d21                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q1, d15, d22                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d27}, [r4:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vst1.8 {d8, d9}, [r3:128]!                  /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmlal.s32 q5, d15, d21                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d18, d22                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d12, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d24, d25}, [r3:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vtrn.32 d26, d27                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vmlal.s32 q1, d18, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d19, d7                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d13, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d26, d6                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d27, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q1, d12, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q1, d19, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d28, d29}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vld1.8 {d8, d9}, [r2:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q1, d13, d6                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vst1.8 {d6, d7}, [r9:128]!                  /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vmlal.s32 q1, d26, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q1, d27, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vst1.8 {d20, d21}, [r9:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vqdmull.s32 q2, d27, d29                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vst1.8 {d22, d23}, [r9:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vqdmull.s32 q3, d27, d9                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vld1.8 {d20, d21}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmull.s32 q11, d27, d8                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q2, d26, d8                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q2, d13, d9                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q2, d19, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d24, d25}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q11, d26, d9                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q11, d13, d20                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q2, d12, d21                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d28, d29}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q11, d19, d21                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q11, d12, d24                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q11, d18, d25                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q11, d15, d28                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmull.s32 q4, d27, d20                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q4, d26, d21                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d26, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vsra.s64 q5, q1, #26                        /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:49) */
-	vmlal.s32 q11, d31, d29                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q3, d13, d21                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q3, d19, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q2, d18, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q2, d15, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d1, q5                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vld1.8 {d20, d21}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q2, d31, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q3, d12, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q3, d18, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshl.i32 d1, d1, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vqdmlal.s32 q3, d15, d29                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrshrn.i64 d10, q5, #25                     /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:51) */
-	vmlal.s32 q4, d13, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d24, q1                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vbic.i32 d24, #0xfc000000                   /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:58) */
-	vld1.8 {d2, d3}, [r2:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	add r2, sp, #304                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vmlal.s32 q11, d14, d20                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q11, d30, d2                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q2, d14, d29                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q2, d30, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q2, d10, d0[0]                    /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:52) */
-	vmlal.s32 q4, d19, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q4, d12, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q4, d18, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q4, d15, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q4, d14, d21                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d31, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q4, d31, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d30, d21                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q11, q2, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmlal.s32 q4, d30, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d20, d21}, [r8:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q3, d14, d2                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vshr.s32 d1, d1, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vqdmull.s32 q14, d27, d21                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vrsra.s64 q3, q11, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vld1.8 {d20, d21}, [r8:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmull.s32 q1, d27, d20                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q14, d26, d20                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d26, d21                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d17, q3                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmovl.s32 q5, d24                           /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:68) */
-	vmovn.i64 d16, q2                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrsra.s64 q4, q3, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vld1.8 {d4, d5}, [r8:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vld1.8 {d6, d7}, [r8:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q14, d13, d21                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q14, d19, d4                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d13, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d4, q11                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q14, d12, d5                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d20, d21}, [r8:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q14, d18, d6                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q14, d31, d7                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d19, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d5, q4                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q8, q8, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vld1.8 {d24, d25}, [r8:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vshl.i32 q2, q2, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vqdmlal.s32 q14, d15, d20                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q1, d12, d6                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshr.s32 q2, q2, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmlal.s32 q1, d15, d7                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d18, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d6, d7}, [r8:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q1, d31, d21                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshr.s32 q8, q8, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vld1.8 {d22, d23}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmull.s32 q11, d27, d23                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q14, d14, d21                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q14, d30, d24                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d20, d21}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q11, d26, d20                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d14, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d30, d6                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vtrn.32 q8, q2                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vrsra.s64 q14, q4, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q11, d13, d21                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d6, d7}, [r12:128]!                 /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	add r4, sp, #448                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vmlal.s32 q11, d19, d6                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmull.s32 q4, d27, d20                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q4, d26, d21                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d24, d25}, [r4:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vmlal.s32 q4, d13, d6                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q11, d18, d7                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d20, d21}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q11, d12, d20                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q4, d12, d7                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d6, d7}, [r12:128]!                 /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q4, d19, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d4, d5}, [r1:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vqdmlal.s32 q11, d15, d21                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrsra.s64 q1, q14, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vld1.8 {d4, d5}, [r12:128]!                 /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q11, d31, d6                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q11, d30, d7                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d26, d27}, [r10:128]!               /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vmlal.s32 q4, d18, d21                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d18, d19}, [r10:128]!               /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vld1.8 {d12, d13}, [r2:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	add r12, sp, #824                           /* to = &multiples + 8  (../field25519/neon-pairs.qi:135) */
-	vmlal.s32 q4, d15, d6                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q11, d14, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q4, d14, d7                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q4, d31, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d20, d21}, [r4:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmovn.i64 d4, q1                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrsra.s64 q11, q1, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmovn.i64 d2, q14                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q4, d30, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q4, q11, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmovn.i64 d3, q11                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vtrn.32 q6, q13                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmul.i32 d7, d26, d0[0]                     /* 2x wrapped.hi = y[1] * wrap[0]  (../field25519/neon-pairs.qi:136) */
-	vshl.i32 q1, q1, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vld1.8 {d30, d31}, [r2:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vrsra.s64 q5, q4, #25                       /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:69) */
-	vmovn.i64 d5, q4                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vtrn.32 q15, q9                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmul.i32 d23, d18, d0[0]                    /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vmul.i32 d29, d19, d0[0]                    /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vld1.8 {d8}, [r10:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vshl.i32 q2, q2, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshr.s32 q1, q1, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmovn.i64 d14, q5                           /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:70) */
-	vrshrn.i64 d22, q5, #26                     /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:71) */
-	vshl.i32 d14, d14, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
+	vld1.8 {d4, d5}, [r2:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	add r12, sp, #816                           /* to = &multiples  (../field25519/neon-pairs.qi:142) */
+	vtrn.32 q2, q1                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	add r4, sp, #896                            /* plain = &multiples + 80  (../field25519/neon-pairs.qi:150) */
+	vmul.i32 d12, d2, d0[0]                     /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vld1.8 {d16, d17}, [r1:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vld1.8 {d18, d19}, [r2:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vmul.i32 d13, d3, d0[0]                     /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	add r5, sp, #160                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vtrn.32 q9, q8                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmul.i32 d21, d18, d0[0]                    /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vld1.8 {d1}, [r1:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vld1.8 {d22, d23}, [r5:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmul.i32 d20, d5, d0[0]                     /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
 	vld1.8 {d6}, [r2:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vtrn.32 d6, d8                              /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vshr.s32 q2, q2, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vadd.i32 d1, d1, d22                        /* 2x limb[9] += over  (../field25519/neon-pairs.qi:73) */
-	vshr.s32 d14, d14, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vst1.8 {d16, d17}, [r0:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	add r2, sp, #400                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vmul.i32 d28, d31, d0[0]                    /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vtrn.32 q1, q2                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmul.i32 d22, d30, d0[0]                    /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vtrn.32 d14, d1                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vst1.8 {d2, d3}, [r0:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vmul.i32 d2, d6, d0[0]                      /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vst1.8 {d4, d5}, [r1:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vst1.8 {d14}, [r0:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vmul.i32 d4, d13, d0[0]                     /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vld1.8 {d14, d15}, [r2:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vld1.8 {d9}, [r4:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmul.i32 d5, d27, d0[0]                     /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vtrn.32 q12, q7                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmull.s32 q5, d24, d8                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q5, d14, d6                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d25, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d7}, [r12:64]!                      /* mem64[to] aligned= wrapped.hi; to += 8  (../field25519/neon-pairs.qi:137) */
-	vmlal.s32 q5, d15, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d4, d5}, [r12:128]!                 /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	add r0, sp, #896                            /* plain = &multiples + 80  (../field25519/neon-pairs.qi:143) */
-	vld1.8 {d4, d5}, [r2:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmull.s32 q8, d24, d6                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vst1.8 {d1}, [r1:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vqdmlal.s32 q8, d14, d19                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vtrn.32 q10, q2                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmlal.s32 q5, d20, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d4, d30                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r1, sp, #816                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vst1.8 {d22, d23}, [r12:128]!               /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmul.i32 d3, d8, d0[0]                      /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vmlal.s32 q8, d25, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d8}, [r2:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vtrn.32 d9, d8                              /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vmlal.s32 q5, d21, d27                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d5, d13                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q8, d15, d18                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q8, d20, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q8, d4, d27                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q8, d21, d13                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d28, d29}, [r12:128]!               /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vst1.8 {d2, d3}, [r12:128]!                 /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vqdmlal.s32 q8, d5, d26                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q5, d9, d26                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d8, d12                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d12, d13}, [r0:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vmlal.s32 q8, d9, d12                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d22, d23}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q8, d8, d3                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d2, d3}, [r1:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmull.s32 q3, d8, d2                        /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q3, d9, d3                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmull.s32 q14, d8, d23                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmovn.i64 d13, q8                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q14, d9, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d5, d3                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vsra.s64 q5, q8, #26                        /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:49) */
-	vld1.8 {d16, d17}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmull.s32 q11, d8, d3                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vst1.8 {d26, d27}, [r0:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vbic.i32 d13, #0xfc000000                   /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:58) */
-	vst1.8 {d30, d31}, [r0:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vmlal.s32 q14, d21, d16                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d5, d16                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r2, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vmull.s32 q1, d8, d16                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmovn.i64 d1, q5                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q14, d4, d17                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d26, d27}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q14, d20, d26                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshl.i32 d1, d1, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmlal.s32 q11, d9, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrshrn.i64 d12, q5, #25                     /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:51) */
-	vmlal.s32 q1, d9, d17                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d10, d11}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vld1.8 {d30, d31}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q11, d5, d17                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q1, d5, d26                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d21, d27                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d21, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d4, d26                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d15, d27                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vst1.8 {d18, d19}, [r0:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vmlal.s32 q11, d21, d26                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d20, d27                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshr.s32 d1, d1, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vld1.8 {d18, d19}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vld1.8 {d16, d17}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q14, d25, d18                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d14, d19                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q1, d4, d18                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d20, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q14, d24, d16                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d15, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d15, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d14, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d25, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d14, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q14, d12, d0[0]                   /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:52) */
-	vqdmlal.s32 q11, d4, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q11, d20, d18                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q11, d15, d19                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d18, d19}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q3, d24, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q11, d25, d16                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d25, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q11, d24, d17                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d24, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d16, d17}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vrsra.s64 q3, q14, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmull.s32 q13, d8, d11                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmovn.i64 d10, q14                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q11, d14, d18                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d18, d19}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q13, d9, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q13, d5, d31                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q13, d21, d16                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d28, d29}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vrsra.s64 q11, q3, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q13, d4, d17                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q13, d20, d18                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d12, q3                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmull.s32 q3, d8, d30                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vrsra.s64 q1, q11, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmovn.i64 d11, q11                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q3, d9, d31                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovl.s32 q11, d13                          /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:68) */
-	add r0, sp, #208                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vshl.i32 q5, q5, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmlal.s32 q3, d5, d16                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d21, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d4, d18                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d15, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q13, d25, d19                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d13, q1                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	add r1, sp, #864                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vshr.s32 q5, q5, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vqdmlal.s32 q13, d15, d28                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d16, d17}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vld1.8 {d18, d19}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q3, d20, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q13, d14, d29                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vshl.i32 q6, q6, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmlal.s32 q13, d24, d18                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d30, d31}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q3, d25, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshr.s32 q6, q6, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vld1.8 {d28, d29}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q3, d14, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r12, sp, #112                           /* to = &place  (../field25519/neon-elements.qi:37) */
-	vrsra.s64 q13, q1, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmull.s32 q1, d8, d17                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmlal.s32 q1, d9, d30                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d16, d17}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmull.s32 q9, d8, d30                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q9, d9, d31                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r4, sp, #896                            /* plain = &multiples + 80  (../field25519/neon-pairs.qi:143) */
-	vqdmlal.s32 q1, d5, d31                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vtrn.32 q5, q6                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmlal.s32 q1, d21, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d30, d31}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	add r2, sp, #352                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vmlal.s32 q9, d5, d28                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q9, d4, d29                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d24, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r5, sp, #824                            /* to = &multiples + 8  (../field25519/neon-pairs.qi:135) */
-	vld1.8 {d8, d9}, [r2:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vmlal.s32 q1, d20, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vsub.i32 q14, q6, q5                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vadd.i32 q15, q6, q5                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vld1.8 {d10, d11}, [r2:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vqdmlal.s32 q1, d4, d16                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q1, d15, d17                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	add r6, sp, #544                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vld1.8 {d4, d5}, [r1:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q9, d21, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d30, d31}, [r12:128]!               /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vld1.8 {d13}, [r2:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmlal.s32 q1, d25, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d30, d31}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q9, d20, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d16, q13                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q9, d15, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r1, sp, #688                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vld1.8 {d20, d21}, [r1:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vrsra.s64 q3, q13, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vtrn.32 q4, q10                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmlal.s32 q1, d24, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d26, d27}, [r1:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vld1.8 {d4}, [r1:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vqdmlal.s32 q1, d14, d30                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q9, d14, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d14, q3                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q9, d25, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q1, q3, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vtrn.32 q5, q13                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmlal.s32 q9, d24, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d8, d9}, [r4:128]!                  /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	add r1, sp, #64                             /* to = &place  (../field25519/neon-elements.qi:37) */
-	vst1.8 {d28, d29}, [r1:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vmul.i32 d5, d20, d0[0]                     /* 2x wrapped.hi = y[1] * wrap[0]  (../field25519/neon-pairs.qi:136) */
-	vtrn.32 d13, d4                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vrsra.s64 q9, q1, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vst1.8 {d20, d21}, [r4:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vmovn.i64 d17, q1                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q8, q8, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmul.i32 d2, d10, d0[0]                     /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vrsra.s64 q11, q9, #25                      /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:69) */
-	vmovn.i64 d15, q9                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q7, q7, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshr.s32 q8, q8, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vld1.8 {d24, d25}, [r6:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vld1.8 {d6, d7}, [r6:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmul.i32 d3, d26, d0[0]                     /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vmovn.i64 d12, q11                          /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:70) */
-	vshr.s32 q7, q7, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vrshrn.i64 d18, q11, #26                    /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:71) */
-	vshl.i32 d12, d12, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmul.i32 d19, d27, d0[0]                    /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vshr.s32 d12, d12, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vtrn.32 q8, q7                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vadd.i32 d1, d1, d18                        /* 2x limb[9] += over  (../field25519/neon-pairs.qi:73) */
-	vld1.8 {d23}, [r6:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vadd.i32 q14, q7, q8                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vmul.i32 d31, d4, d0[0]                     /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vtrn.32 d12, d1                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vst1.8 {d5}, [r5:64]!                       /* mem64[to] aligned= wrapped.hi; to += 8  (../field25519/neon-pairs.qi:137) */
-	vadd.i32 d5, d1, d12                        /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vst1.8 {d28, d29}, [r12:128]!               /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vsub.i32 q8, q7, q8                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	add r2, sp, #496                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vmul.i32 d28, d9, d0[0]                     /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vld1.8 {d14, d15}, [r2:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vst1.8 {d5}, [r12:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vmul.i32 d29, d21, d0[0]                    /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vtrn.32 q12, q7                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmul.i32 d18, d11, d0[0]                    /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vst1.8 {d16, d17}, [r1:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vsub.i32 d1, d1, d12                        /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vmul.i32 d30, d13, d0[0]                    /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vst1.8 {d28, d29}, [r5:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmull.s32 q8, d24, d13                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vst1.8 {d2, d3}, [r5:128]!                  /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmull.s32 q1, d24, d4                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vld1.8 {d4, d5}, [r2:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vld1.8 {d22}, [r2:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmlal.s32 q1, d14, d13                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d25, d27                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q8, d14, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q1, d15, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vtrn.32 q3, q2                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmlal.s32 q8, d25, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q8, d15, d26                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q8, d6, d10                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q8, d4, d21                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q8, d7, d9                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d6, d26                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r2, sp, #816                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vst1.8 {d18, d19}, [r5:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vst1.8 {d30, d31}, [r5:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmlal.s32 q1, d4, d10                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vtrn.32 d23, d22                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	add r12, sp, #160                           /* to = &place  (../field25519/neon-elements.qi:37) */
-	vmlal.s32 q1, d7, d21                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d5, d9                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d18, d19}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q1, d23, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d22, d8                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d28, d29}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmull.s32 q6, d22, d29                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vst1.8 {d10, d11}, [r4:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vqdmlal.s32 q8, d5, d20                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q8, d23, d8                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q8, d22, d31                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	add r5, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vmull.s32 q10, d22, d28                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q10, d23, d29                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmull.s32 q9, d22, d19                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmlal.s32 q9, d23, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d30, d31}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q9, d5, d29                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vst1.8 {d1}, [r1:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vld1.8 {d28, d29}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vsra.s64 q1, q8, #26                        /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:49) */
-	add r1, sp, #864                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vmlal.s32 q9, d7, d30                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d8, d9}, [r2:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q9, d4, d31                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q9, d6, d28                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q9, d15, d29                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q10, d5, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q6, d23, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q9, d25, d8                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q10, d7, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q6, d5, d31                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q6, d7, d28                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q6, d4, d29                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmull.s32 q5, d22, d30                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q5, d23, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d5, d28                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d31, q8                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vld1.8 {d16, d17}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q6, d6, d8                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d7, d29                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d4, d8                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q6, d15, d9                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q10, d4, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrshrn.i64 d28, q1, #25                     /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:51) */
-	vmovn.i64 d1, q1                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vbic.i32 d31, #0xfc000000                   /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:58) */
-	vqdmlal.s32 q9, d14, d9                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q9, d24, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q9, d28, d0[0]                    /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:52) */
-	vshl.i32 d1, d1, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmlal.s32 q6, d25, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d2, d3}, [r2:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vst1.8 {d26, d27}, [r4:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vmlal.s32 q5, d6, d9                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshr.s32 d1, d1, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmlal.s32 q10, d6, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q6, d24, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q10, d15, d8                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovl.s32 q13, d31                          /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:68) */
-	vmlal.s32 q10, d25, d9                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d28, d29}, [r5:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmull.s32 q14, d22, d29                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmlal.s32 q10, d14, d16                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d8, d9}, [r5:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q10, d24, d2                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q6, d14, d2                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q5, d15, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q14, d23, d8                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmull.s32 q15, d22, d8                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q5, d14, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d5, d9                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q15, d23, d9                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q10, q9, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmlal.s32 q5, d25, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d16, d17}, [r5:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q5, d24, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q15, d5, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q6, q10, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmlal.s32 q15, d7, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d2, d3}, [r5:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmovn.i64 d18, q9                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q15, d4, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q15, d15, d3                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q5, q6, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmovn.i64 d20, q10                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmovn.i64 d19, q6                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q14, d7, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d4, d17                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q14, d6, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d16, d17}, [r5:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vshl.i32 q9, q9, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmlal.s32 q15, d6, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d8, d9}, [r5:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q14, d25, d3                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d21, q5                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q14, d15, d16                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vshl.i32 q10, q10, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshr.s32 q9, q9, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vld1.8 {d2, d3}, [r5:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q14, d14, d17                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q15, d25, d17                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q15, d14, d8                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d16, d17}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vshr.s32 q10, q10, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmlal.s32 q15, d24, d2                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmull.s32 q1, d22, d17                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vld1.8 {d16, d17}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmull.s32 q6, d22, d16                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q1, d23, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vtrn.32 q9, q10                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmlal.s32 q14, d24, d8                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q1, d5, d17                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q6, d23, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d16, d17}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vrsra.s64 q14, q5, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmlal.s32 q6, d5, d8                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q6, d4, d9                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d7, d8                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q15, q14, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmlal.s32 q6, d7, d16                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d22, d23}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vld1.8 {d10, d11}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q1, d6, d9                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q1, d4, d16                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q1, d15, d17                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q1, d25, d22                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d24, d23                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q1, d14, d10                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d4, q15                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q6, d6, d17                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q6, d15, d22                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q6, d14, d23                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q6, d25, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q1, q15, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmlal.s32 q6, d24, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q6, q1, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmovn.i64 d6, q14                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmovn.i64 d7, q1                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vadd.i32 q1, q10, q9                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vrsra.s64 q13, q6, #25                      /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:69) */
-	vshl.i32 q3, q3, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmovn.i64 d5, q6                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vsub.i32 q8, q10, q9                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vshl.i32 q2, q2, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vst1.8 {d2, d3}, [r0:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vshr.s32 q3, q3, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshr.s32 q2, q2, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmovn.i64 d2, q13                           /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:70) */
-	vrshrn.i64 d3, q13, #26                     /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:71) */
-	vshl.i32 d2, d2, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vadd.i32 d1, d1, d3                         /* 2x limb[9] += over  (../field25519/neon-pairs.qi:73) */
-	vtrn.32 q3, q2                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vshr.s32 d2, d2, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vadd.i32 q9, q2, q3                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vsub.i32 q2, q2, q3                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vtrn.32 d2, d1                              /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vadd.i32 d3, d1, d2                         /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vst1.8 {d16, d17}, [r12:128]!               /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vst1.8 {d4, d5}, [r12:128]!                 /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vsub.i32 d1, d1, d2                         /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vst1.8 {d18, d19}, [r0:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vst1.8 {d3}, [r0:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	add r1, sp, #448                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vtrn.32 d6, d1                              /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vmul.i32 d26, d19, d0[0]                    /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vst1.8 {d12, d13}, [r12:128]!               /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vld1.8 {d12, d13}, [r0:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmul.i32 d27, d6, d0[0]                     /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vtrn.32 q11, q6                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmull.s32 q14, d22, d6                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vst1.8 {d2, d3}, [r4:128]!                  /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vmlal.s32 q14, d23, d19                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmull.s32 q15, d22, d1                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vld1.8 {d8, d9}, [r5:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vst1.8 {d20, d21}, [r12:128]!               /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vmlal.s32 q15, d23, d17                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d20, d21}, [r0:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vqdmlal.s32 q14, d12, d17                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vtrn.32 q4, q10                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vqdmlal.s32 q14, d13, d16                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d25}, [r5:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmul.i32 d11, d17, d0[0]                    /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vld1.8 {d24}, [r0:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vqdmlal.s32 q14, d20, d3                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q14, d21, d2                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	add r0, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	add r2, sp, #816                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vmlal.s32 q15, d12, d6                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d13, d19                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmul.i32 d10, d16, d0[0]                    /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vst1.8 {d26, d27}, [r12:128]!               /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vmlal.s32 q14, d8, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d4, d5}, [r4:128]!                  /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vmlal.s32 q15, d20, d18                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d21, d5                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d8, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d9, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmul.i32 d1, d1, d0[0]                      /* 2x wrapped.lo = y[9] * wrap[0]  (../field25519/neon-pairs.qi:148) */
+	vst1.8 {d10, d11}, [r12:128]!               /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vmlal.s32 q14, d9, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vtrn.32 d25, d24                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vmlal.s32 q14, d25, d4                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d26, d27}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vst1.8 {d18, d19}, [r4:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vqdmull.s32 q9, d24, d26                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vmlal.s32 q15, d25, d2                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q9, d21, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmull.s32 q1, d25, d27                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q15, d24, d4                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r5, sp, #208                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vld1.8 {d4, d5}, [r2:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q1, d24, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d1}, [r12:64]                       /* mem64[to] aligned= wrapped.lo  (../field25519/neon-pairs.qi:149) */
+	vmlal.s32 q9, d25, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d9, d5                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmull.s32 q13, d24, d27                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vmull.s32 q5, d24, d5                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vqdmlal.s32 q14, d24, d1                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	add r12, sp, #848                           /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vld1.8 {d14, d15}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q13, d25, d5                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d8, d14                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d9, d14                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q1, d21, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q1, d20, d14                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q1, d13, d15                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d16, d17}, [r4:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vmlal.s32 q5, d21, d14                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d4, d5}, [r2:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vsra.s64 q15, q14, #26                      /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:51) */
+	vmlal.s32 q13, d8, d15                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q1, d9, d4                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q1, d8, d5                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q13, d21, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q9, d23, d15                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d16, d17}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q13, d20, d5                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q5, d20, d15                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d25, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d9, d5                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d8, d16                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q9, d20, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrshrn.i64 d1, q15, #25                     /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:53) */
+	vqdmlal.s32 q13, d13, d16                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q1, d23, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r4, sp, #304                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	add r6, sp, #400                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vqdmlal.s32 q9, d13, d5                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d4, d5}, [r2:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmovn.i64 d17, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q1, d22, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d23, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q9, d12, d16                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmovn.i64 d16, q14                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q13, d12, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d28, d29}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vld1.8 {d30, d31}, [r0:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q5, d22, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d22, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d1, d0[0]                     /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:54) */
+	vmlal.s32 q1, d12, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r2, sp, #160                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vmlal.s32 q13, d23, d28                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d22, d29                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q1, q9, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmull.s32 q2, d25, d30                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q5, d13, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d18, q9                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q2, d9, d31                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q13, q1, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q5, d12, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmull.s32 q14, d24, d30                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q14, d21, d31                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d30, d31}, [r0:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q2, d24, d30                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q2, d21, d31                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vbic.i32 d16, #0xfc000000                   /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:60) */
+	vmovn.i64 d2, q1                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vld1.8 {d14, d15}, [r0:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q14, d25, d31                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q14, d9, d14                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q2, d20, d14                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d14, d15}, [r0:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q14, d8, d14                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d30, d31}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmovn.i64 d19, q13                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q2, d13, d14                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q5, q13, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vqdmlal.s32 q2, d12, d15                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmull.s32 q13, d25, d31                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q14, d23, d15                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d14, d15}, [r0:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q14, d20, d14                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q2, d8, d14                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q2, d23, d15                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d6, d7}, [r0:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q2, d22, d6                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q14, d13, d15                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q14, d12, d6                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r7, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vrsra.s64 q2, q5, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vld1.8 {d14, d15}, [r0:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmovn.i64 d3, q5                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshl.i32 q9, q9, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmull.s32 q15, d24, d31                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q14, d22, d14                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d14, d15}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q13, d24, d15                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vshl.i32 q1, q1, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vld1.8 {d14, d15}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vld1.8 {d10, d11}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q13, d21, d14                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmovn.i64 d24, q2                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q15, d25, d14                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d9, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q13, d20, d10                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q13, d13, d11                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q15, d8, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vshr.s32 q1, q1, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vld1.8 {d10, d11}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q15, d21, d10                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d20, d11                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d14, d15}, [r5:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmlal.s32 q13, d9, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d8, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d10, d11}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q13, d23, d10                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d22, d11                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r0, sp, #896                            /* plain = &multiples + 80  (../field25519/neon-pairs.qi:150) */
+	add r9, sp, #64                             /* from = &place  (../field25519/neon-elements.qi:31) */
+	add r10, sp, #848                           /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vmlal.s32 q15, d13, d10                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d8, d9}, [r12:128]!                 /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vrsra.s64 q14, q2, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vld1.8 {d6, d7}, [r5:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vshr.s32 q9, q9, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmlal.s32 q15, d12, d11                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d10, d11}, [r9:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmlal.s32 q15, d23, d8                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vtrn.32 q9, q1                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	add r12, sp, #816                           /* to = &multiples  (../field25519/neon-pairs.qi:142) */
+	vqdmlal.s32 q13, d12, d8                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d12, d13}, [r9:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vld1.8 {d1}, [r5:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmlal.s32 q15, d22, d9                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r5, sp, #112                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vmovn.i64 d22, q14                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmovl.s32 q4, d16                           /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:70) */
+	vld1.8 {d16}, [r9:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vrsra.s64 q13, q14, #25                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vtrn.32 d16, d1                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vadd.i32 q14, q1, q9                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vtrn.32 q6, q3                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmul.i32 d4, d1, d0[0]                      /* 2x wrapped.lo = y[9] * wrap[0]  (../field25519/neon-pairs.qi:148) */
+	vsub.i32 q1, q1, q9                         /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vtrn.32 q5, q7                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vshl.i32 d17, d17, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vrsra.s64 q15, q13, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d25, q13                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmul.i32 d18, d11, d0[0]                    /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vmul.i32 d26, d13, d0[0]                    /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vshl.i32 q12, q12, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	add r9, sp, #816                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vmovn.i64 d23, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q4, q15, #25                      /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:71) */
+	vld1.8 {d20, d21}, [r2:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmul.i32 d30, d14, d0[0]                    /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vst1.8 {d14, d15}, [r0:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vshl.i32 q11, q11, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshr.s32 q12, q12, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vst1.8 {d28, d29}, [r6:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vshr.s32 d17, d17, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmovn.i64 d5, q4                            /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:72) */
+	vshr.s32 q11, q11, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vrshrn.i64 d19, q4, #26                     /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:73) */
+	vst1.8 {d2, d3}, [r1:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vld1.8 {d2, d3}, [r5:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmul.i32 d31, d15, d0[0]                    /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vtrn.32 q12, q11                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vadd.i32 d17, d17, d19                      /* 2x limb[9] += over  (../field25519/neon-pairs.qi:75) */
+	vadd.i32 q14, q11, q12                      /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vsub.i32 q11, q11, q12                      /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vmul.i32 d19, d12, d0[0]                    /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vtrn.32 q1, q10                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmull.s32 q4, d2, d1                        /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vst1.8 {d28, d29}, [r6:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vmul.i32 d27, d16, d0[0]                    /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vst1.8 {d22, d23}, [r1:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d30, d31}, [r12:128]!               /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vmull.s32 q12, d2, d16                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vst1.8 {d18, d19}, [r12:128]!               /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vld1.8 {d18, d19}, [r5:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vshl.i32 d5, d5, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vld1.8 {d30, d31}, [r2:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vmlal.s32 q4, d3, d7                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vshr.s32 d5, d5, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vld1.8 {d29}, [r5:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vst1.8 {d26, d27}, [r12:128]!               /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vmlal.s32 q12, d3, d13                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r5, sp, #400                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vmlal.s32 q4, d20, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q4, d21, d13                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vtrn.32 d5, d17                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vadd.i32 d16, d17, d5                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vmul.i32 d22, d6, d0[0]                     /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vst1.8 {d10, d11}, [r0:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vqdmlal.s32 q12, d20, d7                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vtrn.32 q9, q15                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vqdmlal.s32 q12, d21, d6                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q4, d30, d12                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q12, d30, d15                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q12, d31, d14                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vst1.8 {d12, d13}, [r0:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vmlal.s32 q4, d31, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d1}, [r2:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmlal.s32 q4, d18, d6                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vtrn.32 d29, d1                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vmul.i32 d23, d7, d0[0]                     /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vmlal.s32 q4, d19, d15                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q12, d18, d12                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d16}, [r6:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vld1.8 {d26, d27}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q4, d29, d14                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q12, d19, d11                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d22, d23}, [r12:128]!               /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vld1.8 {d22, d23}, [r7:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vsub.i32 d28, d17, d5                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vmull.s32 q8, d29, d27                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vst1.8 {d4}, [r12:64]                       /* mem64[to] aligned= wrapped.lo  (../field25519/neon-pairs.qi:149) */
+	vqdmull.s32 q6, d1, d26                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vmlal.s32 q12, d29, d10                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q6, d31, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d14, d15}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q8, d1, d14                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q12, d1, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vst1.8 {d6, d7}, [r0:128]!                  /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	add r0, sp, #256                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vqdmull.s32 q2, d1, d27                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vmlal.s32 q4, d1, d10                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r2, sp, #816                            /* to = &multiples  (../field25519/neon-pairs.qi:142) */
+	vmlal.s32 q6, d29, d14                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q2, d29, d15                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r12, sp, #544                           /* to = &place  (../field25519/neon-elements.qi:37) */
+	vmlal.s32 q6, d19, d15                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d22, q12                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vsra.s64 q4, q12, #26                       /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:51) */
+	vmlal.s32 q8, d31, d15                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmull.s32 q13, d1, d15                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vld1.8 {d14, d15}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q2, d19, d14                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q2, d18, d15                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d30, d14                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d21, d15                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d6, d7}, [r9:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q6, d18, d14                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q2, d31, d6                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q13, d31, d14                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d30, d15                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q6, d3, d15                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d19, d6                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d10, d11}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q8, d18, d7                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d29, d6                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q6, d30, d6                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q6, d21, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vst1.8 {d28}, [r1:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vrshrn.i64 d6, q4, #25                      /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:53) */
+	vmlal.s32 q8, d3, d10                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d14, d15}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmovn.i64 d28, q4                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q2, d30, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q13, d19, d7                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d24, d25}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q6, d20, d10                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q8, d2, d14                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q2, d21, d10                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q6, d2, d24                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q6, d6, d0[0]                     /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:54) */
+	vmlal.s32 q13, d18, d10                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d3, d14                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d2, d15                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d21, d24                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d10, q6                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q8, d20, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q2, d20, d14                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q13, d20, d25                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q8, q6, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q2, d3, d24                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d8, d9}, [r10:128]!                 /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q2, d2, d25                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d24, d25}, [r10:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmull.s32 q6, d1, d8                        /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q6, d31, d9                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q2, q8, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmull.s32 q7, d29, d8                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q7, d19, d9                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r1, sp, #816                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vmlal.s32 q6, d29, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d11, q2                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q13, q2, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vqdmlal.s32 q7, d1, d24                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d4, d5}, [r10:128]!                 /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q7, d31, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q7, d30, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d24, d25}, [r10:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q7, d21, d24                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmovn.i64 d9, q13                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmovn.i64 d8, q8                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q6, d19, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vshl.i32 q4, q4, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vld1.8 {d4, d5}, [r10:128]!                 /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	add r6, sp, #896                            /* plain = &multiples + 80  (../field25519/neon-pairs.qi:150) */
+	vqdmlal.s32 q7, d20, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q6, d18, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q6, d3, d25                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q6, d30, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q7, d18, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d16, d17}, [r10:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	add r9, sp, #448                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	add r3, sp, #496                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vmlal.s32 q6, d21, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vshr.s32 q4, q4, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshl.i32 q5, q5, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmlal.s32 q6, d20, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vshr.s32 q5, q5, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmlal.s32 q7, d3, d5                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q7, d2, d16                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d16, d17}, [r7:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmull.s32 q2, d1, d23                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vtrn.32 q5, q4                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmull.s32 q12, d29, d23                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vrsra.s64 q7, q13, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vld1.8 {d6, d7}, [r7:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q2, d29, d6                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d26, d27}, [r7:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q2, d19, d26                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q12, d1, d17                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d16, d17}, [r10:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q2, d18, d27                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d10, d11}, [r3:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vqdmlal.s32 q12, d31, d6                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d6, d7}, [r7:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q2, d31, d6                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d10, d11}, [r7:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q6, d2, d16                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d16, d17}, [r0:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vqdmlal.s32 q12, d30, d26                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q12, d21, d27                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q2, d30, d7                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d26, d27}, [r4:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vshl.i32 d1, d28, #7                        /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmlal.s32 q2, d21, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d28, d29}, [r0:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vmlal.s32 q12, d19, d6                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q12, d18, d7                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vtrn.32 q13, q8                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmlal.s32 q12, d3, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q12, d2, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q2, d20, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d6, d7}, [r9:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vrsra.s64 q6, q7, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vld1.8 {d10, d11}, [r7:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vbic.i32 d22, #0xfc000000                   /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:60) */
+	vld1.8 {d18, d19}, [r5:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vqdmlal.s32 q12, d20, d10                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmovn.i64 d20, q7                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vld1.8 {d30, d31}, [r4:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vmlal.s32 q2, d3, d10                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r7, sp, #112                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vld1.8 {d15}, [r4:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmovl.s32 q11, d22                          /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:70) */
+	vrsra.s64 q12, q6, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vtrn.32 q3, q9                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmlal.s32 q2, d2, d11                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmul.i32 d10, d16, d0[0]                    /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vst1.8 {d8, d9}, [r12:128]!                 /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vmul.i32 d11, d17, d0[0]                    /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vmovn.i64 d21, q12                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q2, q12, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vtrn.32 q15, q14                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	add r4, sp, #352                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vmul.i32 d24, d28, d0[0]                    /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vmovn.i64 d8, q6                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshl.i32 q10, q10, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vld1.8 {d2}, [r0:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vtrn.32 d15, d2                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vshr.s32 d1, d1, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmul.i32 d12, d27, d0[0]                    /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vst1.8 {d10, d11}, [r2:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vmovn.i64 d9, q2                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmul.i32 d13, d30, d0[0]                    /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vrsra.s64 q11, q2, #25                      /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:71) */
+	vshl.i32 q4, q4, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshr.s32 q10, q10, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmul.i32 d25, d29, d0[0]                    /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vmul.i32 d4, d31, d0[0]                     /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vmovn.i64 d5, q11                           /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:72) */
+	add r0, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vshr.s32 q4, q4, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshl.i32 d10, d5, #6                        /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vst1.8 {d12, d13}, [r2:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vmul.i32 d5, d15, d0[0]                     /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vtrn.32 q10, q4                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vshr.s32 d10, d10, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vrshrn.i64 d11, q11, #26                    /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:73) */
+	vst1.8 {d20, d21}, [r3:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vmull.s32 q10, d6, d15                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmull.s32 q11, d6, d2                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vst1.8 {d4, d5}, [r2:128]!                  /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vld1.8 {d12, d13}, [r9:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vmlal.s32 q10, d7, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d24, d25}, [r2:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vld1.8 {d25}, [r9:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vadd.i32 d1, d1, d11                        /* 2x limb[9] += over  (../field25519/neon-pairs.qi:75) */
+	vld1.8 {d4, d5}, [r5:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vmul.i32 d2, d2, d0[0]                      /* 2x wrapped.lo = y[9] * wrap[0]  (../field25519/neon-pairs.qi:148) */
+	vtrn.32 q6, q2                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vqdmlal.s32 q10, d18, d29                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q10, d19, d28                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q10, d4, d17                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q10, d5, d16                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vst1.8 {d16, d17}, [r6:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vst1.8 {d26, d27}, [r6:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vmlal.s32 q11, d7, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r9, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vst1.8 {d30, d31}, [r6:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vtrn.32 d10, d1                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	add r10, sp, #544                           /* from = &place  (../field25519/neon-elements.qi:31) */
+	vmlal.s32 q11, d18, d15                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q11, d19, d31                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q11, d4, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d2}, [r2:64]                        /* mem64[to] aligned= wrapped.lo  (../field25519/neon-pairs.qi:149) */
+	vmlal.s32 q11, d5, d27                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d8, d9}, [r12:128]!                 /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vmlal.s32 q11, d12, d28                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q10, d12, d30                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d3}, [r5:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vtrn.32 d25, d3                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vmlal.s32 q10, d13, d27                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d30, d31}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q11, d13, d17                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q11, d25, d16                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d10}, [r3:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vmlal.s32 q11, d3, d26                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmull.s32 q8, d3, d31                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vmlal.s32 q10, d25, d26                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmull.s32 q13, d25, d31                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vqdmull.s32 q5, d3, d30                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vqdmlal.s32 q5, d5, d31                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vst1.8 {d28, d29}, [r6:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vqdmlal.s32 q10, d3, d2                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d30, d31}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vld1.8 {d28, d29}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q13, d3, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d25, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d13, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d2, q10                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q13, d5, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vsra.s64 q11, q10, #26                      /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:51) */
 	vst1.8 {d1}, [r12:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vld1.8 {d20, d21}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q5, d25, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d13, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d12, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmull.s32 q15, d3, d31                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q15, d5, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d7, d29                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d4, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d4, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d25, d20                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q5, d4, d20                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d8, d9}, [r1:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q13, d19, d29                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d12, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d13, d21                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d12, d8                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d28, d29}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q5, d19, d21                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q5, d18, d8                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	add r2, sp, #688                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	add r12, sp, #64                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vmlal.s32 q13, d13, d20                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q8, d5, d20                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q15, d7, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d12, d21                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q8, d4, d21                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q8, d19, d8                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmovn.i64 d1, q11                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q13, d7, d8                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrshrn.i64 d8, q11, #25                     /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:53) */
+	vmlal.s32 q13, d6, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vshl.i32 d1, d1, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vld1.8 {d20, d21}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q8, d18, d28                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q13, d18, d20                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d6, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d14, d15}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q5, d6, d20                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmull.s32 q11, d25, d14                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q8, d7, d20                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vshr.s32 d1, d1, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmlal.s32 q5, d8, d0[0]                     /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:54) */
+	add r1, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vmlal.s32 q8, d6, d21                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vbic.i32 d2, #0xfc000000                    /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:60) */
+	vmlal.s32 q15, d19, d20                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d18, d21                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d20, d21}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmovn.i64 d8, q5                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q11, d13, d15                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q13, q5, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmull.s32 q14, d3, d14                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vqdmlal.s32 q11, d3, d20                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q14, d5, d15                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d14, d15}, [r0:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vrsra.s64 q8, q13, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q14, d25, d21                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d20, q13                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q11, d5, d21                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d26, d27}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vld1.8 {d10, d11}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q11, d4, d26                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q11, d19, d10                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q11, d18, d11                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q15, q8, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d9, q8                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vld1.8 {d16, d17}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q14, d13, d26                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q14, d12, d10                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d26, d27}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vshl.i32 q4, q4, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmlal.s32 q14, d7, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q11, d12, d16                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q11, d7, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q14, d4, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q14, d19, d17                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q11, d6, d26                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmull.s32 q8, d25, d15                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vld1.8 {d10, d11}, [r0:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmovn.i64 d21, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q14, d18, d26                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vshr.s32 q4, q4, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vrsra.s64 q11, q15, #25                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmull.s32 q15, d3, d15                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vld1.8 {d26, d27}, [r0:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q8, d3, d11                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q8, d5, d26                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vshl.i32 q10, q10, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmlal.s32 q15, d25, d26                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d26, d27}, [r0:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vshr.s32 q10, q10, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vld1.8 {d24, d25}, [r0:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmovn.i64 d10, q11                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q8, d4, d26                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q8, d19, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q15, d13, d26                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d12, d27                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d13, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d5, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r5, sp, #496                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vld1.8 {d26, d27}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vld1.8 {d14, d15}, [r0:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q14, d6, d26                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d12, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d7, d14                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vtrn.32 q4, q10                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmlal.s32 q15, d4, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d6, d15                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d4, d5}, [r0:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q15, d19, d14                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d18, d15                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d26, d27}, [r2:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vld1.8 {d12, d13}, [r4:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vrsra.s64 q14, q11, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	add r0, sp, #896                            /* plain = &multiples + 80  (../field25519/neon-pairs.qi:150) */
+	vld1.8 {d24, d25}, [r2:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vqdmlal.s32 q8, d18, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	add r6, sp, #816                            /* to = &multiples  (../field25519/neon-pairs.qi:142) */
+	vld1.8 {d23}, [r2:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmlal.s32 q15, d7, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vsub.i32 q7, q10, q4                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vtrn.32 q6, q13                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vrsra.s64 q8, q14, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vadd.i32 q10, q10, q4                       /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vmovn.i64 d18, q14                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	add r2, sp, #816                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vld1.8 {d8, d9}, [r4:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vmlal.s32 q15, d6, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmul.i32 d6, d26, d0[0]                     /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vtrn.32 q4, q12                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmul.i32 d4, d24, d0[0]                     /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vld1.8 {d22}, [r4:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vrsra.s64 q15, q8, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vtrn.32 d22, d23                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vmul.i32 d3, d22, d0[0]                     /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vst1.8 {d14, d15}, [r12:128]!               /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vmul.i32 d14, d13, d0[0]                    /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vmovl.s32 q14, d2                           /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:70) */
+	vmovn.i64 d19, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmul.i32 d7, d27, d0[0]                     /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vmovn.i64 d11, q8                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q14, q15, #25                     /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:71) */
+	vshl.i32 q15, q5, #6                        /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	add r4, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vld1.8 {d16, d17}, [r10:128]!               /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmul.i32 d15, d8, d0[0]                     /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vshl.i32 q9, q9, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vst1.8 {d20, d21}, [r7:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	add r9, sp, #160                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vshr.s32 q15, q15, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vst1.8 {d6, d7}, [r6:128]!                  /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vld1.8 {d10, d11}, [r5:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmul.i32 d6, d23, d0[0]                     /* 2x wrapped.lo = y[9] * wrap[0]  (../field25519/neon-pairs.qi:148) */
+	vshr.s32 q9, q9, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vtrn.32 q5, q8                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmul.i32 d5, d25, d0[0]                     /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vst1.8 {d14, d15}, [r6:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vmovn.i64 d7, q14                           /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:72) */
+	vmul.i32 d2, d9, d0[0]                      /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vrshrn.i64 d20, q14, #26                    /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:73) */
+	vshl.i32 d7, d7, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vtrn.32 q15, q9                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmull.s32 q14, d10, d23                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q14, d11, d25                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d2, d3}, [r6:128]!                  /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vst1.8 {d4, d5}, [r6:128]!                  /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vmull.s32 q1, d10, d22                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vsub.i32 q2, q9, q15                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vshr.s32 d7, d7, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vadd.i32 q9, q9, q15                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vadd.i32 d1, d1, d20                        /* 2x limb[9] += over  (../field25519/neon-pairs.qi:75) */
+	vst1.8 {d4, d5}, [r12:128]!                 /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vmlal.s32 q14, d16, d22                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d4, d5}, [r10:128]!                 /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vtrn.32 d7, d1                              /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vmlal.s32 q1, d11, d9                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d20, d21}, [r5:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vadd.i32 d22, d1, d7                        /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vld1.8 {d23}, [r5:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vst1.8 {d6}, [r6:64]                        /* mem64[to] aligned= wrapped.lo  (../field25519/neon-pairs.qi:149) */
+	vmlal.s32 q14, d17, d9                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q1, d16, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q1, d17, d24                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vtrn.32 q10, q2                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vqdmlal.s32 q1, d4, d27                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vst1.8 {d18, d19}, [r7:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d22}, [r7:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vqdmlal.s32 q1, d5, d26                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d22}, [r10:64]                      /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vtrn.32 d23, d22                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vmlal.s32 q14, d4, d8                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q14, d5, d13                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q14, d20, d24                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d18, d19}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vst1.8 {d26, d27}, [r0:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vmlal.s32 q1, d20, d8                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q14, d21, d27                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q14, d23, d26                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d12, d13}, [r0:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vsub.i32 d1, d1, d7                         /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vmlal.s32 q14, d22, d12                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmull.s32 q13, d23, d19                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vqdmull.s32 q15, d22, d18                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vqdmlal.s32 q15, d5, d19                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q1, d21, d13                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q1, d23, d12                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d12, d13}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vst1.8 {d8, d9}, [r0:128]!                  /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vqdmull.s32 q9, d22, d19                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vst1.8 {d24, d25}, [r0:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vmlal.s32 q13, d22, d12                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d23, d12                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d23, d13                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d21, d13                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d24, d25}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q13, d5, d13                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d8, d9}, [r2:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q1, d22, d6                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmull.s32 q3, d22, d13                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q9, d21, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q3, d5, d24                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q3, d4, d25                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q3, d23, d8                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d4, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d20, d24                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d17, d25                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d11, d25                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d20, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d21, d8                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vsra.s64 q14, q1, #26                       /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:51) */
+	vld1.8 {d24, d25}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vst1.8 {d1}, [r12:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vqdmlal.s32 q15, d4, d8                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q9, d5, d8                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q13, d20, d9                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d12, d13}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q3, d21, d9                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q15, d17, d9                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmovn.i64 d1, q1                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q3, d20, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q15, d16, d24                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q9, d4, d9                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrshrn.i64 d25, q14, #25                    /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:53) */
+	vmovn.i64 d2, q14                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vld1.8 {d28, d29}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q9, d17, d24                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q9, d16, d12                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q15, d10, d28                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d11, d24                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d10, d12                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d16, d28                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d25, d0[0]                   /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:54) */
+	vmlal.s32 q3, d11, d12                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q3, d10, d13                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q3, d17, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q13, q15, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q9, d11, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q3, d16, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d24, d25}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmull.s32 q4, d23, d24                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q4, d21, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d10, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d28, d29}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmull.s32 q6, d22, d24                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmovn.i64 d24, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q4, d22, d28                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d5, d29                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q6, d5, d25                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d30, d31}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q6, d23, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q6, d21, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q9, q13, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vqdmlal.s32 q4, d4, d30                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d30, d31}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q6, d20, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d26, q13                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q4, d17, d30                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d16, d31                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q6, d11, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d30, d31}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q6, d4, d30                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q4, d20, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q4, d11, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d28, d29}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q6, d17, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q6, d16, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q4, d10, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d28, d29}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vld1.8 {d30, d31}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vrsra.s64 q3, q9, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vshl.i32 d2, d2, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmull.s32 q7, d23, d29                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmovn.i64 d25, q9                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q6, d10, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q4, q3, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vld1.8 {d30, d31}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmull.s32 q9, d22, d29                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vqdmlal.s32 q7, d22, d31                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d30, d31}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q9, d23, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q7, d5, d30                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d30, d31}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vld1.8 {d22, d23}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q7, d4, d30                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q7, d17, d31                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q6, q4, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q9, d21, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q7, d21, d22                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d28, d29}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q7, d20, d23                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q7, d11, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d20, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d20, q4                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q7, d10, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d5, d22                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d4, d23                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d4, d5}, [r1:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmovn.i64 d22, q6                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q7, d16, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmovn.i64 d27, q3                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q9, d17, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d16, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d11, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q7, q6, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q9, d10, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vshl.i32 q12, q12, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshl.i32 q13, q13, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	add r0, sp, #208                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vrsra.s64 q9, q7, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vbic.i32 d1, #0xfc000000                    /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:60) */
+	vmovn.i64 d21, q7                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshr.s32 q13, q13, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshr.s32 q12, q12, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmovl.s32 q2, d1                            /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:70) */
+	vrsra.s64 q2, q9, #25                       /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:71) */
+	vshl.i32 q10, q10, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmovn.i64 d23, q9                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshr.s32 d2, d2, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vtrn.32 q12, q13                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vshl.i32 q11, q11, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshr.s32 q10, q10, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vadd.i32 q3, q13, q12                       /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vshr.s32 q11, q11, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmovn.i64 d1, q2                            /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:72) */
+	vrshrn.i64 d3, q2, #26                      /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:73) */
+	vshl.i32 d1, d1, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vsub.i32 q2, q13, q12                       /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vadd.i32 d2, d2, d3                         /* 2x limb[9] += over  (../field25519/neon-pairs.qi:75) */
+	vtrn.32 q10, q11                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vshr.s32 d1, d1, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vst1.8 {d6, d7}, [r0:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vsub.i32 q3, q11, q10                       /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vadd.i32 q8, q11, q10                       /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vtrn.32 d1, d2                              /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vadd.i32 d3, d2, d1                         /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vst1.8 {d4, d5}, [r9:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vsub.i32 d1, d2, d1                         /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vst1.8 {d6, d7}, [r9:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d16, d17}, [r0:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d3}, [r0:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vst1.8 {d1}, [r9:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
 	bx lr                                       /* return  (neon-points.qi:100) */
 	.cfi_endproc
 	.size qk_ed25519_combine_neon, . - qk_ed25519_combine_neon

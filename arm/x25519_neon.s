@@ -7,7 +7,7 @@
  * void qk_x25519_scalarmult_neon(uint8_t out[32], const uint8_t scalar[32], const uint8_t u[32]);
  *     The u coordinate of the clamped scalar times the point whose u coordinate is u, less its top bit.
  *     CPU features: neon
- *     Stack:        1136 bytes
+ *     Stack:        1120 bytes
  *     Saves:        r4 r5 r6 r7 r8 r9 r10 r11 r14 d8 d9 d10 d11 d12 d13 d14 d15
  *     Reads:        scalar[32], u[32]
  *     Writes:       out[32]
@@ -51,14 +51,14 @@ qk_x25519_scalarmult_neon:
 	.cfi_offset 271, -44
 	mov r12, sp                                 /* entry  (neon.q:150) */
 	.cfi_def_cfa_register r12
-	sub sp, sp, #1024                           /* entry  (neon.q:150) */
+	sub sp, sp, #1008                           /* entry  (neon.q:150) */
 	bic sp, sp, #15                             /* entry  (neon.q:150) */
-	str r12, [sp, #1008]                        /* entry  (neon.q:150) */
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xf0, 0x07, 0x06, 0x23, 0xe4, 0x00
+	str r12, [sp, #992]                         /* entry  (neon.q:150) */
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xe0, 0x07, 0x06, 0x23, 0xe4, 0x00
 	str r0, [sp, #0]                            /* out_address = out  (neon.q:158) */
-	mov r0, #19                                 /* low = 19  (../field25519/neon-pairs.qi:18) */
-	mov r3, #38                                 /* high = 38  (../field25519/neon-pairs.qi:19) */
-	vmov d0, r0, r3                             /* wrap = low, high  (../field25519/neon-pairs.qi:20) */
+	mov r0, #19                                 /* low = 19  (../field25519/neon-pairs.qi:19) */
+	mov r3, #38                                 /* high = 38  (../field25519/neon-pairs.qi:20) */
+	vmov d0, r0, r3                             /* wrap = low, high  (../field25519/neon-pairs.qi:21) */
 	ldr r0, [r1, #0]                            /* word[i] = mem32[scalar + {4 * i}]  (neon.q:54) */
 	ldr r3, [r1, #4]                            /* word[i] = mem32[scalar + {4 * i}]  (neon.q:54) */
 	ldr r12, [r1, #8]                           /* word[i] = mem32[scalar + {4 * i}]  (neon.q:54) */
@@ -195,893 +195,895 @@ qk_x25519_scalarmult_neon:
 	vst1.8 {d1}, [r0:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
 	mov r0, #254                                /* position = 254  (neon.q:170) */
 .Lstep:
+	lsr r1, r0, #5                              /* index = position unsigned>> 5  (neon.q:72) */
+	add r2, sp, #16                             /* at = &choices  (neon.q:71) */
 	vsub.i32 q3, q1, q10                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	add r1, sp, #880                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	add r2, sp, #144                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	add r3, sp, #96                             /* from = &place  (../field25519/neon-elements.qi:31) */
-	vadd.i32 d1, d18, d19                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	add r3, sp, #48                             /* from = &place  (../field25519/neon-elements.qi:31) */
+	add r12, sp, #848                           /* to = &multiples  (../field25519/neon-pairs.qi:142) */
 	vld1.8 {d16, d17}, [r3:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vadd.i32 q1, q1, q10                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	add r12, sp, #48                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vld1.8 {d20, d21}, [r3:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vadd.i32 q12, q2, q11                       /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vld1.8 {d26, d27}, [r12:128]!               /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	add r4, sp, #192                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vtrn.32 q8, q13                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmul.i32 d28, d26, d0[0]                    /* 2x wrapped.hi = y[1] * wrap[0]  (../field25519/neon-pairs.qi:136) */
-	add r5, sp, #240                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vld1.8 {d29}, [r3:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	add r3, sp, #288                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vld1.8 {d30, d31}, [r12:128]!               /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmul.i32 d9, d27, d0[0]                     /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vld1.8 {d10}, [r12:64]                      /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vsub.i32 d11, d18, d19                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vtrn.32 d29, d10                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	lsr r12, r0, #5                             /* index = position unsigned>> 5  (neon.q:72) */
-	vsub.i32 q2, q2, q11                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vtrn.32 q10, q15                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	add r6, sp, #928                            /* plain = &multiples + 80  (../field25519/neon-pairs.qi:143) */
-	add r7, sp, #16                             /* at = &choices  (neon.q:71) */
-	vmul.i32 d18, d29, d0[0]                    /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vst1.8 {d2, d3}, [r4:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vst1.8 {d6, d7}, [r5:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vmul.i32 d19, d10, d0[0]                    /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vst1.8 {d4, d5}, [r5:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vst1.8 {d24, d25}, [r4:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vmul.i32 d8, d17, d0[0]                     /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vtrn.32 q1, q3                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	add r8, sp, #856                            /* to = &multiples + 8  (../field25519/neon-pairs.qi:135) */
-	vmul.i32 d23, d30, d0[0]                    /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	add r9, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vmul.i32 d12, d21, d0[0]                    /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vst1.8 {d28}, [r8:64]!                      /* mem64[to] aligned= wrapped.hi; to += 8  (../field25519/neon-pairs.qi:137) */
-	vmul.i32 d22, d20, d0[0]                    /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vst1.8 {d8, d9}, [r8:128]!                  /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmull.s32 q4, d2, d29                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vst1.8 {d1}, [r4:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vst1.8 {d11}, [r5:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vqdmlal.s32 q4, d6, d31                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q4, d3, d21                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q4, d7, d30                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vtrn.32 q12, q2                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmlal.s32 q4, d24, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vtrn.32 d1, d11                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vst1.8 {d22, d23}, [r8:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmull.s32 q11, d2, d10                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	add r4, sp, #288                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vmul.i32 d13, d31, d0[0]                    /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vqdmlal.s32 q4, d4, d27                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q11, d6, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	ldr r12, [r7, r12, lsl #2]                  /* word = mem32[at + (index << 2)]  (neon.q:73) */
-	ror r12, r12, r0                            /* word = word >>> position  (neon.q:74) */
-	vmlal.s32 q11, d3, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q4, d25, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q4, d5, d26                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q4, d1, d16                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q4, d11, d19                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vst1.8 {d12, d13}, [r8:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmlal.s32 q11, d7, d21                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q11, d24, d30                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r5, sp, #896                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vld1.8 {d28, d29}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmull.s32 q14, d11, d29                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	add r7, sp, #96                             /* from = &place  (../field25519/neon-elements.qi:31) */
-	vst1.8 {d16, d17}, [r6:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vst1.8 {d18, d19}, [r8:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmlal.s32 q11, d4, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q11, d25, d27                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d18, d19}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q14, d1, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d5, d19                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vst1.8 {d26, d27}, [r6:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vmlal.s32 q11, d5, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d20, d21}, [r6:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vqdmull.s32 q10, d11, d19                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmlal.s32 q11, d1, d26                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q11, d11, d16                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d16, d17}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vst1.8 {d30, d31}, [r6:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vmull.s32 q13, d11, d18                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q13, d1, d19                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q13, d5, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q13, d25, d17                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q14, d25, d16                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmull.s32 q9, d11, d16                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q10, d1, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d4, d17                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vsra.s64 q11, q4, #26                       /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:49) */
-	sbfx r12, r12, #0, #1                       /* word = signed bits 0 to 0 of word  (neon.q:75) */
-	vmlal.s32 q9, d1, d17                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d30, d31}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q14, d24, d30                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q9, d5, d30                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q9, d25, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d12, d13}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q9, d4, d12                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q9, d24, d13                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r6, sp, #48                             /* from = &place  (../field25519/neon-elements.qi:31) */
-	vqdmlal.s32 q10, d5, d17                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q13, d4, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q13, d24, d31                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r8, sp, #192                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vmlal.s32 q10, d25, d30                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d30, q4                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q13, d7, d12                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q10, d4, d31                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q10, d24, d12                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q10, d7, d13                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d16, d17}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q13, d3, d13                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q9, d7, d16                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q10, d3, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q9, d6, d17                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrshrn.i64 d10, q11, #25                    /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:51) */
-	vmlal.s32 q13, d6, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d7, d31                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q14, d3, d12                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d8, d9}, [r1:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmull.s32 q4, d11, d9                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q14, d6, d13                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q14, d2, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q14, d10, d0[0]                   /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:52) */
-	vld1.8 {d12, d13}, [r9:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q13, d2, d12                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d16, q11                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q10, d2, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q9, d3, d12                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q13, q14, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q10, d6, d12                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q9, d2, d13                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d22, d23}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q4, d1, d22                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q4, d5, d23                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	add r9, sp, #144                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vrsra.s64 q10, q13, #25                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	add r10, sp, #240                           /* from = &place  (../field25519/neon-elements.qi:31) */
-	vmovn.i64 d26, q13                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmull.s32 q6, d11, d22                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q6, d1, d23                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d22, d23}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vbic.i32 d30, #0xfc000000                   /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:58) */
-	vld1.8 {d14, d15}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q4, d25, d22                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q4, d4, d23                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q4, d24, d14                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q6, d5, d22                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	add r11, sp, #336                           /* to = &place  (../field25519/neon-elements.qi:37) */
-	vshl.i32 d16, d16, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmlal.s32 q6, d25, d23                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q4, d3, d15                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q6, d4, d14                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d22, d23}, [r5:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmovn.i64 d22, q14                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q6, d7, d15                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovl.s32 q14, d30                          /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:68) */
-	vld1.8 {d30, d31}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vrsra.s64 q9, q10, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmull.s32 q7, d11, d23                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmlal.s32 q6, d24, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d23, q10                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q4, d7, d30                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q4, d6, d31                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d20, d21}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q6, d3, d31                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d30, d31}, [r5:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q7, d1, d30                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshl.i32 q11, q11, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vqdmlal.s32 q7, d5, d31                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmull.s32 q5, d11, d30                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q5, d1, d31                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d30, d31}, [r5:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q5, d5, d30                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d4, d31                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q7, d25, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q7, d24, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q4, d2, d20                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d30, d31}, [r5:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q7, d4, d30                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q6, d6, d20                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d4, d5}, [r5:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q7, d7, d31                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q5, d25, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d27, q9                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vld1.8 {d20, d21}, [r1:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q5, d24, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d24, d25}, [r10:128]!               /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vshl.i32 q13, q13, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmlal.s32 q6, d2, d20                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshr.s32 q13, q13, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vrsra.s64 q4, q9, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	add r1, sp, #384                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vmlal.s32 q5, d7, d4                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d6, d5                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q7, d3, d4                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q7, d2, d5                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d4, d5}, [r5:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vrsra.s64 q6, q4, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	add r5, sp, #384                            /* from = &kept_e  (neon.q:97) */
-	vld1.8 {d18, d19}, [r7:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vld1.8 {d20, d21}, [r6:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vqdmlal.s32 q7, d6, d4                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vshr.s32 q11, q11, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmlal.s32 q5, d3, d4                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d30, d31}, [r6:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vrsra.s64 q7, q6, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmlal.s32 q5, d2, d5                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vtrn.32 q11, q13                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vsub.i32 q1, q11, q13                       /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vrsra.s64 q5, q7, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vdup.32 q2, r12                             /* 4x mask = word  (neon.q:76) */
-	vadd.i32 q3, q11, q13                       /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vmovn.i64 d23, q7                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmovn.i64 d22, q4                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vst1.8 {d2, d3}, [r2:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vshl.i32 q11, q11, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmovn.i64 d2, q6                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshr.s32 d16, d16, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vld1.8 {d26, d27}, [r8:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vmovn.i64 d3, q5                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrsra.s64 q14, q5, #25                      /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:69) */
-	vld1.8 {d8, d9}, [r10:128]!                 /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vshr.s32 q11, q11, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vld1.8 {d12, d13}, [r8:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vld1.8 {d1}, [r6:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vshl.i32 q1, q1, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vbit q6, q15, q2                            /* f[1] = (mask & g[1]) | (~mask & f[1])  (../field25519/neon-elements.qi:74) */
-	vld1.8 {d17}, [r8:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vshr.s32 q1, q1, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmovn.i64 d30, q14                          /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:70) */
-	vrshrn.i64 d31, q14, #26                    /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:71) */
-	vshl.i32 d30, d30, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vbit d17, d1, d4                            /* f[2].lo = (mask.lo & g[2].lo) | (~mask.lo & f[2].lo)  (../field25519/neon-elements.qi:75) */
-	vtrn.32 q11, q1                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vadd.i32 d16, d16, d31                      /* 2x limb[9] += over  (../field25519/neon-pairs.qi:73) */
-	vld1.8 {d1}, [r10:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vbit q13, q10, q2                           /* f[0] = (mask & g[0]) | (~mask & f[0])  (../field25519/neon-elements.qi:73) */
-	vsub.i32 q10, q11, q1                       /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vld1.8 {d28, d29}, [r7:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vshr.s32 d30, d30, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vst1.8 {d6, d7}, [r3:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vbit q12, q9, q2                            /* f[0] = (mask & g[0]) | (~mask & f[0])  (../field25519/neon-elements.qi:73) */
-	add r12, sp, #752                           /* from = &rows_of_u + {16 * (4 - m)}  (neon.q:89) */
-	vadd.i32 q1, q11, q1                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vtrn.32 d30, d16                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vadd.i32 d31, d30, d16                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vld1.8 {d6}, [r7:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vbit q4, q14, q2                            /* f[1] = (mask & g[1]) | (~mask & f[1])  (../field25519/neon-elements.qi:74) */
-	vtrn.32 q13, q12                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vsub.i32 d5, d30, d16                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vbit d1, d6, d4                             /* f[2].lo = (mask.lo & g[2].lo) | (~mask.lo & f[2].lo)  (../field25519/neon-elements.qi:75) */
-	vqdmull.s32 q3, d26, d24                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vst1.8 {d20, d21}, [r2:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vtrn.32 d17, d1                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vqdmull.s32 q9, d24, d27                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vst1.8 {d2, d3}, [r3:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vmul.i32 d4, d1, d0[1]                      /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vadd.i32 q1, q12, q12                       /* 4x twice = f[1][0] + f[1][0]  (../field25519/neon-pairs.qi:158) */
-	vtrn.32 q6, q4                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmul.i32 d16, d17, d0[0]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vmull.s32 q10, d12, d12                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vst1.8 {d31}, [r3:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vqdmlal.s32 q10, d3, d8                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q10, d27, d13                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q10, d2, d9                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q10, d26, d17                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmull.s32 q11, d12, d8                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmull.s32 q14, d26, d26                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vst1.8 {d5}, [r2:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vqdmlal.s32 q11, d25, d13                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q3, d27, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q9, d26, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q14, d24, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q11, d27, d9                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q10, d1, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d27, d16                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q11, d24, d17                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q11, d26, d1                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmull.s32 q15, d24, d24                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmul.i32 d1, d9, d0[1]                      /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vmul.i32 d3, d8, d0[1]                      /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vsra.s64 q11, q10, #26                      /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:49) */
-	vmul.i32 d5, d13, d0[0]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vqdmlal.s32 q3, d25, d16                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q9, d12, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q3, d12, d1                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d25, d1                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q14, d12, d5                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q9, d8, d16                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q14, d8, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrshrn.i64 d3, q11, #25                     /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:51) */
-	vqdmlal.s32 q15, d26, d27                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	add r2, sp, #384                            /* from = &kept_e  (neon.q:97) */
-	vqdmlal.s32 q3, d8, d5                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q14, d3, d0[0]                    /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:52) */
-	vqdmlal.s32 q15, d25, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d3, q10                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	add r3, sp, #704                            /* from = &rows_of_u + {16 * (4 - m)}  (neon.q:89) */
-	vqdmlal.s32 q15, d12, d16                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q9, d13, d1                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q3, q14, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmull.s32 q10, d27, d27                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	add r6, sp, #432                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vqdmlal.s32 q15, d8, d1                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q15, d13, d5                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q10, d2, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d5, q11                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmull.s32 q11, d27, d25                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q11, d24, d12                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q11, d26, d8                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q11, d13, d4                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshl.i32 d5, d5, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vrsra.s64 q15, q3, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q10, d26, d12                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vbic.i32 d3, #0xfc000000                    /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:58) */
-	vqdmlal.s32 q10, d8, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q10, d13, d16                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrsra.s64 q9, q15, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmlal.s32 q10, d9, d1                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovl.s32 q5, d3                            /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:68) */
-	vmovn.i64 d28, q14                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmovn.i64 d6, q3                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmull.s32 q7, d25, d25                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q7, d27, d12                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrsra.s64 q10, q9, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q11, d9, d16                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q7, d2, d8                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d7, q9                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q7, d26, d13                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q7, d9, d4                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d29, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q7, d17, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q11, q10, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmull.s32 q1, d25, d12                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q1, d27, d8                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d30, d31}, [r9:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vld1.8 {d18, d19}, [r4:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vshl.i32 q14, q14, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vrsra.s64 q7, q11, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q1, d24, d13                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d24, d25}, [r4:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vld1.8 {d8}, [r4:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	add r4, sp, #768                            /* from = &rows_of_u + {16 * (4 - m)}  (neon.q:89) */
-	vqdmlal.s32 q1, d26, d9                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vshr.s32 q14, q14, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmovn.i64 d27, q7                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q3, q3, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vld1.8 {d12, d13}, [r9:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmlal.s32 q1, d17, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d4}, [r9:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vtrn.32 d8, d4                              /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vshr.s32 q3, q3, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmovn.i64 d16, q11                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmul.i32 d9, d4, d0[1]                      /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vmovn.i64 d26, q10                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrsra.s64 q1, q7, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vtrn.32 q9, q15                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vshl.i32 q13, q13, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshr.s32 d5, d5, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vtrn.32 q14, q3                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmul.i32 d1, d8, d0[0]                      /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vtrn.32 q12, q6                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmul.i32 d20, d12, d0[1]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vrsra.s64 q5, q1, #25                       /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:69) */
-	vmovn.i64 d17, q1                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	add r7, sp, #336                            /* from = &kept_aa  (neon.q:94) */
-	vst1.8 {d28, d29}, [r11:128]!               /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vsub.i32 q1, q14, q3                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vshl.i32 q8, q8, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vst1.8 {d6, d7}, [r6:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vadd.i32 q3, q15, q15                       /* 4x twice = f[1][0] + f[1][0]  (../field25519/neon-pairs.qi:158) */
-	vmull.s32 q14, d24, d24                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vshr.s32 q13, q13, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	add r8, sp, #736                            /* from = &rows_of_u + {16 * (4 - m)}  (neon.q:89) */
-	vshr.s32 q8, q8, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vrshrn.i64 d21, q5, #26                     /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:71) */
-	vmovn.i64 d10, q5                           /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:70) */
-	vqdmlal.s32 q14, d7, d12                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vshl.i32 d10, d10, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vqdmlal.s32 q14, d19, d25                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	add r9, sp, #336                            /* from = &kept_aa  (neon.q:94) */
-	vqdmull.s32 q7, d24, d12                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q14, d6, d13                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vtrn.32 q13, q8                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vqdmlal.s32 q7, d31, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vst1.8 {d16, d17}, [r6:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vqdmlal.s32 q7, d19, d13                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vshr.s32 d7, d10, #6                        /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vqdmlal.s32 q7, d30, d8                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	add r10, sp, #336                           /* from = &kept_aa  (neon.q:94) */
-	vst1.8 {d2, d3}, [r1:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vqdmlal.s32 q7, d18, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vadd.i32 d5, d5, d21                        /* 2x limb[9] += over  (../field25519/neon-pairs.qi:73) */
-	vst1.8 {d26, d27}, [r11:128]!               /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vmul.i32 d10, d25, d0[0]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vqdmlal.s32 q14, d18, d8                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	add r14, sp, #336                           /* from = &kept_aa  (neon.q:94) */
-	vmlal.s32 q14, d4, d9                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmul.i32 d4, d13, d0[1]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:161) */
-	vmull.s32 q1, d18, d18                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vqdmlal.s32 q1, d30, d9                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q1, d19, d1                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vtrn.32 d7, d5                              /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vsub.i32 q8, q13, q8                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vsra.s64 q7, q14, #26                       /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:49) */
-	vqdmull.s32 q11, d30, d30                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q1, d31, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q1, d24, d10                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q11, d18, d19                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q1, d12, d20                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d16, d17}, [r1:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vst1.8 {d5}, [r6:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vrshrn.i64 d11, q7, #25                     /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:51) */
-	vqdmull.s32 q8, d18, d30                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vst1.8 {d7}, [r11:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vmlal.s32 q8, d19, d9                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d11, d0[0]                    /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:52) */
-	vqdmlal.s32 q11, d31, d9                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vsub.i32 d5, d7, d5                         /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vqdmull.s32 q10, d30, d19                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q8, d31, d1                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q8, d24, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q8, d12, d10                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q10, d18, d31                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q10, d24, d9                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q10, d12, d1                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrsra.s64 q8, q1, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmovn.i64 d2, q1                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmovn.i64 d7, q14                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q11, d24, d1                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q11, d12, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q11, d25, d10                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d5}, [r1:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vmull.s32 q5, d19, d19                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q10, d25, d4                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q5, d6, d31                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q5, d18, d24                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrsra.s64 q11, q8, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmull.s32 q13, d19, d31                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q13, d30, d24                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q5, d12, d9                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrsra.s64 q10, q11, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q5, d25, d1                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q5, d13, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q13, d18, d12                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q13, d25, d9                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q5, q10, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	add r1, sp, #384                            /* from = &kept_e  (neon.q:97) */
-	vqdmlal.s32 q13, d13, d1                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d4, q8                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmull.s32 q8, d31, d31                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vqdmlal.s32 q8, d19, d24                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmull.s32 q14, d31, d24                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vrsra.s64 q13, q5, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q8, d6, d12                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d6, q7                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q8, d18, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vqdmlal.s32 q8, d13, d9                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d5, q10                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vld1.8 {d20, d21}, [r12:128]!               /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	vmlal.s32 q8, d8, d1                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d3, q11                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q14, d19, d12                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d22, q5                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmovn.i64 d24, q13                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmlal.s32 q14, d30, d25                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vrsra.s64 q8, q13, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vbic.i32 d7, #0xfc000000                    /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:58) */
-	vld1.8 {d26, d27}, [r3:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	add r6, sp, #384                            /* from = &kept_e  (neon.q:97) */
-	vqdmlal.s32 q14, d18, d13                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d18, d19}, [r3:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	vmlal.s32 q14, d8, d9                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshl.i32 q15, q1, #6                        /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmovn.i64 d23, q8                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q2, q2, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshl.i32 d6, d6, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vrsra.s64 q14, q8, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vshr.s32 q1, q2, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmovl.s32 q8, d7                            /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:68) */
-	vldr d7, [r5, #0]                           /* two = mem64[from + {8 * m}]  (neon.q:98) */
-	vshr.s32 q15, q15, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vld1.8 {d8, d9}, [r3:128]!                  /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	vld1.8 {d10, d11}, [r3:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	vshr.s32 d6, d6, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmovn.i64 d25, q14                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q11, q11, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vrsra.s64 q8, q14, #25                      /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:69) */
-	vtrn.32 q15, q1                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vshl.i32 q12, q12, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmull.s32 q14, d26, d2[0]                   /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vshr.s32 q2, q12, #7                        /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	movw r5, #0xdb41                            /* from = A24  (neon.q:85) */
-	movt r5, #1                                 /* from = A24  (neon.q:85) */
-	vshr.s32 q11, q11, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmlal.s32 q14, d27, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q14, d18, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vtrn.32 q11, q2                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmlal.s32 q14, d19, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q14, d8, d4[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmovn.i64 d1, q8                            /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:70) */
-	vld1.8 {d18, d19}, [r4:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	vmull.s32 q12, d20, d2[0]                   /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vrshrn.i64 d20, q8, #26                     /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:71) */
-	vdup.32 d8, r5                              /* 2x a24 = from  (neon.q:86) */
-	vld1.8 {d16, d17}, [r3:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	vshl.i32 d1, d1, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmlal.s32 q14, d9, d4[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vshr.s32 d9, d1, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vldr d26, [r7, #32]                         /* two = mem64[from + {8 * m}]  (neon.q:95) */
-	vadd.i32 d1, d6, d20                        /* 2x limb[9] += over  (../field25519/neon-pairs.qi:73) */
-	vmlal.s32 q14, d10, d5[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vld1.8 {d12, d13}, [r4:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	vmlal.s32 q14, d11, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmull.s32 q5, d18, d2[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vtrn.32 d9, d1                              /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vld1.8 {d14, d15}, [r4:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	vmlal.s32 q5, d19, d2[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vldr d6, [r14, #0]                          /* two = mem64[from + {8 * m}]  (neon.q:95) */
-	vmlal.s32 q5, d12, d3[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q14, d16, d1[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	add r3, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vmovl.s32 q9, d6                            /* 2x theirs = (signed) two  (neon.q:96) */
-	vmlal.s32 q5, d13, d3[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q5, d14, d4[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q14, d17, d1[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vldr d6, [r2, #32]                          /* two = mem64[from + {8 * m}]  (neon.q:98) */
-	vmovl.s32 q8, d26                           /* 2x theirs = (signed) two  (neon.q:96) */
-	vmlal.s32 q8, d6, d8                        /* 2x theirs += two signed* a24  (neon.q:99) */
-	vmlal.s32 q9, d7, d8                        /* 2x theirs += two signed* a24  (neon.q:99) */
-	vmlal.s32 q12, d21, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vld1.8 {d6, d7}, [r4:128]!                  /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	add r5, sp, #384                            /* from = &kept_e  (neon.q:97) */
-	vmlal.s32 q5, d15, d4[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vswp d29, d16                               /* ours.hi >=< theirs.lo  (neon.q:100) */
-	vmlal.s32 q5, d6, d5[0]                     /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vsra.s64 q8, q14, #26                       /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:49) */
-	vld1.8 {d20, d21}, [r12:128]!               /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	vld1.8 {d26, d27}, [r4:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	vmlal.s32 q5, d7, d5[1]                     /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q5, d26, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q5, d27, d1[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vld1.8 {d26, d27}, [r12:128]!               /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	vmlal.s32 q12, d20, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vrshrn.i64 d20, q8, #25                     /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:51) */
-	vld1.8 {d6, d7}, [r12:128]!                 /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	vmlal.s32 q12, d21, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vldr d21, [r9, #8]                          /* two = mem64[from + {8 * m}]  (neon.q:95) */
-	vmlal.s32 q12, d26, d4[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vswp d11, d18                               /* ours.hi >=< theirs.lo  (neon.q:100) */
-	vmlal.s32 q12, d27, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q12, d6, d5[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d7, d5[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vldr d6, [r1, #8]                           /* two = mem64[from + {8 * m}]  (neon.q:98) */
-	vmlal.s32 q5, d20, d0[0]                    /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:52) */
-	vmovl.s32 q10, d21                          /* 2x theirs = (signed) two  (neon.q:96) */
-	vmlal.s32 q10, d6, d8                       /* 2x theirs += two signed* a24  (neon.q:99) */
-	vld1.8 {d6, d7}, [r12:128]!                 /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	vmlal.s32 q12, d6, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d7, d1[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	add r1, sp, #928                            /* plain = &multiples + 80  (../field25519/neon-pairs.qi:143) */
-	vrsra.s64 q9, q5, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vld1.8 {d6, d7}, [r8:128]!                  /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	vmull.s32 q13, d6, d2[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vmlal.s32 q13, d7, d2[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vld1.8 {d6, d7}, [r8:128]!                  /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	vmlal.s32 q13, d6, d3[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vswp d25, d20                               /* ours.hi >=< theirs.lo  (neon.q:100) */
-	vrsra.s64 q12, q9, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmovn.i64 d6, q14                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vld1.8 {d28, d29}, [r8:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	vmlal.s32 q13, d7, d3[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q13, d28, d4[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vldr d7, [r10, #16]                         /* two = mem64[from + {8 * m}]  (neon.q:95) */
-	vmlal.s32 q13, d29, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vld1.8 {d28, d29}, [r8:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	add r2, sp, #720                            /* from = &rows_of_u + {16 * (4 - m)}  (neon.q:89) */
-	vrsra.s64 q10, q12, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	add r12, sp, #480                           /* to = &place  (../field25519/neon-elements.qi:37) */
-	vst1.8 {d30, d31}, [r12:128]!               /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vbic.i32 d6, #0xfc000000                    /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:58) */
-	add r4, sp, #432                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vst1.8 {d22, d23}, [r12:128]!               /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vmlal.s32 q13, d28, d5[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vld1.8 {d22, d23}, [r2:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	add r7, sp, #336                            /* from = &kept_aa  (neon.q:94) */
-	vld1.8 {d30, d31}, [r8:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	vmlal.s32 q13, d29, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	add r8, sp, #336                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vmovl.s32 q14, d7                           /* 2x theirs = (signed) two  (neon.q:96) */
-	vmlal.s32 q13, d30, d1[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q13, d31, d1[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vldr d7, [r5, #16]                          /* two = mem64[from + {8 * m}]  (neon.q:98) */
-	vmull.s32 q15, d22, d2[0]                   /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vmlal.s32 q14, d7, d8                       /* 2x theirs += two signed* a24  (neon.q:99) */
-	vld1.8 {d12, d13}, [r2:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	vmlal.s32 q15, d23, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q15, d12, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	add r5, sp, #384                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vld1.8 {d22, d23}, [r2:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	vmlal.s32 q15, d13, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q15, d22, d4[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vldr d7, [r7, #24]                          /* two = mem64[from + {8 * m}]  (neon.q:95) */
-	vmlal.s32 q15, d23, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vld1.8 {d22, d23}, [r2:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	vmlal.s32 q15, d22, d5[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vswp d27, d28                               /* ours.hi >=< theirs.lo  (neon.q:100) */
-	vmovl.s32 q1, d7                            /* 2x theirs = (signed) two  (neon.q:96) */
-	vmovn.i64 d13, q10                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrsra.s64 q13, q10, #25                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vld1.8 {d20, d21}, [r4:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vst1.8 {d9}, [r12:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vmlal.s32 q15, d23, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vldr d7, [r6, #24]                          /* two = mem64[from + {8 * m}]  (neon.q:98) */
-	vmlal.s32 q1, d7, d8                        /* 2x theirs += two signed* a24  (neon.q:99) */
-	vld1.8 {d22, d23}, [r2:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
-	vmlal.s32 q15, d22, d1[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q15, d23, d1[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	add r2, sp, #480                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vmovn.i64 d4, q5                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmovn.i64 d1, q8                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrsra.s64 q14, q13, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vld1.8 {d16, d17}, [r4:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmovn.i64 d5, q12                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 d1, d1, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmovn.i64 d22, q13                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmovn.i64 d12, q9                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q2, q2, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vswp d31, d2                                /* ours.hi >=< theirs.lo  (neon.q:100) */
-	add r12, sp, #880                           /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vrsra.s64 q15, q14, #25                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vld1.8 {d7}, [r4:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmovn.i64 d18, q14                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vld1.8 {d24, d25}, [r5:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	add r4, sp, #48                             /* to = &place  (../field25519/neon-elements.qi:37) */
-	vld1.8 {d26, d27}, [r5:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vshl.i32 q6, q6, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vrsra.s64 q1, q15, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmovn.i64 d23, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vtrn.32 q10, q12                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vshr.s32 q2, q2, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshl.i32 q11, q11, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshr.s32 d1, d1, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmovl.s32 q14, d6                           /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:68) */
-	vrsra.s64 q14, q1, #25                      /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:69) */
-	vmovn.i64 d19, q1                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	add r6, sp, #96                             /* to = &place  (../field25519/neon-elements.qi:37) */
-	vshr.s32 q6, q6, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshl.i32 q9, q9, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vtrn.32 q8, q13                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vld1.8 {d30, d31}, [r2:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vshr.s32 q11, q11, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vld1.8 {d2, d3}, [r2:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vrshrn.i64 d6, q14, #26                     /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:71) */
-	vmovn.i64 d28, q14                          /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:70) */
-	vshr.s32 q9, q9, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vtrn.32 q2, q6                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vadd.i32 d1, d1, d6                         /* 2x limb[9] += over  (../field25519/neon-pairs.qi:73) */
-	vshl.i32 d28, d28, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vld1.8 {d8, d9}, [r8:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vadd.i32 q5, q15, q2                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vtrn.32 q11, q9                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	add r7, sp, #896                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:110) */
-	vsub.i32 q2, q15, q2                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
-	vadd.i32 q15, q1, q11                       /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vtrn.32 q4, q6                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	add r9, sp, #856                            /* to = &multiples + 8  (../field25519/neon-pairs.qi:135) */
-	vsub.i32 q1, q1, q11                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
-	vshr.s32 d28, d28, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmul.i32 d6, d24, d0[0]                     /* 2x wrapped.hi = y[1] * wrap[0]  (../field25519/neon-pairs.qi:136) */
-	vst1.8 {d4, d5}, [r6:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vld1.8 {d29}, [r2:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmul.i32 d4, d21, d0[0]                     /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vst1.8 {d10, d11}, [r4:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vmul.i32 d22, d16, d0[0]                    /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vst1.8 {d30, d31}, [r4:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vtrn.32 d28, d1                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vmul.i32 d23, d26, d0[0]                    /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
+	vsub.i32 q12, q2, q11                       /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	add r4, sp, #144                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	add r5, sp, #96                             /* from = &place  (../field25519/neon-elements.qi:31) */
+	vld1.8 {d26, d27}, [r5:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vadd.i32 q2, q2, q11                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vadd.i32 d1, d18, d19                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vtrn.32 q13, q8                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmul.i32 d22, d16, d0[0]                    /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vld1.8 {d28, d29}, [r5:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
 	vld1.8 {d30}, [r5:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vtrn.32 d7, d30                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vsub.i32 d31, d29, d28                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vmul.i32 d5, d25, d0[0]                     /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vst1.8 {d6}, [r9:64]!                       /* mem64[to] aligned= wrapped.hi; to += 8  (../field25519/neon-pairs.qi:137) */
-	vadd.i32 d6, d29, d28                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
-	vst1.8 {d2, d3}, [r6:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vmull.s32 q1, d8, d7                        /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vqdmlal.s32 q1, d12, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vst1.8 {d4, d5}, [r9:128]!                  /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmlal.s32 q1, d9, d17                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d22, d23}, [r9:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vst1.8 {d6}, [r4:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vmull.s32 q2, d8, d30                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q2, d12, d7                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q1, d13, d26                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d22, d23}, [r8:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmul.i32 d28, d17, d0[0]                    /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vld1.8 {d6}, [r8:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmul.i32 d29, d27, d0[0]                    /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vmul.i32 d11, d30, d0[0]                    /* 2x wrapped.hi = y[j + 1] * wrap[0]  (../field25519/neon-pairs.qi:140) */
-	vmlal.s32 q2, d9, d27                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vtrn.32 d6, d1                              /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vmul.i32 d10, d7, d0[0]                     /* 2x wrapped.lo = y[j] * wrap[0]  (../field25519/neon-pairs.qi:139) */
-	vtrn.32 q11, q9                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmlal.s32 q1, d22, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q1, d18, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q2, d13, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d23, d21                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q1, d19, d24                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vst1.8 {d28, d29}, [r9:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vmlal.s32 q2, d22, d26                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q2, d18, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q2, d23, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q2, d19, d21                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d28, d29}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q1, d6, d20                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d20, d21}, [r1:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vmlal.s32 q2, d6, d24                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d10, d11}, [r9:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:141) */
-	vld1.8 {d14, d15}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmull.s32 q14, d1, d29                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vst1.8 {d24, d25}, [r1:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vmlal.s32 q2, d1, d20                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d16, d17}, [r1:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vmlal.s32 q14, d6, d14                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d19, d15                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmull.s32 q8, d1, d14                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vqdmull.s32 q10, d1, d15                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vmlal.s32 q8, d6, d15                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d24, d25}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q1, d1, d11                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q14, d23, d24                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d10, d11}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q14, d18, d25                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q8, d19, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q10, d6, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q10, d19, d25                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmovn.i64 d7, q1                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vsra.s64 q2, q1, #26                        /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:49) */
-	vmlal.s32 q8, d23, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d31}, [r6:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vmull.s32 q1, d1, d24                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vld1.8 {d30, d31}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q10, d23, d30                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q10, d18, d31                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q1, d6, d25                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d19, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrshrn.i64 d10, q2, #25                     /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:51) */
-	vmlal.s32 q14, d22, d30                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d4, q2                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q8, d18, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d13, d31                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q1, d23, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q8, d22, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmull.s32 q12, d1, d11                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vld1.8 {d30, d31}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q10, d22, d30                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q10, d13, d31                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q14, d9, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d18, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q8, d13, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q8, d9, d31                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d22, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d12, d31                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d30, d31}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q14, d8, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d13, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q8, d12, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q10, d9, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q14, d10, d0[0]                   /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:52) */
-	vld1.8 {d10, d11}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q1, d12, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q10, d8, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q8, d8, d10                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q1, d9, d10                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vst1.8 {d26, d27}, [r1:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:145) */
-	vmlal.s32 q1, d8, d11                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q8, q14, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q10, d12, d10                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d26, d27}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q12, d6, d26                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmull.s32 q15, d1, d26                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vrsra.s64 q10, q8, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmlal.s32 q15, d6, d27                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q12, d19, d27                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d26, d27}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q15, d19, d26                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q15, d23, d27                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q12, d23, d26                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vbic.i32 d7, #0xfc000000                    /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:58) */
-	vshl.i32 d4, d4, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vld1.8 {d10, d11}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmovn.i64 d16, q8                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q15, d18, d10                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vshr.s32 d26, d4, #7                        /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vqdmlal.s32 q12, d18, d27                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d4, d5}, [r12:128]!                 /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q15, d13, d11                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q12, d22, d10                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q12, d9, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q12, d13, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d10, d11}, [r12:128]!               /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vqdmlal.s32 q12, d12, d5                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q12, d8, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q15, d22, d4                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q15, d9, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d4, d5}, [r7:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmovn.i64 d4, q14                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vqdmull.s32 q14, d1, d5                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:80) */
-	vld1.8 {d14, d15}, [r7:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q15, d12, d10                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d5, q10                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrsra.s64 q1, q10, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vshl.i32 q10, q2, #6                        /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vld1.8 {d4, d5}, [r7:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q14, d6, d14                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmull.s32 q5, d1, d14                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:82) */
-	vmlal.s32 q5, d6, d15                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d19, d15                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vld1.8 {d14, d15}, [r7:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q14, d23, d4                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q14, d22, d5                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d18, d14                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q5, d19, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d18, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d23, d14                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q12, q1, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vld1.8 {d4, d5}, [r12:128]!                 /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q15, d8, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vqdmlal.s32 q14, d13, d15                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q5, d22, d15                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d4, d5}, [r7:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q14, d9, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q14, d8, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vld1.8 {d18, d19}, [r7:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:113) */
-	vmlal.s32 q5, d13, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d4, q12                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrsra.s64 q15, q12, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vqdmlal.s32 q14, d12, d18                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:84) */
-	vmlal.s32 q5, d12, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmlal.s32 q5, d9, d18                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vmovn.i64 d17, q1                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrsra.s64 q14, q15, #25                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmlal.s32 q5, d8, d19                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:86) */
-	vrsra.s64 q5, q14, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmovl.s32 q3, d7                            /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:68) */
-	vmovn.i64 d5, q14                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q8, q8, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmovn.i64 d22, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q2, q2, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vrsra.s64 q3, q5, #25                       /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:69) */
-	vshr.s32 q2, q2, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vmovn.i64 d23, q5                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshr.s32 q1, q10, #6                        /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshr.s32 q10, q8, #7                        /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshl.i32 q11, q11, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vmovn.i64 d1, q3                            /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:70) */
-	vrshrn.i64 d27, q3, #26                     /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:71) */
-	vshr.s32 q11, q11, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshl.i32 d1, d1, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vadd.i32 d19, d26, d27                      /* 2x limb[9] += over  (../field25519/neon-pairs.qi:73) */
-	vtrn.32 q1, q10                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vshr.s32 d18, d1, #6                        /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vtrn.32 q2, q11                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vtrn.32 d18, d19                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
+	vmul.i32 d23, d17, d0[0]                    /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vld1.8 {d8, d9}, [r3:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	add r5, sp, #192                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vadd.i32 q1, q1, q10                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vtrn.32 q14, q4                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmul.i32 d20, d27, d0[0]                    /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	add r6, sp, #928                            /* plain = &multiples + 80  (../field25519/neon-pairs.qi:150) */
+	vld1.8 {d31}, [r3:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vsub.i32 d18, d18, d19                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vst1.8 {d2, d3}, [r5:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vtrn.32 d30, d31                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vmul.i32 d21, d28, d0[0]                    /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vst1.8 {d16, d17}, [r6:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vst1.8 {d22, d23}, [r12:128]!               /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vmul.i32 d22, d29, d0[0]                    /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vst1.8 {d4, d5}, [r5:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d6, d7}, [r4:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vmul.i32 d23, d30, d0[0]                    /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	add r3, sp, #192                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vtrn.32 q1, q3                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmul.i32 d19, d31, d0[0]                    /* 2x wrapped.lo = y[9] * wrap[0]  (../field25519/neon-pairs.qi:148) */
+	ldr r1, [r2, r1, lsl #2]                    /* word = mem32[at + (index << 2)]  (neon.q:73) */
+	vst1.8 {d20, d21}, [r12:128]!               /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vmull.s32 q10, d2, d30                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vst1.8 {d1}, [r5:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vmlal.s32 q10, d3, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d22, d23}, [r12:128]!               /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vmull.s32 q11, d2, d31                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vst1.8 {d24, d25}, [r4:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vmlal.s32 q11, d3, d9                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vtrn.32 q2, q12                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vqdmlal.s32 q10, d6, d9                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q11, d6, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q10, d7, d8                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q10, d24, d17                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q11, d7, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d26, d27}, [r6:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vmul.i32 d30, d8, d0[0]                     /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vmul.i32 d31, d9, d0[0]                     /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vst1.8 {d28, d29}, [r6:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vst1.8 {d18}, [r4:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vqdmlal.s32 q10, d25, d16                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vst1.8 {d8, d9}, [r6:128]!                  /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vmlal.s32 q11, d24, d28                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vtrn.32 d1, d18                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	add r2, sp, #880                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vmlal.s32 q11, d25, d27                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r4, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vld1.8 {d10, d11}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q11, d4, d8                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d30, d31}, [r12:128]!               /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	add r5, sp, #240                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vqdmull.s32 q15, d18, d11                   /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	add r6, sp, #48                             /* from = &place  (../field25519/neon-elements.qi:31) */
+	vmlal.s32 q10, d4, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d19}, [r12:64]                      /* mem64[to] aligned= wrapped.lo  (../field25519/neon-pairs.qi:149) */
+	vmlal.s32 q10, d5, d27                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q11, d5, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q10, d1, d26                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q11, d1, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmull.s32 q8, d18, d10                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vqdmlal.s32 q8, d25, d11                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d28, d29}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	add r12, sp, #96                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	add r7, sp, #288                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vmull.s32 q4, d1, d11                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q4, d18, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d1, d28                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d1, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d10, d11}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q11, d18, d26                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d5, d29                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q10, d18, d19                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q8, d4, d10                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q4, d25, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q4, d24, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmull.s32 q13, d18, d29                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q8, d3, d11                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d25, d10                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d5, d10                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vsra.s64 q11, q10, #26                      /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:51) */
+	vld1.8 {d28, d29}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q4, d7, d11                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d24, d11                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d4, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrshrn.i64 d19, q11, #25                    /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:53) */
+	vmovn.i64 d20, q10                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q4, d5, d28                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q8, d24, d28                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	ror r1, r1, r0                              /* word = word >>> position  (neon.q:74) */
+	vmovn.i64 d21, q11                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q13, d1, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d22, d23}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q4, d4, d29                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q15, d25, d28                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	add r8, sp, #880                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vqdmlal.s32 q8, d7, d29                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q15, d24, d29                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q8, d6, d22                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q13, d5, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q15, d7, d22                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	add r9, sp, #240                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vmlal.s32 q4, d3, d22                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d4, d22                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d22, d23}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q13, d3, d22                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d2, d23                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d28, d29}, [r4:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q8, d2, d28                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d19, d0[0]                    /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:54) */
+	vqdmlal.s32 q15, d6, d22                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q13, d7, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q4, d2, d22                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d22, d23}, [r8:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q4, d6, d28                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d3, d28                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d2, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q13, d6, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d28, q8                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q4, q8, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmull.s32 q8, d1, d22                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q8, d5, d23                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmull.s32 q5, d18, d22                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vrsra.s64 q15, q4, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q5, d25, d23                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d22, d23}, [r8:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q5, d1, d23                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d8, q4                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q8, d18, d22                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d12, d13}, [r8:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q5, d5, d12                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d29, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q13, q15, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vld1.8 {d30, d31}, [r8:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q5, d4, d30                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d3, d31                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q8, d25, d23                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q8, d24, d12                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vshl.i32 q14, q14, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vld1.8 {d22, d23}, [r8:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q5, d24, d22                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r4, sp, #336                            /* from = &kept_e  (neon.q:97) */
+	vqdmlal.s32 q8, d7, d30                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q8, d6, d31                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q5, d7, d23                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d30, d31}, [r8:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q5, d6, d30                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d9, q13                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q8, d4, d22                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d3, d23                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d22, d23}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q8, d2, d30                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d30, d31}, [r8:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q5, d2, d30                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vshl.i32 q4, q4, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmull.s32 q15, d1, d23                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vrsra.s64 q8, q13, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	sbfx r1, r1, #0, #1                         /* word = signed bits 0 to 0 of word  (neon.q:75) */
+	vld1.8 {d26, d27}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmull.s32 q11, d18, d23                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vqdmlal.s32 q15, d18, d27                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vshr.s32 q4, q4, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vld1.8 {d26, d27}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q15, d25, d26                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q11, d1, d26                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d26, d27}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q15, d24, d26                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	add r8, sp, #384                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vqdmlal.s32 q15, d7, d27                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q11, d5, d26                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q11, d4, d27                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d26, d27}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vshr.s32 q14, q14, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmovn.i64 d18, q8                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q5, q8, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q15, d5, d26                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d4, d27                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d4, d5}, [r3:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmlal.s32 q11, d25, d26                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d16, d17}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q15, d3, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vtrn.32 q14, q4                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	add r10, sp, #432                           /* to = &place  (../field25519/neon-elements.qi:37) */
+	vmlal.s32 q11, d24, d27                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vdup.32 q12, r1                             /* 4x mask = word  (neon.q:76) */
+	vmlal.s32 q15, d2, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q11, d7, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r1, sp, #144                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vmlal.s32 q11, d6, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d16, d17}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q15, d6, d16                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q11, d3, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d6, d7}, [r3:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vld1.8 {d26, d27}, [r6:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vshl.i32 d21, d21, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vrsra.s64 q15, q5, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d16, q5                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q11, d2, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d1}, [r3:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vld1.8 {d2, d3}, [r6:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vadd.i32 q5, q14, q4                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vshr.s32 d21, d21, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vsub.i32 q14, q14, q4                       /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vmovn.i64 d19, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q11, q15, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vld1.8 {d30, d31}, [r12:128]!               /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vbic.i32 d20, #0xfc000000                   /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:60) */
+	movw r2, #0xdb41                            /* from = A24  (neon.q:85) */
+	movt r2, #1                                 /* from = A24  (neon.q:85) */
+	add r3, sp, #336                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vbit q2, q13, q12                           /* f[0] = (mask & g[0]) | (~mask & f[0])  (../field25519/neon-elements.qi:73) */
+	vmovl.s32 q13, d20                          /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:70) */
+	vshl.i32 q9, q9, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmovn.i64 d17, q11                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	add r11, sp, #704                           /* from = &rows_of_u + {16 * (4 - m)}  (neon.q:89) */
+	vrsra.s64 q13, q11, #25                     /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:71) */
+	vld1.8 {d20}, [r6:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vbit d1, d20, d24                           /* f[2].lo = (mask.lo & g[2].lo) | (~mask.lo & f[2].lo)  (../field25519/neon-elements.qi:75) */
+	vbit q3, q1, q12                            /* f[1] = (mask & g[1]) | (~mask & f[1])  (../field25519/neon-elements.qi:74) */
+	vld1.8 {d2, d3}, [r1:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vld1.8 {d22, d23}, [r12:128]!               /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vshl.i32 q8, q8, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vbit q1, q15, q12                           /* f[0] = (mask & g[0]) | (~mask & f[0])  (../field25519/neon-elements.qi:73) */
+	vmovn.i64 d20, q13                          /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:72) */
+	vld1.8 {d30}, [r12:64]                      /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vrshrn.i64 d31, q13, #26                    /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:73) */
+	vshr.s32 q8, q8, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshl.i32 d20, d20, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vst1.8 {d28, d29}, [r9:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vshr.s32 q9, q9, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vld1.8 {d26, d27}, [r1:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vld1.8 {d28}, [r1:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vbit d28, d30, d24                          /* f[2].lo = (mask.lo & g[2].lo) | (~mask.lo & f[2].lo)  (../field25519/neon-elements.qi:75) */
+	vst1.8 {d10, d11}, [r7:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vadd.i32 d21, d21, d31                      /* 2x limb[9] += over  (../field25519/neon-pairs.qi:75) */
+	vshr.s32 d20, d20, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vtrn.32 q9, q8                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vbit q13, q11, q12                          /* f[1] = (mask & g[1]) | (~mask & f[1])  (../field25519/neon-elements.qi:74) */
+	vtrn.32 d1, d28                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vmul.i32 d29, d28, d0[1]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vtrn.32 q2, q1                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vadd.i32 q11, q9, q8                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vsub.i32 q8, q9, q8                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vadd.i32 q9, q1, q1                         /* 4x twice = f[1][0] + f[1][0]  (../field25519/neon-pairs.qi:166) */
+	vtrn.32 q3, q13                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmul.i32 d24, d26, d0[1]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	add r1, sp, #752                            /* from = &rows_of_u + {16 * (4 - m)}  (neon.q:89) */
+	vtrn.32 d20, d21                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vadd.i32 d25, d20, d21                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vmull.s32 q15, d6, d6                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vqdmull.s32 q4, d6, d26                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vst1.8 {d22, d23}, [r7:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d25}, [r7:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vqdmlal.s32 q4, d3, d7                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q15, d28, d29                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmul.i32 d25, d27, d0[1]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vst1.8 {d16, d17}, [r9:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vqdmlal.s32 q4, d5, d27                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d2, d1                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q15, d19, d26                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmul.i32 d19, d7, d0[0]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vqdmlal.s32 q15, d5, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q15, d18, d27                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q15, d4, d1                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	add r12, sp, #432                           /* from = &kept_aa  (neon.q:94) */
+	vmul.i32 d16, d1, d0[0]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vsub.i32 d17, d20, d21                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vmull.s32 q10, d4, d4                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q10, d26, d24                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q4, d4, d28                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmull.s32 q11, d4, d2                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vqdmlal.s32 q11, d3, d16                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q10, d2, d29                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmull.s32 q5, d2, d2                      /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vst1.8 {d17}, [r9:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vsra.s64 q4, q15, #26                       /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:51) */
+	vqdmlal.s32 q11, d26, d19                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	add r6, sp, #288                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vqdmlal.s32 q10, d5, d16                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q10, d3, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q5, d4, d5                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrshrn.i64 d17, q4, #25                     /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:53) */
+	vmovn.i64 d24, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q5, d3, d29                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q5, d6, d16                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q5, d26, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmovn.i64 d28, q4                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q10, d6, d19                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q11, d5, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vshl.i32 d28, d28, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmlal.s32 q10, d17, d0[0]                   /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:54) */
+	vmlal.s32 q11, d6, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d7, d19                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmull.s32 q15, d2, d5                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vmull.s32 q4, d5, d5                        /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vqdmlal.s32 q15, d4, d3                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q15, d26, d16                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q11, q10, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q4, d27, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d6, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d7, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q5, q11, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d20, q10                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmull.s32 q6, d3, d3                      /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vqdmlal.s32 q6, d5, d6                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q6, d18, d26                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	add r7, sp, #336                            /* from = &kept_e  (neon.q:97) */
+	vqdmlal.s32 q4, d18, d3                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d4, d6                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d26, d29                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q15, q5, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d21, q5                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmovn.i64 d18, q11                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q4, d7, d16                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q6, d4, d7                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmull.s32 q11, d5, d3                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vqdmlal.s32 q11, d2, d6                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q6, d27, d29                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q11, d4, d26                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q11, d27, d16                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmull.s32 q5, d3, d6                      /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vrsra.s64 q4, q15, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d19, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vld1.8 {d30, d31}, [r6:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmlal.s32 q11, d7, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	add r9, sp, #480                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vqdmlal.s32 q5, d5, d26                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q5, d2, d7                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d2, d3}, [r5:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vrsra.s64 q11, q4, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vld1.8 {d6, d7}, [r6:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vmlal.s32 q6, d1, d16                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vtrn.32 q15, q1                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vqdmlal.s32 q5, d4, d27                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vshl.i32 q9, q9, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vrsra.s64 q6, q11, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vld1.8 {d16, d17}, [r5:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vbic.i32 d24, #0xfc000000                   /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:60) */
+	vmlal.s32 q5, d1, d29                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vtrn.32 q3, q8                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vshl.i32 q10, q10, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmul.i32 d1, d17, d0[1]                     /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vrsra.s64 q5, q6, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d4, q4                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshr.s32 d28, d28, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmovn.i64 d5, q6                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshr.s32 q9, q9, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshr.s32 q10, q10, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmovn.i64 d22, q11                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vld1.8 {d25}, [r6:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vshl.i32 q2, q2, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmovl.s32 q13, d24                          /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:70) */
+	vrsra.s64 q13, q5, #25                      /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:71) */
+	vtrn.32 q10, q9                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmul.i32 d24, d16, d0[1]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vmovn.i64 d23, q5                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vsub.i32 q4, q10, q9                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vshl.i32 q11, q11, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vst1.8 {d18, d19}, [r8:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vshr.s32 q2, q2, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmovn.i64 d29, q13                          /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:72) */
+	vrshrn.i64 d18, q13, #26                    /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:73) */
+	vshr.s32 q11, q11, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshl.i32 d29, d29, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vld1.8 {d19}, [r5:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vadd.i32 d28, d28, d18                      /* 2x limb[9] += over  (../field25519/neon-pairs.qi:75) */
+	vtrn.32 d25, d19                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vadd.i32 q13, q1, q1                        /* 4x twice = f[1][0] + f[1][0]  (../field25519/neon-pairs.qi:166) */
+	add r5, sp, #432                            /* from = &kept_aa  (neon.q:94) */
+	vtrn.32 q2, q11                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vshr.s32 d29, d29, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vst1.8 {d20, d21}, [r10:128]!               /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vmul.i32 d18, d19, d0[1]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vtrn.32 d29, d28                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vsub.i32 q10, q2, q11                       /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vst1.8 {d8, d9}, [r3:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vmull.s32 q4, d6, d6                        /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vst1.8 {d20, d21}, [r3:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vqdmull.s32 q10, d6, d16                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vqdmlal.s32 q10, d3, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vst1.8 {d22, d23}, [r8:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d4, d5}, [r10:128]!                 /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vqdmlal.s32 q10, d31, d17                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q10, d2, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vst1.8 {d28}, [r8:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vsub.i32 d28, d29, d28                      /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vst1.8 {d29}, [r10:64]                      /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	add r6, sp, #336                            /* from = &kept_e  (neon.q:97) */
+	vmul.i32 d29, d25, d0[0]                    /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vmul.i32 d4, d7, d0[0]                      /* 2x wrapped[j] = x[j] * wrap[{j % 2}]  (../field25519/neon-pairs.qi:169) */
+	vmull.s32 q11, d30, d30                     /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vst1.8 {d28}, [r3:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vmlal.s32 q4, d19, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q11, d16, d24                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q10, d30, d19                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d27, d16                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d31, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d26, d17                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d30, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmull.s32 q5, d30, d2                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vqdmlal.s32 q11, d2, d18                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q11, d31, d29                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q11, d3, d1                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q5, d3, d29                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vsra.s64 q10, q4, #26                       /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:51) */
+	vqdmlal.s32 q11, d6, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q5, d16, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmull.s32 q6, d2, d2                      /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vrshrn.i64 d5, q10, #25                     /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:53) */
+	vmlal.s32 q5, d31, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d6, d1                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q6, d30, d31                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q6, d3, d18                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q11, d5, d0[0]                    /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:54) */
+	vqdmlal.s32 q6, d6, d29                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmovn.i64 d5, q4                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmull.s32 q4, d31, d31                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmovn.i64 d19, q10                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q6, d16, d1                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q5, q11, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d20, q11                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmull.s32 q11, d2, d31                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vmlal.s32 q6, d7, d4                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q11, d30, d3                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q11, d16, d29                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	add r3, sp, #768                            /* from = &rows_of_u + {16 * (4 - m)}  (neon.q:89) */
+	vrsra.s64 q6, q5, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q4, d17, d1                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q11, d6, d18                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d10, q5                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	add r8, sp, #736                            /* from = &rows_of_u + {16 * (4 - m)}  (neon.q:89) */
+	vqdmull.s32 q7, d31, d3                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vmlal.s32 q11, d7, d1                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d21, q6                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q7, d2, d6                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d26, d3                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d30, d6                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q7, d30, d16                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q11, q6, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vqdmull.s32 q6, d3, d3                      /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vqdmlal.s32 q4, d16, d18                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vshl.i32 q10, q10, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vqdmlal.s32 q4, d7, d29                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q6, d31, d6                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q6, d26, d16                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q7, d17, d29                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q6, d30, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q4, q11, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vldr d1, [r7, #32]                          /* two = mem64[from + {8 * m}]  (neon.q:98) */
+	vmlal.s32 q7, d7, d18                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q6, d17, d18                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmull.s32 q13, d3, d6                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vmovn.i64 d11, q11                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q13, d31, d16                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q7, q4, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vshl.i32 d19, d19, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vld1.8 {d22, d23}, [r11:128]!               /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	vqdmlal.s32 q13, d2, d7                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q6, d25, d29                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q13, d30, d17                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vldr d4, [r5, #32]                          /* two = mem64[from + {8 * m}]  (neon.q:95) */
+	vbic.i32 d5, #0xfc000000                    /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:60) */
+	vmovn.i64 d6, q7                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshr.s32 q10, q10, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshl.i32 q5, q5, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vrsra.s64 q6, q7, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	add r5, sp, #432                            /* from = &kept_aa  (neon.q:94) */
+	vld1.8 {d16, d17}, [r11:128]!               /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	vld1.8 {d28, d29}, [r11:128]!               /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	vmlal.s32 q13, d25, d18                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vdup.32 d18, r2                             /* 2x a24 = from  (neon.q:86) */
+	vshr.s32 q1, q5, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmovl.s32 q12, d5                           /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:70) */
+	vmovl.s32 q15, d4                           /* 2x theirs = (signed) two  (neon.q:96) */
+	vrsra.s64 q13, q6, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vtrn.32 q10, q1                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmlal.s32 q15, d1, d18                      /* 2x theirs += two signed* a24  (neon.q:99) */
+	vld1.8 {d4, d5}, [r1:128]!                  /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	add r2, sp, #432                            /* from = &kept_aa  (neon.q:94) */
+	vst1.8 {d20, d21}, [r9:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vmull.s32 q10, d22, d2[0]                   /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vmlal.s32 q10, d23, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmovn.i64 d23, q6                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmovn.i64 d22, q4                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q12, q13, #25                     /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:71) */
+	vmovn.i64 d7, q13                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q10, d16, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vshl.i32 q3, q3, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshl.i32 q11, q11, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vld1.8 {d26, d27}, [r3:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	vmull.s32 q4, d4, d2[0]                     /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vld1.8 {d10, d11}, [r1:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	add r7, sp, #432                            /* from = &kept_aa  (neon.q:94) */
+	vmlal.s32 q4, d5, d2[1]                     /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vshr.s32 q11, q11, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmlal.s32 q4, d10, d3[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vshr.s32 d19, d19, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vld1.8 {d12, d13}, [r11:128]!               /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	vrshrn.i64 d1, q12, #26                     /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:73) */
+	vmovn.i64 d16, q12                          /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:72) */
+	vshr.s32 q2, q3, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshl.i32 d16, d16, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmlal.s32 q10, d17, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmull.s32 q3, d26, d2[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vtrn.32 q11, q2                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmlal.s32 q3, d27, d2[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vshr.s32 d16, d16, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	add r10, sp, #336                           /* from = &kept_e  (neon.q:97) */
+	vst1.8 {d22, d23}, [r9:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vadd.i32 d1, d19, d1                        /* 2x limb[9] += over  (../field25519/neon-pairs.qi:75) */
+	vld1.8 {d22, d23}, [r11:128]!               /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	vld1.8 {d24, d25}, [r1:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	add r11, sp, #720                           /* from = &rows_of_u + {16 * (4 - m)}  (neon.q:89) */
+	vmlal.s32 q10, d28, d4[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q4, d11, d3[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vld1.8 {d26, d27}, [r8:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	vtrn.32 d16, d1                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vmlal.s32 q10, d29, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vld1.8 {d28, d29}, [r3:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	vmlal.s32 q3, d28, d3[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q3, d29, d3[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vld1.8 {d28, d29}, [r3:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	vmlal.s32 q3, d28, d4[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q10, d12, d5[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q10, d13, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q4, d24, d4[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q3, d29, d4[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vld1.8 {d28, d29}, [r3:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	vld1.8 {d10, d11}, [r3:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	vmlal.s32 q10, d22, d1[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q10, d23, d1[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q3, d28, d5[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q3, d29, d5[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q4, d25, d4[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vldr d17, [r12, #0]                         /* two = mem64[from + {8 * m}]  (neon.q:95) */
+	vmlal.s32 q3, d10, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vswp d21, d30                               /* ours.hi >=< theirs.lo  (neon.q:100) */
+	vmovl.s32 q11, d17                          /* 2x theirs = (signed) two  (neon.q:96) */
+	vsra.s64 q15, q10, #26                      /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:51) */
+	vldr d17, [r10, #8]                         /* two = mem64[from + {8 * m}]  (neon.q:98) */
+	vmlal.s32 q3, d11, d1[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmull.s32 q12, d26, d2[0]                   /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vldr d19, [r4, #0]                          /* two = mem64[from + {8 * m}]  (neon.q:98) */
+	vmlal.s32 q11, d19, d18                     /* 2x theirs += two signed* a24  (neon.q:99) */
+	vmovn.i64 d19, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vld1.8 {d10, d11}, [r1:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	vmlal.s32 q4, d10, d5[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	add r3, sp, #336                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vst1.8 {d16}, [r9:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vrshrn.i64 d16, q15, #25                    /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:53) */
+	vldr d26, [r2, #8]                          /* two = mem64[from + {8 * m}]  (neon.q:95) */
+	vmlal.s32 q12, d27, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vswp d7, d22                                /* ours.hi >=< theirs.lo  (neon.q:100) */
+	vmovl.s32 q13, d26                          /* 2x theirs = (signed) two  (neon.q:96) */
+	vmlal.s32 q3, d16, d0[0]                    /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:54) */
+	vmlal.s32 q4, d11, d5[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vld1.8 {d10, d11}, [r1:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	vmlal.s32 q4, d10, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	add r1, sp, #96                             /* to = &place  (../field25519/neon-elements.qi:37) */
+	vld1.8 {d28, d29}, [r11:128]!               /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	vmlal.s32 q13, d17, d18                     /* 2x theirs += two signed* a24  (neon.q:99) */
+	add r2, sp, #480                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vshl.i32 d19, d19, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vld1.8 {d16, d17}, [r8:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	vmlal.s32 q12, d16, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q12, d17, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vld1.8 {d16, d17}, [r8:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	vrsra.s64 q11, q3, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmull.s32 q15, d28, d2[0]                   /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vmovn.i64 d6, q3                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	add r12, sp, #384                           /* from = &place  (../field25519/neon-elements.qi:31) */
+	vmlal.s32 q4, d11, d1[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vld1.8 {d10, d11}, [r11:128]!               /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	vmlal.s32 q15, d29, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vldr d2, [r7, #16]                          /* two = mem64[from + {8 * m}]  (neon.q:95) */
+	vmlal.s32 q12, d16, d4[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q12, d17, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	add r4, sp, #432                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vmovn.i64 d16, q10                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vld1.8 {d20, d21}, [r8:128]!                /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	vbic.i32 d16, #0xfc000000                   /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:60) */
+	vswp d9, d26                                /* ours.hi >=< theirs.lo  (neon.q:100) */
+	vrsra.s64 q4, q11, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q12, d20, d5[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vldr d7, [r6, #16]                          /* two = mem64[from + {8 * m}]  (neon.q:98) */
+	vmlal.s32 q12, d21, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vld1.8 {d20, d21}, [r11:128]!               /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	vmovl.s32 q14, d2                           /* 2x theirs = (signed) two  (neon.q:96) */
+	vmlal.s32 q14, d7, d18                      /* 2x theirs += two signed* a24  (neon.q:99) */
+	vmovn.i64 d22, q11                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	add r6, sp, #880                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vrsra.s64 q13, q4, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q15, d10, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmovn.i64 d7, q4                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vld1.8 {d8, d9}, [r8:128]!                  /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	vmlal.s32 q12, d8, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q12, d9, d1[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vld1.8 {d8, d9}, [r12:128]!                 /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmovn.i64 d23, q13                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q15, d11, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vldr d17, [r5, #24]                         /* two = mem64[from + {8 * m}]  (neon.q:95) */
+	vshl.i32 q3, q3, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmlal.s32 q15, d20, d4[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vswp d25, d28                               /* ours.hi >=< theirs.lo  (neon.q:100) */
+	vrsra.s64 q12, q13, #25                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	add r5, sp, #336                            /* from = &kept_e  (neon.q:97) */
+	vmovl.s32 q1, d17                           /* 2x theirs = (signed) two  (neon.q:96) */
+	vldr d17, [r5, #24]                         /* two = mem64[from + {8 * m}]  (neon.q:98) */
+	vmlal.s32 q15, d21, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vld1.8 {d20, d21}, [r11:128]!               /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	vmlal.s32 q15, d20, d5[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vld1.8 {d26, d27}, [r11:128]!               /* row aligned= mem128[from]; from += 16  (neon.q:91) */
+	vld1.8 {d10, d11}, [r3:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmlal.s32 q15, d21, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q15, d26, d1[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q15, d27, d1[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vld1.8 {d20, d21}, [r2:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmlal.s32 q1, d17, d18                      /* 2x theirs += two signed* a24  (neon.q:99) */
+	vmovn.i64 d4, q12                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q14, q12, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vtrn.32 q4, q5                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vshl.i32 q11, q11, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshr.s32 q3, q3, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vld1.8 {d24, d25}, [r3:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vmovl.s32 q8, d16                           /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:70) */
+	vshr.s32 d19, d19, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshr.s32 q11, q11, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vswp d31, d2                                /* ours.hi >=< theirs.lo  (neon.q:100) */
+	vrsra.s64 q15, q14, #25                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmul.i32 d27, d11, d0[0]                    /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vtrn.32 q3, q11                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmovn.i64 d28, q14                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vsub.i32 q6, q10, q3                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vrsra.s64 q1, q15, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d5, q15                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vld1.8 {d30, d31}, [r12:128]!               /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vadd.i32 q3, q10, q3                        /* 4x h[0] = f[0] op g[0]  (../field25519/neon-elements.qi:53) */
+	vst1.8 {d12, d13}, [r1:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vmul.i32 d26, d10, d0[0]                    /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vmul.i32 d18, d9, d0[0]                     /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	add r5, sp, #48                             /* to = &place  (../field25519/neon-elements.qi:37) */
+	add r7, sp, #848                            /* to = &multiples  (../field25519/neon-pairs.qi:142) */
+	vrsra.s64 q8, q1, #25                       /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:71) */
+	vmovn.i64 d29, q1                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshl.i32 q2, q2, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshl.i32 q14, q14, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vld1.8 {d2, d3}, [r2:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	add r8, sp, #928                            /* plain = &multiples + 80  (../field25519/neon-pairs.qi:150) */
+	vshr.s32 q2, q2, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vld1.8 {d1}, [r12:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vst1.8 {d6, d7}, [r5:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vshr.s32 q14, q14, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmovn.i64 d6, q8                            /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:72) */
+	vrshrn.i64 d7, q8, #26                      /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:73) */
+	vld1.8 {d16}, [r2:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vshl.i32 d6, d6, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vtrn.32 q2, q14                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vadd.i32 d7, d19, d7                        /* 2x limb[9] += over  (../field25519/neon-pairs.qi:75) */
+	vadd.i32 q10, q1, q2                        /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	add r2, sp, #848                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vst1.8 {d26, d27}, [r7:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vshr.s32 d6, d6, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vtrn.32 q15, q12                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vsub.i32 q1, q1, q2                         /* 4x h[1] = f[1] op g[1]  (../field25519/neon-elements.qi:54) */
+	vst1.8 {d20, d21}, [r5:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vmul.i32 d4, d31, d0[0]                     /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vld1.8 {d17}, [r3:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmul.i32 d19, d30, d0[0]                    /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vtrn.32 d1, d17                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vst1.8 {d2, d3}, [r1:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vmul.i32 d2, d24, d0[0]                     /* 2x wrapped.lo = y[low] * wrap[0]  (../field25519/neon-pairs.qi:144) */
+	vtrn.32 d6, d7                              /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	add r3, sp, #880                            /* from = &multiples + {16 * first}  (../field25519/neon-pairs.qi:117) */
+	vld1.8 {d20, d21}, [r4:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vmul.i32 d5, d1, d0[0]                      /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vtrn.32 q10, q11                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vsub.i32 d26, d16, d6                       /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vst1.8 {d18, d19}, [r7:128]!                /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vmul.i32 d3, d25, d0[0]                     /* 2x wrapped.hi = y[high] * wrap[0]  (../field25519/neon-pairs.qi:145) */
+	vadd.i32 d6, d16, d6                        /* 2x h[2].lo = f[2].lo op g[2].lo  (../field25519/neon-elements.qi:55) */
+	vmull.s32 q9, d20, d17                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q9, d21, d25                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d26}, [r1:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vmlal.s32 q9, d22, d1                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d4, d5}, [r7:128]!                  /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vmull.s32 q2, d20, d1                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vld1.8 {d26, d27}, [r4:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vst1.8 {d6}, [r5:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vmlal.s32 q2, d21, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d2, d3}, [r7:128]!                  /* mem128[to] aligned= wrapped; to += 16  (../field25519/neon-pairs.qi:146) */
+	vst1.8 {d10, d11}, [r8:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vmlal.s32 q9, d23, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vtrn.32 q13, q14                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmlal.s32 q9, d28, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d8, d9}, [r8:128]!                  /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vst1.8 {d30, d31}, [r8:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vmlal.s32 q9, d29, d9                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vst1.8 {d24, d25}, [r8:128]!                /* mem128[plain] aligned= two; plain += 16  (../field25519/neon-pairs.qi:152) */
+	vld1.8 {d1}, [r4:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmlal.s32 q9, d26, d24                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vtrn.32 d1, d7                              /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	vqdmlal.s32 q2, d22, d25                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmul.i32 d2, d17, d0[0]                     /* 2x wrapped.lo = y[9] * wrap[0]  (../field25519/neon-pairs.qi:148) */
+	vqdmlal.s32 q2, d23, d24                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d16, d17}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q2, d28, d11                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q2, d29, d10                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmull.s32 q12, d7, d16                    /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vld1.8 {d12, d13}, [r2:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q9, d27, d11                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d1, d10                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q9, d7, d8                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmull.s32 q5, d7, d17                     /* 2x sum = x signed* y doubled  (../field25519/neon-pairs.qi:83) */
+	vmlal.s32 q2, d26, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q2, d27, d9                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmull.s32 q15, d1, d17                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vst1.8 {d2}, [r7:64]                        /* mem64[to] aligned= wrapped.lo  (../field25519/neon-pairs.qi:149) */
+	vmlal.s32 q2, d1, d8                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d7, d12                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d29, d13                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q12, d29, d17                   /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q2, d7, d2                      /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d2, d3}, [r2:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q15, d28, d2                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d1, d13                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d27, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d23, d3                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vsra.s64 q9, q2, #26                        /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:51) */
+	vmlal.s32 q12, d1, d12                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q12, d27, d13                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d26, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmull.s32 q8, d7, d13                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q12, d26, d2                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q12, d21, d3                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d6, q9                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q8, d29, d2                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrshrn.i64 d2, q9, #25                      /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:53) */
+	vmovn.i64 d18, q2                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q8, d28, d3                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d4, d5}, [r2:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q5, d29, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q12, d28, d4                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q8, d1, d4                        /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d27, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d8, d9}, [r2:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q8, d26, d8                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q12, d23, d5                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q15, d27, d4                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d26, d5                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q5, d28, d5                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d4, d5}, [r2:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q15, d21, d8                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q5, d23, d8                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q15, d20, d4                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q12, d22, d8                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vbic.i32 d18, #0xfc000000                   /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:60) */
+	vmlal.s32 q8, d21, d4                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d8, d9}, [r2:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q12, d20, d8                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q5, d22, d4                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q12, d2, d0[0]                    /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:54) */
+	vmlal.s32 q15, d22, d8                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d20, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d23, d8                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q8, d22, d9                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d2, q12                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q15, q12, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vld1.8 {d4, d5}, [r3:128]!                  /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q5, d21, d8                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmull.s32 q12, d7, d4                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q5, d20, d9                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmull.s32 q4, d1, d4                        /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vmlal.s32 q12, d29, d5                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q4, d27, d5                       /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d4, q15                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q5, q15, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vshl.i32 d6, d6, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vld1.8 {d30, d31}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q12, d1, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q4, d7, d30                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmovn.i64 d3, q5                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vqdmlal.s32 q4, d29, d31                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vrsra.s64 q8, q5, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vshl.i32 q1, q1, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vld1.8 {d30, d31}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vld1.8 {d10, d11}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q12, d27, d30                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q4, d28, d30                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d23, d10                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q4, d22, d11                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q12, d26, d10                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d30, d31}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q12, d21, d11                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q12, d28, d30                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q12, d23, d31                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovn.i64 d5, q8                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmlal.s32 q4, d26, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q4, d21, d31                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d30, d31}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q12, d22, d30                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q4, d20, d30                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vshr.s32 d6, d6, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vld1.8 {d30, d31}, [r3:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q12, d20, d30                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d30, d31}, [r6:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmull.s32 q5, d1, d31                       /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vrsra.s64 q4, q8, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vld1.8 {d16, d17}, [r6:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmull.s32 q15, d7, d31                      /* 2x sum = x signed* y  (../field25519/neon-pairs.qi:85) */
+	vqdmlal.s32 q5, d7, d17                     /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d16, d17}, [r6:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q15, d1, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d12, d13}, [r6:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q15, d27, d12                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d26, d13                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vqdmlal.s32 q5, d29, d16                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q5, d28, d12                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vqdmlal.s32 q5, d23, d13                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vld1.8 {d12, d13}, [r6:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vrsra.s64 q12, q4, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q15, d29, d12                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d16, d17}, [r6:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vmlal.s32 q5, d27, d12                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d26, d13                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d21, d16                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q5, d20, d17                      /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d28, d13                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d23, d16                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vld1.8 {d26, d27}, [r6:128]!                /* y aligned= mem128[from]; from += 16  (../field25519/neon-pairs.qi:120) */
+	vqdmlal.s32 q5, d22, d26                    /* 2x sum += x signed* y doubled  (../field25519/neon-pairs.qi:87) */
+	vmlal.s32 q15, d22, d17                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmlal.s32 q15, d21, d26                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vrsra.s64 q5, q12, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q15, d20, d27                     /* 2x sum += x signed* y  (../field25519/neon-pairs.qi:89) */
+	vmovl.s32 q8, d18                           /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:70) */
+	vrsra.s64 q15, q5, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d19, q5                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshl.i32 q2, q2, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmovn.i64 d18, q4                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshl.i32 q9, q9, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vmovn.i64 d22, q12                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q8, q15, #25                      /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:71) */
+	vmovn.i64 d23, q15                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshl.i32 q11, q11, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshr.s32 q10, q2, #7                        /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshr.s32 q2, q9, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshr.s32 q1, q1, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshr.s32 q11, q11, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmovn.i64 d18, q8                           /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:72) */
+	vrshrn.i64 d1, q8, #26                      /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:73) */
+	vshl.i32 d18, d18, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vadd.i32 d19, d6, d1                        /* 2x limb[9] += over  (../field25519/neon-pairs.qi:75) */
+	vtrn.32 q1, q10                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vshr.s32 d18, d18, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vtrn.32 q2, q11                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vtrn.32 d18, d19                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
 	subs r0, r0, #1                             /* negative? position -= 1  (neon.q:175) */
 	bpl .Lstep                                  /* goto step if !negative  (neon.q:176) */
 	add r0, sp, #192                            /* to = &place  (../field25519/neon-elements.qi:37) */
 	vst1.8 {d2, d3}, [r0:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
 	vst1.8 {d4, d5}, [r0:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
 	vst1.8 {d18}, [r0:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	add r0, sp, #240                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	add r0, sp, #144                            /* to = &place  (../field25519/neon-elements.qi:37) */
 	vst1.8 {d20, d21}, [r0:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
 	vst1.8 {d22, d23}, [r0:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
 	vst1.8 {d19}, [r0:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	add r0, sp, #240                            /* f_at = &place  (../field25519/neon-bytes.qi:46) */
+	add r0, sp, #144                            /* f_at = &place  (../field25519/neon-bytes.qi:46) */
 	bl .Lpack                                   /* call pack  (../field25519/neon-bytes.qi:47) */
 	bl .Linvert                                 /* call invert  (../field25519/neon-invert.qi:146) */
-	add r0, sp, #192                            /* product_at = &product  (../field25519/neon-single.qi:106) */
-	add r1, sp, #192                            /* f_at = &f  (../field25519/neon-single.qi:107) */
-	add r2, sp, #528                            /* g_at = &g  (../field25519/neon-single.qi:108) */
-	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:109) */
+	add r0, sp, #192                            /* product_at = &product  (../field25519/neon-single.qi:107) */
+	add r1, sp, #192                            /* f_at = &f  (../field25519/neon-single.qi:108) */
+	add r2, sp, #528                            /* g_at = &g  (../field25519/neon-single.qi:109) */
+	bl .Lmultiply_in_memory                     /* call multiply_in_memory  (../field25519/neon-single.qi:110) */
 	add r0, sp, #192                            /* f_at = &place  (../field25519/neon-bytes.qi:46) */
 	bl .Lpack                                   /* call pack  (../field25519/neon-bytes.qi:47) */
 	ldr r1, [sp, #0]                            /* out = out_address  (neon.q:183) */
@@ -1121,8 +1123,8 @@ qk_x25519_scalarmult_neon:
 	bne 1b                                      /* return  (neon.q:185) */
 	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:185) */
 	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:185) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon.q:185) */
-	ldr sp, [sp, #1008]                         /* return  (neon.q:185) */
+	vst1.8 {d0-d1}, [r12:128]!                  /* return  (neon.q:185) */
+	ldr sp, [sp, #992]                          /* return  (neon.q:185) */
 	.cfi_def_cfa sp, 100
 	vpop {d8-d15}                               /* return  (neon.q:185) */
 	.cfi_def_cfa_offset 36
@@ -1141,7 +1143,7 @@ qk_x25519_scalarmult_neon:
 	.p2align 4
 .Lpack:
 	.cfi_startproc
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xf0, 0x07, 0x06, 0x23, 0xe4, 0x00
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xe0, 0x07, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
 	.cfi_offset r6, -28
@@ -1261,7 +1263,7 @@ qk_x25519_scalarmult_neon:
 	.p2align 4
 .Linvert:
 	.cfi_startproc
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xf0, 0x07, 0x06, 0x23, 0xe4, 0x00
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xe0, 0x07, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
 	.cfi_offset r6, -28
@@ -1359,589 +1361,589 @@ qk_x25519_scalarmult_neon:
 	mvn r0, #0                                  /* zeta = -1  (../field25519/neon-invert.qi:91) */
 	mov r1, #21                                 /* batches = BATCHES  (../field25519/neon-invert.qi:92) */
 .Lbatch:
-	mvn r2, #0                                  /* f_row = -1  (../field25519/neon-invert.qi:20) */
-	mvn r3, #0                                  /* f_row = -1  (../field25519/neon-invert.qi:20) */
-	add r12, sp, #624                           /* to = &remainders  (../field25519/neon-invert.qi:96) */
-	add r4, sp, #576                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	add r5, sp, #624                            /* from = &remainders  (../field25519/neon-invert.qi:95) */
-	lsl r6, r3, #16                             /* g_row = f_row << 16  (../field25519/neon-invert.qi:21) */
-	vld1.8 {d1}, [r5:64]!                       /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
+	add r2, sp, #528                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	add r3, sp, #624                            /* from = &remainders  (../field25519/neon-invert.qi:95) */
+	mvn r12, #0                                 /* f_row = -1  (../field25519/neon-invert.qi:20) */
+	vld1.8 {d1}, [r3:64]!                       /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
 	vdup.32 d2, d1[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vdup.32 d1, d1[1]                           /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vmull.s32 q3, d3, d2                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vld1.8 {d2}, [r5:64]!                       /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
-	vdup.32 d5, d2[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vmlal.s32 q3, d4, d1                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vdup.32 d1, d2[1]                           /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vmull.s32 q8, d3, d5                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vmlal.s32 q8, d4, d1                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vld1.8 {d2}, [r5:64]!                       /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
-	vld1.8 {d1}, [r5:64]!                       /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
-	vdup.32 d5, d1[1]                           /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	add r7, sp, #528                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	add r8, sp, #528                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vdup.32 d18, d2[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vdup.32 d2, d2[1]                           /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vsra.s64 q8, q3, #30                        /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
-	add r9, sp, #576                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vld1.8 {d19}, [r5:64]!                      /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
-	vdup.32 d1, d1[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vdup.32 d6, d19[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vmull.s32 q10, d3, d18                      /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vmlal.s32 q10, d4, d2                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vmovn.i64 d2, q8                            /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
-	vbic.i32 d2, #0xc0000000                    /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
-	vld1.8 {d7}, [r5:64]!                       /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
-	vmull.s32 q11, d3, d1                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vld1.8 {d1}, [r5:64]!                       /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
-	vsra.s64 q10, q8, #30                       /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
-	vmov r10, r11, d2                           /* f g = limb  (../field25519/neon-invert.qi:110) */
-	vdup.32 d18, d1[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vmlal.s32 q11, d4, d5                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vmull.s32 q8, d3, d6                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	tst r11, #1                                 /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	vmovn.i64 d5, q10                           /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
-	vdup.32 d6, d19[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vdup.32 d19, d2[0]                          /* 2x sign = limb[0]  (../field25519/neon-invert.qi:111) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	vsra.s64 q11, q10, #30                      /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
-	vmlal.s32 q8, d4, d6                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vdup.32 d6, d7[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vmull.s32 q10, d3, d6                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	vdup.32 d6, d7[1]                           /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vsra.s64 q8, q11, #30                       /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
-	vld1.8 {d7}, [r5:64]!                       /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
-	vbic.i32 d5, #0xc0000000                    /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	vdup.32 d1, d1[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vdup.32 d24, d7[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	tst r11, #2                                 /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	vdup.32 d7, d7[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	tst r11, #4                                 /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	vmull.s32 q13, d3, d1                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	vmlal.s32 q13, d4, d18                      /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vmovn.i64 d1, q8                            /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
-	vmovn.i64 d18, q11                          /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
-	vmull.s32 q11, d3, d7                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vmlal.s32 q10, d4, d6                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vst1.8 {d2}, [r12:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
-	vbic.i32 d1, #0xc0000000                    /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
-	vsra.s64 q10, q8, #30                       /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	vst1.8 {d5}, [r12:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
-	vsra.s64 q13, q10, #30                      /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	tst r11, #8                                 /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	tst r11, #16                                /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	vmovn.i64 d2, q10                           /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	vbic.i32 d2, #0xc0000000                    /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	tst r11, #32                                /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	tst r11, #64                                /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	vld1.8 {d5}, [r5:64]!                       /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
-	vbic.i32 d18, #0xc0000000                   /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	vst1.8 {d18}, [r12:64]!                     /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	tst r11, #128                               /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	vst1.8 {d1}, [r12:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	vdup.32 d1, d5[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	vmlal.s32 q11, d4, d24                      /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	vmovn.i64 d18, q13                          /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	vbic.i32 d18, #0xc0000000                   /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	vmull.s32 q3, d3, d1                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	vld1.8 {d16, d17}, [r7:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	vdup.32 d1, d5[1]                           /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vmlal.s32 q3, d4, d1                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	tst r11, #256                               /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	vld1.8 {d20, d21}, [r9:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vtrn.32 q8, q10                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	vsra.s64 q11, q13, #30                      /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	vld1.8 {d24, d25}, [r9:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	vdup.32 d1, d21[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	vmovn.i64 d5, q11                           /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	tst r11, #512                               /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	vst1.8 {d2}, [r12:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	vst1.8 {d18}, [r12:64]!                     /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	tst r11, #1024                              /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	vld1.8 {d2}, [r9:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vsra.s64 q3, q11, #30                       /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	tst r11, #2048                              /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	vld1.8 {d22, d23}, [r7:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmovn.i64 d18, q3                           /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
-	vld1.8 {d26}, [r7:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vtrn.32 d26, d2                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	vdup.32 d27, d26[0]                         /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	vtrn.32 q11, q12                            /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vdup.32 d28, d22[0]                         /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vshrn.i64 d29, q3, #30                      /* 2x limb = narrow(sum[8] >> 30)  (../field25519/neon-invert.qi:103) */
-	vdup.32 d6, d17[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vmull.s32 q15, d3, d27                      /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vdup.32 d27, d26[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	tst r11, #0x1000                            /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	vbic.i32 d5, #0xc0000000                    /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	vmull.s32 q4, d3, d28                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vmlal.s32 q15, d4, d27                      /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	vdup.32 d7, d2[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vdup.32 d21, d21[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vbic.i32 d18, #0xc0000000                   /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
-	tst r11, #0x2000                            /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	vst1.8 {d5}, [r12:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	vmull.s32 q13, d3, d1                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vdup.32 d1, d2[1]                           /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vmull.s32 q5, d3, d7                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vmlal.s32 q5, d4, d1                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	vst1.8 {d18}, [r12:64]!                     /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	vmlal.s32 q13, d4, d21                      /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vdup.32 d1, d20[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	tst r11, #0x4000                            /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	addne r6, r6, r3                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	vmull.s32 q3, d3, d6                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	vdup.32 d2, d16[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vmull.s32 q6, d3, d1                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vdup.32 d1, d17[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vdup.32 d5, d16[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vdup.32 d18, d20[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	vsra.s64 q5, q15, #26                       /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:49) */
-	vst1.8 {d29}, [r12:64]!                     /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	vmlal.s32 q3, d4, d1                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	subne r6, r6, r3, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	vmull.s32 q8, d3, d5                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	lsl r12, r2, #16                            /* g_row = f_row << 16  (../field25519/neon-invert.qi:21) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	vrshrn.i64 d1, q5, #25                      /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:51) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	addne r3, r3, r6                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	vmlal.s32 q8, d4, d2                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vmlal.s32 q8, d1, d0[0]                     /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:52) */
-	vmovn.i64 d1, q15                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	vmlal.s32 q6, d4, d18                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vrsra.s64 q6, q8, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	tst r11, #0x8000                            /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	vbic.i32 d1, #0xfc000000                    /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:58) */
-	vmovn.i64 d2, q5                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vdup.32 d5, d24[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vshl.i32 d2, d2, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	vmull.s32 q10, d3, d5                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	add r3, r3, r3                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	vrsra.s64 q3, q6, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	tst r11, #0x10000                           /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	vdup.32 d28, d22[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	vmovl.s32 q15, d1                           /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:68) */
-	vdup.32 d5, d24[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	vrsra.s64 q13, q3, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	vmovn.i64 d22, q6                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	vmlal.s32 q4, d4, d28                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vmovn.i64 d7, q3                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmovn.i64 d6, q8                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q10, d4, d5                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vshr.s32 d5, d2, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	tst r11, #0x20000                           /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	vdup.32 d1, d23[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
-	vrsra.s64 q4, q13, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	tst r11, #0x40000                           /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	vdup.32 d2, d23[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
-	vdup.32 d18, d25[0]                         /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	add r4, sp, #528                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vld1.8 {d5}, [r3:64]!                       /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
+	vdup.32 d6, d5[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
 	vmull.s32 q8, d3, d2                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vshl.i32 q3, q3, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	vrsra.s64 q10, q4, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	tst r11, #0x80000                           /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	vld1.8 {d2}, [r3:64]!                       /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
+	vdup.32 d1, d1[1]                           /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	add r5, sp, #624                            /* to = &remainders  (../field25519/neon-invert.qi:96) */
+	vmull.s32 q3, d3, d6                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vld1.8 {d18}, [r3:64]!                      /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
+	add r6, sp, #576                            /* to = &place  (../field25519/neon-elements.qi:37) */
+	vdup.32 d19, d2[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vdup.32 d5, d5[1]                           /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
 	vmlal.s32 q8, d4, d1                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vdup.32 d1, d25[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vld1.8 {d1}, [r3:64]!                       /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
+	vld1.8 {d20}, [r3:64]!                      /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
+	vmlal.s32 q3, d4, d5                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vdup.32 d2, d2[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	mvn r7, #0                                  /* f_row = -1  (../field25519/neon-invert.qi:20) */
+	add r8, sp, #576                            /* from = &place  (../field25519/neon-elements.qi:31) */
+	vdup.32 d5, d1[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vld1.8 {d21}, [r3:64]!                      /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
+	vmull.s32 q11, d3, d2                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vld1.8 {d2}, [r3:64]!                       /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
+	vdup.32 d24, d18[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vsra.s64 q3, q8, #30                        /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
+	vdup.32 d25, d21[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vmull.s32 q8, d3, d5                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vld1.8 {d5}, [r3:64]!                       /* limb aligned= mem64[from]; from += 8  (../field25519/neon-invert.qi:99) */
+	vdup.32 d18, d18[0]                         /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vmlal.s32 q11, d4, d19                      /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vld1.8 {d12, d13}, [r8:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vdup.32 d19, d5[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vmull.s32 q14, d3, d18                      /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vmovn.i64 d31, q3                           /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
+	vdup.32 d30, d20[0]                         /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vbic.i32 d31, #0xc0000000                   /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
+	vld1.8 {d8, d9}, [r2:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vsra.s64 q11, q3, #30                       /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
+	vdup.32 d18, d2[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	lsl r3, r7, #16                             /* g_row = f_row << 16  (../field25519/neon-invert.qi:21) */
+	vmlal.s32 q14, d4, d24                      /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vmov r9, r10, d31                           /* f g = limb  (../field25519/neon-invert.qi:110) */
+	vsra.s64 q14, q11, #30                      /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
+	vtrn.32 q4, q6                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vst1.8 {d31}, [r5:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
+	tst r10, #1                                 /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	vdup.32 d21, d21[0]                         /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vdup.32 d1, d1[1]                           /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vdup.32 d2, d2[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	vmull.s32 q5, d3, d21                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	addne r3, r3, r7                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	vmovn.i64 d21, q11                          /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
+	vld1.8 {d6, d7}, [r2:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vmlal.s32 q8, d4, d1                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vdup.32 d1, d8[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vbic.i32 d21, #0xc0000000                   /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
+	vmovn.i64 d24, q14                          /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
+	subne r3, r3, r7, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	vmull.s32 q13, d3, d30                      /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vld1.8 {d22, d23}, [r8:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vbic.i32 d24, #0xc0000000                   /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
+	vdup.32 d30, d20[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vld1.8 {d20}, [r8:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmlal.s32 q13, d4, d30                      /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vld1.8 {d30}, [r2:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vsra.s64 q8, q14, #30                       /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
+	vtrn.32 d30, d20                            /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	vmlal.s32 q5, d4, d25                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vmull.s32 q7, d3, d2                        /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vdup.32 d2, d20[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vst1.8 {d21}, [r5:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
+	vsra.s64 q13, q8, #30                       /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
+	vmovn.i64 d21, q8                           /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
+	vst1.8 {d24}, [r5:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
+	vdup.32 d16, d30[0]                         /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	vmull.s32 q12, d3, d19                      /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vdup.32 d17, d20[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vdup.32 d19, d12[0]                         /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vmlal.s32 q7, d4, d18                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vdup.32 d20, d30[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vsra.s64 q5, q13, #30                       /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
+	vtrn.32 q3, q11                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	vdup.32 d18, d22[0]                         /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	addne r7, r7, r3                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	vmull.s32 q14, d3, d16                      /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vmovn.i64 d16, q13                          /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	tst r10, #2                                 /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	add r7, r7, r7                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	vmlal.s32 q14, d4, d20                      /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	addne r3, r3, r7                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	vsra.s64 q7, q5, #30                        /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
+	vdup.32 d5, d5[1]                           /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	vmovn.i64 d20, q5                           /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
+	vmlal.s32 q12, d4, d5                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vdup.32 d30, d7[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r3, r3, r7, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	vdup.32 d5, d12[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vdup.32 d11, d8[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	addne r7, r7, r3                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	tst r10, #4                                 /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	vmull.s32 q13, d3, d2                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vmlal.s32 q13, d4, d17                      /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vsra.s64 q12, q7, #30                       /* 2x sum[i] += sum[i - 1] signed>> 30  (../field25519/neon-invert.qi:105) */
+	vmovn.i64 d2, q14                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vdup.32 d17, d22[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vbic.i32 d20, #0xc0000000                   /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
+	vbic.i32 d16, #0xc0000000                   /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
+	vmovn.i64 d8, q7                            /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
+	vsra.s64 q13, q14, #26                      /* 2x sum[9] += sum[8] signed>> 26  (../field25519/neon-pairs.qi:51) */
+	vbic.i32 d21, #0xc0000000                   /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	vdup.32 d12, d13[0]                         /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	add r7, r7, r7                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	vbic.i32 d8, #0xc0000000                    /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
+	vmull.s32 q14, d3, d1                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vdup.32 d1, d23[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vdup.32 d13, d13[1]                         /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vdup.32 d22, d31[0]                         /* 2x sign = limb[0]  (../field25519/neon-invert.qi:111) */
+	vmlal.s32 q14, d4, d11                      /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vshrn.i64 d31, q12, #30                     /* 2x limb = narrow(sum[8] >> 30)  (../field25519/neon-invert.qi:103) */
+	vst1.8 {d21}, [r5:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
+	vmull.s32 q5, d3, d12                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	addne r3, r3, r7                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	subne r3, r3, r7, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	vdup.32 d21, d9[0]                          /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vmovn.i64 d12, q12                          /* 2x limb = narrow(sum[i])  (../field25519/neon-invert.qi:106) */
+	vbic.i32 d2, #0xfc000000                    /* 2x limb[8] &= {(1 << 26) - 1}  (../field25519/neon-pairs.qi:60) */
+	vrshrn.i64 d24, q13, #25                    /* 2x over = narrow(sum[9] signed>> 25 rounded)  (../field25519/neon-pairs.qi:53) */
+	vmull.s32 q7, d3, d21                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vmlal.s32 q14, d24, d0[0]                   /* 2x sum[0] += over signed* wrap[0]  (../field25519/neon-pairs.qi:54) */
+	vmlal.s32 q5, d4, d13                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vst1.8 {d16}, [r5:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
 	vmull.s32 q12, d3, d18                      /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
-	vshr.s32 q3, q3, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	vrsra.s64 q8, q10, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	vmovn.i64 d20, q10                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vmlal.s32 q12, d4, d1                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
-	vmovn.i64 d3, q8                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vrsra.s64 q12, q8, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:54) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	vmovn.i64 d23, q13                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q11, q11, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	vmov d4, r3, r6                             /* rows = f_row, g_row  (../field25519/neon-invert.qi:36) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
 	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	vrsra.s64 q15, q12, #25                     /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:69) */
 	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	tst r11, #0x100000                          /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	vdup.32 d16, d6[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r7, r7, r3                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	vmull.s32 q9, d3, d19                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vmlal.s32 q9, d4, d5                        /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	tst r10, #8                                 /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	lsl r2, r12, #16                            /* g_row = f_row << 16  (../field25519/neon-invert.qi:21) */
+	vdup.32 d5, d23[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vmlal.s32 q12, d4, d17                      /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vmovn.i64 d17, q13                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	add r7, r7, r7                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r3, r3, r7                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	subne r3, r3, r7, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	addne r7, r7, r3                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	add r7, r7, r7                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
 	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	tst r10, #16                                /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
 	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	tst r11, #0x200000                          /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	vshr.s32 q11, q11, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vrshrn.i64 d18, q15, #26                    /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:71) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	vrshr.s32 d1, d4, #16                       /* 2x right[k] = rows signed>> 16 rounded  (../field25519/neon-invert.qi:43) */
-	vtrn.32 q3, q11                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	vmovn.i64 d2, q4                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q8, q1, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	addne r3, r3, r7                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	vbic.i32 d12, #0xc0000000                   /* 2x limb &= {(1 << 30) - 1}  (../field25519/neon-invert.qi:107) */
+	subne r3, r3, r7, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	vdup.32 d21, d9[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vrsra.s64 q9, q14, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmlal.s32 q7, d4, d21                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	vrsra.s64 q7, q9, #25                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	addne r7, r7, r3                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	tst r10, #32                                /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	add r7, r7, r7                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	vdup.32 d6, d6[0]                           /* 2x lane = x[0]  (../field25519/neon-invert.qi:56) */
+	vmull.s32 q13, d3, d6                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vdup.32 d21, d7[1]                          /* 2x lane = x[1]  (../field25519/neon-invert.qi:58) */
+	vmlal.s32 q13, d4, d16                      /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vrsra.s64 q5, q7, #26                       /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vst1.8 {d20}, [r5:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
+	vmull.s32 q3, d3, d30                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	addne r3, r3, r7                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	subne r3, r3, r7, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	vmlal.s32 q3, d4, d21                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	vmovn.i64 d21, q7                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vmovn.i64 d20, q14                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshl.i32 d17, d17, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vrsra.s64 q13, q5, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmull.s32 q14, d3, d1                       /* 2x sum = matrix[0] signed* lane  (../field25519/neon-invert.qi:57) */
+	vmovl.s32 q7, d2                            /* 2x sum[8] = (signed) limb[8]  (../field25519/neon-pairs.qi:70) */
+	addne r7, r7, r3                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	vshl.i32 q10, q10, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vrsra.s64 q12, q13, #26                     /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vmovn.i64 d3, q5                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	tst r10, #64                                /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	add r7, r7, r7                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	vst1.8 {d8}, [r5:64]!                       /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
+	vshr.s32 q10, q10, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vrsra.s64 q3, q12, #25                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vst1.8 {d12}, [r5:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
+	vmovn.i64 d2, q9                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	vmlal.s32 q14, d4, d5                       /* 2x sum += matrix[1] signed* lane  (../field25519/neon-invert.qi:59) */
+	addne r3, r3, r7                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r3, r3, r7, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r7, r7, r3                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	add r7, r7, r7                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	tst r10, #128                               /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	addne r3, r3, r7                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
 	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	tst r11, #0x400000                          /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	vshl.i32 d2, d4, #16                        /* 2x left[k] = rows << 16  (../field25519/neon-invert.qi:44) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	subne r3, r3, r7, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r7, r7, r3                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	tst r10, #256                               /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	add r7, r7, r7                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r3, r3, r7                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	subne r3, r3, r7, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r7, r7, r3                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	tst r10, #512                               /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	add r7, r7, r7                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	vshl.i32 q1, q1, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	addne r3, r3, r7                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	vmovn.i64 d4, q13                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	subne r3, r3, r7, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r7, r7, r3                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	tst r10, #1024                              /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	add r7, r7, r7                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r3, r3, r7                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	subne r3, r3, r7, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r7, r7, r3                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	add r7, r7, r7                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	tst r10, #2048                              /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	addne r3, r3, r7                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	subne r3, r3, r7, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r7, r7, r3                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	tst r10, #0x1000                            /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	add r7, r7, r7                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r3, r3, r7                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	subne r3, r3, r7, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	vrsra.s64 q14, q3, #26                      /* 2x sum[c] += sum[c - 1] signed>> {WIDTH[c - 1]} rounded  (../field25519/neon-pairs.qi:56) */
+	vst1.8 {d31}, [r5:64]!                      /* mem64[to] aligned= limb; to += 8  (../field25519/neon-invert.qi:114) */
+	vshr.s32 q1, q1, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vmovn.i64 d5, q3                            /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vtrn.32 q10, q1                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	vmovn.i64 d7, q14                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vrsra.s64 q7, q14, #25                      /* 2x sum[8] += sum[7] signed>> 25 rounded  (../field25519/neon-pairs.qi:71) */
+	vmovn.i64 d6, q12                           /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:58) */
+	vshl.i32 q3, q3, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vst1.8 {d2, d3}, [r6:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vshr.s32 d17, d17, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshl.i32 q2, q2, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vst1.8 {d20, d21}, [r4:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vmovn.i64 d2, q7                            /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:72) */
+	vrshrn.i64 d1, q7, #26                      /* 2x over = narrow(sum[8] signed>> 26 rounded)  (../field25519/neon-pairs.qi:73) */
+	vshr.s32 q3, q3, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	addne r7, r7, r3                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	vshl.i32 d2, d2, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshr.s32 q2, q2, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshr.s32 d2, d2, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vadd.i32 d17, d17, d1                       /* 2x limb[9] += over  (../field25519/neon-pairs.qi:75) */
+	vtrn.32 q2, q3                              /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:27) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	vst1.8 {d4, d5}, [r4:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vtrn.32 d2, d17                             /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:29) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	vst1.8 {d6, d7}, [r6:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	add r7, r7, r7                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	tst r10, #0x2000                            /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r3, r3, r7                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	vst1.8 {d2}, [r4:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vst1.8 {d17}, [r6:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	subne r3, r3, r7, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r7, r7, r3                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	tst r10, #0x4000                            /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	add r7, r7, r7                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r3, r3, r7                            /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	subne r3, r3, r7, lsl #1                    /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r7, r7, r3                            /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	tst r10, #0x8000                            /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	add r7, r7, r7                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r2, r2, r12                           /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	subne r2, r2, r12, lsl #1                   /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	vmov d1, r7, r3                             /* rows = f_row, g_row  (../field25519/neon-invert.qi:36) */
+	addne r12, r12, r2                          /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	add r12, r12, r12                           /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	vshl.i32 d2, d1, #16                        /* 2x left[k] = rows << 16  (../field25519/neon-invert.qi:44) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	tst r10, #0x10000                           /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r2, r2, r12                           /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	subne r2, r2, r12, lsl #1                   /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	addne r12, r12, r2                          /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	add r12, r12, r12                           /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	tst r10, #0x20000                           /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r2, r2, r12                           /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r2, r2, r12, lsl #1                   /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r12, r12, r2                          /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	add r12, r12, r12                           /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	tst r10, #0x40000                           /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r2, r2, r12                           /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r2, r2, r12, lsl #1                   /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r12, r12, r2                          /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	tst r10, #0x80000                           /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	add r12, r12, r12                           /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r2, r2, r12                           /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r2, r2, r12, lsl #1                   /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	addne r12, r12, r2                          /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	add r12, r12, r12                           /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	vrshr.s32 d1, d1, #16                       /* 2x right[k] = rows signed>> 16 rounded  (../field25519/neon-invert.qi:43) */
 	vshr.s32 d2, d2, #16                        /* 2x left[k] signed>>= 16  (../field25519/neon-invert.qi:45) */
-	vmovn.i64 d21, q12                          /* 2x limb[c] = narrow(sum[c])  (../field25519/neon-pairs.qi:56) */
-	vshl.i32 q10, q10, #7                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	tst r10, #0x100000                          /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r2, r2, r12                           /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	vmovn.i64 d3, q15                           /* 2x limb[8] = narrow(sum[8])  (../field25519/neon-pairs.qi:70) */
-	vshl.i32 d3, d3, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshr.s32 q8, q8, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vst1.8 {d6, d7}, [r8:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	subne r2, r2, r12, lsl #1                   /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r12, r12, r2                          /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	add r12, r12, r12                           /* f_row += f_row  (../field25519/neon-invert.qi:34) */
 	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	vadd.i32 d5, d5, d18                        /* 2x limb[9] += over  (../field25519/neon-pairs.qi:73) */
-	vshr.s32 q10, q10, #7                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	tst r11, #0x800000                          /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	tst r10, #0x200000                          /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
 	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	vtrn.32 q8, q10                             /* 4x transpose f[0][k] f[1][k]  (../field25519/neon-pairs.qi:26) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	vshr.s32 d3, d3, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	addne r2, r2, r12                           /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	subne r2, r2, r12, lsl #1                   /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	addne r12, r12, r2                          /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	add r12, r12, r12                           /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
 	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	tst r10, #0x400000                          /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r2, r2, r12                           /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	tst r11, #0x1000000                         /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	subne r2, r2, r12, lsl #1                   /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r12, r12, r2                          /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	add r12, r12, r12                           /* f_row += f_row  (../field25519/neon-invert.qi:34) */
 	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	vst1.8 {d16, d17}, [r8:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	tst r10, #0x800000                          /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
 	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	vst1.8 {d22, d23}, [r4:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vst1.8 {d20, d21}, [r4:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	tst r11, #0x2000000                         /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	vtrn.32 d3, d5                              /* 2x transpose f[0][2].lo f[1][2].lo  (../field25519/neon-pairs.qi:28) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	addne r2, r2, r12                           /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
 	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	subne r2, r2, r12, lsl #1                   /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r12, r12, r2                          /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	add r12, r12, r12                           /* f_row += f_row  (../field25519/neon-invert.qi:34) */
 	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	tst r11, #0x4000000                         /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	tst r10, #0x1000000                         /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r2, r2, r12                           /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	subne r2, r2, r12, lsl #1                   /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r12, r12, r2                          /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	tst r10, #0x2000000                         /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	add r12, r12, r12                           /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r2, r2, r12                           /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r2, r2, r12, lsl #1                   /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	addne r12, r12, r2                          /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	tst r10, #0x4000000                         /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	add r12, r12, r12                           /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r2, r2, r12                           /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	subne r2, r2, r12, lsl #1                   /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
 	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
 	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	tst r11, #0x8000000                         /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	addne r12, r12, r2                          /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	tst r10, #0x8000000                         /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	add r12, r12, r12                           /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r2, r2, r12                           /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
+	subne r2, r2, r12, lsl #1                   /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
 	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	tst r11, #0x10000000                        /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
 	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
+	addne r12, r12, r2                          /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	tst r10, #0x10000000                        /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	add r12, r12, r12                           /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	addne r2, r2, r12                           /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
+	subne r2, r2, r12, lsl #1                   /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	addne r12, r12, r2                          /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
 	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	tst r11, #0x20000000                        /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	tst r10, #0x20000000                        /* =? g & {1 << bit}  (../field25519/neon-invert.qi:23) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	add r12, r12, r12                           /* f_row += f_row  (../field25519/neon-invert.qi:34) */
 	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	addne r12, r12, r2                          /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	addne r11, r11, r10                         /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	addne r10, r10, r9                          /* g += f if !=  (../field25519/neon-invert.qi:24) */
+	addne r2, r2, r12                           /* g_row += f_row if !=  (../field25519/neon-invert.qi:25) */
 	tstne r0, #0x80000000                       /* =? zeta & 0x80000000 if !=  (../field25519/neon-invert.qi:26) */
-	subne r11, r11, r10, lsl #1                 /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
-	subne r12, r12, r2, lsl #1                  /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	subne r2, r2, r12, lsl #1                   /* g_row -= (f_row << 1) if !=  (../field25519/neon-invert.qi:28) */
+	subne r10, r10, r9, lsl #1                  /* g -= (f << 1) if !=  (../field25519/neon-invert.qi:27) */
 	mvnne r0, r0                                /* zeta = ~zeta if !=  (../field25519/neon-invert.qi:29) */
-	addne r2, r2, r12                           /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
-	add r2, r2, r2                              /* f_row += f_row  (../field25519/neon-invert.qi:34) */
-	vst1.8 {d3}, [r8:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vmov d3, r2, r12                            /* rows = f_row, g_row  (../field25519/neon-invert.qi:36) */
-	vshl.i32 d4, d3, #16                        /* 2x left[k] = rows << 16  (../field25519/neon-invert.qi:44) */
-	vshr.s32 d18, d4, #16                       /* 2x left[k] signed>>= 16  (../field25519/neon-invert.qi:45) */
-	addne r10, r10, r11                         /* f += g if !=  (../field25519/neon-invert.qi:30) */
-	add r10, r10, r10                           /* f += f  (../field25519/neon-invert.qi:33) */
-	vrshr.s32 d6, d3, #16                       /* 2x right[k] = rows signed>> 16 rounded  (../field25519/neon-invert.qi:43) */
-	vmul.i32 d4, d18, d1[0]                     /* 2x column = left[1] * factor[0]  (../field25519/neon-invert.qi:48) */
-	vmul.i32 d3, d18, d2[0]                     /* 2x column = left[1] * factor[0]  (../field25519/neon-invert.qi:48) */
-	vmla.i32 d3, d6, d2[1]                      /* 2x column += right[1] * factor[1]  (../field25519/neon-invert.qi:49) */
+	addne r12, r12, r2                          /* f_row += g_row if !=  (../field25519/neon-invert.qi:31) */
+	add r12, r12, r12                           /* f_row += f_row  (../field25519/neon-invert.qi:34) */
+	vmov d3, r12, r2                            /* rows = f_row, g_row  (../field25519/neon-invert.qi:36) */
 	sub r0, r0, #1                              /* zeta -= 1  (../field25519/neon-invert.qi:32) */
-	vst1.8 {d5}, [r4:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	vmla.i32 d4, d6, d1[1]                      /* 2x column += right[1] * factor[1]  (../field25519/neon-invert.qi:49) */
+	addne r9, r9, r10                           /* f += g if !=  (../field25519/neon-invert.qi:30) */
+	add r9, r9, r9                              /* f += f  (../field25519/neon-invert.qi:33) */
+	vshl.i32 d23, d3, #16                       /* 2x left[k] = rows << 16  (../field25519/neon-invert.qi:44) */
+	vrshr.s32 d5, d3, #16                       /* 2x right[k] = rows signed>> 16 rounded  (../field25519/neon-invert.qi:43) */
+	vshr.s32 d23, d23, #16                      /* 2x left[k] signed>>= 16  (../field25519/neon-invert.qi:45) */
+	vmul.i32 d3, d23, d2[0]                     /* 2x column = left[1] * factor[0]  (../field25519/neon-invert.qi:48) */
+	vmul.i32 d4, d23, d1[0]                     /* 2x column = left[1] * factor[0]  (../field25519/neon-invert.qi:48) */
+	vmla.i32 d3, d5, d2[1]                      /* 2x column += right[1] * factor[1]  (../field25519/neon-invert.qi:49) */
+	vmla.i32 d4, d5, d1[1]                      /* 2x column += right[1] * factor[1]  (../field25519/neon-invert.qi:49) */
 	subs r1, r1, #1                             /* =? batches -= 1  (../field25519/neon-invert.qi:133) */
 	bne .Lbatch                                 /* goto batch if !=  (../field25519/neon-invert.qi:134) */
-	vshl.i32 d19, d19, #30                      /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshr.s32 d19, d19, #30                      /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
+	vshl.i32 d22, d22, #30                      /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshr.s32 d22, d22, #30                      /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
 	add r0, sp, #528                            /* from = &place  (../field25519/neon-elements.qi:31) */
-	vld1.8 {d16, d17}, [r0:128]!                /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
-	vld1.8 {d22, d23}, [r0:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vld1.8 {d26}, [r0:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmul.i32 d16, d16, d19                      /* 2x two *= sign  (../field25519/neon-invert.qi:139) */
-	vmul.i32 d17, d17, d19                      /* 2x two *= sign  (../field25519/neon-invert.qi:139) */
-	vmul.i32 d22, d22, d19                      /* 2x two *= sign  (../field25519/neon-invert.qi:139) */
-	vmul.i32 d23, d23, d19                      /* 2x two *= sign  (../field25519/neon-invert.qi:139) */
-	vmul.i32 d26, d26, d19                      /* 2x two *= sign  (../field25519/neon-invert.qi:139) */
+	vld1.8 {d8, d9}, [r0:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
+	vld1.8 {d2, d3}, [r0:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
+	vld1.8 {d30}, [r0:64]                       /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
+	vmul.i32 d8, d8, d22                        /* 2x two *= sign  (../field25519/neon-invert.qi:139) */
+	vmul.i32 d9, d9, d22                        /* 2x two *= sign  (../field25519/neon-invert.qi:139) */
+	vmul.i32 d2, d2, d22                        /* 2x two *= sign  (../field25519/neon-invert.qi:139) */
+	vmul.i32 d3, d3, d22                        /* 2x two *= sign  (../field25519/neon-invert.qi:139) */
+	vmul.i32 d30, d30, d22                      /* 2x two *= sign  (../field25519/neon-invert.qi:139) */
 	add r0, sp, #528                            /* to = &place  (../field25519/neon-elements.qi:37) */
-	vst1.8 {d16, d17}, [r0:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vst1.8 {d22, d23}, [r0:128]!                /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
-	vst1.8 {d26}, [r0:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
+	vst1.8 {d8, d9}, [r0:128]!                  /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
+	vst1.8 {d2, d3}, [r0:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
+	vst1.8 {d30}, [r0:64]                       /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
 	bx lr                                       /* return  (../field25519/neon-invert.qi:66) */
 	.cfi_endproc
 
 	.p2align 4
 .Lmultiply_in_memory:
 	.cfi_startproc
-	.cfi_escape 0x0f, 0x07, 0x7d, 0xf0, 0x07, 0x06, 0x23, 0xe4, 0x00
+	.cfi_escape 0x0f, 0x07, 0x7d, 0xe0, 0x07, 0x06, 0x23, 0xe4, 0x00
 	.cfi_offset r4, -36
 	.cfi_offset r5, -32
 	.cfi_offset r6, -28
@@ -1962,125 +1964,125 @@ qk_x25519_scalarmult_neon:
 	vld1.8 {d6, d7}, [r2:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
 	vmov.i64 d1, #255                           /* 1x doubling = 0xff  (../field25519/neon-single.qi:17) */
 	vld1.8 {d16, d17}, [r2:128]!                /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmul.i32 d18, d17, d0[0]                    /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:81) */
+	vmul.i32 d18, d17, d0[0]                    /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:82) */
 	vld1.8 {d2, d3}, [r1:128]!                  /* f[0] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:18) */
 	vshr.u64 d19, d1, #7                        /* 1x doubling unsigned>>= 7  (../field25519/neon-single.qi:18) */
 	vld1.8 {d1}, [r2:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
 	vext.32 d20, d7, d16, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vmul.i32 d21, d1, d0[0]                     /* 2x even[-1] = even[4] * wrap[0]  (../field25519/neon-single.qi:76) */
+	vmul.i32 d21, d1, d0[0]                     /* 2x even[-1] = even[4] * wrap[0]  (../field25519/neon-single.qi:77) */
 	vext.32 d22, d6, d7, #1                     /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
 	vext.32 d23, d17, d1, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vmull.s32 q12, d1, d2[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
+	vmull.s32 q12, d1, d2[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
 	vext.32 d1, d16, d17, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
 	vshl.u32 d23, d23, d19                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
 	vshl.u32 d26, d1, d19                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vmlal.s32 q12, d23, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q12, d17, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
+	vmlal.s32 q12, d23, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q12, d17, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
 	vld1.8 {d4, d5}, [r1:128]!                  /* f[1] aligned= mem128[from]; from += 16  (../field25519/neon-elements.qi:19) */
-	vmul.i32 d23, d16, d0[0]                    /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:81) */
+	vmul.i32 d23, d16, d0[0]                    /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:82) */
 	vext.32 d1, d21, d6, #1                     /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vmlal.s32 q12, d26, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
+	vmlal.s32 q12, d26, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
 	vshl.u32 d27, d1, d19                       /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
 	vext.32 d28, d18, d21, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
 	vshl.u32 d20, d20, d19                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
 	vshl.u32 d22, d22, d19                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vmlal.s32 q12, d16, d4[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d20, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q12, d7, d5[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
+	vmlal.s32 q12, d16, d4[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q12, d20, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q12, d7, d5[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
 	vld1.8 {d1}, [r1:64]                        /* f[2].lo aligned= mem64[from]  (../field25519/neon-elements.qi:20) */
-	vmlal.s32 q12, d22, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q12, d6, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d27, d1[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmull.s32 q15, d6, d2[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
+	vmlal.s32 q12, d22, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q12, d6, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q12, d27, d1[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmull.s32 q15, d6, d2[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
 	vshl.u32 d28, d28, d19                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vmlal.s32 q15, d27, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vsra.s64 d25, d24, #26                      /* 1x sum[4].hi += sum[4].lo signed>> 26  (../field25519/neon-single.qi:35) */
+	vmlal.s32 q15, d27, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vsra.s64 d25, d24, #26                      /* 1x sum[4].hi += sum[4].lo signed>> 26  (../field25519/neon-single.qi:36) */
 	vext.32 d29, d23, d18, #1                   /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vmul.i32 d8, d7, d0[0]                      /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:81) */
-	vmlal.s32 q15, d21, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmul.i32 d9, d6, d0[0]                      /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:81) */
-	vmull.s32 q5, d7, d2[0]                     /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vmlal.s32 q5, d22, d2[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
+	vmul.i32 d8, d7, d0[0]                      /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:82) */
+	vmlal.s32 q15, d21, d3[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmul.i32 d9, d6, d0[0]                      /* 2x even[k - 1] = even[k + 4] * wrap[0]  (../field25519/neon-single.qi:82) */
+	vmull.s32 q5, d7, d2[0]                     /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vmlal.s32 q5, d22, d2[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
 	vext.32 d12, d8, d23, #1                    /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vrshr.s64 d13, d25, #25                     /* 1x top = sum[4].hi signed>> 25 rounded  (../field25519/neon-single.qi:39) */
+	vrshr.s64 d13, d25, #25                     /* 1x top = sum[4].hi signed>> 25 rounded  (../field25519/neon-single.qi:40) */
 	vshl.u32 d29, d29, d19                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
 	vext.32 d9, d9, d8, #1                      /* odd = below[1] even[0]  (../field25519/neon-single.qi:12) */
-	vmlal.s32 q15, d28, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
+	vmlal.s32 q15, d28, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
 	vshl.u32 d12, d12, d19                      /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vmlal.s32 q15, d18, d4[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q5, d6, d3[0]                     /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
+	vmlal.s32 q15, d18, d4[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q5, d6, d3[0]                     /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
 	vshl.u32 d9, d9, d19                        /* 2x odd = odd << doubling  (../field25519/neon-single.qi:13) */
-	vmlal.s32 q15, d29, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q15, d23, d5[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q15, d12, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmull.s32 q7, d13, d0[0]                    /* 2x over = top signed* wrap[0]  (../field25519/neon-single.qi:40) */
-	vmlal.s32 q15, d8, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q15, d9, d1[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q5, d27, d3[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q5, d21, d4[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmovn.i64 d0, q12                           /* 2x h[2].lo = narrow(sum[4])  (../field25519/neon-single.qi:36) */
-	vmlal.s32 q5, d28, d4[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmull.s32 q12, d16, d2[0]                   /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vadd.i64 d30, d30, d14                      /* 1x sum[0].lo += over.lo  (../field25519/neon-single.qi:41) */
-	vmlal.s32 q5, d18, d5[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d20, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vrsra.s64 d31, d30, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:45) */
-	vmlal.s32 q5, d29, d5[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q5, d23, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d7, d3[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmull.s32 q4, d17, d2[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:23) */
-	vmlal.s32 q5, d12, d1[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q12, d22, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q12, d6, d4[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d27, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vrsra.s64 d10, d31, #25                     /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:43) */
-	vmlal.s32 q4, d26, d2[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q12, d21, d5[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q12, d28, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q12, d18, d1[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q4, d16, d3[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vrsra.s64 d11, d10, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:45) */
-	vmlal.s32 q12, d29, d1[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q4, d20, d3[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmovn.i64 d20, q15                          /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:46) */
-	vmlal.s32 q4, d7, d4[0]                     /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vrsra.s64 d24, d11, #25                     /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:43) */
-	vmovn.i64 d7, q5                            /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:46) */
-	vmlal.s32 q4, d22, d4[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q4, d6, d5[0]                     /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vmlal.s32 q4, d27, d5[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vmlal.s32 q4, d21, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:25) */
-	vrsra.s64 d25, d24, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:45) */
-	vmlal.s32 q4, d28, d1[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:27) */
-	vtrn.32 d20, d7                             /* 2x transpose even odd  (../field25519/neon-single.qi:50) */
-	vshl.i32 d7, d7, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshl.i64 d1, d0, #7                         /* 1x ninth = h[2].lo << 7  (../field25519/neon-single.qi:60) */
-	vmovn.i64 d6, q12                           /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:46) */
-	vrsra.s64 d8, d25, #25                      /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:43) */
-	vshl.i64 d0, d0, #38                        /* 1x eighth = h[2].lo << 38  (../field25519/neon-single.qi:57) */
-	vshl.i32 d20, d20, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshr.s32 d21, d7, #7                        /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vrsra.s64 d9, d8, #26                       /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:45) */
-	vshr.s64 d1, d1, #39                        /* 1x ninth signed>>= 39  (../field25519/neon-single.qi:61) */
-	vshr.s32 d20, d20, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vtrn.32 d20, d21                            /* 2x transpose even odd  (../field25519/neon-single.qi:53) */
-	vshr.u64 d0, d0, #38                        /* 1x eighth unsigned>>= 38  (../field25519/neon-single.qi:58) */
-	vrsra.s64 d0, d9, #25                       /* 1x eighth += sum[3].hi signed>> 25 rounded  (../field25519/neon-single.qi:59) */
-	vmovn.i64 d7, q4                            /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:46) */
-	vtrn.32 d6, d7                              /* 2x transpose even odd  (../field25519/neon-single.qi:50) */
-	vshl.i32 d7, d7, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshl.i32 d6, d6, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:39) */
-	vshl.i32 d2, d0, #6                         /* 2x eighth <<= 6  (../field25519/neon-single.qi:63) */
-	vrsra.s64 d1, d0, #26                       /* 1x ninth += eighth signed>> 26 rounded  (../field25519/neon-single.qi:62) */
-	vshr.s32 d7, d7, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
+	vmlal.s32 q15, d29, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q15, d23, d5[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q15, d12, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmull.s32 q7, d13, d0[0]                    /* 2x over = top signed* wrap[0]  (../field25519/neon-single.qi:41) */
+	vmlal.s32 q15, d8, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q15, d9, d1[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q5, d27, d3[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q5, d21, d4[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmovn.i64 d0, q12                           /* 2x h[2].lo = narrow(sum[4])  (../field25519/neon-single.qi:37) */
+	vmlal.s32 q5, d28, d4[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmull.s32 q12, d16, d2[0]                   /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vadd.i64 d30, d30, d14                      /* 1x sum[0].lo += over.lo  (../field25519/neon-single.qi:42) */
+	vmlal.s32 q5, d18, d5[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q12, d20, d2[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vrsra.s64 d31, d30, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:46) */
+	vmlal.s32 q5, d29, d5[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q5, d23, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q12, d7, d3[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmull.s32 q4, d17, d2[0]                    /* 2x sum = even signed* two[0]  (../field25519/neon-single.qi:24) */
+	vmlal.s32 q5, d12, d1[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q12, d22, d3[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q12, d6, d4[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q12, d27, d4[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vrsra.s64 d10, d31, #25                     /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:44) */
+	vmlal.s32 q4, d26, d2[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q12, d21, d5[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q12, d28, d5[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q12, d18, d1[0]                   /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q4, d16, d3[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vrsra.s64 d11, d10, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:46) */
+	vmlal.s32 q12, d29, d1[1]                   /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q4, d20, d3[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmovn.i64 d20, q15                          /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:47) */
+	vmlal.s32 q4, d7, d4[0]                     /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vrsra.s64 d24, d11, #25                     /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:44) */
+	vmovn.i64 d7, q5                            /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:47) */
+	vmlal.s32 q4, d22, d4[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q4, d6, d5[0]                     /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vmlal.s32 q4, d27, d5[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vmlal.s32 q4, d21, d1[0]                    /* 2x sum += even signed* two[0]  (../field25519/neon-single.qi:26) */
+	vrsra.s64 d25, d24, #26                     /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:46) */
+	vmlal.s32 q4, d28, d1[1]                    /* 2x sum += odd signed* two[1]  (../field25519/neon-single.qi:28) */
+	vtrn.32 d20, d7                             /* 2x transpose even odd  (../field25519/neon-single.qi:51) */
+	vshl.i32 d7, d7, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshl.i64 d1, d0, #7                         /* 1x ninth = h[2].lo << 7  (../field25519/neon-single.qi:61) */
+	vmovn.i64 d6, q12                           /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:47) */
+	vrsra.s64 d8, d25, #25                      /* 1x sum[m].lo += sum[m - 1].hi signed>> 25 rounded  (../field25519/neon-single.qi:44) */
+	vshl.i64 d0, d0, #38                        /* 1x eighth = h[2].lo << 38  (../field25519/neon-single.qi:58) */
+	vshl.i32 d20, d20, #6                       /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshr.s32 d21, d7, #7                        /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vrsra.s64 d9, d8, #26                       /* 1x sum[m].hi += sum[m].lo signed>> 26 rounded  (../field25519/neon-single.qi:46) */
+	vshr.s64 d1, d1, #39                        /* 1x ninth signed>>= 39  (../field25519/neon-single.qi:62) */
+	vshr.s32 d20, d20, #6                       /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vtrn.32 d20, d21                            /* 2x transpose even odd  (../field25519/neon-single.qi:54) */
+	vshr.u64 d0, d0, #38                        /* 1x eighth unsigned>>= 38  (../field25519/neon-single.qi:59) */
+	vrsra.s64 d0, d9, #25                       /* 1x eighth += sum[3].hi signed>> 25 rounded  (../field25519/neon-single.qi:60) */
+	vmovn.i64 d7, q4                            /* 2x {h[m / 2].hi if m % 2 else h[m / 2].lo} = narrow(sum[m])  (../field25519/neon-single.qi:47) */
+	vtrn.32 d6, d7                              /* 2x transpose even odd  (../field25519/neon-single.qi:51) */
+	vshl.i32 d7, d7, #7                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshl.i32 d6, d6, #6                         /* lanes limbs <<= {32 - width}  (../field25519/neon-pairs.qi:41) */
+	vshl.i32 d2, d0, #6                         /* 2x eighth <<= 6  (../field25519/neon-single.qi:64) */
+	vrsra.s64 d1, d0, #26                       /* 1x ninth += eighth signed>> 26 rounded  (../field25519/neon-single.qi:63) */
+	vshr.s32 d7, d7, #7                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
 	vst1.8 {d20, d21}, [r0:128]!                /* mem128[to] aligned= f[0]; to += 16  (../field25519/neon-elements.qi:24) */
-	vshr.s32 d6, d6, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:40) */
-	vshr.s32 d0, d2, #6                         /* 2x h[2].lo = eighth signed>> 6  (../field25519/neon-single.qi:64) */
-	vtrn.32 d6, d7                              /* 2x transpose even odd  (../field25519/neon-single.qi:53) */
-	vtrn.32 d0, d1                              /* 2x transpose h[2].lo ninth  (../field25519/neon-single.qi:65) */
+	vshr.s32 d6, d6, #6                         /* lanes limbs signed>>= {32 - width}  (../field25519/neon-pairs.qi:42) */
+	vshr.s32 d0, d2, #6                         /* 2x h[2].lo = eighth signed>> 6  (../field25519/neon-single.qi:65) */
+	vtrn.32 d6, d7                              /* 2x transpose even odd  (../field25519/neon-single.qi:54) */
+	vtrn.32 d0, d1                              /* 2x transpose h[2].lo ninth  (../field25519/neon-single.qi:66) */
 	vst1.8 {d6, d7}, [r0:128]!                  /* mem128[to] aligned= f[1]; to += 16  (../field25519/neon-elements.qi:25) */
 	vst1.8 {d0}, [r0:64]                        /* mem64[to] aligned= f[2].lo  (../field25519/neon-elements.qi:26) */
-	bx lr                                       /* return  (../field25519/neon-single.qi:94) */
+	bx lr                                       /* return  (../field25519/neon-single.qi:95) */
 	.cfi_endproc
 	.size qk_x25519_scalarmult_neon, . - qk_x25519_scalarmult_neon
 

@@ -4,7 +4,7 @@
 # The idea. NEON makes two field multiplications side by side, and the formulas for this curve fall into pairs: an
 # addition is four, or three and a single product if the addend is affine; a doubling is a pair, a single product and
 # two pairs of squares. A secret multiple of B takes 51 additions and 2 doublings, with signed combs. Verification takes
-# 253 doublings and about 78 additions, with sliding windows. Each ends in one inversion, by division steps.
+# 253 doublings and about 77 additions, with sliding windows. Each ends in one inversion, by division steps.
 #
 # Layout. Signed limbs in radix 2^25.5: see ../field25519/neon-elements.qi, which also defines sizes. The point and the
 # addend are in the frame. The tables hold plain 32-byte numbers: 26,112 bytes of combs and 6,144 of odd multiples.
@@ -15,7 +15,7 @@
 # Schedule. A point operation is one region. Its products are ordered so that what goes through memory is stored a
 # whole product ahead of its use.
 #
-# Bound. The arithmetic pipe is busy for 713 cycles in a doubling, 1002 in an addition and 910 in an affine one, and
+# Bound. The arithmetic pipe is busy for 711 cycles in a doubling, 1002 in an addition and 908 in an affine one, and
 # for 180 in reading a comb.
 
 include "../field25519/neon.qi"
