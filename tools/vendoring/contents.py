@@ -1,0 +1,117 @@
+"""The files of a copy: their names and their texts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import PROJECT, Refusal, headers, linkage
+from .parts import HEADERS, IN_EVERY_COPY, Part, functions_of, part_of
+from .preprocessor import COMMENT, INCLUDE, included
+
+QKERN_H, HASHSTREAM_H = HEADERS
+BACKEND_H = PROJECT / "glue/backend.h"
+SELFTEST_C = Path(__file__).resolve().with_name("selftest.c")
+INNER = "qkern_inner.h"
+RENAMED = re.compile(r"qk_|QK_|\b(?:hs_|hsga_|HS_|HSGA_|QKERN_|HASHSTREAM_)")
+
+SELFTEST_DECLARATION = """
+/* Runs each part of this copy on fixed inputs, with the kernels that this CPU gets. 0 if all answers are right. */
+int qk_selftest(void);
+"""
+ONLY_REF = {
+    "arm": "#ifndef __arm__\n#define QK_GENERIC /* this copy has kernels for ARM alone */\n#endif\n",
+    "amd64": "#ifndef __x86_64__\n#define QK_GENERIC /* this copy has kernels for amd64 alone */\n#endif\n",
+    "generic": "#define QK_GENERIC /* this copy has no kernels */\n",
+}
+
+
+def version() -> str:
+    return str(re.findall(r'#define QK_VERSION "(.*)"', QKERN_H.read_text(encoding="utf-8"))[0])
+
+
+def _insert_after(text: str, pattern: str, addition: str) -> str:
+    found = re.search(pattern, text)
+    if not found:
+        raise Refusal(f"the sources have changed: no line matches {pattern}")
+    return text[: found.end()] + addition + text[found.end() :]
+
+
+@dataclass
+class Copy:
+    arch: str
+    prefix: str
+    parts: Sequence[Part]
+
+    def files(self) -> dict[str, str]:
+        sources = linkage.sources_for([*IN_EVERY_COPY, *functions_of(self.parts)], self.arch)
+        texts = {path: path.read_text(encoding="utf-8") for path in linkage.with_includes([*sources, QKERN_H])}
+        borrowed = self._borrowed(sources)
+        texts[SELFTEST_C] = self._selftest()
+        texts[BACKEND_H] = _insert_after(texts[BACKEND_H], r"#define QK_BACKEND_H\n\n", ONLY_REF[self.arch] + "\n")
+        names = {path: self._file_name(path) for path in [*HEADERS, *texts]}
+        inner_names = {**names, QKERN_H: self.prefix + INNER} if borrowed else names
+
+        files = {self.prefix + "LICENSE": (PROJECT / "LICENSE").read_text(encoding="utf-8")}
+        if borrowed:
+            files[self.prefix + INNER] = self._rename(self._inner_header(borrowed), {QKERN_H: names[QKERN_H]}, QKERN_H)
+        if HASHSTREAM_H in texts:
+            texts[HASHSTREAM_H] = headers.cut(texts[HASHSTREAM_H], [*self.parts, *borrowed])
+        texts[QKERN_H] = self._public_header(texts[QKERN_H], HASHSTREAM_H in texts)
+        self._check_for_clashes([text for path, text in texts.items() if path.suffix != ".s"])
+        for path, text in texts.items():
+            files[names[path]] = self._rename(text, names if path in HEADERS else inner_names, path)
+        return dict(sorted(files.items()))
+
+    def _borrowed(self, sources: set[Path]) -> list[Part]:
+        """Parts that were not asked for but that the sources are built on, as Ed25519 is on SHA-512."""
+        named = set()
+        for path in linkage.with_includes(sources) - set(HEADERS):
+            if path.parent.name == "glue":
+                named.update(re.findall(r"\w+", COMMENT.sub("", path.read_text(encoding="utf-8"))))
+        public = set(re.findall(r"\w+", COMMENT.sub("", QKERN_H.read_text(encoding="utf-8"))))
+        return sorted({part for part in map(part_of, named & public) if part and part not in self.parts})
+
+    def _file_name(self, path: Path) -> str:
+        """One folder holds them all, and no two give an object of the same name."""
+        return self.prefix + ("ref_" if path.parent.name == "ref" and path.name != "ref.h" else "") + path.name
+
+    def _public_header(self, text: str, has_hashstream: bool) -> str:
+        names = ", ".join(part.name for part in self.parts)
+        title = f"/* From qkern {version()}, for {self.arch}: {names}.\n * SPDX-License-Identifier: 0BSD\n"
+        text = title + headers.cut(text, self.parts).partition("\n")[2]
+        if has_hashstream:
+            text = _insert_after(text, r"#include <stdint.h>\n", '\n#include "hashstream.h"\n')
+        return _insert_after(text, r"#define QK_VERSION .*\n", SELFTEST_DECLARATION)
+
+    def _inner_header(self, borrowed: Sequence[Part]) -> str:
+        declarations = headers.cut(QKERN_H.read_text(encoding="utf-8"), borrowed, common=False).strip()
+        return (
+            "/* What the parts of this copy are built on. Not part of its interface. */\n"
+            f'#ifndef QKERN_INNER_H\n#define QKERN_INNER_H\n\n#include "qkern.h"\n\n{declarations}\n\n#endif\n'
+        )
+
+    def _selftest(self) -> str:
+        """Drops the function part_NAME of each absent part, and the line that calls it."""
+        absent = rf"part_(?!(?:{'|'.join(part.name for part in self.parts)})\b)\w+"
+        text = SELFTEST_C.read_text(encoding="utf-8").replace('#include "hashstream.h"\n', "")
+        text = re.sub(rf"^(?:/\*.*\n)?static \w+ {absent}(?s:.*?)^}}\n\n", "", text, flags=re.M)
+        return re.sub(rf"^.*\b{absent}.*\n", "", text, flags=re.M)
+
+    def _renamed(self, text: str) -> str:
+        def new(old: re.Match[str]) -> str:
+            prefix = self.prefix.upper() if old[0].isupper() else self.prefix
+            return prefix if old[0].lower() == "qk_" else prefix + old[0]
+
+        return RENAMED.sub(new, text)
+
+    def _rename(self, text: str, file_names: dict[Path, str], source: Path) -> str:
+        return INCLUDE.sub(lambda line: f'{line[1]}"{file_names[included(source, line[2])]}"', self._renamed(text))
+
+    def _check_for_clashes(self, texts: Sequence[str]) -> None:
+        words = {word for text in texts for word in re.findall(r"\w+", COMMENT.sub("", text))}
+        changing = set(filter(RENAMED.search, words))
+        if clashes := sorted((words - changing) & set(map(self._renamed, changing))):
+            raise Refusal(f"the prefix '{self.prefix}' gives the name {clashes[0]}, which the sources already use")
