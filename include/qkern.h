@@ -147,6 +147,26 @@ void qk_ed25519_sign(uint8_t sig[64], const uint8_t *m, size_t len, const uint8_
 /* Accepts what libsodium 1.0.18 accepts. Its time depends on all of its inputs, the message included. */
 int qk_ed25519_verify(const uint8_t sig[64], const uint8_t *m, size_t len, const uint8_t pub[32]);
 
+/* The hash-based signatures SLH-DSA-SHA2-128s (small) and -128f (fast to make) of FIPS 205. A seed is 48 random bytes.
+ * An output may overlap any input. A call takes up to 32 KiB of stack. */
+#define QK_SLHDSA_128S_BYTES 7856
+#define QK_SLHDSA_128F_BYTES 17088
+void qk_slhdsa_128s_keypair(uint8_t pub[32], uint8_t secret[64], const uint8_t seed[48]);
+void qk_slhdsa_128f_keypair(uint8_t pub[32], uint8_t secret[64], const uint8_t seed[48]);
+
+/* The context says what a signature is for; it may be empty, and one of more than 255 bytes is refused. `random` is 16
+ * fresh random bytes, or NULL for the deterministic signature. The time depends on a hash that verifiers see too. */
+int qk_slhdsa_128s_sign(uint8_t sig[QK_SLHDSA_128S_BYTES], const uint8_t *m, size_t len,
+                        const uint8_t *context, size_t contextlen, const uint8_t *random, const uint8_t secret[64]);
+int qk_slhdsa_128f_sign(uint8_t sig[QK_SLHDSA_128F_BYTES], const uint8_t *m, size_t len,
+                        const uint8_t *context, size_t contextlen, const uint8_t *random, const uint8_t secret[64]);
+
+/* Any siglen but the set's own fails. The time depends on all inputs. */
+int qk_slhdsa_128s_verify(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t len,
+                          const uint8_t *context, size_t contextlen, const uint8_t pub[32]);
+int qk_slhdsa_128f_verify(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t len,
+                          const uint8_t *context, size_t contextlen, const uint8_t pub[32]);
+
 #ifdef __cplusplus
 }
 #endif

@@ -10,12 +10,12 @@ LINK_TEST = $(CC) $(CFLAGS) $(if $(filter arm,$(ARCH)),-static) $(LDFLAGS) $(fil
 CAN_BUILD_ARM = $(and $(filter-out arm,$(ARCH)),$(shell command -v $(firstword $(ARM_CC))))
 
 $(TESTS)/api: $(TESTS)/main.o $(patsubst %.c,$(OUT)/%.o,$(wildcard test/library/api_*.c))
-$(TESTS)/vectors: $(TESTS)/vector_sets.o $(TESTS)/vector_curves.o
+$(TESTS)/vectors: $(TESTS)/vector_sets.o $(TESTS)/vector_curves.o $(TESTS)/vector_slhdsa.o
 $(TESTS)/threads: LDLIBS += -pthread
-$(TESTS)/residue $(TESTS)/residue_curves: LDLIBS += -Wl,-z,now
+$(TESTS)/residue $(TESTS)/residue_curves $(TESTS)/residue_slhdsa: LDLIBS += -Wl,-z,now
 $(TESTS)/soak: LDLIBS += -lsodium -pthread
-$(addprefix $(TESTS)/,vectors secrets threads residue residue_curves soak): %: %.o
-$(addprefix $(TESTS)/,api vectors secrets threads residue residue_curves soak): \
+$(addprefix $(TESTS)/,vectors secrets threads residue residue_curves residue_slhdsa soak): %: %.o
+$(addprefix $(TESTS)/,api vectors secrets threads residue residue_curves residue_slhdsa soak): \
 		$(TESTS)/harness.o $(TESTS)/families.o $(LIB)
 	$(LINK_TEST)
 $(EXAMPLES): %: %.o $(LIB)
@@ -29,7 +29,8 @@ endif
 .PHONY: check soak test-programs checker-programs arm-test-programs soak-program arm-soak-program
 test-programs: all $(TESTS)/api $(TESTS)/vectors $(EXAMPLES) $(TEST_PROGRAMS)
 	@echo $(TEST_PROGRAMS) >$(OUT)/test/programs
-checker-programs: $(addprefix $(TESTS)/,threads residue residue_curves soak $(if $(filter amd64,$(ARCH)),secrets))
+checker-programs: $(addprefix $(TESTS)/,threads residue residue_curves residue_slhdsa soak \
+	$(if $(filter amd64,$(ARCH)),secrets))
 soak-program: $(TESTS)/soak $(TESTS)/vectors
 arm-test-programs arm-soak-program: arm-%:
 	+@$(if $(CAN_BUILD_ARM),$(MAKE_ARM) $*,:)

@@ -101,6 +101,20 @@ static void call_curves(void)
     wrong |= qk_ed25519_verify(sig, m, 70, pub);
 }
 
+/* The two sets differ only in four numbers, so the quick one stands for both. */
+static void call_slhdsa(int plain)
+{
+    uint8_t *m = secret_bytes(70), *sig = zero_bytes(QK_SLHDSA_128F_BYTES), pub[32], secret[64];
+    qk_slhdsa_128f_keypair(pub, secret, secret_bytes(48));
+    if (plain)
+        return;
+    wrong |= qk_slhdsa_128f_sign(sig, m, 70, m, 9, secret_bytes(16), secret);
+    VALGRIND_MAKE_MEM_DEFINED(sig, QK_SLHDSA_128F_BYTES);
+    VALGRIND_MAKE_MEM_DEFINED(pub, sizeof pub);
+    VALGRIND_MAKE_MEM_DEFINED(m, 70);
+    wrong |= qk_slhdsa_128f_verify(sig, QK_SLHDSA_128F_BYTES, m, 70, m, 9, pub);
+}
+
 int main(void)
 {
     for (const char *backend = NULL; (backend = next_backend(backend));) {
@@ -120,6 +134,7 @@ int main(void)
         for (size_t len = 0; len < 600; len += 57)
             call_sha512(len);
         call_curves();
+        call_slhdsa(plain);
         if (wrong || strcmp(backend, "avx2-only") != 0) /* valgrind hides the extras, so there it is "avx2" */
             printf("%s %s\n", wrong ? "FAIL" : "ok", backend);
     }

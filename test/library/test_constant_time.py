@@ -40,6 +40,7 @@ def test_every_public_function_meets_valgrind():
     headers = "".join(path.read_text() for path in ROOT.glob("include/*.h"))
     callers = (ROOT / "test/library/secrets.c").read_text() + (ROOT / "test/library/families.c").read_text()
     declared = set(re.findall(r"^\w[\w ]*[ *](\w+)\(", headers, re.M))
+    declared = {name.replace("slhdsa_128s", "slhdsa_128f") for name in declared}  # the same code, 20 times as long
     assert declared - set(re.findall(r"\w+", callers)) == {"qk_backend", *(n for n in declared if "_nbytes" in n)}
 
 
@@ -53,6 +54,10 @@ def test_no_secret_buffer_stays_on_the_stack(tmp_path, variables, emulator):
     copy = Copy(tmp_path, CFLAGS="-O2", **variables)
     copy.succeed(*emulator, copy.program("residue"))
     copy.succeed(*emulator, copy.program("residue_curves"))
+    copy.succeed(*emulator, copy.program("residue_slhdsa"))
+    if not emulator:
+        copy.plant("glue/slhdsa_sign.c", "STACK_USED = 28", "STACK_USED = 12")
+        assert "FAIL qk_slhdsa_128f_sign" in copy.fail(copy.program("residue_slhdsa"))
 
     copy.plant("ref/x25519.c", "wipe_frames(2048)", "wipe_frames(256)")
     assert "FAIL qk_x25519, ref" in copy.fail(*emulator, copy.program("residue_curves"))

@@ -130,6 +130,8 @@ static const char *check_sha256(const field *f, int unused)
 #define KEY {"key", "32"}
 #define STREAM {"counter", "<=18446744073709551615"}, {"stream", ""}
 #define SEALED {"msg", ""}, {"ct", ""}, {"tag", "16"}, {"ok", "<=1"}
+#define SLHDSA_SIGNED {"sk", "64"}, {"ctx", ""}, {"rnd", ""}, {"msg", ""}, {"r", "16"}, {"sigsha256", "32"}
+#define SLHDSA_JUDGED {"pk", "32"}, {"ctx", ""}, {"msg", ""}, {"sig", ""}, {"ok", "<=1"}
 
 static const vector_set sets[] = {
     {"salsa20", check_rounds, SALSA20, {KEY, {"nonce", "8"}, {"rounds", "<=20"}, STREAM}},
@@ -147,6 +149,12 @@ static const vector_set sets[] = {
     {"box", check_public_box, 0, {{"sk", "32"}, {"pk", "32"}, {"shared", ""}, {"nonce", "24"}, SEALED}},
     {"ed25519", check_ed25519, 0, {{"seed", "32"}, {"pk", "32"}, {"msg", ""}, {"sig", "64"}}},
     {"ed25519_verify", check_ed25519_verify, 0, {{"pk", "32"}, {"msg", ""}, {"sig", "64"}, {"ok", "<=1"}}},
+    {"slhdsa_128s_keygen", check_slhdsa_keys, 0, {{"seed", "48"}, {"pk", "32"}}},
+    {"slhdsa_128s", check_slhdsa, 0, {SLHDSA_SIGNED}},
+    {"slhdsa_128s_verify", check_slhdsa_verify, 0, {SLHDSA_JUDGED}},
+    {"slhdsa_128f_keygen", check_slhdsa_keys, 1, {{"seed", "48"}, {"pk", "32"}}},
+    {"slhdsa_128f", check_slhdsa, 1, {SLHDSA_SIGNED}},
+    {"slhdsa_128f_verify", check_slhdsa_verify, 1, {SLHDSA_JUDGED}},
     {"secretbox", check_box, SECRETBOX, {KEY, {"nonce", "24"}, SEALED}},
     {"chacha20poly1305", check_box, CHACHA20POLY1305, {KEY, {"nonce", "12"}, {"ad", ""}, SEALED}},
     {"xchacha20poly1305", check_box, XCHACHA20POLY1305, {KEY, {"nonce", "24"}, {"ad", ""}, SEALED}},

@@ -69,7 +69,7 @@ static int run_file(const vector_set *set, const char *path)
 {
     FILE *file = fopen(path, "r");
     char *line = NULL;
-    size_t room = 0, cases = 0, failures = 0;
+    size_t room = 0, cases = 0, left = 0, failures = 0;
     ssize_t len;
     if (file == NULL) {
         printf("FAIL %s: %s\n", path, strerror(errno));
@@ -86,12 +86,13 @@ static int run_file(const vector_set *set, const char *path)
         else if (wrong != NULL && failures++ < 10)
             printf("FAIL %s:%zu: %s\n", path, number, wrong);
         cases += wrong != long_case;
+        left += wrong == long_case;
         free_buffers();
     }
-    if (ferror(file) || cases == 0) {
+    if (ferror(file) || cases + left == 0) {
         printf("FAIL %s: %s\n", path, ferror(file) ? strerror(errno) : "it holds no case");
         failures++;
-    } else if (failures == 0) {
+    } else if (failures == 0 && cases > 0) {
         printf("ok %s, %zu cases\n", path, cases);
     }
     free(line);

@@ -14,6 +14,7 @@ from ctypes import c_size_t, c_uint32, c_uint64, c_void_p, create_string_buffer
 from pathlib import Path
 
 import draw_curves
+import draw_slhdsa
 from libraries import little, openssl, output
 
 LENGTHS = [0, 1, 15, 16, 17, 32, 33, 63, 64, 65, 128, 192, 193, 224, 225, 256, 257, 577, 1100]
@@ -162,6 +163,7 @@ SETS = {
     "hashstream_pc": hashstreams,
     "hashstream_pc_siv": lambda: boxes(siv, 12),
     **draw_curves.SETS,
+    **draw_slhdsa.SETS,
 }
 
 

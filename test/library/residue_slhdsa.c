@@ -1,0 +1,67 @@
+/* SLH-DSA stays within 32 KiB of stack, and leaves nothing there that depends on the secret key. */
+#define _GNU_SOURCE
+#include <stdio.h>
+#include <ucontext.h>
+
+#include "harness.h"
+#include "slhdsa_sets.h"
+
+enum { UNTOUCHED = 0xa5, LIMIT = 32768, SPILLS = 16 }; /* bytes of single words that C cannot reach */
+
+static uint8_t stack[2 * LIMIT], secret[64], out[96], sig[QK_SLHDSA_128F_BYTES];
+static const slhdsa_set *set;
+
+static void keypair(void) { set->keypair(out, out + 32, secret); }
+static void sign(void) { set->sign(sig, out, 32, NULL, 0, NULL, secret); }
+static void verify(void) { set->verify(sig, set->bytes, out, 32, NULL, 0, secret + 32); }
+
+/* Returns the bytes of stack that were used. */
+static size_t run_with_a_new_secret(void (*run)(void))
+{
+    static ucontext_t caller, callee;
+    size_t depth = sizeof stack;
+    randomize(secret, sizeof secret);
+    memset(stack, UNTOUCHED, sizeof stack);
+    getcontext(&callee);
+    callee.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
+    callee.uc_link = &caller;
+    makecontext(&callee, run, 0);
+    swapcontext(&caller, &callee);
+    while (depth > 0 && stack[sizeof stack - depth] == UNTOUCHED)
+        depth--;
+    return depth;
+}
+
+static int fails(const char *name, void (*run)(void), const char *backend)
+{
+    size_t depth = run_with_a_new_secret(run), differing = 0;
+    if (run != verify) {
+        const uint8_t *first = copy_of(stack, sizeof stack);
+        run_with_a_new_secret(run);
+        for (size_t i = 0; i < sizeof stack; i++)
+            differing += stack[i] != first[i];
+    }
+    int bad = differing > SPILLS || depth > LIMIT;
+    printf("%s %s, %s: %zu of %zu bytes differ\n", bad ? "FAIL" : "ok", name, backend, differing, depth);
+    return bad;
+}
+
+int main(void)
+{
+    int failed = 0;
+    for (const char *backend = NULL; (backend = next_backend(backend));) {
+        set = &slhdsa_sets[1];
+        failed |= fails("qk_slhdsa_128f_keypair", keypair, backend);
+        failed |= fails("qk_slhdsa_128f_sign", sign, backend);
+        failed |= fails("qk_slhdsa_128f_verify", verify, backend);
+
+        /* The stack is deepest at the leaves of a tall tree, which a key reaches in an eighth of a signature's time. */
+        set = &slhdsa_sets[0];
+        if (strcmp(backend, "ref") != 0)
+            failed |= fails("qk_slhdsa_128s_keypair", keypair, backend);
+        if (strcmp(backend, "avx2") == 0)
+            failed |= fails("qk_slhdsa_128s_sign", sign, backend);
+        failed |= fails("qk_slhdsa_128s_verify", verify, backend);
+    }
+    return failed;
+}
