@@ -23,8 +23,14 @@ int qk_extras;
 
 static int cpu_extras(void)
 {
+    const unsigned aes = bit_AES | bit_PCLMUL, vaes = 1U << 9 | 1U << 10; /* VAES and VPCLMULQDQ */
     unsigned a, b, c, d;
-    return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_SHA) ? QK_EXTRA_SHA : 0;
+    int extras = __get_cpuid(1, &a, &b, &c, &d) && (c & aes) == aes ? QK_EXTRA_AES : 0;
+    if (!__get_cpuid_count(7, 0, &a, &b, &c, &d))
+        return extras;
+    if (extras != 0 && (c & vaes) == vaes)
+        extras |= QK_EXTRA_VAES;
+    return b & bit_SHA ? extras | QK_EXTRA_SHA : extras;
 }
 #elif defined(QK_ARM)
 #include <sys/auxv.h>
@@ -45,7 +51,7 @@ int qk_probe(void)
 #ifdef QK_AMD64
     __atomic_store_n(&qk_extras, cpu_extras(), __ATOMIC_RELAXED);
 #endif
-    __atomic_store_n(&qk_choice, choice, __ATOMIC_RELAXED);
+    __atomic_store_n(&qk_choice, choice, QK_AFTER_EXTRAS);
     return choice;
 }
 
@@ -57,9 +63,9 @@ const char *qk_backend(void)
 int qk_force_backend(const char *name)
 {
 #ifdef QK_AMD64
-    if (name != NULL && strcmp(name, "avx2-only") == 0 && cpu_has_vectors() && cpu_extras() != 0) {
+    if (name != NULL && strcmp(name, "avx2-only") == 0 && cpu_has_vectors() && (cpu_extras() & ~QK_EXTRA_AES) != 0) {
         qk_probe();
-        __atomic_store_n(&qk_extras, 0, __ATOMIC_RELAXED);
+        __atomic_store_n(&qk_extras, cpu_extras() & QK_EXTRA_AES, __ATOMIC_RELAXED);
         return 0;
     }
 #endif

@@ -10,13 +10,11 @@ static const uint8_t zeros[64]; /* also the hash of the empty string */
 /* The hash of `in`, which stays in the scratch until the next one. */
 INLINE const uint8_t *hash(const context *ctx, scratch *s, const uint8_t *in, size_t len)
 {
-    memset(&s->h, 0, sizeof s->h);
-    hash_piece(ctx, s, in, len);
-    hash_end(ctx, s);
+    hash_whole(ctx, s, in, len);
     return s->h.hash;
 }
 
-INLINE void one_stream(const context *ctx, const uint8_t h[16], const uint8_t *nonce, uint8_t *out, const uint8_t *in,
+INLINE void one_stream(context *ctx, const uint8_t h[16], const uint8_t *nonce, uint8_t *out, const uint8_t *in,
                        size_t len)
 {
     scratch s;

@@ -1,4 +1,5 @@
 /* Hashstream/PC: the hash is Poly1305 without its pad, and it goes into the second half of a ChaCha20 key. */
+#undef HASHSTREAM_GA /* a program may define it for all its files, and this one among them */
 #include "hashstream.h"
 #include "kernels.h"
 #include "position.h"
@@ -42,6 +43,13 @@ INLINE void hash_end(const hs_ctx *ctx, scratch *s)
     for (size_t i = 0; i < 4; i++)
         store32(s->h.hash + 4 * i, s->h.sum[i]);
 #endif
+}
+
+INLINE void hash_whole(const hs_ctx *ctx, scratch *s, const uint8_t *in, size_t len)
+{
+    memset(&s->h, 0, sizeof s->h);
+    hash_piece(ctx, s, in, len);
+    hash_end(ctx, s);
 }
 
 /* The part of a stream's set-up that does not depend on the hash. */

@@ -1,6 +1,7 @@
-/* Hashstream/PC: a pseudorandom function from any input and a 12-byte nonce to an output of any length, made of
- * Poly1305 and ChaCha20. After T. Krovetz, "The Definition and Software Performance of Hashstream, a Fast
- * Length-Flexible PRF", Cryptography 2(4):31, 2018. docs/hashstream.md has the usage limits.
+/* Hashstream: a pseudorandom function from any input and a nonce to an output of any length. After T. Krovetz, "The
+ * Definition and Software Performance of Hashstream, a Fast Length-Flexible PRF", Cryptography 2(4):31, 2018.
+ * docs/hashstream.md has the usage limits. The hs_ calls are Hashstream/PC, made of Poly1305 and ChaCha20, with a
+ * 12-byte nonce. Hashstream/GA follows them.
  *
  * Below, H(x, n) is the output for the input x and the nonce n. The rules at the top of qkern.h hold here too.
  *
@@ -77,6 +78,64 @@ unsigned char *hs_hashstream(hs_ctx *ctx, const unsigned char *nonce, const unsi
 int hs_nonce_nbytes(void);
 int hs_hash_nbytes(void);
 int hs_ctx_nbytes(void);
+
+/* Hashstream/GA, made of GHASH and AES-128. Each call is as its namesake above, but a nonce has 16 bytes, a stream has
+ * 2^36, and a key has 16 or 32 where those have 32 or 48.
+ *
+ * 3904 secret bytes. They include the key derived from the first 15 bytes of the last nonce used, so a call is quicker
+ * if only the last byte is new, and calls that receive write to the context too. */
+typedef struct {
+    uint64_t powers[128];
+    uint64_t stream_key[176];
+    uint64_t derived_key[176];
+    uint8_t derived_from[16];
+    uint8_t hash[16];
+    uint8_t nonce[16];
+    uint8_t reserved[16];
+} hsga_ctx;
+
+int hsga_init(hsga_ctx *ctx, const uint8_t *key, size_t keylen);
+const uint8_t *hsga_last_nonce(const hsga_ctx *ctx);
+int hsga_encrypt(hsga_ctx *ctx, uint8_t *c, const uint8_t *m, size_t len, const uint8_t *nonce);
+int hsga_decrypt(hsga_ctx *ctx, uint8_t *m, const uint8_t *c, size_t len, const uint8_t *nonce);
+int hsga_mac(hsga_ctx *ctx, uint8_t *tag, size_t taglen, const uint8_t *m, size_t len, const uint8_t *nonce);
+int hsga_mac_verify(hsga_ctx *ctx, const uint8_t *tag, size_t taglen, const uint8_t *m, size_t len,
+                    const uint8_t *nonce);
+int hsga_siv_seal(hsga_ctx *ctx, uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len,
+                  const uint8_t *ad, size_t adlen, const uint8_t *nonce);
+int hsga_siv_open(hsga_ctx *ctx, uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16],
+                  const uint8_t *ad, size_t adlen, const uint8_t *nonce);
+int hsga_random(hsga_ctx *ctx, uint8_t *out, size_t len);
+
+void hsga_ctx_init(hsga_ctx *ctx, const unsigned char *key, int keybytes);
+unsigned char *hsga_hash(hsga_ctx *ctx, const unsigned char *in, int inbytes);
+unsigned char *hsga_stream(hsga_ctx *ctx, const unsigned char *nonce, unsigned char *out, int outbytes);
+unsigned char *hsga_hashstream(hsga_ctx *ctx, const unsigned char *nonce, const unsigned char *in, int inbytes,
+                               unsigned char *out, int outbytes);
+int hsga_nonce_nbytes(void);
+int hsga_hash_nbytes(void);
+int hsga_ctx_nbytes(void);
+
+/* Define HASHSTREAM_GA before the first include of this file, and the hs_ names mean Hashstream/GA. */
+#ifdef HASHSTREAM_GA
+#define hs_ctx hsga_ctx
+#define hs_init hsga_init
+#define hs_last_nonce hsga_last_nonce
+#define hs_encrypt hsga_encrypt
+#define hs_decrypt hsga_decrypt
+#define hs_mac hsga_mac
+#define hs_mac_verify hsga_mac_verify
+#define hs_siv_seal hsga_siv_seal
+#define hs_siv_open hsga_siv_open
+#define hs_random hsga_random
+#define hs_ctx_init hsga_ctx_init
+#define hs_hash hsga_hash
+#define hs_stream hsga_stream
+#define hs_hashstream hsga_hashstream
+#define hs_nonce_nbytes hsga_nonce_nbytes
+#define hs_hash_nbytes hsga_hash_nbytes
+#define hs_ctx_nbytes hsga_ctx_nbytes
+#endif
 
 #ifdef __cplusplus
 }
