@@ -20,8 +20,8 @@ DECLARE_AES_KERNELS(aesni);
 DECLARE_GHASH_KERNELS(vpclmul);
 DECLARE_GHASH_KERNELS(pclmul);
 #define WIDEST(wide, narrow, ref) (use_extra(QK_EXTRA_VAES) ? (wide) : use_extra(QK_EXTRA_AES) ? (narrow) : (ref))
-#define AES_KERNEL(name) name##_ref
-#define GHASH_KERNEL(name) name##_ref
+#define AES_KERNEL(name) WIDEST(name##_vaes, name##_aesni, name##_ref)
+#define GHASH_KERNEL(name) WIDEST(name##_vpclmul, name##_pclmul, name##_ref)
 #elif defined(QK_ARM)
 #define AES_KERNEL(name) name##_ref
 #define GHASH_KERNEL(name) name##_ref

@@ -55,7 +55,7 @@ class Amd64(Target):
     })  # fmt: skip
     implied_features = MappingProxyType({
         "sse41": _SSE, "avx": _SSE, "avx2": ("avx", *_SSE), "fma": ("avx", *_SSE), "bmi2": ("bmi1",),
-        "vaes": ("aes", "avx", *_SSE), "vpclmulqdq": ("pclmul", "avx", *_SSE),
+        "pclmul": _SSE, "vaes": ("aes", "avx", *_SSE), "vpclmulqdq": ("pclmul", "avx", *_SSE),
     })  # fmt: skip
     landing = ("endbr64",)
     preamble = (".text",)
