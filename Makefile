@@ -4,7 +4,9 @@
 # make soak          random tests, for about SECONDS seconds
 # make bench         cycle counts beside the peers
 # make asm           translate kernels/ again; PRIMITIVE=chacha for one folder
-# make install       under DESTDIR and PREFIX
+# make supercop      the kernels as SUPERCOP implementation folders, in build/supercop/
+# make install       under DESTDIR, PREFIX and LIBDIR; `make uninstall` undoes it
+# make dist          build/qkern-VERSION.tar.gz
 # make clean         remove what was built, but not what `make setup` fetched
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
@@ -48,6 +50,9 @@ endif
 # For a recipe that needs the ARM build, whatever this one is: +$(MAKE_ARM) GOAL
 MAKE_ARM = $(MAKE) ARCH=arm $(if $(filter arm,$(NATIVE_ARCH)),,CC='$(ARM_CC)' CFLAGS='$(ARM_CFLAGS)' LDFLAGS=)
 
+# The shared library takes an ELF linker's options, so other systems get the static one alone.
+ELF := $(filter __ELF__,$(shell $(CC) $(CFLAGS) -dM -E -x c /dev/null 2>/dev/null))
+
 OUT := $(BUILD)/$(ARCH)
 LIB := $(OUT)/libqkern.a
 ASSEMBLY := $(wildcard $(ARCH)/*.s)
@@ -58,8 +63,8 @@ ARCH_FLAGS_arm := -mtune=cortex-a8
 ARCH_FLAGS_generic := -DQK_GENERIC
 COMPILE = $(CC) -std=c99 -Wall -Wextra -I. -Iinclude $(ARCH_FLAGS_$(ARCH)) $(CPPFLAGS) $(CFLAGS)
 
-.PHONY: all asm setup install clean FORCE
-all: $(LIB) $(OUT)/libqkern.so
+.PHONY: all asm setup install uninstall dist clean FORCE
+all: $(LIB) $(if $(ELF),$(OUT)/libqkern.so)
 
 # Rewritten only when the compiler or its options change, which then rebuilds everything.
 $(OUT)/options: export OPTIONS = $(COMPILE) $(LDFLAGS) $(OBJECTS)
@@ -104,20 +109,50 @@ $(TRANSLATIONS): translate/kernels/%.q:
 setup:
 	@tools/setup
 
+HEADERS := $(wildcard include/*.h)
+SHARED_FILE := libqkern.so.$(VERSION)
+ifneq ($(filter install uninstall,$(MAKECMDGOALS)),)
+$(foreach name,PREFIX LIBDIR,$(if $(filter-out /%,$(firstword $($(name)))),\
+	$(error $(name) is "$($(name))"; it must be an absolute path)))
+endif
+
 install: all
-	install -d '$(DESTDIR)$(PREFIX)/include' '$(DESTDIR)$(LIBDIR)/pkgconfig'
-	install -m 644 include/*.h '$(DESTDIR)$(PREFIX)/include'
+	umask 022 && mkdir -p '$(DESTDIR)$(PREFIX)/include' '$(DESTDIR)$(LIBDIR)/pkgconfig'
+	install -m 644 $(HEADERS) '$(DESTDIR)$(PREFIX)/include'
 	install -m 644 $(LIB) '$(DESTDIR)$(LIBDIR)'
-	install -m 755 $(OUT)/libqkern.so '$(DESTDIR)$(LIBDIR)/libqkern.so.$(VERSION)'
-	ln -sf libqkern.so.$(VERSION) '$(DESTDIR)$(LIBDIR)/$(SONAME)'
+ifneq ($(ELF),)
+	install -m 755 $(OUT)/libqkern.so '$(DESTDIR)$(LIBDIR)/$(SHARED_FILE)'
+	ln -sf $(SHARED_FILE) '$(DESTDIR)$(LIBDIR)/$(SONAME)'
 	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libqkern.so'
-	printf '%s\n' 'Name: qkern' 'Description: Hand-scheduled cryptographic kernels' 'Version: $(VERSION)' \
-		'Cflags: -I$(PREFIX)/include' 'Libs: -L$(LIBDIR) -lqkern' >'$(DESTDIR)$(LIBDIR)/pkgconfig/qkern.pc'
+endif
+	printf '%s\n' 'prefix=$(PREFIX)' 'libdir=$(LIBDIR)' 'includedir=$${prefix}/include' '' 'Name: qkern' \
+		'Description: Hand-scheduled cryptographic kernels' 'Version: $(VERSION)' 'Cflags: -I$${includedir}' \
+		'Libs: -L$${libdir} -lqkern' | sed -e 's|^libdir=$(PREFIX)/|libdir=$${prefix}/|' -e '/^[a-z]*=/s/ /\\ /g' \
+		>'$(DESTDIR)$(LIBDIR)/pkgconfig/qkern.pc'
+	chmod 644 '$(DESTDIR)$(LIBDIR)/pkgconfig/qkern.pc'
+
+uninstall:
+	rm -f $(foreach file,$(HEADERS),'$(DESTDIR)$(PREFIX)/$(file)') $(foreach file,libqkern.a libqkern.so $(SONAME) \
+		$(SHARED_FILE) pkgconfig/qkern.pc,'$(DESTDIR)$(LIBDIR)/$(file)')
+
+# A clone packs the files that git tracks, and an unpacked archive packs itself again, to the same bytes.
+ARCHIVE := $(BUILD)/qkern-$(VERSION).tar
+dist:
+	@mkdir -p $(BUILD)
+	@if test -e .git; then git ls-files; else find . \( -path ./build -o -samefile $(BUILD) -o -name .venv \
+		-o -name __pycache__ \) -prune -o -type f -printf '%P\n'; fi >$(ARCHIVE).list
+	@time=$${SOURCE_DATE_EPOCH:-$$(if test -e .git; then git log -1 --format=%ct; else date -r Makefile +%s; fi)} && \
+		LC_ALL=C sort $(ARCHIVE).list | tar -cf $(ARCHIVE) --format=ustar --owner=0 --group=0 --numeric-owner \
+		--mode=u+w,go-w,a+rX --mtime=@$$time --transform='s|^|qkern-$(VERSION)/|' -T -; \
+		status=$$?; rm $(ARCHIVE).list; test $$status = 0 || { rm -f $(ARCHIVE); exit $$status; }
+	@gzip -9nf $(ARCHIVE)
+	@echo $(ARCHIVE).gz
 
 clean:
-	rm -rf $(addprefix $(or $(BUILD),$(error BUILD is empty))/,amd64 arm generic cache check)
+	rm -rf $(addprefix $(or $(BUILD),$(error BUILD is empty))/,amd64 arm generic cache check supercop)
 
 -include tools/bench/bench.mk test/kernels/kernels.mk
+-include compat/compat.mk
 -include test/check.mk
 -include $(wildcard $(OUT)/*/*.d $(OUT)/*/*/*.d)
 
