@@ -25,6 +25,8 @@ struct job {
     _Alignas(16) uint8_t nonce[24];
     _Alignas(16) uint8_t wide[64]; /* for a result that is longer than a tag */
     hs_ctx hashstream;
+    bool has_ga; /* whether `ga` is set up for the back end at hand */
+    _Alignas(16) hsga_ctx ga;
 };
 
 typedef void call_fn(struct job *job);

@@ -53,21 +53,10 @@ static void choose_kernels(bool avx512)
 }
 #endif
 
-static const uint8_t zeros[32];
+static _Alignas(16) const uint8_t zeros[32];
 static uint32_t original_block0[4], ietf_block0[4], ietf_block1[4];
 static _Alignas(16) uint8_t hash_key[32];
 static poly1305_context mac;
-
-static const char *start(const struct job *job, bool avx512)
-{
-    choose_kernels(avx512);
-    memcpy(original_block0 + 2, job->nonce, 8);
-    memcpy(ietf_block0 + 1, job->nonce, 12);
-    memcpy(ietf_block1 + 1, job->nonce, 12);
-    ietf_block1[0] = 1;
-    memcpy(hash_key, job->key, 16);
-    return Poly1305_ctx_size() <= sizeof mac ? OPENSSL_VERSION_STR : NULL;
-}
 
 static void authenticate(uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t key[32])
 {
@@ -225,7 +214,12 @@ static void openssl_sha512(struct job *j)
     SHA512_Final(wide_result(j, 64), &state);
 }
 
-static const struct route routes[] = {
+#if defined(__x86_64__) || defined(__arm__)
+#include "openssl_ga.h"
+#define GA_ROUTES 5 /* the last ones, which a CPU may lack */
+#endif
+
+static struct route routes[] = {
     ROUTE(openssl, chacha20),
     ROUTE(openssl, chacha20_ietf),
     ROUTE(openssl, poly1305),
@@ -243,7 +237,31 @@ static const struct route routes[] = {
     ROUTE(multi_block, sha256_many64),
 #endif
     ROUTE(openssl, sha512),
+#ifdef HAS_GA_KERNELS
+    ROUTE(openssl, hsga_hash),
+    ROUTE(openssl, hsga_stream),
+    ROUTE(openssl, hsga_stream_rekey),
+    ROUTE(openssl, hsga_siv_seal),
+    ROUTE(openssl, hsga_siv_open),
+#endif
     {NULL, NULL},
 };
+
+static const char *start(const struct job *job, bool avx512)
+{
+    choose_kernels(avx512);
+    memcpy(original_block0 + 2, job->nonce, 8);
+    memcpy(ietf_block0 + 1, job->nonce, 12);
+    memcpy(ietf_block1 + 1, job->nonce, 12);
+    ietf_block1[0] = 1;
+    memcpy(hash_key, job->key, 16);
+#ifdef HAS_GA_KERNELS
+    if (HAS_GA_KERNELS)
+        ga_start(job);
+    else
+        routes[COUNT(routes) - 1 - GA_ROUTES].primitive = NULL;
+#endif
+    return Poly1305_ctx_size() <= sizeof mac ? OPENSSL_VERSION_STR : NULL;
+}
 
 const struct peer openssl_peer = {"openssl", start, routes};
