@@ -2,12 +2,13 @@
 #ifndef QK_BACKEND_H
 #define QK_BACKEND_H
 
-#if defined(QK_GENERIC)
-#elif defined(__x86_64__)
+/* The kernels are ELF, for 64-bit pointers on amd64 and for little-endian Linux on ARM. */
+#if defined(QK_GENERIC) || !defined(__ELF__)
+#elif defined(__x86_64__) && defined(__LP64__)
 #define QK_AMD64
 #define QK_VECTOR_NAME "avx2"
 #define VECTOR(name) name##_avx2
-#elif defined(__arm__)
+#elif defined(__ARMEL__) && defined(__linux__)
 #define QK_ARM
 #define QK_VECTOR_NAME "neon"
 #define VECTOR(name) name##_neon

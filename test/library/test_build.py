@@ -1,12 +1,15 @@
 """The Makefile, the libraries that it makes, and the counting of `make check`."""
 
+import hashlib
+import os
 import re
 import shlex
 import shutil
+import subprocess
 import sys
 
 import pytest
-from copies import ROOT, Copy, need
+from copies import NATIVE, ROOT, Copy, need
 
 SOURCES = sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob("kernels/*/*.q"))
 
@@ -33,7 +36,7 @@ def test_every_assembly_file_has_a_source():
 
 
 def test_the_installed_library_serves_c_and_cpp(tmp_path):
-    need("c++", "nm", "readelf")
+    need("c++", "nm", "readelf", "pkg-config")
     copy = Copy(tmp_path, CFLAGS="-O1", LDFLAGS="-Wl,-z,text,-z,defs")
     copy.make("install", f"PREFIX={tmp_path}/usr")
     library = tmp_path / "usr/lib/libqkern.so"
@@ -45,8 +48,7 @@ def test_the_installed_library_serves_c_and_cpp(tmp_path):
     assert {name for name in imported if name[0] != "_"} <= {"memcpy", "memset", "strcmp", "getauxval"}
     assert re.search(r"GNU_STACK.* RW ", copy.succeed("readelf", "-lW", library))
 
-    package = (tmp_path / "usr/lib/pkgconfig/qkern.pc").read_text()
-    flags = shlex.split(" ".join(re.findall(r"^(?:Cflags|Libs):(.*)", package, re.M)))
+    flags = shlex.split(copy.succeed("pkg-config", "--cflags", "--libs", "usr/lib/pkgconfig/qkern.pc"))
     for compiler in (["cc", "-std=c99"], ["c++", "-std=c++11", "-x", "c++"]):
         copy.succeed(*compiler, "-Wall", "-Wextra", "-pedantic", "-Werror", "docs/examples/hashstream.c", *flags)
         output = copy.succeed("./a.out", LD_LIBRARY_PATH=str(library.parent))
@@ -86,3 +88,15 @@ def test_make_check_counts_failures_crashes_and_skips(tmp_path):
 
 def test_the_manual_shows_the_example_as_it_is():
     assert (ROOT / "docs/examples/hashstream.c").read_text() in (ROOT / "docs/hashstream.md").read_text()
+
+
+def test_the_manual_shows_the_merkle_example_and_its_true_root():
+    page = (ROOT / "docs/sha256.md").read_text()
+    nodes = [hashlib.sha256(bytes(i % 256 for i in range(at, at + 100))).digest() for at in range(0, 1600, 100)]
+    while len(nodes) > 1:
+        nodes = [hashlib.sha256(left + right).digest() for left, right in zip(nodes[::2], nodes[1::2], strict=True)]
+    assert (ROOT / "docs/examples/merkle.c").read_text() in page and f"It prints `{nodes[0].hex()}`" in page
+    program = ROOT / os.environ.get("QK_BUILD", "build") / NATIVE / "docs/examples/merkle"
+    if not program.exists():
+        pytest.skip(f"{program} is not built")
+    assert subprocess.check_output([program], text=True) == nodes[0].hex() + "\n"

@@ -12,8 +12,8 @@ from . import PROJECT, Refusal
 from .preprocessor import COMMENT, INCLUDE, Preprocessor, included
 
 PREDEFINED = {
-    "arm": ("__GNUC__", "__ELF__", "__linux__", "__arm__"),
-    "amd64": ("__GNUC__", "__ELF__", "__linux__", "__x86_64__"),
+    "arm": ("__GNUC__", "__ELF__", "__linux__", "__arm__", "__ARMEL__"),
+    "amd64": ("__GNUC__", "__ELF__", "__linux__", "__x86_64__", "__LP64__"),
     "generic": ("__GNUC__", "QK_GENERIC"),
 }
 SYMBOL = re.compile(r"(qk|hs|hsga)_\w+")
