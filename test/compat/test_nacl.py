@@ -1,0 +1,72 @@
+"""The NaCl layer, against libsodium's functions of the same names."""
+
+import re
+import shutil
+
+import pytest
+from compat_builds import HERE, NATIVE, ROOT, WARNINGS, Target, expected, families, need, succeed
+
+SOURCES = [HERE / "on_qkern.c", HERE / "exercise.c"]
+
+
+def transcript(target, folder, *more):
+    succeed(*target.cc, "-std=c99", *WARNINGS, "-I.", *SOURCES, *more, *target.libraries(), "-o", folder / "program")
+    return target.run(folder / "program")
+
+
+@pytest.mark.parametrize("name", ["amd64", "arm"])
+def test_every_family_gives_what_libsodium_gives(tmp_path, name):
+    found = families(transcript(Target(name), tmp_path))
+    assert len(found) == 22 and all(found.values())
+    for family, lines in found.items():
+        assert lines == expected()[family], family
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "symptom"),
+    [
+        ("nacl_padding.h", "memset(m, 0, 32);", "memset(m, 0, 16);", "FAIL"),
+        ("nacl_secretbox.c", "return seal_padded(", "return c[mlen] = 0, seal_padded(", ""),
+    ],
+)
+def test_a_planted_fault_shows(tmp_path, name, old, new, symptom):
+    shutil.copytree(ROOT / "compat/nacl", tmp_path / "nacl")
+    path = tmp_path / "nacl" / name
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+    text = transcript(Target(NATIVE), tmp_path, "-Iinclude", tmp_path / "nacl/nacl_secretbox.c")
+    if symptom:
+        assert symptom in text
+    else:
+        assert families(text)["crypto_secretbox"] != expected()["crypto_secretbox"]
+
+
+def test_each_family_has_its_header_and_only_the_layer_has_its_symbols():
+    need("nm")
+    target = Target(NATIVE)
+    layer, library = target.libraries()
+    names = set(re.findall(r"EXERCISE_\w+\((\w+)\)", (HERE / "nacl_families.h").read_text()))
+    assert {path.stem for path in target.out.glob("qkern-nacl/*.h")} == names | {"qkern_nacl", "randombytes"}
+    declared = re.findall(r"^int (\w+)\(", (ROOT / "compat/nacl/qkern_nacl.h").read_text(), re.M)
+    assert sorted(re.findall(r" [A-TV-Z] (\w+)", succeed("nm", layer))) == sorted(declared)
+    assert not re.search("qk_nacl|randombytes", succeed("nm", library))
+
+
+def test_the_program_in_the_manual_runs_as_c_and_as_cpp(tmp_path):
+    need("c++")
+    target = Target(NATIVE)
+    (tmp_path / "box.c").write_text(re.findall(r"```c\n(.*?)```", (ROOT / "docs/nacl.md").read_text(), re.S)[0])
+    for compiler in (["cc"], ["c++", "-x", "c++"]):
+        options = [*WARNINGS, "-pedantic", f"-I{target.out}/qkern-nacl", "box.c", "-x", "none", *target.libraries()]
+        succeed(*compiler, *options, cwd=tmp_path)
+        assert succeed(tmp_path / "a.out") == "hello, Bob\n"
+
+
+def test_a_program_without_key_pairs_needs_no_randombytes_and_takes_no_curve(tmp_path):
+    need("nm")
+    target = Target(NATIVE)
+    program = "unsigned char b[32];\nint main(void) { return crypto_secretbox(b, b, 32, b, b); }\n"
+    (tmp_path / "small.c").write_text('#include "crypto_secretbox.h"\n' + program)
+    succeed("cc", f"-I{target.out}/qkern-nacl", "small.c", *target.libraries(), cwd=tmp_path)
+    succeed(tmp_path / "a.out")
+    assert "25519" not in succeed("nm", tmp_path / "a.out")
