@@ -29,7 +29,7 @@ static void expect_rejection(const packet *p)
 {
     uint8_t *before = random_bytes(p->len), *out = copy_of(before, p->len), *in_place = copy_of(p->c, p->len);
     EXPECT(open_into(out, p->c, p) == -1);
-    EXPECT(all_zero(out, p->len) || (p->box != &boxes[HASHSTREAM_SIV] && equal(out, before, p->len)));
+    EXPECT(all_zero(out, p->len) || (p->box < &boxes[HASHSTREAM_SIV] && equal(out, before, p->len)));
     EXPECT(open_into(in_place, in_place, p) == -1 && equal(in_place, p->c, p->len));
 }
 

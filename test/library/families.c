@@ -52,6 +52,26 @@ static int siv_open(uint8_t *m, const uint8_t *c, size_t len, const uint8_t *tag
     return result;
 }
 
+static int ga_seal(uint8_t *c, uint8_t *tag, const uint8_t *m, size_t len, const uint8_t *ad, size_t adlen,
+                   const uint8_t *nonce, const uint8_t *key)
+{
+    hsga_ctx ctx;
+    hsga_init(&ctx, key, 32);
+    int result = hsga_siv_seal(&ctx, c, tag, m, len, ad, adlen, nonce);
+    qk_wipe(&ctx, sizeof ctx);
+    return result;
+}
+
+static int ga_open(uint8_t *m, const uint8_t *c, size_t len, const uint8_t *tag, const uint8_t *ad, size_t adlen,
+                   const uint8_t *nonce, const uint8_t *key)
+{
+    hsga_ctx ctx;
+    hsga_init(&ctx, key, 32);
+    int result = hsga_siv_open(&ctx, m, c, len, tag, ad, adlen, nonce);
+    qk_wipe(&ctx, sizeof ctx);
+    return result;
+}
+
 #define LONGEST ((UINT64_C(1) << 38) - 64)
 
 const box boxes[BOXES] = {
@@ -61,4 +81,5 @@ const box boxes[BOXES] = {
     [XCHACHA20POLY1305] = {"qk_xchacha20poly1305", qk_xchacha20poly1305_encrypt, qk_xchacha20poly1305_decrypt, 24, 1,
                            LONGEST},
     [HASHSTREAM_SIV] = {"hs_siv", siv_seal, siv_open, 12, 1, LONGEST},
+    [HASHSTREAM_GA_SIV] = {"hsga_siv", ga_seal, ga_open, 16, 1, (UINT64_C(1) << 36) - 64},
 };

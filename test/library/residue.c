@@ -5,6 +5,7 @@
 #include <ucontext.h>
 
 #include "families.h"
+#include "ref/aes_ghash.h"
 #include "ref/ref.h"
 
 static uint8_t stack[32768], key[32], nonce[24], m[600], c[600], out[600], tag[16], forged[16];
@@ -30,6 +31,21 @@ static void is_secret_stream(const char *name, uint8_t *first, int which, size_t
     is_secret(name, first, size);
 }
 
+static void list_secrets_of_ga(void)
+{
+    uint8_t derived[16] = {0}, block[16];
+    uint64_t schedule[176];
+    hsga_ctx ctx;
+    memcpy(block, nonce, 15);
+    block[15] = 1;
+    qk_aes128_expand_ref(schedule, key + 16);
+    qk_aes128_xor_ref(derived, derived, 16, schedule, block, derived);
+    is_secret("the derived key", derived, 16);
+    hsga_init(&ctx, key, 32);
+    is_secret("the GHASH of the message", hsga_hash(&ctx, m, (int)len), 16);
+    is_secret("the GHASH of the tag", hsga_hash(&ctx, tag, 16), 16);
+}
+
 static void list_secrets(void)
 {
     uint8_t derived[48] = {0};
@@ -50,6 +66,7 @@ static void list_secrets(void)
     hs_init(&ctx, key, 32);
     is_secret("the hash of the message", hs_hash(&ctx, m, (int)len), 16);
     is_secret("the hash of the tag", hs_hash(&ctx, tag, 16), 16);
+    list_secrets_of_ga();
 }
 
 static void seal(void) { current->seal(c, tag, m, len, NULL, 0, nonce, key); }

@@ -74,6 +74,20 @@ static void call_hashstream(size_t len)
     wrong |= hs_mac_verify(&ctx, tag, 8 + len, m, len, hs_last_nonce(&ctx));
 }
 
+static void call_hashstream_ga(size_t len)
+{
+    uint8_t *m = secret_bytes(len), *out = zero_bytes(len), *tag = zero_bytes(8 + len);
+    hsga_ctx ctx;
+    hsga_ctx_init(&ctx, secret_bytes(1 + len), 1 + (int)len);
+    hsga_hash(&ctx, m, (int)len);
+    hsga_stream(&ctx, NULL, out, (int)len);
+    hsga_hashstream(&ctx, NULL, m, (int)len, out, (int)len);
+    wrong |= hsga_encrypt(&ctx, out, m, len, NULL) | hsga_random(&ctx, out, len);
+    wrong |= hsga_decrypt(&ctx, out, m, len, hsga_last_nonce(&ctx));
+    wrong |= hsga_mac(&ctx, tag, 8 + len, m, len, NULL);
+    wrong |= hsga_mac_verify(&ctx, tag, 8 + len, m, len, hsga_last_nonce(&ctx));
+}
+
 static void call_sha512(size_t len)
 {
     uint8_t *m = secret_bytes(len), digest[64];
@@ -83,6 +97,19 @@ static void call_sha512(size_t len)
     qk_sha512_update(&state, m, len / 5);
     qk_sha512_update(&state, m + len / 5, len - len / 5);
     qk_sha512_final(&state, digest);
+}
+
+static void call_sthash(size_t len)
+{
+    uint8_t *m = secret_bytes(len), hash[32];
+    qk_sthash_key key;
+    qk_sthash_state state;
+    wrong |= qk_sthash_setup(&key, secret_bytes(32), 32, random_bytes(9), 9, NULL, 0);
+    qk_sthash(hash, m, len, &key);
+    qk_sthash_init(&state, &key);
+    qk_sthash_update(&state, m, len / 5);
+    qk_sthash_update(&state, m + len / 5, len - len / 5);
+    qk_sthash_final(&state, hash);
 }
 
 static void call_curves(void)
@@ -126,6 +153,7 @@ int main(void)
             call_poly1305(len);
             call_boxes(len, len % 3 ? len % 301 : 0);
             call_hashstream(len);
+            call_hashstream_ga(len);
             free_buffers();
         }
         call_boxes(70, 2100);
@@ -133,6 +161,8 @@ int main(void)
             call_sha256(len);
         for (size_t len = 0; len < 600; len += 57)
             call_sha512(len);
+        for (size_t len = 0; len < 4000; len += 776)
+            call_sthash(len);
         call_curves();
         call_slhdsa(plain);
         if (wrong || strcmp(backend, "avx2-only") != 0) /* valgrind hides the extras, so there it is "avx2" */

@@ -136,9 +136,21 @@ static void try_hashstream(void)
     EXPECT(equal(out, defined_output(key, in, len, nonce, outlen), outlen));
 }
 
+/* libsodium has nothing to compare GA with, so the reference code stands in. */
+static void try_hashstream_ga(void)
+{
+    size_t len = some_length(), adlen = below(2) ? below(600) : 0;
+    uint8_t *key = some_bytes(32), *nonce = some_bytes(16), *m = some_bytes(len), *ad = some_bytes(adlen);
+    uint8_t *c = zero_bytes(len), tag[16];
+    about("hsga_siv", len);
+    EXPECT(boxes[HASHSTREAM_GA_SIV].seal(c, tag, m, len, ad, adlen, nonce, key) == 0);
+    qk_force_backend("ref");
+    EXPECT(boxes[HASHSTREAM_GA_SIV].open(c, c, len, tag, ad, adlen, nonce, key) == 0 && equal(c, m, len));
+}
+
 static void try_box(void)
 {
-    size_t which = below(BOXES), len = some_length(), adlen = below(3) ? some_length() >> below(6) : 0;
+    size_t which = below(HASHSTREAM_GA_SIV), len = some_length(), adlen = below(3) ? some_length() >> below(6) : 0;
     const box *b = &boxes[which];
     uint8_t *key = some_bytes(32), *nonce = some_bytes(b->nonce_bytes), *ad = some_bytes(adlen), *m = some_bytes(len);
     uint8_t *c = some_bytes(len), *tag = some_bytes(16), *expected = zero_bytes(len), expected_tag[16];
@@ -165,6 +177,27 @@ static void try_sha512(void)
     qk_sha512_update(&state, m + cut, len - cut);
     qk_sha512_final(&state, digest);
     EXPECT(equal(digest, expected, 64));
+}
+
+static void try_sha256(void)
+{
+    size_t len = below(2) ? (size_t)32 << below(2) : some_length() % 700, cut = below(len + 1), count = 1 + below(20);
+    uint8_t *m = some_bytes(len * count), *digests = some_bytes(32 * count), expected[32], digest[32];
+    qk_sha256_state state;
+    if (below(2))
+        qk_force_backend("avx2-only");
+    about("qk_sha256_many", len);
+    EXPECT(qk_sha256_many(digests, m, len, count) == 0);
+    for (size_t i = count; i-- > 0;) {
+        crypto_hash_sha256(expected, m + len * i, len);
+        EXPECT(equal(digests + 32 * i, expected, 32));
+    }
+    about("qk_sha256_update", len);
+    qk_sha256_init(&state);
+    qk_sha256_update(&state, m, cut);
+    qk_sha256_update(&state, m + cut, len - cut);
+    qk_sha256_final(&state, digest);
+    EXPECT(equal(digest, expected, 32));
 }
 
 static void try_x25519(void)
@@ -198,9 +231,9 @@ static void try_ed25519(void)
 }
 
 /* The curves take far longer than the other trials, so they get fewer turns. */
-static void try_sha512_or_a_curve(void)
+static void try_a_hash_or_a_curve(void)
 {
-    (below(4) ? try_sha512 : below(2) ? try_x25519 : try_ed25519)();
+    (below(4) ? (below(2) ? try_sha256 : try_sha512) : below(2) ? try_x25519 : try_ed25519)();
 }
 
 /* One buffer serves throughout: what one library encrypts in place, the other must turn back into zeros. */
@@ -235,6 +268,10 @@ static void try_huge_message(size_t len)
     crypto_hash_sha512(expected_digest, m, len);
     qk_sha512(digest, m, len);
     EXPECT(equal(digest, expected_digest, 64));
+    about("qk_sha256", len);
+    crypto_hash_sha256(expected_digest, m, len);
+    qk_sha256(digest, m, len);
+    EXPECT(equal(digest, expected_digest, 32));
     const uint8_t *full = defined_full_key(key);
     about("hs_siv", len);
     memcpy(expected, defined_output(full, m, len, nonce, 16), 16);
@@ -246,7 +283,8 @@ static void try_huge_message(size_t len)
 
 int main(int argc, char **argv)
 {
-    static void (*const trials[])(void) = {try_stream, try_poly1305, try_hashstream, try_box, try_sha512_or_a_curve};
+    static void (*const trials[])(void) = {try_stream, try_poly1305, try_hashstream, try_hashstream_ga, try_box,
+                                           try_a_hash_or_a_curve};
     if (argc < 3 || sodium_init() < 0) {
         fputs("usage: soak SECONDS SEED [--short]\n", stderr);
         return 2;

@@ -1,6 +1,7 @@
 #include "vector_sets.h"
 
 #include "families.h"
+#include "glue/aes_ghash.h"
 #include "glue/kernels.h"
 
 static int holds(const field *expected, const uint8_t *bytes)
@@ -65,12 +66,17 @@ static const char *check_box(const field *f, int which)
     const uint8_t *key = f[0].bytes, *nonce = f[1].bytes;
     uint8_t *out = zero_bytes(c->len), *back = copy_of(c->bytes, c->len), made[16];
     int opened, siv = which == HASHSTREAM_SIV; /* whose keys have any length */
+    int ga = which == HASHSTREAM_GA_SIV;
     hs_ctx ctx;
+    hsga_ctx ga_ctx;
     if (ok->number && m->len != c->len)
         return "malformed: msg and ct differ in length";
     if (siv) {
         hs_ctx_init(&ctx, key, (int)f[0].len);
         opened = hs_siv_open(&ctx, back, back, c->len, tag->bytes, ad->bytes, ad->len, nonce) == 0;
+    } else if (ga) {
+        hsga_ctx_init(&ga_ctx, key, (int)f[0].len);
+        opened = hsga_siv_open(&ga_ctx, back, back, c->len, tag->bytes, ad->bytes, ad->len, nonce) == 0;
     } else {
         opened = b->open(back, back, c->len, tag->bytes, ad->bytes, ad->len, nonce, key) == 0;
     }
@@ -78,23 +84,47 @@ static const char *check_box(const field *f, int which)
         return opened ? "a forgery was accepted" : holds(c, back) ? NULL : "the ciphertext was lost";
     if (!opened || !holds(m, back))
         return "it does not open";
-    int result = siv ? hs_siv_seal(&ctx, out, made, m->bytes, m->len, ad->bytes, ad->len, nonce)
-                     : b->seal(out, made, m->bytes, m->len, ad->bytes, ad->len, nonce, key);
+    int result = siv  ? hs_siv_seal(&ctx, out, made, m->bytes, m->len, ad->bytes, ad->len, nonce)
+                 : ga ? hsga_siv_seal(&ga_ctx, out, made, m->bytes, m->len, ad->bytes, ad->len, nonce)
+                      : b->seal(out, made, m->bytes, m->len, ad->bytes, ad->len, nonce, key);
     return result == 0 && holds(c, out) && holds(tag, made) ? NULL : "wrong ciphertext or tag";
 }
 
-static const char *check_hashstream(const field *f, int unused)
+/* AES and GHASH are not public, so these two call the kernels. */
+static const char *check_aes(const field *f, int unused)
+{
+    uint64_t schedule[176];
+    uint8_t *out = zero_bytes(f[2].len);
+    (void)unused;
+    AES_KERNEL(qk_aes128_expand)(schedule, f[0].bytes);
+    AES_KERNEL(qk_aes128_xor)(out, out, f[2].len, schedule, f[1].bytes, zero_bytes(16));
+    return holds(&f[2], out) ? NULL : "wrong stream";
+}
+
+static const char *check_ghash(const field *f, int unused)
+{
+    uint64_t powers[128];
+    uint8_t y[16] = {0};
+    (void)unused;
+    GHASH_KERNEL(qk_ghash_expand)(powers, f[0].bytes);
+    GHASH_KERNEL(qk_ghash_absorb)(y, f[1].bytes, f[1].len, powers);
+    return holds(&f[2], y) ? NULL : "wrong hash";
+}
+
+#define EITHER(call, ...) (ga ? hsga_##call(&ga_ctx, __VA_ARGS__) : hs_##call(&ctx, __VA_ARGS__))
+
+static const char *check_hashstream(const field *f, int ga)
 {
     const field *key = &f[0], *nonce = &f[1], *m = &f[2], *hash = &f[3], *out = &f[4], *nonce2 = &f[5], *out2 = &f[6];
     uint8_t *first = zero_bytes(out->len), *second = zero_bytes(out2->len);
     hs_ctx ctx;
-    (void)unused;
-    hs_ctx_init(&ctx, key->bytes, (int)key->len);
-    if (!holds(hash, hs_hash(&ctx, m->bytes, (int)m->len)))
+    hsga_ctx ga_ctx;
+    EITHER(ctx_init, key->bytes, (int)key->len);
+    if (!holds(hash, EITHER(hash, m->bytes, (int)m->len)))
         return "wrong hash";
-    if (!holds(nonce, hs_stream(&ctx, nonce->bytes, first, (int)out->len)) || !holds(out, first))
+    if (!holds(nonce, EITHER(stream, nonce->bytes, first, (int)out->len)) || !holds(out, first))
         return "wrong output";
-    if (!holds(nonce2, hs_stream(&ctx, NULL, second, (int)out2->len)) || !holds(out2, second))
+    if (!holds(nonce2, EITHER(stream, NULL, second, (int)out2->len)) || !holds(out2, second))
         return "wrong nonce or output after counting";
     return NULL;
 }
@@ -155,9 +185,19 @@ static const vector_set sets[] = {
     {"slhdsa_128f_keygen", check_slhdsa_keys, 1, {{"seed", "48"}, {"pk", "32"}}},
     {"slhdsa_128f", check_slhdsa, 1, {SLHDSA_SIGNED}},
     {"slhdsa_128f_verify", check_slhdsa_verify, 1, {SLHDSA_JUDGED}},
+    {"cshake128", check_cshake, 0, {{"name", ""}, {"custom", ""}, {"msg", ""}, {"out", ""}}},
+    {"kmac128", check_kmac, 0, {{"key", ""}, {"custom", ""}, {"msg", ""}, {"out", ""}}},
+    {"sthash", check_sthash, 0,
+     {{"seed", ""}, {"app", ""}, {"ctx", ""}, {"msg", ""}, {"length", "<=100000000"}, {"poly", "16"}, {"hash", "32"}}},
     {"secretbox", check_box, SECRETBOX, {KEY, {"nonce", "24"}, SEALED}},
     {"chacha20poly1305", check_box, CHACHA20POLY1305, {KEY, {"nonce", "12"}, {"ad", ""}, SEALED}},
     {"xchacha20poly1305", check_box, XCHACHA20POLY1305, {KEY, {"nonce", "24"}, {"ad", ""}, SEALED}},
+    {"aes128", check_aes, 0, {{"key", "16"}, {"in", "16"}, {"out", "16"}}},
+    {"aes128_ctr", check_aes, 0, {{"key", "16"}, {"iv", "16"}, {"stream", ""}}},
+    {"ghash", check_ghash, 0, {{"key", "16"}, {"msg", ""}, {"out", "16"}}},
+    {"hashstream_ga_siv", check_box, HASHSTREAM_GA_SIV, {{"key", ""}, {"nonce", "16"}, {"ad", ""}, SEALED}},
+    {"hashstream_ga", check_hashstream, 1,
+     {{"key", ""}, {"nonce", "16"}, {"msg", ""}, {"hash", "16"}, {"out", ""}, {"nonce2", "16"}, {"out2", ""}}},
     {"hashstream_pc_siv", check_box, HASHSTREAM_SIV, {{"key", ""}, {"nonce", "12"}, {"ad", ""}, SEALED}},
     {"hashstream_pc", check_hashstream, 0,
      {{"key", ""}, {"nonce", "12"}, {"msg", ""}, {"hash", "16"}, {"out", ""}, {"nonce2", "12"}, {"out2", ""}}},

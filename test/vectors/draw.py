@@ -14,7 +14,9 @@ from ctypes import c_size_t, c_uint32, c_uint64, c_void_p, create_string_buffer
 from pathlib import Path
 
 import draw_curves
+import draw_ga
 import draw_slhdsa
+import draw_sthash
 from libraries import little, openssl, output
 
 LENGTHS = [0, 1, 15, 16, 17, 32, 33, 63, 64, 65, 128, 192, 193, 224, 225, 256, 257, 577, 1100]
@@ -148,6 +150,15 @@ def boxes(seal, nonce_size):
             yield case | {"msg": b"", "ct": ct, "tag": xor(tag, little(1 << size, 16)), "ok": 0}
 
 
+def sha256_digests():
+    """Lengths at the edges of the padding, and the two that have kernels of their own."""
+    for size in (0, 1, 31, 32, 33, 55, 56, 63, 64, 65, 119, 120, 128, 1000):
+        msg = hashlib.shake_128(b"qkern sha256 %d" % size).digest(size)
+        digest = output("crypto_hash_sha256", 32, msg, c_uint64(size))
+        assert digest == hashlib.sha256(msg).digest()
+        yield {"msg": msg, "length": size, "digest": digest}
+
+
 SETS = {
     "salsa20": lambda: [*streams("salsa20", 8, rounds=20), *reduced_salsa(12), *reduced_salsa(8)],
     "chacha": lambda: streams("chacha20", 8, rounds=20),
@@ -162,8 +173,11 @@ SETS = {
     "xchacha20poly1305": lambda: boxes(aead, 24),
     "hashstream_pc": hashstreams,
     "hashstream_pc_siv": lambda: boxes(siv, 12),
+    "sha256": sha256_digests,
     **draw_curves.SETS,
+    **draw_ga.SETS,
     **draw_slhdsa.SETS,
+    **draw_sthash.SETS,
 }
 
 
