@@ -55,5 +55,8 @@ def guard_of(entry: Entry, origin: Origin, scopes: Scopes) -> Guard:
     except Mistake as mistake:
         mistake.origin = origin
         raise
-    condition = _COMPARISONS[found[2]].format("signed" if is_signed(argument.c_type) else "unsigned")
+    signed, bits = is_signed(argument.c_type), INTEGER_BITS[argument.c_type] or scopes.target.word_bits
+    if not 0 <= bound + (signed << bits - 1) < 1 << bits:
+        raise Mistake(f"{bound} is outside the range of `{found[1]}`, whose type is {argument.c_type}", origin)
+    condition = _COMPARISONS[found[2]].format("signed" if signed else "unsigned")
     return Guard(argument, condition, bound, scopes.new_label(f"{entry.name}_when"), origin)
