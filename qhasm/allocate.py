@@ -16,6 +16,7 @@ from qhasm.targets.base import Target
 _EVEN, _ODD = 0x55555555, 0xAAAAAAAA
 _SEARCH_STEPS = 12_000_000
 _QUICK_SEARCH_STEPS = 400_000
+_HOPELESS = 20_000  # live values: more than any frame holds, and too many to look for the tightest place
 
 
 class NoRoom(Mistake):
@@ -56,8 +57,9 @@ class Interference:
                         for value in written:
                             if pools[value] == pool:
                                 self.neighbours[value] |= together
-                if len(live) > 20_000:
-                    break
+                if len(live) > _HOPELESS:
+                    cause = f"out of registers and stack slots: more than {_HOPELESS:,} values are live here"
+                    raise Mistake(cause, instruction.origin)
         for pool, (instruction, together_there) in tightest.items():
             if self.peak[pool] > len(target.pools[pool].order):
                 unit = "d registers" if (target.name, pool) == ("arm", "vector") else f"{pool} registers"

@@ -141,7 +141,10 @@ ANYWHERE = [
     (inside("x: / interleave / !!goto x / with / end"), "straight-line"),
     (inside("return / !!when p > 1"), "expected `when"),
     (inside("return / !!when n"), "expected `when"),
-    (inside("return / !!when n > 0x100000001"), "cannot be encoded"),
+    (inside("return / !!when n > 0x80000101"), "cannot be encoded"),
+    (inside("return / !!when n > -1"), "outside the range"),
+    (function("return / !!when n >= 0x100000000", "void f(uint32_t n)"), "outside the range"),
+    (function("return / !!when n < 200", "void f(int8_t n)"), "outside the range"),
     (inside("a = 1 / return / when n > 1 / !!n = a"), "`a` is not declared"),
     (inside("x: / return / when n > 1 / !!goto x"), "no label"),
     (inside("!!n = 1 / when n > 1"), "lacks a return"),
@@ -306,3 +309,8 @@ def test_an_include_cycle_shows_its_way():
 @pytest.mark.parametrize(("target", "bits"), [("arm", 8 * 4080), ("amd64", 8 * 32768)])
 def test_the_largest_frame(target, bits):
     assert translate(target, function(f"stack{bits} s / p = &s"))
+
+
+def test_a_hopeless_number_of_live_values():
+    body = "int32 all[20010] / for x in all / new x / end / for x in all / free x / end"
+    assert "out of registers" in refusal("arm", function(body))
