@@ -29,11 +29,13 @@ $(NACL_ALIASES):
 
 install: install-nacl
 install-nacl: nacl
-	install -d '$(DESTDIR)$(PREFIX)/include/qkern-nacl' '$(DESTDIR)$(LIBDIR)/pkgconfig'
+	umask 022 && mkdir -p '$(DESTDIR)$(PREFIX)/include/qkern-nacl' '$(DESTDIR)$(LIBDIR)/pkgconfig'
 	install -m 644 $(OUT)/qkern-nacl/*.h '$(DESTDIR)$(PREFIX)/include/qkern-nacl'
 	install -m 644 $(NACL_LIB) '$(DESTDIR)$(LIBDIR)'
-	printf '%s\n' 'Name: qkern-nacl' 'Description: The C interface of NaCl, over qkern' 'Version: $(VERSION)' \
-		'Requires: qkern = $(VERSION)' 'Cflags: -I$(PREFIX)/include/qkern-nacl' 'Libs: -L$(LIBDIR) -lqkern-nacl' \
+	printf '%s\n' 'prefix=$(PREFIX)' 'libdir=$(LIBDIR)' '' 'Name: qkern-nacl' 'Version: $(VERSION)' \
+		'Description: The C interface of NaCl, over qkern' 'Requires: qkern = $(VERSION)' \
+		'Cflags: -I$${prefix}/include/qkern-nacl' 'Libs: -L$${libdir} -lqkern-nacl' | \
+		sed -e 's|^libdir=$(PREFIX)/|libdir=$${prefix}/|' -e '/^[a-z]*=/s/ /\\ /g' \
 		>'$(DESTDIR)$(LIBDIR)/pkgconfig/qkern-nacl.pc'
 	chmod 644 '$(DESTDIR)$(LIBDIR)/pkgconfig/qkern-nacl.pc'
 

@@ -1,12 +1,17 @@
 """The NaCl layer, against libsodium's functions of the same names."""
 
 import re
+import shlex
 import shutil
 
 import pytest
-from compat_builds import HERE, NATIVE, ROOT, WARNINGS, Target, expected, families, need, succeed
+from compat_builds import BUILD, HERE, NATIVE, ROOT, WARNINGS, Target, expected, families, need, succeed
 
 SOURCES = [HERE / "on_qkern.c", HERE / "exercise.c"]
+
+
+def manual_program():
+    return re.findall(r"```c\n(.*?)```", (ROOT / "docs/nacl.md").read_text(), re.S)[0]
 
 
 def transcript(target, folder, *more):
@@ -55,7 +60,7 @@ def test_each_family_has_its_header_and_only_the_layer_has_its_symbols():
 def test_the_program_in_the_manual_runs_as_c_and_as_cpp(tmp_path):
     need("c++")
     target = Target(NATIVE)
-    (tmp_path / "box.c").write_text(re.findall(r"```c\n(.*?)```", (ROOT / "docs/nacl.md").read_text(), re.S)[0])
+    (tmp_path / "box.c").write_text(manual_program())
     for compiler in (["cc"], ["c++", "-x", "c++"]):
         options = [*WARNINGS, "-pedantic", f"-I{target.out}/qkern-nacl", "box.c", "-x", "none", *target.libraries()]
         succeed(*compiler, *options, cwd=tmp_path)
@@ -70,3 +75,18 @@ def test_a_program_without_key_pairs_needs_no_randombytes_and_takes_no_curve(tmp
     succeed("cc", f"-I{target.out}/qkern-nacl", "small.c", *target.libraries(), cwd=tmp_path)
     succeed(tmp_path / "a.out")
     assert "25519" not in succeed("nm", tmp_path / "a.out")
+
+
+def test_the_layer_installs_with_its_package_file_and_uninstalls(tmp_path):
+    need("pkg-config")
+    target, prefix = Target(NATIVE), tmp_path / "my tools"
+    built = [f"--assume-old={path}" for path in [*target.libraries(), target.out / "libqkern.so"]]
+    make = ["make", *built, f"BUILD={BUILD}", f"PREFIX={prefix}", f"LIBDIR={prefix}/lib", "DESTDIR="]
+    succeed(*make, "install")
+    flags = succeed("env", f"PKG_CONFIG_PATH={prefix}/lib/pkgconfig", "pkg-config", "--cflags", "--libs", "qkern-nacl")
+    (tmp_path / "box.c").write_text(manual_program())
+    succeed("cc", "box.c", *shlex.split(flags), f"-Wl,-rpath,{prefix}/lib", cwd=tmp_path)
+    assert succeed(tmp_path / "a.out") == "hello, Bob\n"
+    assert "nacl" not in succeed("nm", "-D", prefix / "lib/libqkern.so")
+    succeed(*make, "uninstall")
+    assert not list(prefix.rglob("*nacl*"))
