@@ -34,7 +34,7 @@ ARM_CC ?= arm-linux-gnueabihf-gcc
 ARM_CFLAGS ?= -O2 -g
 
 # The kernels are ELF, for the System V amd64 and little-endian ARM calling conventions.
-arch_of = $(if $(filter x86_64-%gnu x86_64-%musl x86_64-%linux,$1),amd64,$(if $(filter-out armeb%,$(and \
+arch_of = $(if $(filter x86_64-%linux-gnu x86_64-%musl x86_64-%linux,$1),amd64,$(if $(filter-out armeb%,$(and \
 	$(findstring linux,$1),$(filter arm%hf armv7%,$1))),arm,generic))
 NATIVE_ARCH := $(call arch_of,$(shell $(CC) -dumpmachine))
 ARCH := $(NATIVE_ARCH)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from . import PROJECT, Refusal, headers, linkage
 from .parts import HEADERS, IN_EVERY_COPY, Part, functions_of, part_of
 from .preprocessor import COMMENT, INCLUDE, included
 
-QKERN_H, HASHSTREAM_H = HEADERS
+QKERN_H, HASHSTREAM_H, NACL_H = HEADERS
 BACKEND_H = PROJECT / "glue/backend.h"
 SELFTEST_C = Path(__file__).resolve().with_name("selftest.c")
 INNER = "qkern_inner.h"
@@ -49,7 +49,7 @@ class Copy:
         sources = linkage.sources_for([*IN_EVERY_COPY, *functions_of(self.parts)], self.arch)
         texts = {path: path.read_text(encoding="utf-8") for path in linkage.with_includes([*sources, QKERN_H])}
         borrowed = self._borrowed(sources)
-        texts[SELFTEST_C] = self._selftest()
+        texts[SELFTEST_C] = self._selftest(texts)
         texts[BACKEND_H] = _insert_after(texts[BACKEND_H], r"#define QK_BACKEND_H\n\n", ONLY_REF[self.arch] + "\n")
         names = {path: self._file_name(path) for path in [*HEADERS, *texts]}
         inner_names = {**names, QKERN_H: self.prefix + INNER} if borrowed else names
@@ -58,7 +58,9 @@ class Copy:
         if borrowed:
             files[self.prefix + INNER] = self._rename(self._inner_header(borrowed), {QKERN_H: names[QKERN_H]}, QKERN_H)
         if HASHSTREAM_H in texts:
-            texts[HASHSTREAM_H] = headers.cut(texts[HASHSTREAM_H], [*self.parts, *borrowed])
+            texts[HASHSTREAM_H] = headers.cut(texts[HASHSTREAM_H], self.parts).replace(
+                "#ifdef HASHSTREAM_GA\n#endif", '#ifdef HASHSTREAM_GA\n#error "this copy has no Hashstream/GA"\n#endif'
+            )
         texts[QKERN_H] = self._public_header(texts[QKERN_H], HASHSTREAM_H in texts)
         self._check_for_clashes([text for path, text in texts.items() if path.suffix != ".s"])
         for path, text in texts.items():
@@ -69,7 +71,7 @@ class Copy:
         """Parts that were not asked for but that the sources are built on, as Ed25519 is on SHA-512."""
         named = set()
         for path in linkage.with_includes(sources) - set(HEADERS):
-            if path.parent.name == "glue":
+            if path.parent.name != "ref":
                 named.update(re.findall(r"\w+", COMMENT.sub("", path.read_text(encoding="utf-8"))))
         public = set(re.findall(r"\w+", COMMENT.sub("", QKERN_H.read_text(encoding="utf-8"))))
         return sorted({part for part in map(part_of, named & public) if part and part not in self.parts})
@@ -93,10 +95,13 @@ class Copy:
             f'#ifndef QKERN_INNER_H\n#define QKERN_INNER_H\n\n#include "qkern.h"\n\n{declarations}\n\n#endif\n'
         )
 
-    def _selftest(self) -> str:
+    def _selftest(self, others: Collection[Path]) -> str:
         """Drops the function part_NAME of each absent part, and the line that calls it."""
         absent = rf"part_(?!(?:{'|'.join(part.name for part in self.parts)})\b)\w+"
-        text = SELFTEST_C.read_text(encoding="utf-8").replace('#include "hashstream.h"\n', "")
+        text = SELFTEST_C.read_text(encoding="utf-8")
+        text = re.sub(
+            r'^#include "(.*)"\n', lambda line: line[0] * (included(SELFTEST_C, line[1]) in others), text, flags=re.M
+        )
         text = re.sub(rf"^(?:/\*.*\n)?static \w+ {absent}(?s:.*?)^}}\n\n", "", text, flags=re.M)
         return re.sub(rf"^.*\b{absent}.*\n", "", text, flags=re.M)
 

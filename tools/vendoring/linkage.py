@@ -16,6 +16,7 @@ PREDEFINED = {
     "amd64": ("__GNUC__", "__ELF__", "__linux__", "__x86_64__", "__LP64__"),
     "generic": ("__GNUC__", "QK_GENERIC"),
 }
+C_FOLDERS = ("ref", "glue", "compat/nacl")
 SYMBOL = re.compile(r"(qk|hs|hsga)_\w+")
 
 
@@ -62,7 +63,7 @@ def _c_unit(source: Path, arch: str) -> Unit:
 @cache
 def units(arch: str) -> dict[Path, Unit]:
     """Every object of the library for this architecture."""
-    found = {path: _c_unit(path, arch) for folder in ("glue", "ref") for path in sorted(PROJECT.glob(f"{folder}/*.c"))}
+    found = {path: _c_unit(path, arch) for folder in C_FOLDERS for path in sorted(PROJECT.glob(f"{folder}/*.c"))}
     for path in sorted(PROJECT.glob(f"{arch}/*.s")):
         found[path] = Unit(set(re.findall(r"\.globl (\w+)", path.read_text(encoding="utf-8"))), set())
     return found

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from . import PROJECT, Refusal
 from .preprocessor import COMMENT
 
-HEADERS = (PROJECT / "include/qkern.h", PROJECT / "include/hashstream.h")
+HEADERS = (PROJECT / "include/qkern.h", PROJECT / "include/hashstream.h", PROJECT / "compat/nacl/qkern_nacl.h")
 IN_EVERY_COPY = ("qk_backend", "qk_wipe", "qk_verify")
 
 
@@ -37,6 +37,7 @@ PARTS = (
     Part("sthash", r"qk_sthash\w*", "a keyed hash for large inputs"),
     Part("hashstream", r"hs_\w+", "Hashstream/PC and its constructions"),
     Part("hashstream_ga", r"hsga_\w+", "Hashstream/GA and its constructions"),
+    Part("nacl", r"qk_nacl_\w+", "NaCl's C interface, in a header of its own; you supply randombytes"),
 )
 
 

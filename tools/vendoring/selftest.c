@@ -1,5 +1,6 @@
 /* Shows that a copy was built and linked rightly. Each part works on fixed inputs, and a checksum of all that it gives
  * is compared with that of the reference code. */
+#include "compat/nacl/qkern_nacl.h"
 #include "hashstream.h"
 #include "qkern.h"
 
@@ -113,6 +114,22 @@ static void part_hashstream(trial *t)
     note(t, hs_siv_open(&ctx, t->out, t->out, LEN, t->tag, t->m, 13, t->nonce), t->out, LEN);
 }
 
+static void part_hashstream_ga(trial *t)
+{
+    hsga_ctx ctx;
+    note(t, hsga_init(&ctx, t->key, 16), NULL, 0);
+    note(t, hsga_siv_seal(&ctx, t->out, t->tag, t->m, LEN, t->m, 13, t->nonce), t->tag, 16);
+    note(t, hsga_siv_open(&ctx, t->out, t->out, LEN, t->tag, t->m, 12, t->nonce), t->out, LEN);
+    note(t, hsga_siv_open(&ctx, t->out, t->out, LEN, t->tag, t->m, 13, t->nonce), t->out, LEN);
+}
+
+static void part_nacl(trial *t)
+{
+    note(t, crypto_box(t->out, t->m, LEN, t->nonce, t->m, t->key), t->out, LEN);
+    note(t, crypto_box_open(t->out, t->out, LEN, t->nonce, t->m, t->key), t->out, LEN);
+    note(t, crypto_hash(t->out, t->m, LEN), t->out, 64);
+}
+
 int qk_selftest(void)
 {
     int right = 1;
@@ -127,5 +144,7 @@ int qk_selftest(void)
     right &= gives(part_sha256, UINT64_C(0x0d2d189d7f7f2113));
     right &= gives(part_sha512, UINT64_C(0xef06d34f82c4272a));
     right &= gives(part_hashstream, UINT64_C(0x9a5dbcf54af2081d));
+    right &= gives(part_hashstream_ga, UINT64_C(0x1bcd0a40faf959c4));
+    right &= gives(part_nacl, UINT64_C(0x8b292e861f3faf10));
     return right ? 0 : -1;
 }

@@ -1,0 +1,113 @@
+"""The library from the archive and from a clone, on a machine with a C compiler, make and no Python."""
+
+import re
+import shlex
+import shutil
+import tarfile
+
+import pytest
+from newcomer import ROOT, VERSION, declared, need, run, snapshot, succeed, symbols
+
+TOOLS = "make cc as ld ar sh sed cmp mkdir rm rmdir ln cp install chmod"
+# What a program may contain, by the one function that it calls.
+PRIMITIVES = {
+    "qk_chacha20_xor": {"chacha"},
+    "qk_salsa20_xor": {"salsa"},
+    "qk_poly1305": {"poly1305"},
+    "qk_secretbox": {"salsa", "poly1305"},
+    "qk_chacha20poly1305_encrypt": {"chacha", "poly1305"},
+    "qk_x25519": {"x25519"},
+    "qk_ed25519_verify": {"ed25519", "sha512"},
+    "qk_sha256": {"sha256"},
+    "qk_sha512": {"sha512"},
+    "hs_init": {"chacha", "poly1305"},
+    "hsga_init": {"aes", "ghash"},
+}
+
+
+@pytest.fixture
+def bare_path(tmp_path):
+    need(*TOOLS.split())
+    (tmp_path / "bin").mkdir()
+    for tool in TOOLS.split():
+        (tmp_path / "bin" / tool).symlink_to(shutil.which(tool))
+    return str(tmp_path / "bin")
+
+
+def files_under(folder):
+    return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()}
+
+
+def test_the_archive_installs_serves_a_program_and_uninstalls(tmp_path, bare_path):
+    need("pkg-config", "readelf")
+    succeed(ROOT, "make", "dist", f"BUILD={tmp_path}/dist")
+    archive, source = tmp_path / f"dist/qkern-{VERSION}.tar.gz", tmp_path / f"qkern-{VERSION}"
+    assert list(archive.parent.iterdir()) == [archive]
+    with tarfile.open(archive) as packed:
+        assert not [name for name in packed.getnames() if re.search(r"/(build|\.venv|\.git|__pycache__)/", name)]
+    succeed(tmp_path, "tar", "-xf", archive)
+
+    prefix = tmp_path / "my software"
+    (prefix / "lib").mkdir(parents=True)
+    (prefix / "lib/libother.a").write_text("mine")
+    succeed(source, "make", "install", "CFLAGS=-O0", f"PREFIX={prefix}", PATH=bare_path)
+    shared = prefix / f"lib/libqkern.so.{VERSION}"
+    assert (prefix / "lib/libqkern.so").resolve() == (prefix / "lib/libqkern.so.0").resolve() == shared
+    assert symbols(tmp_path, "-D", shared) == declared(*source.glob("include/*.h"))
+
+    search = {"PKG_CONFIG_PATH": str(prefix / "lib/pkgconfig")}
+    assert succeed(tmp_path, "pkg-config", "--modversion", "qkern", **search).strip() == VERSION
+    flags = shlex.split(succeed(tmp_path, "pkg-config", "--cflags", "--libs", "qkern", **search))
+    succeed(tmp_path, "cc", source / "docs/examples/aead.c", *flags)
+    assert "[libqkern.so.0]" in succeed(tmp_path, "readelf", "-d", "a.out")
+    assert "attack at dawn" in succeed(tmp_path, "./a.out", LD_LIBRARY_PATH=str(prefix / "lib"))
+
+    (tmp_path / "empty.c").write_text("int main(void) { return 0; }\n")
+    names = "|".join([*set().union(*PRIMITIVES.values()), "slhdsa", "sthash"])
+    for function, primitives in PRIMITIVES.items():
+        succeed(tmp_path, "cc", "empty.c", "-u", function, prefix / "lib/libqkern.a")
+        assert set(re.findall(rf"qk_({names})", " ".join(symbols(tmp_path, "a.out")))) == primitives, function
+
+    succeed(source, "make", "uninstall", f"PREFIX={prefix}", PATH=bare_path)
+    assert files_under(prefix) == {"lib/libother.a"}
+    succeed(source, "make", "dist")
+    assert (source / "build" / archive.name).read_bytes() == archive.read_bytes()
+
+
+def test_a_clone_installs_into_a_staging_folder(tmp_path, bare_path):
+    if (ROOT / ".git").exists():
+        need("git")
+        succeed(tmp_path, "git", "-c", "safe.directory=*", "clone", "-q", "--depth=1", ROOT.as_uri(), "qkern")
+    else:
+        shutil.copytree(ROOT, tmp_path / "qkern", ignore=shutil.ignore_patterns("build", ".venv"))
+    places = [f"DESTDIR={tmp_path}/stage", "PREFIX=/opt/qk", "LIBDIR=/opt/qk/lib64"]
+    command = shlex.join(["make", "install", "ARCH=generic", "CFLAGS=-O0", *places])
+    succeed(tmp_path / "qkern", "sh", "-c", f"umask 077 && {command}", PATH=bare_path)
+    libraries = ["libqkern.a", "libqkern.so", "libqkern.so.0", f"libqkern.so.{VERSION}", "pkgconfig/qkern.pc"]
+    installed = {name for name in files_under(tmp_path / "stage/opt/qk") if "nacl" not in name}
+    assert installed == {"include/qkern.h", "include/hashstream.h", *(f"lib64/{name}" for name in libraries)}
+    assert all(path.stat().st_mode & 0o004 for path in (tmp_path / "stage/opt").rglob("*"))
+    package = (tmp_path / "stage/opt/qk/lib64/pkgconfig/qkern.pc").read_text()
+    assert package.startswith("prefix=/opt/qk\nlibdir=${prefix}/lib64\n") and "stage" not in package
+    succeed(tmp_path / "qkern", "make", "uninstall", *places, PATH=bare_path)
+    assert not files_under(tmp_path / "stage")
+
+
+def test_a_relative_prefix_is_refused(tmp_path):
+    done = run(ROOT, "make", "install", f"BUILD={tmp_path}/build", f"DESTDIR={tmp_path}/", "PREFIX=here")
+    assert done.returncode != 0 and "absolute path" in done.stdout and not snapshot(tmp_path)
+
+
+@pytest.mark.parametrize("system", ["x86_64-apple-macos11", "x86_64-w64-windows-gnu"])
+def test_systems_without_elf_build_from_ref(tmp_path, system):
+    """Their C libraries are not here, so string.h is a stand-in, and nothing is linked or run."""
+    need("clang")
+    (tmp_path / "string.h").write_text(
+        "#include <stddef.h>\nvoid *memcpy(void *, const void *, size_t), *memmove(void *, const void *, size_t);\n"
+        "void *memset(void *, int, size_t);\nint memcmp(const void *, const void *, size_t);\n"
+        "int strcmp(const char *, const char *);\n"
+    )
+    compiler = ["clang", f"--target={system}", "-ffreestanding", "-nostdlibinc", f"-I{tmp_path}"]
+    said = succeed(ROOT, "make", f"BUILD={tmp_path}", f"CC={shlex.join(compiler)}", "CFLAGS=-O0 -Werror")
+    assert (tmp_path / "generic/libqkern.a").exists() and "-shared" not in said and ".s " not in said
+    assert "avx2" not in succeed(ROOT, *compiler, "-I.", "-Iinclude", "-E", "glue/chacha.c")
