@@ -232,130 +232,114 @@ qk_sha256_blocks_shani:
 qk_sha256_hash32_shani:
 	.cfi_startproc
 	endbr64
-	subq $472, %rsp                             /* entry  (shani.q:189) */
+	subq $472, %rsp                             /* entry  (shani.q:198) */
 	.cfi_def_cfa_offset 480
 .Lagain_2:
-	vmovdqu .Linitial(%rip), %xmm1              /* abef[s] = mem128[initial]  (shani.q:158) */
-	vmovdqu .Linitial+16(%rip), %xmm2           /* cdgh[s] = mem128[initial + 16]  (shani.q:159) */
-	vmovdqu .Linitial(%rip), %xmm3              /* abef[s] = mem128[initial]  (shani.q:158) */
-	vmovdqu .Linitial+16(%rip), %xmm4           /* cdgh[s] = mem128[initial + 16]  (shani.q:159) */
-	vmovdqu .Linitial(%rip), %xmm5              /* abef[s] = mem128[initial]  (shani.q:158) */
-	vmovdqu .Linitial+16(%rip), %xmm6           /* cdgh[s] = mem128[initial + 16]  (shani.q:159) */
-	vmovdqu .Linitial(%rip), %xmm7              /* abef[s] = mem128[initial]  (shani.q:158) */
-	vmovdqu .Linitial+16(%rip), %xmm8           /* cdgh[s] = mem128[initial + 16]  (shani.q:159) */
-	vmovdqu 0(%rsi), %xmm0                      /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm0, 0(%rsp)                      /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu .Linitial(%rip), %xmm1              /* abef[s] = mem128[initial]  (shani.q:167) */
+	vmovdqu .Linitial+16(%rip), %xmm2           /* cdgh[s] = mem128[initial + 16]  (shani.q:168) */
+	vmovdqu .Linitial(%rip), %xmm3              /* abef[s] = mem128[initial]  (shani.q:167) */
+	vmovdqu .Linitial+16(%rip), %xmm4           /* cdgh[s] = mem128[initial + 16]  (shani.q:168) */
+	vmovdqu .Linitial(%rip), %xmm5              /* abef[s] = mem128[initial]  (shani.q:167) */
+	vmovdqu .Linitial+16(%rip), %xmm6           /* cdgh[s] = mem128[initial + 16]  (shani.q:168) */
+	vmovdqu .Linitial(%rip), %xmm7              /* abef[s] = mem128[initial]  (shani.q:167) */
+	vmovdqu .Linitial+16(%rip), %xmm8           /* cdgh[s] = mem128[initial + 16]  (shani.q:168) */
+	vmovdqu 0(%rsi), %xmm0                      /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm0, 0(%rsp)                      /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 32(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm0, 16(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 32(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm0, 16(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 64(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm0, 32(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 64(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm0, 32(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 96(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm0, 48(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 96(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm0, 48(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 16(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm0, 64(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 16(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm0, 64(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 48(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm0, 80(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 48(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm0, 80(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 80(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm0, 96(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 80(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm0, 96(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 112(%rsi), %xmm0                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm0, 112(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 112(%rsi), %xmm0                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm0, 112(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu .Lpadding_of_32+0(%rip), %xmm0      /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:166) */
-	vmovdqa %xmm0, 128(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu .Lpadding_of_32+0(%rip), %xmm0      /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:175) */
+	vmovdqa %xmm0, 128(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+32(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu .Lpadding_of_32+0(%rip), %xmm0      /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:166) */
-	vmovdqa %xmm0, 144(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu .Lpadding_of_32+0(%rip), %xmm0      /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:175) */
+	vmovdqa %xmm0, 144(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+32(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu .Lpadding_of_32+0(%rip), %xmm0      /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:166) */
-	vmovdqa %xmm0, 160(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu .Lpadding_of_32+0(%rip), %xmm0      /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:175) */
+	vmovdqa %xmm0, 160(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+32(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu .Lpadding_of_32+0(%rip), %xmm0      /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:166) */
-	vmovdqa %xmm0, 176(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu .Lpadding_of_32+0(%rip), %xmm0      /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:175) */
+	vmovdqa %xmm0, 176(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+32(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu .Lpadding_of_32+16(%rip), %xmm9     /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:166) */
-	vmovdqa %xmm9, 192(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+48(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu .Lpadding_of_32+16(%rip), %xmm10    /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:166) */
-	vmovdqa %xmm10, 208(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+48(%rip), %xmm10, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu .Lpadding_of_32+16(%rip), %xmm11    /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:166) */
-	vmovdqa %xmm11, 224(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+48(%rip), %xmm11, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu .Lpadding_of_32+16(%rip), %xmm12    /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:166) */
-	vmovdqa %xmm12, 240(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+48(%rip), %xmm12, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	call .Lrounds_16_to_63                      /* call rounds_16_to_63  (shani.q:171) */
-	vpaddd .Linitial(%rip), %xmm1, %xmm1        /* 4x abef[s] += mem128[initial]  (shani.q:173) */
-	vpaddd .Linitial+16(%rip), %xmm2, %xmm2     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:174) */
-	vpaddd .Linitial(%rip), %xmm3, %xmm3        /* 4x abef[s] += mem128[initial]  (shani.q:173) */
-	vpaddd .Linitial+16(%rip), %xmm4, %xmm4     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:174) */
-	vpaddd .Linitial(%rip), %xmm5, %xmm5        /* 4x abef[s] += mem128[initial]  (shani.q:173) */
-	vpaddd .Linitial+16(%rip), %xmm6, %xmm6     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:174) */
-	vpaddd .Linitial(%rip), %xmm7, %xmm7        /* 4x abef[s] += mem128[initial]  (shani.q:173) */
-	vpaddd .Linitial+16(%rip), %xmm8, %xmm8     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:174) */
+	vmovdqu .Lpadding_of_32+16(%rip), %xmm9     /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:175) */
+	vmovdqa %xmm9, 192(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vmovdqu .Lpadding_of_32+16(%rip), %xmm10    /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:175) */
+	vmovdqa %xmm10, 208(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vmovdqu .Lpadding_of_32+16(%rip), %xmm11    /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:175) */
+	vmovdqa %xmm11, 224(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vmovdqu .Lpadding_of_32+16(%rip), %xmm12    /* newest[s][n % 2] = mem128[padding_of_32 + {16 * (n - 2)}]  (shani.q:175) */
+	vmovdqa %xmm12, 240(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	call .Lrounds_12_to_63                      /* call rounds_12_to_63  (shani.q:180) */
+	vpaddd .Linitial(%rip), %xmm1, %xmm1        /* 4x abef[s] += mem128[initial]  (shani.q:182) */
+	vpaddd .Linitial+16(%rip), %xmm2, %xmm2     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:183) */
+	vpaddd .Linitial(%rip), %xmm3, %xmm3        /* 4x abef[s] += mem128[initial]  (shani.q:182) */
+	vpaddd .Linitial+16(%rip), %xmm4, %xmm4     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:183) */
+	vpaddd .Linitial(%rip), %xmm5, %xmm5        /* 4x abef[s] += mem128[initial]  (shani.q:182) */
+	vpaddd .Linitial+16(%rip), %xmm6, %xmm6     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:183) */
+	vpaddd .Linitial(%rip), %xmm7, %xmm7        /* 4x abef[s] += mem128[initial]  (shani.q:182) */
+	vpaddd .Linitial+16(%rip), %xmm8, %xmm8     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:183) */
 	vshufps $187, %xmm2, %xmm1, %xmm0           /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
 	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:36) */
 	vmovdqu %xmm0, 0(%rdi)                      /* mem128[p + {offset + n}] = half  (shani.q:38) */
@@ -380,571 +364,587 @@ qk_sha256_hash32_shani:
 	vshufps $17, %xmm8, %xmm7, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
 	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:36) */
 	vmovdqu %xmm0, 112(%rdi)                    /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	add $128, %rsi                              /* m += {4 * size}  (shani.q:182) */
-	add $128, %rdi                              /* digests += 128  (shani.q:183) */
-	sub $4, %rdx                                /* =? count -= 4  (shani.q:184) */
-	jne .Lagain_2                               /* goto again if !=  (shani.q:185) */
+	add $128, %rsi                              /* m += {4 * size}  (shani.q:191) */
+	add $128, %rdi                              /* digests += 128  (shani.q:192) */
+	sub $4, %rdx                                /* =? count -= 4  (shani.q:193) */
+	jne .Lagain_2                               /* goto again if !=  (shani.q:194) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:198) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:198) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:198) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:198) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:198) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:198) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:198) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:198) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:198) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:198) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:198) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:198) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:198) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:198) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:198) */
-	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:198) */
-	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:198) */
-	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:198) */
-	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:198) */
-	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:198) */
-	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:198) */
-	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:198) */
-	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:198) */
-	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:198) */
-	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:198) */
-	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:198) */
-	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:198) */
-	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:198) */
-	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:198) */
-	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:198) */
-	addq $472, %rsp                             /* return  (shani.q:198) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:207) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:207) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:207) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:207) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:207) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:207) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:207) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:207) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:207) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:207) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:207) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:207) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:207) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:207) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:207) */
+	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:207) */
+	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:207) */
+	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:207) */
+	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:207) */
+	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:207) */
+	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:207) */
+	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:207) */
+	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:207) */
+	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:207) */
+	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:207) */
+	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:207) */
+	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:207) */
+	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:207) */
+	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:207) */
+	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:207) */
+	addq $472, %rsp                             /* return  (shani.q:207) */
 	.cfi_def_cfa_offset 8
-	ret                                         /* return  (shani.q:198) */
+	ret                                         /* return  (shani.q:207) */
 	.cfi_restore_state
 	.cfi_endproc
 
 	.p2align 4
-.Lrounds_16_to_63:
+.Lrounds_12_to_63:
 	.cfi_startproc
-	vmovdqa 8(%rsp), %xmm0                      /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 136(%rsp), %xmm13                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
+	vpaddd .Lconstants+48(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
+	vmovdqa 8(%rsp), %xmm0                      /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 136(%rsp), %xmm13                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
 	sha256msg1 72(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
 	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
 	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
 	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm13, 8(%rsp)                     /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa %xmm13, 8(%rsp)                     /* ring[s][n % 4] = w  (shani.q:120) */
+	vpaddd .Lconstants+48(%rip), %xmm10, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
+	vmovdqa 24(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 152(%rsp), %xmm9                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 88(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm9, 24(%rsp)                     /* ring[s][n % 4] = w  (shani.q:120) */
+	vpaddd .Lconstants+48(%rip), %xmm11, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
+	vmovdqa 40(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 168(%rsp), %xmm10                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 104(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm10, 40(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
+	vpaddd .Lconstants+48(%rip), %xmm12, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
+	vmovdqa 56(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 184(%rsp), %xmm11                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 120(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm11, 56(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+64(%rip), %xmm13, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 24(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 152(%rsp), %xmm9                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 88(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm9, 24(%rsp)                     /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 72(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 200(%rsp), %xmm12                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 136(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm12, 72(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+64(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 40(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 168(%rsp), %xmm10                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 104(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm10, 40(%rsp)                    /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 88(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 216(%rsp), %xmm13                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 152(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm13, 88(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+64(%rip), %xmm10, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 56(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 184(%rsp), %xmm11                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 120(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm11, 56(%rsp)                    /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 104(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 232(%rsp), %xmm9                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 168(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm9, 104(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+64(%rip), %xmm11, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 72(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 200(%rsp), %xmm12                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 136(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm12, 72(%rsp)                    /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 120(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 248(%rsp), %xmm10                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 184(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm10, 120(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+80(%rip), %xmm12, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 88(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 216(%rsp), %xmm13                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 152(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm13, 88(%rsp)                    /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 136(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 8(%rsp), %xmm11                     /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 200(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm11, 136(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+80(%rip), %xmm13, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 104(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 232(%rsp), %xmm9                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 168(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm9, 104(%rsp)                    /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 152(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 24(%rsp), %xmm12                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 216(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm12, 152(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+80(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 120(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 248(%rsp), %xmm10                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 184(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm10, 120(%rsp)                   /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 168(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 40(%rsp), %xmm13                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 232(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm13, 168(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+80(%rip), %xmm10, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 136(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 8(%rsp), %xmm11                     /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 200(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm11, 136(%rsp)                   /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 184(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 56(%rsp), %xmm9                     /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 248(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm9, 184(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+96(%rip), %xmm11, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 152(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 24(%rsp), %xmm12                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 216(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm12, 152(%rsp)                   /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 200(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 72(%rsp), %xmm10                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 8(%rsp), %xmm0                   /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm10, 200(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+96(%rip), %xmm12, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 168(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 40(%rsp), %xmm13                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 232(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm13, 168(%rsp)                   /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 216(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 88(%rsp), %xmm11                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 24(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm11, 216(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+96(%rip), %xmm13, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 184(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 56(%rsp), %xmm9                     /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 248(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm9, 184(%rsp)                    /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 232(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 104(%rsp), %xmm12                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 40(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm12, 232(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+96(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 200(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 72(%rsp), %xmm10                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 8(%rsp), %xmm0                   /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm10, 200(%rsp)                   /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 248(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 120(%rsp), %xmm13                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 56(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm13, 248(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+112(%rip), %xmm10, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 216(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 88(%rsp), %xmm11                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 24(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm11, 216(%rsp)                   /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 8(%rsp), %xmm0                      /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 136(%rsp), %xmm9                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 72(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm9, 8(%rsp)                      /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+112(%rip), %xmm11, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 232(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 104(%rsp), %xmm12                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 40(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm12, 232(%rsp)                   /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 24(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 152(%rsp), %xmm10                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 88(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm10, 24(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+112(%rip), %xmm12, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 248(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 120(%rsp), %xmm13                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 56(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm13, 248(%rsp)                   /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 40(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 168(%rsp), %xmm11                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 104(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm11, 40(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+112(%rip), %xmm13, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 8(%rsp), %xmm0                      /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 136(%rsp), %xmm9                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 72(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm9, 8(%rsp)                      /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 56(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 184(%rsp), %xmm12                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 120(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm12, 56(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+128(%rip), %xmm9, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 24(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 152(%rsp), %xmm10                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 88(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm10, 24(%rsp)                    /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 72(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 200(%rsp), %xmm13                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 136(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm13, 72(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+128(%rip), %xmm10, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 40(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 168(%rsp), %xmm11                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 104(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm11, 40(%rsp)                    /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 88(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 216(%rsp), %xmm9                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 152(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm9, 88(%rsp)                     /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+128(%rip), %xmm11, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 56(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 184(%rsp), %xmm12                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 120(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm12, 56(%rsp)                    /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 104(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 232(%rsp), %xmm10                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 168(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm10, 104(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+128(%rip), %xmm12, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 72(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 200(%rsp), %xmm13                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 136(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm13, 72(%rsp)                    /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 120(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 248(%rsp), %xmm11                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 184(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm11, 120(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+144(%rip), %xmm13, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 88(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 216(%rsp), %xmm9                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 152(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm9, 88(%rsp)                     /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 136(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 8(%rsp), %xmm12                     /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 200(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm12, 136(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+144(%rip), %xmm9, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 104(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 232(%rsp), %xmm10                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 168(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm10, 104(%rsp)                   /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 152(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 24(%rsp), %xmm13                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 216(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm13, 152(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+144(%rip), %xmm10, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 120(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 248(%rsp), %xmm11                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 184(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm11, 120(%rsp)                   /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 168(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 40(%rsp), %xmm9                     /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 232(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm9, 168(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+144(%rip), %xmm11, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 136(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 8(%rsp), %xmm12                     /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 200(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm12, 136(%rsp)                   /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 184(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 56(%rsp), %xmm10                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 248(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm10, 184(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+160(%rip), %xmm12, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 152(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 24(%rsp), %xmm13                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 216(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm13, 152(%rsp)                   /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 200(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 72(%rsp), %xmm11                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 8(%rsp), %xmm0                   /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm11, 200(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+160(%rip), %xmm13, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 168(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 40(%rsp), %xmm9                     /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 232(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm9, 168(%rsp)                    /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 216(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 88(%rsp), %xmm12                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 24(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm12, 216(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+160(%rip), %xmm9, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 184(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 56(%rsp), %xmm10                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 248(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm10, 184(%rsp)                   /* ring[s][n % 4] = w  (shani.q:119) */
+	vmovdqa 232(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 104(%rsp), %xmm13                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 40(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vmovdqa %xmm13, 232(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
 	vpaddd .Lconstants+160(%rip), %xmm10, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 200(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 72(%rsp), %xmm11                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 8(%rsp), %xmm0                   /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm11, 200(%rsp)                   /* ring[s][n % 4] = w  (shani.q:119) */
-	vpaddd .Lconstants+176(%rip), %xmm11, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 216(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 88(%rsp), %xmm12                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 24(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm12, 216(%rsp)                   /* ring[s][n % 4] = w  (shani.q:119) */
-	vpaddd .Lconstants+176(%rip), %xmm12, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 232(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 104(%rsp), %xmm13                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 40(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm13, 232(%rsp)                   /* ring[s][n % 4] = w  (shani.q:119) */
-	vpaddd .Lconstants+176(%rip), %xmm13, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 248(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 120(%rsp), %xmm9                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
+	vmovdqa 248(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 120(%rsp), %xmm9                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
 	sha256msg1 56(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
 	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
 	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
 	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm9, 248(%rsp)                    /* ring[s][n % 4] = w  (shani.q:119) */
-	vpaddd .Lconstants+176(%rip), %xmm9, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
+	vmovdqa %xmm9, 248(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
+	vpaddd .Lconstants+176(%rip), %xmm11, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 8(%rsp), %xmm0                      /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 136(%rsp), %xmm10                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
+	vmovdqa 8(%rsp), %xmm0                      /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 136(%rsp), %xmm10                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
 	sha256msg1 72(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
 	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
 	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
 	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm10, 8(%rsp)                     /* ring[s][n % 4] = w  (shani.q:119) */
-	vpaddd .Lconstants+192(%rip), %xmm10, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
+	vmovdqa %xmm10, 8(%rsp)                     /* ring[s][n % 4] = w  (shani.q:120) */
+	vpaddd .Lconstants+176(%rip), %xmm12, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 24(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 152(%rsp), %xmm11                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
+	vmovdqa 24(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 152(%rsp), %xmm11                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
 	sha256msg1 88(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
 	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
 	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
 	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm11, 24(%rsp)                    /* ring[s][n % 4] = w  (shani.q:119) */
-	vpaddd .Lconstants+192(%rip), %xmm11, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
+	vmovdqa %xmm11, 24(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
+	vpaddd .Lconstants+176(%rip), %xmm13, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 40(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 168(%rsp), %xmm12                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
+	vmovdqa 40(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 168(%rsp), %xmm12                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
 	sha256msg1 104(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
 	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
 	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
 	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm12, 40(%rsp)                    /* ring[s][n % 4] = w  (shani.q:119) */
-	vpaddd .Lconstants+192(%rip), %xmm12, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
+	vmovdqa %xmm12, 40(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
+	vpaddd .Lconstants+176(%rip), %xmm9, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 56(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 184(%rsp), %xmm13                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
+	vmovdqa 56(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 184(%rsp), %xmm13                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
 	sha256msg1 120(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
 	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
 	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
 	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm13, 56(%rsp)                    /* ring[s][n % 4] = w  (shani.q:119) */
-	vpaddd .Lconstants+192(%rip), %xmm13, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
+	vmovdqa %xmm13, 56(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
+	vpaddd .Lconstants+192(%rip), %xmm10, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 72(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 200(%rsp), %xmm9                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
+	vmovdqa 72(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 200(%rsp), %xmm9                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
 	sha256msg1 136(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
 	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
 	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
 	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm9, 72(%rsp)                     /* ring[s][n % 4] = w  (shani.q:119) */
-	vpaddd .Lconstants+208(%rip), %xmm9, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
+	vmovdqa %xmm9, 72(%rsp)                     /* ring[s][n % 4] = w  (shani.q:120) */
+	vpaddd .Lconstants+192(%rip), %xmm11, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 88(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 216(%rsp), %xmm10                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
+	vmovdqa 88(%rsp), %xmm0                     /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 216(%rsp), %xmm10                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
 	sha256msg1 152(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
 	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
 	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
 	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm10, 88(%rsp)                    /* ring[s][n % 4] = w  (shani.q:119) */
-	vpaddd .Lconstants+208(%rip), %xmm10, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
+	vmovdqa %xmm10, 88(%rsp)                    /* ring[s][n % 4] = w  (shani.q:120) */
+	vpaddd .Lconstants+192(%rip), %xmm12, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 104(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 232(%rsp), %xmm11                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
+	vmovdqa 104(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 232(%rsp), %xmm11                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
 	sha256msg1 168(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
 	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
 	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
 	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm11, 104(%rsp)                   /* ring[s][n % 4] = w  (shani.q:119) */
-	vpaddd .Lconstants+208(%rip), %xmm11, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
+	vmovdqa %xmm11, 104(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
+	vpaddd .Lconstants+192(%rip), %xmm13, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 120(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 248(%rsp), %xmm12                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
+	vmovdqa 120(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 248(%rsp), %xmm12                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
 	sha256msg1 184(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
 	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
 	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
 	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vmovdqa %xmm12, 120(%rsp)                   /* ring[s][n % 4] = w  (shani.q:119) */
-	vpaddd .Lconstants+208(%rip), %xmm12, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
+	vmovdqa %xmm12, 120(%rsp)                   /* ring[s][n % 4] = w  (shani.q:120) */
+	vpaddd .Lconstants+208(%rip), %xmm9, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 136(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 8(%rsp), %xmm13                     /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
+	vmovdqa 136(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 8(%rsp), %xmm13                     /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
 	sha256msg1 200(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
 	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
 	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
 	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+224(%rip), %xmm13, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
+	vpaddd .Lconstants+208(%rip), %xmm10, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 152(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 24(%rsp), %xmm9                     /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
+	vmovdqa 152(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 24(%rsp), %xmm9                     /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
 	sha256msg1 216(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
 	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
 	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
 	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+224(%rip), %xmm9, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
+	vpaddd .Lconstants+208(%rip), %xmm11, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 168(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 40(%rsp), %xmm10                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
+	vmovdqa 168(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 40(%rsp), %xmm10                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
 	sha256msg1 232(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
 	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
 	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
 	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+224(%rip), %xmm10, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
+	vpaddd .Lconstants+208(%rip), %xmm12, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 184(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 56(%rsp), %xmm11                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
+	vmovdqa 184(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 56(%rsp), %xmm11                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
 	sha256msg1 248(%rsp), %xmm0                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
 	vpalignr $4, %xmm11, %xmm12, %xmm11         /* w7 = (w4 w8) >> 32  (shani.q:54) */
 	vpaddd %xmm11, %xmm0, %xmm11                /* 4x w16 += w7  (shani.q:55) */
 	sha256msg2 %xmm12, %xmm11                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vpaddd .Lconstants+224(%rip), %xmm13, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
+	vmovdqa 200(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 72(%rsp), %xmm12                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 8(%rsp), %xmm0                   /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm12, %xmm0, %xmm12                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm13, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vpaddd .Lconstants+224(%rip), %xmm9, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
+	vmovdqa 216(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 88(%rsp), %xmm13                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 24(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm13, %xmm9, %xmm13          /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm13, %xmm0, %xmm13                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm9, %xmm13                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vpaddd .Lconstants+224(%rip), %xmm10, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
+	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
+	vmovdqa 232(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 104(%rsp), %xmm9                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 40(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm9, %xmm0, %xmm9                  /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm10, %xmm9                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
 	vpaddd .Lconstants+224(%rip), %xmm11, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 200(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 72(%rsp), %xmm12                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 8(%rsp), %xmm0                   /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm12, %xmm13, %xmm12         /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm12, %xmm0, %xmm0                 /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm13, %xmm0                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+240(%rip), %xmm0, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	vmovdqa 248(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:116) */
+	vmovdqa 120(%rsp), %xmm10                   /* w8 = ring[s][(n + 2) % 4]  (shani.q:117) */
+	sha256msg1 56(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
+	vpalignr $4, %xmm10, %xmm11, %xmm10         /* w7 = (w4 w8) >> 32  (shani.q:54) */
+	vpaddd %xmm10, %xmm0, %xmm10                /* 4x w16 += w7  (shani.q:55) */
+	sha256msg2 %xmm11, %xmm10                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
+	vpaddd .Lconstants+240(%rip), %xmm12, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 216(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 88(%rsp), %xmm12                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 24(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm12, %xmm9, %xmm12          /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm12, %xmm0, %xmm0                 /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm9, %xmm0                     /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+240(%rip), %xmm0, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	vpaddd .Lconstants+240(%rip), %xmm13, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 232(%rsp), %xmm0                    /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 104(%rsp), %xmm9                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 40(%rsp), %xmm0                  /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm9, %xmm10, %xmm9           /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm9, %xmm0, %xmm0                  /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm10, %xmm0                    /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+240(%rip), %xmm0, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	vpaddd .Lconstants+240(%rip), %xmm9, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 248(%rsp), %xmm12                   /* w = ring[s][n % 4]  (shani.q:115) */
-	vmovdqa 120(%rsp), %xmm0                    /* w8 = ring[s][(n + 2) % 4]  (shani.q:116) */
-	sha256msg1 56(%rsp), %xmm12                 /* w16 = sha256_message1(w16, w12)  (shani.q:53) */
-	vpalignr $4, %xmm0, %xmm11, %xmm0           /* w7 = (w4 w8) >> 32  (shani.q:54) */
-	vpaddd %xmm0, %xmm12, %xmm12                /* 4x w16 += w7  (shani.q:55) */
-	sha256msg2 %xmm11, %xmm12                   /* w16 = sha256_message2(w16, w4)  (shani.q:56) */
-	vpaddd .Lconstants+240(%rip), %xmm12, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	vpaddd .Lconstants+240(%rip), %xmm10, %xmm0 /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	ret                                         /* return  (shani.q:110) */
+	ret                                         /* return  (shani.q:124) */
 	.cfi_endproc
 	.size qk_sha256_hash32_shani, . - qk_sha256_hash32_shani
 
@@ -954,314 +954,298 @@ qk_sha256_hash32_shani:
 qk_sha256_hash64_shani:
 	.cfi_startproc
 	endbr64
-	subq $472, %rsp                             /* entry  (shani.q:202) */
+	subq $472, %rsp                             /* entry  (shani.q:211) */
 	.cfi_def_cfa_offset 480
 .Lagain_3:
-	vmovdqu .Linitial(%rip), %xmm1              /* abef[s] = mem128[initial]  (shani.q:158) */
-	vmovdqu .Linitial+16(%rip), %xmm2           /* cdgh[s] = mem128[initial + 16]  (shani.q:159) */
-	vmovdqu .Linitial(%rip), %xmm3              /* abef[s] = mem128[initial]  (shani.q:158) */
-	vmovdqu .Linitial+16(%rip), %xmm4           /* cdgh[s] = mem128[initial + 16]  (shani.q:159) */
-	vmovdqu .Linitial(%rip), %xmm5              /* abef[s] = mem128[initial]  (shani.q:158) */
-	vmovdqu .Linitial+16(%rip), %xmm6           /* cdgh[s] = mem128[initial + 16]  (shani.q:159) */
-	vmovdqu .Linitial(%rip), %xmm7              /* abef[s] = mem128[initial]  (shani.q:158) */
-	vmovdqu .Linitial+16(%rip), %xmm8           /* cdgh[s] = mem128[initial + 16]  (shani.q:159) */
-	vmovdqu 0(%rsi), %xmm13                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm13, 0(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu .Linitial(%rip), %xmm1              /* abef[s] = mem128[initial]  (shani.q:167) */
+	vmovdqu .Linitial+16(%rip), %xmm2           /* cdgh[s] = mem128[initial + 16]  (shani.q:168) */
+	vmovdqu .Linitial(%rip), %xmm3              /* abef[s] = mem128[initial]  (shani.q:167) */
+	vmovdqu .Linitial+16(%rip), %xmm4           /* cdgh[s] = mem128[initial + 16]  (shani.q:168) */
+	vmovdqu .Linitial(%rip), %xmm5              /* abef[s] = mem128[initial]  (shani.q:167) */
+	vmovdqu .Linitial+16(%rip), %xmm6           /* cdgh[s] = mem128[initial + 16]  (shani.q:168) */
+	vmovdqu .Linitial(%rip), %xmm7              /* abef[s] = mem128[initial]  (shani.q:167) */
+	vmovdqu .Linitial+16(%rip), %xmm8           /* cdgh[s] = mem128[initial + 16]  (shani.q:168) */
+	vmovdqu 0(%rsi), %xmm13                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm13, 0(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+0(%rip), %xmm13, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 64(%rsi), %xmm9                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm9, 16(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 64(%rsi), %xmm9                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm9, 16(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+0(%rip), %xmm9, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 128(%rsi), %xmm10                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm10, 32(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 128(%rsi), %xmm10                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm10, 32(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+0(%rip), %xmm10, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 192(%rsi), %xmm11                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm11, 48(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 192(%rsi), %xmm11                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm11, 48(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+0(%rip), %xmm11, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 16(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm0, 64(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	vmovdqu 16(%rsi), %xmm12                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm12   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm12, 64(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vpaddd .Lconstants+16(%rip), %xmm12, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 80(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm0, 80(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	vmovdqu 80(%rsi), %xmm13                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm13, 80(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vpaddd .Lconstants+16(%rip), %xmm13, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 144(%rsi), %xmm0                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm0, 96(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	vmovdqu 144(%rsi), %xmm9                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm9, 96(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vpaddd .Lconstants+16(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 208(%rsi), %xmm12                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm12   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm12, 112(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+16(%rip), %xmm12, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	vmovdqu 208(%rsi), %xmm10                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm10, 112(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vpaddd .Lconstants+16(%rip), %xmm10, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 32(%rsi), %xmm13                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm13, 128(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 32(%rsi), %xmm13                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm13, 128(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+32(%rip), %xmm13, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 96(%rsi), %xmm9                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm9, 144(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 96(%rsi), %xmm9                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm9, 144(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+32(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 160(%rsi), %xmm10                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm10, 160(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 160(%rsi), %xmm10                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm10, 160(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+32(%rip), %xmm10, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 224(%rsi), %xmm11                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm11, 176(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 224(%rsi), %xmm11                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm11, 176(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+32(%rip), %xmm11, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 48(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm9     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm9, 192(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+48(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 112(%rsi), %xmm0                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm10    /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm10, 208(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+48(%rip), %xmm10, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 176(%rsi), %xmm0                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm11    /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm11, 224(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+48(%rip), %xmm11, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 240(%rsi), %xmm12                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm12   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm12, 240(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+48(%rip), %xmm12, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	call .Lrounds_16_to_63                      /* call rounds_16_to_63  (shani.q:171) */
-	vpaddd .Linitial(%rip), %xmm1, %xmm1        /* 4x abef[s] += mem128[initial]  (shani.q:173) */
-	vpaddd .Linitial+16(%rip), %xmm2, %xmm2     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:174) */
-	vpaddd .Linitial(%rip), %xmm3, %xmm3        /* 4x abef[s] += mem128[initial]  (shani.q:173) */
-	vpaddd .Linitial+16(%rip), %xmm4, %xmm4     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:174) */
-	vpaddd .Linitial(%rip), %xmm5, %xmm5        /* 4x abef[s] += mem128[initial]  (shani.q:173) */
-	vpaddd .Linitial+16(%rip), %xmm6, %xmm6     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:174) */
-	vpaddd .Linitial(%rip), %xmm7, %xmm7        /* 4x abef[s] += mem128[initial]  (shani.q:173) */
-	vpaddd .Linitial+16(%rip), %xmm8, %xmm8     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:174) */
-	vmovdqa %xmm1, 0(%rsp)                      /* saved[s][0] = abef[s]  (shani.q:128) */
-	vmovdqa %xmm2, 16(%rsp)                     /* saved[s][1] = cdgh[s]  (shani.q:129) */
-	vmovdqa %xmm3, 32(%rsp)                     /* saved[s][0] = abef[s]  (shani.q:128) */
-	vmovdqa %xmm4, 48(%rsp)                     /* saved[s][1] = cdgh[s]  (shani.q:129) */
-	vmovdqa %xmm5, 64(%rsp)                     /* saved[s][0] = abef[s]  (shani.q:128) */
-	vmovdqa %xmm6, 80(%rsp)                     /* saved[s][1] = cdgh[s]  (shani.q:129) */
-	vmovdqa %xmm7, 96(%rsp)                     /* saved[s][0] = abef[s]  (shani.q:128) */
-	vmovdqa %xmm8, 112(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:129) */
-	vmovq .Lsums+0(%rip), %xmm0                 /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+8(%rip), %xmm0                 /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+16(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+24(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+32(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+40(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+48(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+56(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+64(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+72(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+80(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+88(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+96(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+104(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+112(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+120(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+128(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+136(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+144(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+152(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+160(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+168(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+176(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+184(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+192(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+200(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+208(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+216(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+224(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+232(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+240(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vmovq .Lsums+248(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:147) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:149) */
-	vpaddd 0(%rsp), %xmm1, %xmm1                /* 4x abef[s] += saved[s][0]  (shani.q:135) */
-	vpaddd 16(%rsp), %xmm2, %xmm2               /* 4x cdgh[s] += saved[s][1]  (shani.q:136) */
-	vpaddd 32(%rsp), %xmm3, %xmm3               /* 4x abef[s] += saved[s][0]  (shani.q:135) */
-	vpaddd 48(%rsp), %xmm4, %xmm4               /* 4x cdgh[s] += saved[s][1]  (shani.q:136) */
-	vpaddd 64(%rsp), %xmm5, %xmm5               /* 4x abef[s] += saved[s][0]  (shani.q:135) */
-	vpaddd 80(%rsp), %xmm6, %xmm6               /* 4x cdgh[s] += saved[s][1]  (shani.q:136) */
-	vpaddd 96(%rsp), %xmm7, %xmm7               /* 4x abef[s] += saved[s][0]  (shani.q:135) */
-	vpaddd 112(%rsp), %xmm8, %xmm8              /* 4x cdgh[s] += saved[s][1]  (shani.q:136) */
+	vmovdqu 48(%rsi), %xmm12                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm9    /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm9, 192(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vmovdqu 112(%rsi), %xmm13                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm10   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm10, 208(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vmovdqu 176(%rsi), %xmm0                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm11    /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm11, 224(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vmovdqu 240(%rsi), %xmm0                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm12    /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm12, 240(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	call .Lrounds_12_to_63                      /* call rounds_12_to_63  (shani.q:180) */
+	vpaddd .Linitial(%rip), %xmm1, %xmm1        /* 4x abef[s] += mem128[initial]  (shani.q:182) */
+	vpaddd .Linitial+16(%rip), %xmm2, %xmm2     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:183) */
+	vpaddd .Linitial(%rip), %xmm3, %xmm3        /* 4x abef[s] += mem128[initial]  (shani.q:182) */
+	vpaddd .Linitial+16(%rip), %xmm4, %xmm4     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:183) */
+	vpaddd .Linitial(%rip), %xmm5, %xmm5        /* 4x abef[s] += mem128[initial]  (shani.q:182) */
+	vpaddd .Linitial+16(%rip), %xmm6, %xmm6     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:183) */
+	vpaddd .Linitial(%rip), %xmm7, %xmm7        /* 4x abef[s] += mem128[initial]  (shani.q:182) */
+	vpaddd .Linitial+16(%rip), %xmm8, %xmm8     /* 4x cdgh[s] += mem128[initial + 16]  (shani.q:183) */
+	vmovdqa %xmm1, 0(%rsp)                      /* saved[s][0] = abef[s]  (shani.q:137) */
+	vmovdqa %xmm2, 16(%rsp)                     /* saved[s][1] = cdgh[s]  (shani.q:138) */
+	vmovdqa %xmm3, 32(%rsp)                     /* saved[s][0] = abef[s]  (shani.q:137) */
+	vmovdqa %xmm4, 48(%rsp)                     /* saved[s][1] = cdgh[s]  (shani.q:138) */
+	vmovdqa %xmm5, 64(%rsp)                     /* saved[s][0] = abef[s]  (shani.q:137) */
+	vmovdqa %xmm6, 80(%rsp)                     /* saved[s][1] = cdgh[s]  (shani.q:138) */
+	vmovdqa %xmm7, 96(%rsp)                     /* saved[s][0] = abef[s]  (shani.q:137) */
+	vmovdqa %xmm8, 112(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
+	vmovq .Lsums+0(%rip), %xmm0                 /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+8(%rip), %xmm0                 /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+16(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+24(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+32(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+40(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+48(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+56(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+64(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+72(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+80(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+88(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+96(%rip), %xmm0                /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+104(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+112(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+120(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+128(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+136(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+144(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+152(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+160(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+168(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+176(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+184(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+192(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+200(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+208(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+216(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+224(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+232(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+240(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm1, %xmm2             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm3, %xmm4             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm5, %xmm6             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm7, %xmm8             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vmovq .Lsums+248(%rip), %xmm0               /* pair = mem64[sums + {4 * t}]  (shani.q:156) */
+	sha256rnds2 %xmm0, %xmm2, %xmm1             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm4, %xmm3             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm6, %xmm5             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	sha256rnds2 %xmm0, %xmm8, %xmm7             /* old[s] = sha256_rounds(old[s], new[s], pair)  (shani.q:158) */
+	vpaddd 0(%rsp), %xmm1, %xmm1                /* 4x abef[s] += saved[s][0]  (shani.q:144) */
+	vpaddd 16(%rsp), %xmm2, %xmm2               /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
+	vpaddd 32(%rsp), %xmm3, %xmm3               /* 4x abef[s] += saved[s][0]  (shani.q:144) */
+	vpaddd 48(%rsp), %xmm4, %xmm4               /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
+	vpaddd 64(%rsp), %xmm5, %xmm5               /* 4x abef[s] += saved[s][0]  (shani.q:144) */
+	vpaddd 80(%rsp), %xmm6, %xmm6               /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
+	vpaddd 96(%rsp), %xmm7, %xmm7               /* 4x abef[s] += saved[s][0]  (shani.q:144) */
+	vpaddd 112(%rsp), %xmm8, %xmm8              /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
 	vshufps $187, %xmm2, %xmm1, %xmm0           /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
 	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:36) */
 	vmovdqu %xmm0, 0(%rdi)                      /* mem128[p + {offset + n}] = half  (shani.q:38) */
@@ -1286,44 +1270,44 @@ qk_sha256_hash64_shani:
 	vshufps $17, %xmm8, %xmm7, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
 	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of half by mem128[byte_swap]  (shani.q:36) */
 	vmovdqu %xmm0, 112(%rdi)                    /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	add $256, %rsi                              /* m += {4 * size}  (shani.q:182) */
-	add $128, %rdi                              /* digests += 128  (shani.q:183) */
-	sub $4, %rdx                                /* =? count -= 4  (shani.q:184) */
-	jne .Lagain_3                               /* goto again if !=  (shani.q:185) */
+	add $256, %rsi                              /* m += {4 * size}  (shani.q:191) */
+	add $128, %rdi                              /* digests += 128  (shani.q:192) */
+	sub $4, %rdx                                /* =? count -= 4  (shani.q:193) */
+	jne .Lagain_3                               /* goto again if !=  (shani.q:194) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:210) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:210) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:210) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:210) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:210) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:210) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:210) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:210) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:210) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:210) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:210) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:210) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:210) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:210) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:210) */
-	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:210) */
-	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:210) */
-	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:210) */
-	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:210) */
-	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:210) */
-	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:210) */
-	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:210) */
-	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:210) */
-	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:210) */
-	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:210) */
-	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:210) */
-	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:210) */
-	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:210) */
-	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:210) */
-	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:210) */
-	addq $472, %rsp                             /* return  (shani.q:210) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:219) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:219) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:219) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:219) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:219) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:219) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:219) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:219) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:219) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:219) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:219) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:219) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:219) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:219) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:219) */
+	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:219) */
+	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:219) */
+	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:219) */
+	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:219) */
+	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:219) */
+	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:219) */
+	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:219) */
+	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:219) */
+	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:219) */
+	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:219) */
+	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:219) */
+	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:219) */
+	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:219) */
+	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:219) */
+	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:219) */
+	addq $472, %rsp                             /* return  (shani.q:219) */
 	.cfi_def_cfa_offset 8
-	ret                                         /* return  (shani.q:210) */
+	ret                                         /* return  (shani.q:219) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_sha256_hash64_shani, . - qk_sha256_hash64_shani
@@ -1334,7 +1318,7 @@ qk_sha256_hash64_shani:
 qk_sha256_compress_shani:
 	.cfi_startproc
 	endbr64
-	subq $472, %rsp                             /* entry  (shani.q:232) */
+	subq $472, %rsp                             /* entry  (shani.q:241) */
 	.cfi_def_cfa_offset 480
 .Lagain_4:
 	vmovdqu 0(%rdi), %xmm0                      /* abcd = mem128[p + offset]  (shani.q:25) */
@@ -1353,119 +1337,103 @@ qk_sha256_compress_shani:
 	vmovdqu 112(%rdi), %xmm8                    /* efgh = mem128[p + {offset + 16}]  (shani.q:26) */
 	vshufps $17, %xmm0, %xmm8, %xmm7            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:27) */
 	vshufps $187, %xmm0, %xmm8, %xmm8           /* 4x cdgh = efgh[3,2]abcd[3,2]  (shani.q:28) */
-	vmovdqa %xmm1, 256(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:128) */
-	vmovdqa %xmm2, 272(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:129) */
-	vmovdqa %xmm3, 288(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:128) */
-	vmovdqa %xmm4, 304(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:129) */
-	vmovdqa %xmm5, 320(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:128) */
-	vmovdqa %xmm6, 336(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:129) */
-	vmovdqa %xmm7, 352(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:128) */
-	vmovdqa %xmm8, 368(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:129) */
-	vmovdqu 0(%rsi), %xmm13                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vmovdqa %xmm13, 0(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqa %xmm1, 256(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
+	vmovdqa %xmm2, 272(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
+	vmovdqa %xmm3, 288(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
+	vmovdqa %xmm4, 304(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
+	vmovdqa %xmm5, 320(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
+	vmovdqa %xmm6, 336(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
+	vmovdqa %xmm7, 352(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
+	vmovdqa %xmm8, 368(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
+	vmovdqu 0(%rsi), %xmm13                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vmovdqa %xmm13, 0(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+0(%rip), %xmm13, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 64(%rsi), %xmm9                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vmovdqa %xmm9, 16(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 64(%rsi), %xmm9                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vmovdqa %xmm9, 16(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+0(%rip), %xmm9, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 128(%rsi), %xmm10                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vmovdqa %xmm10, 32(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 128(%rsi), %xmm10                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vmovdqa %xmm10, 32(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+0(%rip), %xmm10, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 192(%rsi), %xmm11                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vmovdqa %xmm11, 48(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 192(%rsi), %xmm11                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vmovdqa %xmm11, 48(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+0(%rip), %xmm11, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 16(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vmovdqa %xmm0, 64(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	vmovdqu 16(%rsi), %xmm12                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vmovdqa %xmm12, 64(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vpaddd .Lconstants+16(%rip), %xmm12, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 80(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vmovdqa %xmm0, 80(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	vmovdqu 80(%rsi), %xmm13                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vmovdqa %xmm13, 80(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vpaddd .Lconstants+16(%rip), %xmm13, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 144(%rsi), %xmm0                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vmovdqa %xmm0, 96(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 144(%rsi), %xmm0                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vmovdqa %xmm0, 96(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 208(%rsi), %xmm12                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vmovdqa %xmm12, 112(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+16(%rip), %xmm12, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	vmovdqu 208(%rsi), %xmm0                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vmovdqa %xmm0, 112(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 32(%rsi), %xmm13                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vmovdqa %xmm13, 128(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 32(%rsi), %xmm13                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vmovdqa %xmm13, 128(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+32(%rip), %xmm13, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 96(%rsi), %xmm9                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vmovdqa %xmm9, 144(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 96(%rsi), %xmm9                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vmovdqa %xmm9, 144(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+32(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 160(%rsi), %xmm10                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vmovdqa %xmm10, 160(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 160(%rsi), %xmm10                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vmovdqa %xmm10, 160(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+32(%rip), %xmm10, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 224(%rsi), %xmm11                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vmovdqa %xmm11, 176(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 224(%rsi), %xmm11                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vmovdqa %xmm11, 176(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+32(%rip), %xmm11, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 48(%rsi), %xmm9                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vmovdqa %xmm9, 192(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+48(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 112(%rsi), %xmm10                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vmovdqa %xmm10, 208(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+48(%rip), %xmm10, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 176(%rsi), %xmm11                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vmovdqa %xmm11, 224(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+48(%rip), %xmm11, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 240(%rsi), %xmm12                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vmovdqa %xmm12, 240(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+48(%rip), %xmm12, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	call .Lrounds_16_to_63                      /* call rounds_16_to_63  (shani.q:224) */
-	vpaddd 256(%rsp), %xmm1, %xmm1              /* 4x abef[s] += saved[s][0]  (shani.q:135) */
-	vpaddd 272(%rsp), %xmm2, %xmm2              /* 4x cdgh[s] += saved[s][1]  (shani.q:136) */
-	vpaddd 288(%rsp), %xmm3, %xmm3              /* 4x abef[s] += saved[s][0]  (shani.q:135) */
-	vpaddd 304(%rsp), %xmm4, %xmm4              /* 4x cdgh[s] += saved[s][1]  (shani.q:136) */
-	vpaddd 320(%rsp), %xmm5, %xmm5              /* 4x abef[s] += saved[s][0]  (shani.q:135) */
-	vpaddd 336(%rsp), %xmm6, %xmm6              /* 4x cdgh[s] += saved[s][1]  (shani.q:136) */
-	vpaddd 352(%rsp), %xmm7, %xmm7              /* 4x abef[s] += saved[s][0]  (shani.q:135) */
-	vpaddd 368(%rsp), %xmm8, %xmm8              /* 4x cdgh[s] += saved[s][1]  (shani.q:136) */
+	vmovdqu 48(%rsi), %xmm9                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vmovdqa %xmm9, 192(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vmovdqu 112(%rsi), %xmm10                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vmovdqa %xmm10, 208(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vmovdqu 176(%rsi), %xmm11                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vmovdqa %xmm11, 224(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vmovdqu 240(%rsi), %xmm12                   /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vmovdqa %xmm12, 240(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	call .Lrounds_12_to_63                      /* call rounds_12_to_63  (shani.q:233) */
+	vpaddd 256(%rsp), %xmm1, %xmm1              /* 4x abef[s] += saved[s][0]  (shani.q:144) */
+	vpaddd 272(%rsp), %xmm2, %xmm2              /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
+	vpaddd 288(%rsp), %xmm3, %xmm3              /* 4x abef[s] += saved[s][0]  (shani.q:144) */
+	vpaddd 304(%rsp), %xmm4, %xmm4              /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
+	vpaddd 320(%rsp), %xmm5, %xmm5              /* 4x abef[s] += saved[s][0]  (shani.q:144) */
+	vpaddd 336(%rsp), %xmm6, %xmm6              /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
+	vpaddd 352(%rsp), %xmm7, %xmm7              /* 4x abef[s] += saved[s][0]  (shani.q:144) */
+	vpaddd 368(%rsp), %xmm8, %xmm8              /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
 	vshufps $187, %xmm2, %xmm1, %xmm0           /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
 	vmovdqu %xmm0, 0(%rdi)                      /* mem128[p + {offset + n}] = half  (shani.q:38) */
 	vshufps $17, %xmm2, %xmm1, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
@@ -1482,52 +1450,52 @@ qk_sha256_compress_shani:
 	vmovdqu %xmm0, 96(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
 	vshufps $17, %xmm8, %xmm7, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
 	vmovdqu %xmm0, 112(%rdi)                    /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	add $256, %rsi                              /* blocks += 256  (shani.q:240) */
-	add $128, %rdi                              /* states += 128  (shani.q:241) */
-	sub $4, %rdx                                /* =? count -= 4  (shani.q:242) */
-	jne .Lagain_4                               /* goto again if !=  (shani.q:243) */
+	add $256, %rsi                              /* blocks += 256  (shani.q:249) */
+	add $128, %rdi                              /* states += 128  (shani.q:250) */
+	sub $4, %rdx                                /* =? count -= 4  (shani.q:251) */
+	jne .Lagain_4                               /* goto again if !=  (shani.q:252) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:244) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:244) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:244) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:244) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:244) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:244) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:244) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:244) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:244) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:244) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:244) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:244) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:244) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:244) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:244) */
-	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:244) */
-	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:244) */
-	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:244) */
-	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:244) */
-	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:244) */
-	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:244) */
-	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:244) */
-	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:244) */
-	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:244) */
-	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:244) */
-	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:244) */
-	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:244) */
-	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:244) */
-	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:244) */
-	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:244) */
-	vmovups %xmm0, 256(%rsp)                    /* return  (shani.q:244) */
-	vmovups %xmm0, 272(%rsp)                    /* return  (shani.q:244) */
-	vmovups %xmm0, 288(%rsp)                    /* return  (shani.q:244) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (shani.q:244) */
-	vmovups %xmm0, 320(%rsp)                    /* return  (shani.q:244) */
-	vmovups %xmm0, 336(%rsp)                    /* return  (shani.q:244) */
-	vmovups %xmm0, 352(%rsp)                    /* return  (shani.q:244) */
-	vmovups %xmm0, 368(%rsp)                    /* return  (shani.q:244) */
-	addq $472, %rsp                             /* return  (shani.q:244) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:253) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:253) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:253) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:253) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:253) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:253) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:253) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:253) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:253) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:253) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:253) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:253) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:253) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:253) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:253) */
+	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:253) */
+	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:253) */
+	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:253) */
+	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:253) */
+	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:253) */
+	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:253) */
+	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:253) */
+	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:253) */
+	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:253) */
+	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:253) */
+	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:253) */
+	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:253) */
+	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:253) */
+	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:253) */
+	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:253) */
+	vmovups %xmm0, 256(%rsp)                    /* return  (shani.q:253) */
+	vmovups %xmm0, 272(%rsp)                    /* return  (shani.q:253) */
+	vmovups %xmm0, 288(%rsp)                    /* return  (shani.q:253) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (shani.q:253) */
+	vmovups %xmm0, 320(%rsp)                    /* return  (shani.q:253) */
+	vmovups %xmm0, 336(%rsp)                    /* return  (shani.q:253) */
+	vmovups %xmm0, 352(%rsp)                    /* return  (shani.q:253) */
+	vmovups %xmm0, 368(%rsp)                    /* return  (shani.q:253) */
+	addq $472, %rsp                             /* return  (shani.q:253) */
 	.cfi_def_cfa_offset 8
-	ret                                         /* return  (shani.q:244) */
+	ret                                         /* return  (shani.q:253) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_sha256_compress_shani, . - qk_sha256_compress_shani
@@ -1538,12 +1506,12 @@ qk_sha256_compress_shani:
 qk_sha256_abreast_shani:
 	.cfi_startproc
 	endbr64
-	subq $472, %rsp                             /* entry  (shani.q:248) */
+	subq $472, %rsp                             /* entry  (shani.q:257) */
 	.cfi_def_cfa_offset 480
 .Lagain_5:
-	lea (%rsi,%rdx), %r8                        /* second = m + stride  (shani.q:256) */
-	lea (%r8,%rdx), %r9                         /* third = second + stride  (shani.q:257) */
-	lea (%r9,%rdx), %rax                        /* fourth = third + stride  (shani.q:258) */
+	lea (%rsi,%rdx), %r8                        /* second = m + stride  (shani.q:265) */
+	lea (%r8,%rdx), %r9                         /* third = second + stride  (shani.q:266) */
+	lea (%r9,%rdx), %rax                        /* fourth = third + stride  (shani.q:267) */
 	vmovdqu 0(%rdi), %xmm0                      /* abcd = mem128[p + offset]  (shani.q:25) */
 	vmovdqu 16(%rdi), %xmm2                     /* efgh = mem128[p + {offset + 16}]  (shani.q:26) */
 	vshufps $17, %xmm0, %xmm2, %xmm1            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:27) */
@@ -1560,135 +1528,119 @@ qk_sha256_abreast_shani:
 	vmovdqu 112(%rdi), %xmm8                    /* efgh = mem128[p + {offset + 16}]  (shani.q:26) */
 	vshufps $17, %xmm0, %xmm8, %xmm7            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:27) */
 	vshufps $187, %xmm0, %xmm8, %xmm8           /* 4x cdgh = efgh[3,2]abcd[3,2]  (shani.q:28) */
-	vmovdqa %xmm1, 256(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:128) */
-	vmovdqa %xmm2, 272(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:129) */
-	vmovdqa %xmm3, 288(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:128) */
-	vmovdqa %xmm4, 304(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:129) */
-	vmovdqa %xmm5, 320(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:128) */
-	vmovdqa %xmm6, 336(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:129) */
-	vmovdqa %xmm7, 352(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:128) */
-	vmovdqa %xmm8, 368(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:129) */
-	vmovdqu 0(%rsi), %xmm13                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm13, 0(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqa %xmm1, 256(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
+	vmovdqa %xmm2, 272(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
+	vmovdqa %xmm3, 288(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
+	vmovdqa %xmm4, 304(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
+	vmovdqa %xmm5, 320(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
+	vmovdqa %xmm6, 336(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
+	vmovdqa %xmm7, 352(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
+	vmovdqa %xmm8, 368(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
+	vmovdqu 0(%rsi), %xmm13                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm13, 0(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+0(%rip), %xmm13, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 0(%r8), %xmm9                       /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm9, 16(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 0(%r8), %xmm9                       /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm9, 16(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+0(%rip), %xmm9, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 0(%r9), %xmm10                      /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm10, 32(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 0(%r9), %xmm10                      /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm10, 32(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+0(%rip), %xmm10, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 0(%rax), %xmm11                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm11, 48(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 0(%rax), %xmm11                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm11, 48(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+0(%rip), %xmm11, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 16(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm0, 64(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	vmovdqu 16(%rsi), %xmm12                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm12   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm12, 64(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vpaddd .Lconstants+16(%rip), %xmm12, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 16(%r8), %xmm0                      /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm0, 80(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	vmovdqu 16(%r8), %xmm13                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm13, 80(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vpaddd .Lconstants+16(%rip), %xmm13, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 16(%r9), %xmm0                      /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm0, 96(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 16(%r9), %xmm0                      /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm0, 96(%rsp)                     /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 16(%rax), %xmm12                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm12   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm12, 112(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+16(%rip), %xmm12, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
+	vmovdqu 16(%rax), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm0     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm0, 112(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 32(%rsi), %xmm13                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm13, 128(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 32(%rsi), %xmm13                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm13   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm13, 128(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+32(%rip), %xmm13, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 32(%r8), %xmm9                      /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm9, 144(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 32(%r8), %xmm9                      /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm9, %xmm9     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm9, 144(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+32(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 32(%r9), %xmm10                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm10, 160(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 32(%r9), %xmm10                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm10, %xmm10   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm10, 160(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+32(%rip), %xmm10, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 32(%rax), %xmm11                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm11, 176(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqu 32(%rax), %xmm11                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm11, %xmm11   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm11, 176(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+32(%rip), %xmm11, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 48(%rsi), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm9     /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm9, 192(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+48(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 48(%r8), %xmm0                      /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm10    /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm10, 208(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+48(%rip), %xmm10, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 48(%r9), %xmm0                      /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm11    /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm11, 224(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+48(%rip), %xmm11, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 48(%rax), %xmm12                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:103) */
-	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm12   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:105) */
-	vmovdqa %xmm12, 240(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+48(%rip), %xmm12, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	call .Lrounds_16_to_63                      /* call rounds_16_to_63  (shani.q:224) */
-	vpaddd 256(%rsp), %xmm1, %xmm1              /* 4x abef[s] += saved[s][0]  (shani.q:135) */
-	vpaddd 272(%rsp), %xmm2, %xmm2              /* 4x cdgh[s] += saved[s][1]  (shani.q:136) */
-	vpaddd 288(%rsp), %xmm3, %xmm3              /* 4x abef[s] += saved[s][0]  (shani.q:135) */
-	vpaddd 304(%rsp), %xmm4, %xmm4              /* 4x cdgh[s] += saved[s][1]  (shani.q:136) */
-	vpaddd 320(%rsp), %xmm5, %xmm5              /* 4x abef[s] += saved[s][0]  (shani.q:135) */
-	vpaddd 336(%rsp), %xmm6, %xmm6              /* 4x cdgh[s] += saved[s][1]  (shani.q:136) */
-	vpaddd 352(%rsp), %xmm7, %xmm7              /* 4x abef[s] += saved[s][0]  (shani.q:135) */
-	vpaddd 368(%rsp), %xmm8, %xmm8              /* 4x cdgh[s] += saved[s][1]  (shani.q:136) */
+	vmovdqu 48(%rsi), %xmm12                    /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm12, %xmm9    /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm9, 192(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vmovdqu 48(%r8), %xmm13                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm13, %xmm10   /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm10, 208(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vmovdqu 48(%r9), %xmm0                      /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm11    /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm11, 224(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vmovdqu 48(%rax), %xmm0                     /* newest[s][n % 2] = mem128[p + {offset + 16 * n}]  (shani.q:106) */
+	vpshufb .Lbyte_swap(%rip), %xmm0, %xmm12    /* shuffle bytes of newest[s][n % 2] by mem128[byte_swap]  (shani.q:108) */
+	vmovdqa %xmm12, 240(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	call .Lrounds_12_to_63                      /* call rounds_12_to_63  (shani.q:233) */
+	vpaddd 256(%rsp), %xmm1, %xmm1              /* 4x abef[s] += saved[s][0]  (shani.q:144) */
+	vpaddd 272(%rsp), %xmm2, %xmm2              /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
+	vpaddd 288(%rsp), %xmm3, %xmm3              /* 4x abef[s] += saved[s][0]  (shani.q:144) */
+	vpaddd 304(%rsp), %xmm4, %xmm4              /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
+	vpaddd 320(%rsp), %xmm5, %xmm5              /* 4x abef[s] += saved[s][0]  (shani.q:144) */
+	vpaddd 336(%rsp), %xmm6, %xmm6              /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
+	vpaddd 352(%rsp), %xmm7, %xmm7              /* 4x abef[s] += saved[s][0]  (shani.q:144) */
+	vpaddd 368(%rsp), %xmm8, %xmm8              /* 4x cdgh[s] += saved[s][1]  (shani.q:145) */
 	vshufps $187, %xmm2, %xmm1, %xmm0           /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
 	vmovdqu %xmm0, 0(%rdi)                      /* mem128[p + {offset + n}] = half  (shani.q:38) */
 	vshufps $17, %xmm2, %xmm1, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
@@ -1705,51 +1657,51 @@ qk_sha256_abreast_shani:
 	vmovdqu %xmm0, 96(%rdi)                     /* mem128[p + {offset + n}] = half  (shani.q:38) */
 	vshufps $17, %xmm8, %xmm7, %xmm0            /* 4x half = abef[i,j]cdgh[i,j]  (shani.q:34) */
 	vmovdqu %xmm0, 112(%rdi)                    /* mem128[p + {offset + n}] = half  (shani.q:38) */
-	add $64, %rsi                               /* m += 64  (shani.q:260) */
-	sub $1, %rcx                                /* =? blocks -= 1  (shani.q:261) */
-	jne .Lagain_5                               /* goto again if !=  (shani.q:262) */
+	add $64, %rsi                               /* m += 64  (shani.q:269) */
+	sub $1, %rcx                                /* =? blocks -= 1  (shani.q:270) */
+	jne .Lagain_5                               /* goto again if !=  (shani.q:271) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:263) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:263) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:263) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:263) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:263) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:263) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:263) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:263) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:263) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:263) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:263) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:263) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:263) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:263) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:263) */
-	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:263) */
-	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:263) */
-	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:263) */
-	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:263) */
-	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:263) */
-	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:263) */
-	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:263) */
-	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:263) */
-	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:263) */
-	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:263) */
-	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:263) */
-	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:263) */
-	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:263) */
-	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:263) */
-	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:263) */
-	vmovups %xmm0, 256(%rsp)                    /* return  (shani.q:263) */
-	vmovups %xmm0, 272(%rsp)                    /* return  (shani.q:263) */
-	vmovups %xmm0, 288(%rsp)                    /* return  (shani.q:263) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (shani.q:263) */
-	vmovups %xmm0, 320(%rsp)                    /* return  (shani.q:263) */
-	vmovups %xmm0, 336(%rsp)                    /* return  (shani.q:263) */
-	vmovups %xmm0, 352(%rsp)                    /* return  (shani.q:263) */
-	vmovups %xmm0, 368(%rsp)                    /* return  (shani.q:263) */
-	addq $472, %rsp                             /* return  (shani.q:263) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:272) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:272) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:272) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:272) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:272) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:272) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:272) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:272) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:272) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:272) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:272) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:272) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:272) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:272) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:272) */
+	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:272) */
+	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:272) */
+	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:272) */
+	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:272) */
+	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:272) */
+	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:272) */
+	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:272) */
+	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:272) */
+	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:272) */
+	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:272) */
+	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:272) */
+	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:272) */
+	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:272) */
+	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:272) */
+	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:272) */
+	vmovups %xmm0, 256(%rsp)                    /* return  (shani.q:272) */
+	vmovups %xmm0, 272(%rsp)                    /* return  (shani.q:272) */
+	vmovups %xmm0, 288(%rsp)                    /* return  (shani.q:272) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (shani.q:272) */
+	vmovups %xmm0, 320(%rsp)                    /* return  (shani.q:272) */
+	vmovups %xmm0, 336(%rsp)                    /* return  (shani.q:272) */
+	vmovups %xmm0, 352(%rsp)                    /* return  (shani.q:272) */
+	vmovups %xmm0, 368(%rsp)                    /* return  (shani.q:272) */
+	addq $472, %rsp                             /* return  (shani.q:272) */
 	.cfi_def_cfa_offset 8
-	ret                                         /* return  (shani.q:263) */
+	ret                                         /* return  (shani.q:272) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_sha256_abreast_shani, . - qk_sha256_abreast_shani
@@ -1760,266 +1712,250 @@ qk_sha256_abreast_shani:
 qk_sha256_chains_shani:
 	.cfi_startproc
 	endbr64
-	subq $472, %rsp                             /* entry  (shani.q:268) */
+	subq $472, %rsp                             /* entry  (shani.q:277) */
 	.cfi_def_cfa_offset 480
-	movl %ecx, %ecx                             /* entry  (shani.q:268) */
-	vpshufd $27, (%rdx), %xmm0                  /* 4x x = mem128[start][3,2,1,0]  (shani.q:284) */
-	vmovdqa %xmm0, 256(%rsp)                    /* start_dcba = x  (shani.q:285) */
+	movl %ecx, %ecx                             /* entry  (shani.q:277) */
+	vpshufd $27, (%rdx), %xmm0                  /* 4x x = mem128[start][3,2,1,0]  (shani.q:293) */
+	vmovdqa %xmm0, 256(%rsp)                    /* start_dcba = x  (shani.q:294) */
 .Lfour_chains:
 	vmovdqu 0(%rdx), %xmm0                      /* abcd = mem128[p + offset]  (shani.q:25) */
 	vmovdqu 16(%rdx), %xmm1                     /* efgh = mem128[p + {offset + 16}]  (shani.q:26) */
 	vshufps $17, %xmm0, %xmm1, %xmm2            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:27) */
 	vshufps $187, %xmm0, %xmm1, %xmm1           /* 4x cdgh = efgh[3,2]abcd[3,2]  (shani.q:28) */
-	vmovdqu 0(%rdi), %xmm0                      /* x = mem128[chains + {48 * s}]  (shani.q:289) */
+	vmovdqu 0(%rdi), %xmm0                      /* x = mem128[chains + {48 * s}]  (shani.q:298) */
 	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 16(%rdi), %xmm0                     /* x = mem128[chains + {48 * s + 16}]  (shani.q:291) */
-	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:292) */
-	vmovdqa %xmm0, 272(%rsp)                    /* address[s] = x  (shani.q:293) */
-	vpshufd $27, 32(%rdi), %xmm9                /* 4x value[s] = mem128[chains + {48 * s + 32}][3,2,1,0]  (shani.q:294) */
+	vmovdqu 16(%rdi), %xmm0                     /* x = mem128[chains + {48 * s + 16}]  (shani.q:300) */
+	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:301) */
+	vmovdqa %xmm0, 272(%rsp)                    /* address[s] = x  (shani.q:302) */
+	vpshufd $27, 32(%rdi), %xmm9                /* 4x value[s] = mem128[chains + {48 * s + 32}][3,2,1,0]  (shani.q:303) */
 	vmovdqu 0(%rdx), %xmm0                      /* abcd = mem128[p + offset]  (shani.q:25) */
 	vmovdqu 16(%rdx), %xmm3                     /* efgh = mem128[p + {offset + 16}]  (shani.q:26) */
 	vshufps $17, %xmm0, %xmm3, %xmm4            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:27) */
 	vshufps $187, %xmm0, %xmm3, %xmm3           /* 4x cdgh = efgh[3,2]abcd[3,2]  (shani.q:28) */
-	vmovdqu 48(%rdi), %xmm0                     /* x = mem128[chains + {48 * s}]  (shani.q:289) */
+	vmovdqu 48(%rdi), %xmm0                     /* x = mem128[chains + {48 * s}]  (shani.q:298) */
 	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 64(%rdi), %xmm0                     /* x = mem128[chains + {48 * s + 16}]  (shani.q:291) */
-	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:292) */
-	vmovdqa %xmm0, 288(%rsp)                    /* address[s] = x  (shani.q:293) */
-	vpshufd $27, 80(%rdi), %xmm10               /* 4x value[s] = mem128[chains + {48 * s + 32}][3,2,1,0]  (shani.q:294) */
+	vmovdqu 64(%rdi), %xmm0                     /* x = mem128[chains + {48 * s + 16}]  (shani.q:300) */
+	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:301) */
+	vmovdqa %xmm0, 288(%rsp)                    /* address[s] = x  (shani.q:302) */
+	vpshufd $27, 80(%rdi), %xmm10               /* 4x value[s] = mem128[chains + {48 * s + 32}][3,2,1,0]  (shani.q:303) */
 	vmovdqu 0(%rdx), %xmm0                      /* abcd = mem128[p + offset]  (shani.q:25) */
 	vmovdqu 16(%rdx), %xmm5                     /* efgh = mem128[p + {offset + 16}]  (shani.q:26) */
 	vshufps $17, %xmm0, %xmm5, %xmm6            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:27) */
 	vshufps $187, %xmm0, %xmm5, %xmm5           /* 4x cdgh = efgh[3,2]abcd[3,2]  (shani.q:28) */
-	vmovdqu 96(%rdi), %xmm0                     /* x = mem128[chains + {48 * s}]  (shani.q:289) */
+	vmovdqu 96(%rdi), %xmm0                     /* x = mem128[chains + {48 * s}]  (shani.q:298) */
 	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 112(%rdi), %xmm0                    /* x = mem128[chains + {48 * s + 16}]  (shani.q:291) */
-	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:292) */
-	vmovdqa %xmm0, 304(%rsp)                    /* address[s] = x  (shani.q:293) */
-	vpshufd $27, 128(%rdi), %xmm11              /* 4x value[s] = mem128[chains + {48 * s + 32}][3,2,1,0]  (shani.q:294) */
+	vmovdqu 112(%rdi), %xmm0                    /* x = mem128[chains + {48 * s + 16}]  (shani.q:300) */
+	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:301) */
+	vmovdqa %xmm0, 304(%rsp)                    /* address[s] = x  (shani.q:302) */
+	vpshufd $27, 128(%rdi), %xmm11              /* 4x value[s] = mem128[chains + {48 * s + 32}][3,2,1,0]  (shani.q:303) */
 	vmovdqu 0(%rdx), %xmm0                      /* abcd = mem128[p + offset]  (shani.q:25) */
 	vmovdqu 16(%rdx), %xmm7                     /* efgh = mem128[p + {offset + 16}]  (shani.q:26) */
 	vshufps $17, %xmm0, %xmm7, %xmm8            /* 4x abef = efgh[1,0]abcd[1,0]  (shani.q:27) */
 	vshufps $187, %xmm0, %xmm7, %xmm7           /* 4x cdgh = efgh[3,2]abcd[3,2]  (shani.q:28) */
-	vmovdqu 144(%rdi), %xmm0                    /* x = mem128[chains + {48 * s}]  (shani.q:289) */
+	vmovdqu 144(%rdi), %xmm0                    /* x = mem128[chains + {48 * s}]  (shani.q:298) */
 	vpaddd .Lconstants+0(%rip), %xmm0, %xmm0    /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu 160(%rdi), %xmm0                    /* x = mem128[chains + {48 * s + 16}]  (shani.q:291) */
-	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:292) */
-	vmovdqa %xmm0, 320(%rsp)                    /* address[s] = x  (shani.q:293) */
-	vpshufd $27, 176(%rdi), %xmm12              /* 4x value[s] = mem128[chains + {48 * s + 32}][3,2,1,0]  (shani.q:294) */
-	vmovdqa %xmm2, 336(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:128) */
-	vmovdqa %xmm1, 352(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:129) */
-	vmovdqa %xmm4, 368(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:128) */
-	vmovdqa %xmm3, 384(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:129) */
-	vmovdqa %xmm6, 400(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:128) */
-	vmovdqa %xmm5, 416(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:129) */
-	vmovdqa %xmm8, 432(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:128) */
-	vmovdqa %xmm7, 448(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:129) */
-	mov %rcx, %r8                               /* left = steps  (shani.q:297) */
+	vmovdqu 160(%rdi), %xmm0                    /* x = mem128[chains + {48 * s + 16}]  (shani.q:300) */
+	vpand .Laddress_bits(%rip), %xmm0, %xmm0    /* x &= mem128[address_bits]  (shani.q:301) */
+	vmovdqa %xmm0, 320(%rsp)                    /* address[s] = x  (shani.q:302) */
+	vpshufd $27, 176(%rdi), %xmm12              /* 4x value[s] = mem128[chains + {48 * s + 32}][3,2,1,0]  (shani.q:303) */
+	vmovdqa %xmm2, 336(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
+	vmovdqa %xmm1, 352(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
+	vmovdqa %xmm4, 368(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
+	vmovdqa %xmm3, 384(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
+	vmovdqa %xmm6, 400(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
+	vmovdqa %xmm5, 416(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
+	vmovdqa %xmm8, 432(%rsp)                    /* saved[s][0] = abef[s]  (shani.q:137) */
+	vmovdqa %xmm7, 448(%rsp)                    /* saved[s][1] = cdgh[s]  (shani.q:138) */
+	mov %rcx, %r8                               /* left = steps  (shani.q:306) */
 .Lstep:
-	vmovdqa 336(%rsp), %xmm1                    /* abef[s] = saved[s][0]  (shani.q:301) */
-	vmovdqa 352(%rsp), %xmm2                    /* cdgh[s] = saved[s][1]  (shani.q:302) */
-	vmovdqu 0(%rdi), %xmm0                      /* x = mem128[chains + {48 * s}]  (shani.q:303) */
-	vmovdqa %xmm0, 0(%rsp)                      /* ring[s][0] = x  (shani.q:304) */
-	vpshufb .Lparts(%rip), %xmm9, %xmm0         /* x = shuffle bytes of value[s] by mem128[parts]  (shani.q:305) */
-	vpor 272(%rsp), %xmm0, %xmm0                /* x |= address[s]  (shani.q:306) */
-	vmovdqa %xmm0, 64(%rsp)                     /* ring[s][1] = x  (shani.q:307) */
+	vmovdqa 336(%rsp), %xmm1                    /* abef[s] = saved[s][0]  (shani.q:310) */
+	vmovdqa 352(%rsp), %xmm2                    /* cdgh[s] = saved[s][1]  (shani.q:311) */
+	vmovdqu 0(%rdi), %xmm0                      /* x = mem128[chains + {48 * s}]  (shani.q:312) */
+	vmovdqa %xmm0, 0(%rsp)                      /* ring[s][0] = x  (shani.q:313) */
+	vpshufb .Lparts(%rip), %xmm9, %xmm0         /* x = shuffle bytes of value[s] by mem128[parts]  (shani.q:314) */
+	vpor 272(%rsp), %xmm0, %xmm0                /* x |= address[s]  (shani.q:315) */
+	vmovdqa %xmm0, 64(%rsp)                     /* ring[s][1] = x  (shani.q:316) */
 	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 272(%rsp), %xmm0                    /* x = address[s]  (shani.q:309) */
-	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:310) */
-	vmovdqa %xmm0, 272(%rsp)                    /* address[s] = x  (shani.q:311) */
-	vmovdqa 368(%rsp), %xmm3                    /* abef[s] = saved[s][0]  (shani.q:301) */
-	vmovdqa 384(%rsp), %xmm4                    /* cdgh[s] = saved[s][1]  (shani.q:302) */
-	vmovdqu 48(%rdi), %xmm0                     /* x = mem128[chains + {48 * s}]  (shani.q:303) */
-	vmovdqa %xmm0, 16(%rsp)                     /* ring[s][0] = x  (shani.q:304) */
-	vpshufb .Lparts(%rip), %xmm10, %xmm0        /* x = shuffle bytes of value[s] by mem128[parts]  (shani.q:305) */
-	vpor 288(%rsp), %xmm0, %xmm0                /* x |= address[s]  (shani.q:306) */
-	vmovdqa %xmm0, 80(%rsp)                     /* ring[s][1] = x  (shani.q:307) */
+	vmovdqa 272(%rsp), %xmm0                    /* x = address[s]  (shani.q:318) */
+	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:319) */
+	vmovdqa %xmm0, 272(%rsp)                    /* address[s] = x  (shani.q:320) */
+	vmovdqa 368(%rsp), %xmm3                    /* abef[s] = saved[s][0]  (shani.q:310) */
+	vmovdqa 384(%rsp), %xmm4                    /* cdgh[s] = saved[s][1]  (shani.q:311) */
+	vmovdqu 48(%rdi), %xmm0                     /* x = mem128[chains + {48 * s}]  (shani.q:312) */
+	vmovdqa %xmm0, 16(%rsp)                     /* ring[s][0] = x  (shani.q:313) */
+	vpshufb .Lparts(%rip), %xmm10, %xmm0        /* x = shuffle bytes of value[s] by mem128[parts]  (shani.q:314) */
+	vpor 288(%rsp), %xmm0, %xmm0                /* x |= address[s]  (shani.q:315) */
+	vmovdqa %xmm0, 80(%rsp)                     /* ring[s][1] = x  (shani.q:316) */
 	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 288(%rsp), %xmm0                    /* x = address[s]  (shani.q:309) */
-	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:310) */
-	vmovdqa %xmm0, 288(%rsp)                    /* address[s] = x  (shani.q:311) */
-	vmovdqa 400(%rsp), %xmm5                    /* abef[s] = saved[s][0]  (shani.q:301) */
-	vmovdqa 416(%rsp), %xmm6                    /* cdgh[s] = saved[s][1]  (shani.q:302) */
-	vmovdqu 96(%rdi), %xmm0                     /* x = mem128[chains + {48 * s}]  (shani.q:303) */
-	vmovdqa %xmm0, 32(%rsp)                     /* ring[s][0] = x  (shani.q:304) */
-	vpshufb .Lparts(%rip), %xmm11, %xmm0        /* x = shuffle bytes of value[s] by mem128[parts]  (shani.q:305) */
-	vpor 304(%rsp), %xmm0, %xmm0                /* x |= address[s]  (shani.q:306) */
-	vmovdqa %xmm0, 96(%rsp)                     /* ring[s][1] = x  (shani.q:307) */
+	vmovdqa 288(%rsp), %xmm0                    /* x = address[s]  (shani.q:318) */
+	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:319) */
+	vmovdqa %xmm0, 288(%rsp)                    /* address[s] = x  (shani.q:320) */
+	vmovdqa 400(%rsp), %xmm5                    /* abef[s] = saved[s][0]  (shani.q:310) */
+	vmovdqa 416(%rsp), %xmm6                    /* cdgh[s] = saved[s][1]  (shani.q:311) */
+	vmovdqu 96(%rdi), %xmm0                     /* x = mem128[chains + {48 * s}]  (shani.q:312) */
+	vmovdqa %xmm0, 32(%rsp)                     /* ring[s][0] = x  (shani.q:313) */
+	vpshufb .Lparts(%rip), %xmm11, %xmm0        /* x = shuffle bytes of value[s] by mem128[parts]  (shani.q:314) */
+	vpor 304(%rsp), %xmm0, %xmm0                /* x |= address[s]  (shani.q:315) */
+	vmovdqa %xmm0, 96(%rsp)                     /* ring[s][1] = x  (shani.q:316) */
 	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 304(%rsp), %xmm0                    /* x = address[s]  (shani.q:309) */
-	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:310) */
-	vmovdqa %xmm0, 304(%rsp)                    /* address[s] = x  (shani.q:311) */
-	vmovdqa 432(%rsp), %xmm7                    /* abef[s] = saved[s][0]  (shani.q:301) */
-	vmovdqa 448(%rsp), %xmm8                    /* cdgh[s] = saved[s][1]  (shani.q:302) */
-	vmovdqu 144(%rdi), %xmm0                    /* x = mem128[chains + {48 * s}]  (shani.q:303) */
-	vmovdqa %xmm0, 48(%rsp)                     /* ring[s][0] = x  (shani.q:304) */
-	vpshufb .Lparts(%rip), %xmm12, %xmm0        /* x = shuffle bytes of value[s] by mem128[parts]  (shani.q:305) */
-	vpor 320(%rsp), %xmm0, %xmm0                /* x |= address[s]  (shani.q:306) */
-	vmovdqa %xmm0, 112(%rsp)                    /* ring[s][1] = x  (shani.q:307) */
+	vmovdqa 304(%rsp), %xmm0                    /* x = address[s]  (shani.q:318) */
+	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:319) */
+	vmovdqa %xmm0, 304(%rsp)                    /* address[s] = x  (shani.q:320) */
+	vmovdqa 432(%rsp), %xmm7                    /* abef[s] = saved[s][0]  (shani.q:310) */
+	vmovdqa 448(%rsp), %xmm8                    /* cdgh[s] = saved[s][1]  (shani.q:311) */
+	vmovdqu 144(%rdi), %xmm0                    /* x = mem128[chains + {48 * s}]  (shani.q:312) */
+	vmovdqa %xmm0, 48(%rsp)                     /* ring[s][0] = x  (shani.q:313) */
+	vpshufb .Lparts(%rip), %xmm12, %xmm0        /* x = shuffle bytes of value[s] by mem128[parts]  (shani.q:314) */
+	vpor 320(%rsp), %xmm0, %xmm0                /* x |= address[s]  (shani.q:315) */
+	vmovdqa %xmm0, 112(%rsp)                    /* ring[s][1] = x  (shani.q:316) */
 	vpaddd .Lconstants+16(%rip), %xmm0, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqa 320(%rsp), %xmm0                    /* x = address[s]  (shani.q:309) */
-	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:310) */
-	vmovdqa %xmm0, 320(%rsp)                    /* address[s] = x  (shani.q:311) */
-	vpshufb .Lparts+16(%rip), %xmm9, %xmm13     /* newest[s][0] = shuffle bytes of value[s] by mem128[parts + 16]  (shani.q:314) */
-	vpor .Lpadding(%rip), %xmm13, %xmm13        /* newest[s][0] |= mem128[padding]  (shani.q:315) */
-	vmovdqa %xmm13, 128(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vmovdqa 320(%rsp), %xmm0                    /* x = address[s]  (shani.q:318) */
+	vpaddd .Lone_step(%rip), %xmm0, %xmm0       /* 4x x += mem128[one_step]  (shani.q:319) */
+	vmovdqa %xmm0, 320(%rsp)                    /* address[s] = x  (shani.q:320) */
+	vpshufb .Lparts+16(%rip), %xmm9, %xmm13     /* newest[s][0] = shuffle bytes of value[s] by mem128[parts + 16]  (shani.q:323) */
+	vpor .Lpadding(%rip), %xmm13, %xmm13        /* newest[s][0] |= mem128[padding]  (shani.q:324) */
+	vmovdqa %xmm13, 128(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+32(%rip), %xmm13, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vpshufb .Lparts+16(%rip), %xmm10, %xmm9     /* newest[s][0] = shuffle bytes of value[s] by mem128[parts + 16]  (shani.q:314) */
-	vpor .Lpadding(%rip), %xmm9, %xmm9          /* newest[s][0] |= mem128[padding]  (shani.q:315) */
-	vmovdqa %xmm9, 144(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vpshufb .Lparts+16(%rip), %xmm10, %xmm9     /* newest[s][0] = shuffle bytes of value[s] by mem128[parts + 16]  (shani.q:323) */
+	vpor .Lpadding(%rip), %xmm9, %xmm9          /* newest[s][0] |= mem128[padding]  (shani.q:324) */
+	vmovdqa %xmm9, 144(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+32(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vpshufb .Lparts+16(%rip), %xmm11, %xmm10    /* newest[s][0] = shuffle bytes of value[s] by mem128[parts + 16]  (shani.q:314) */
-	vpor .Lpadding(%rip), %xmm10, %xmm10        /* newest[s][0] |= mem128[padding]  (shani.q:315) */
-	vmovdqa %xmm10, 160(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vpshufb .Lparts+16(%rip), %xmm11, %xmm10    /* newest[s][0] = shuffle bytes of value[s] by mem128[parts + 16]  (shani.q:323) */
+	vpor .Lpadding(%rip), %xmm10, %xmm10        /* newest[s][0] |= mem128[padding]  (shani.q:324) */
+	vmovdqa %xmm10, 160(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+32(%rip), %xmm10, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vpshufb .Lparts+16(%rip), %xmm12, %xmm11    /* newest[s][0] = shuffle bytes of value[s] by mem128[parts + 16]  (shani.q:314) */
-	vpor .Lpadding(%rip), %xmm11, %xmm11        /* newest[s][0] |= mem128[padding]  (shani.q:315) */
-	vmovdqa %xmm11, 176(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
+	vpshufb .Lparts+16(%rip), %xmm12, %xmm11    /* newest[s][0] = shuffle bytes of value[s] by mem128[parts + 16]  (shani.q:323) */
+	vpor .Lpadding(%rip), %xmm11, %xmm11        /* newest[s][0] |= mem128[padding]  (shani.q:324) */
+	vmovdqa %xmm11, 176(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
 	vpaddd .Lconstants+32(%rip), %xmm11, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
 	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
 	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
 	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu .Lpadding+16(%rip), %xmm9           /* newest[s][1] = mem128[padding + 16]  (shani.q:319) */
-	vmovdqa %xmm9, 192(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+48(%rip), %xmm9, %xmm0   /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm1, %xmm2             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm2, %xmm1             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu .Lpadding+16(%rip), %xmm10          /* newest[s][1] = mem128[padding + 16]  (shani.q:319) */
-	vmovdqa %xmm10, 208(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+48(%rip), %xmm10, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm3, %xmm4             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm4, %xmm3             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu .Lpadding+16(%rip), %xmm11          /* newest[s][1] = mem128[padding + 16]  (shani.q:319) */
-	vmovdqa %xmm11, 224(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+48(%rip), %xmm11, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm5, %xmm6             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm6, %xmm5             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	vmovdqu .Lpadding+16(%rip), %xmm12          /* newest[s][1] = mem128[padding + 16]  (shani.q:319) */
-	vmovdqa %xmm12, 240(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:98) */
-	vpaddd .Lconstants+48(%rip), %xmm12, %xmm0  /* 4x sums = group + mem128[constants + {16 * n}]  (shani.q:44) */
-	sha256rnds2 %xmm0, %xmm7, %xmm8             /* cdgh = sha256_rounds(cdgh, abef, sums)  (shani.q:45) */
-	vpshufd $238, %xmm0, %xmm0                  /* sums = sums[2,3,2,3]  (shani.q:46) */
-	sha256rnds2 %xmm0, %xmm8, %xmm7             /* abef = sha256_rounds(abef, cdgh, sums)  (shani.q:47) */
-	call .Lrounds_16_to_63                      /* call rounds_16_to_63  (shani.q:322) */
-	vpunpckhqdq %xmm1, %xmm2, %xmm9             /* value[s] = cdgh[s][1]abef[s][1]  (shani.q:324) */
-	vpaddd 256(%rsp), %xmm9, %xmm9              /* 4x value[s] += start_dcba  (shani.q:325) */
-	vpunpckhqdq %xmm3, %xmm4, %xmm10            /* value[s] = cdgh[s][1]abef[s][1]  (shani.q:324) */
-	vpaddd 256(%rsp), %xmm10, %xmm10            /* 4x value[s] += start_dcba  (shani.q:325) */
-	vpunpckhqdq %xmm5, %xmm6, %xmm11            /* value[s] = cdgh[s][1]abef[s][1]  (shani.q:324) */
-	vpaddd 256(%rsp), %xmm11, %xmm11            /* 4x value[s] += start_dcba  (shani.q:325) */
-	vpunpckhqdq %xmm7, %xmm8, %xmm12            /* value[s] = cdgh[s][1]abef[s][1]  (shani.q:324) */
-	vpaddd 256(%rsp), %xmm12, %xmm12            /* 4x value[s] += start_dcba  (shani.q:325) */
-	sub $1, %r8                                 /* =? left -= 1  (shani.q:327) */
-	jne .Lstep                                  /* goto step if !=  (shani.q:328) */
-	mov %rcx, %r8                               /* left = steps  (shani.q:330) */
-	shl $16, %r8                                /* left <<= 16  (shani.q:331) */
-	vpshufd $27, %xmm9, %xmm0                   /* x = value[s][3,2,1,0]  (shani.q:334) */
-	vmovdqu %xmm0, 32(%rdi)                     /* mem128[chains + {48 * s + 32}] = x  (shani.q:335) */
-	movl 20(%rdi), %r9d                         /* counter = mem32[chains + {48 * s + 20}]  (shani.q:336) */
-	add %r8, %r9                                /* counter += left  (shani.q:337) */
-	movl %r9d, 20(%rdi)                         /* mem32[chains + {48 * s + 20}] = counter  (shani.q:338) */
-	vpshufd $27, %xmm10, %xmm0                  /* x = value[s][3,2,1,0]  (shani.q:334) */
-	vmovdqu %xmm0, 80(%rdi)                     /* mem128[chains + {48 * s + 32}] = x  (shani.q:335) */
-	movl 68(%rdi), %r9d                         /* counter = mem32[chains + {48 * s + 20}]  (shani.q:336) */
-	add %r8, %r9                                /* counter += left  (shani.q:337) */
-	movl %r9d, 68(%rdi)                         /* mem32[chains + {48 * s + 20}] = counter  (shani.q:338) */
-	vpshufd $27, %xmm11, %xmm0                  /* x = value[s][3,2,1,0]  (shani.q:334) */
-	vmovdqu %xmm0, 128(%rdi)                    /* mem128[chains + {48 * s + 32}] = x  (shani.q:335) */
-	movl 116(%rdi), %r9d                        /* counter = mem32[chains + {48 * s + 20}]  (shani.q:336) */
-	add %r8, %r9                                /* counter += left  (shani.q:337) */
-	movl %r9d, 116(%rdi)                        /* mem32[chains + {48 * s + 20}] = counter  (shani.q:338) */
-	vpshufd $27, %xmm12, %xmm0                  /* x = value[s][3,2,1,0]  (shani.q:334) */
-	vmovdqu %xmm0, 176(%rdi)                    /* mem128[chains + {48 * s + 32}] = x  (shani.q:335) */
-	movl 164(%rdi), %r9d                        /* counter = mem32[chains + {48 * s + 20}]  (shani.q:336) */
-	add %r8, %r9                                /* counter += left  (shani.q:337) */
-	movl %r9d, 164(%rdi)                        /* mem32[chains + {48 * s + 20}] = counter  (shani.q:338) */
-	add $192, %rdi                              /* chains += 192  (shani.q:340) */
-	sub $4, %rsi                                /* =? count -= 4  (shani.q:341) */
-	jne .Lfour_chains                           /* goto four_chains if !=  (shani.q:342) */
+	vmovdqu .Lpadding+16(%rip), %xmm9           /* newest[s][1] = mem128[padding + 16]  (shani.q:328) */
+	vmovdqa %xmm9, 192(%rsp)                    /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vmovdqu .Lpadding+16(%rip), %xmm10          /* newest[s][1] = mem128[padding + 16]  (shani.q:328) */
+	vmovdqa %xmm10, 208(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vmovdqu .Lpadding+16(%rip), %xmm11          /* newest[s][1] = mem128[padding + 16]  (shani.q:328) */
+	vmovdqa %xmm11, 224(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	vmovdqu .Lpadding+16(%rip), %xmm12          /* newest[s][1] = mem128[padding + 16]  (shani.q:328) */
+	vmovdqa %xmm12, 240(%rsp)                   /* ring[s][n] = newest[s][n % 2]  (shani.q:99) */
+	call .Lrounds_12_to_63                      /* call rounds_12_to_63  (shani.q:331) */
+	vpunpckhqdq %xmm1, %xmm2, %xmm9             /* value[s] = cdgh[s][1]abef[s][1]  (shani.q:333) */
+	vpaddd 256(%rsp), %xmm9, %xmm9              /* 4x value[s] += start_dcba  (shani.q:334) */
+	vpunpckhqdq %xmm3, %xmm4, %xmm10            /* value[s] = cdgh[s][1]abef[s][1]  (shani.q:333) */
+	vpaddd 256(%rsp), %xmm10, %xmm10            /* 4x value[s] += start_dcba  (shani.q:334) */
+	vpunpckhqdq %xmm5, %xmm6, %xmm11            /* value[s] = cdgh[s][1]abef[s][1]  (shani.q:333) */
+	vpaddd 256(%rsp), %xmm11, %xmm11            /* 4x value[s] += start_dcba  (shani.q:334) */
+	vpunpckhqdq %xmm7, %xmm8, %xmm12            /* value[s] = cdgh[s][1]abef[s][1]  (shani.q:333) */
+	vpaddd 256(%rsp), %xmm12, %xmm12            /* 4x value[s] += start_dcba  (shani.q:334) */
+	sub $1, %r8                                 /* =? left -= 1  (shani.q:336) */
+	jne .Lstep                                  /* goto step if !=  (shani.q:337) */
+	mov %rcx, %r8                               /* left = steps  (shani.q:339) */
+	shl $16, %r8                                /* left <<= 16  (shani.q:340) */
+	vpshufd $27, %xmm9, %xmm0                   /* x = value[s][3,2,1,0]  (shani.q:343) */
+	vmovdqu %xmm0, 32(%rdi)                     /* mem128[chains + {48 * s + 32}] = x  (shani.q:344) */
+	movl 20(%rdi), %r9d                         /* counter = mem32[chains + {48 * s + 20}]  (shani.q:345) */
+	add %r8, %r9                                /* counter += left  (shani.q:346) */
+	movl %r9d, 20(%rdi)                         /* mem32[chains + {48 * s + 20}] = counter  (shani.q:347) */
+	vpshufd $27, %xmm10, %xmm0                  /* x = value[s][3,2,1,0]  (shani.q:343) */
+	vmovdqu %xmm0, 80(%rdi)                     /* mem128[chains + {48 * s + 32}] = x  (shani.q:344) */
+	movl 68(%rdi), %r9d                         /* counter = mem32[chains + {48 * s + 20}]  (shani.q:345) */
+	add %r8, %r9                                /* counter += left  (shani.q:346) */
+	movl %r9d, 68(%rdi)                         /* mem32[chains + {48 * s + 20}] = counter  (shani.q:347) */
+	vpshufd $27, %xmm11, %xmm0                  /* x = value[s][3,2,1,0]  (shani.q:343) */
+	vmovdqu %xmm0, 128(%rdi)                    /* mem128[chains + {48 * s + 32}] = x  (shani.q:344) */
+	movl 116(%rdi), %r9d                        /* counter = mem32[chains + {48 * s + 20}]  (shani.q:345) */
+	add %r8, %r9                                /* counter += left  (shani.q:346) */
+	movl %r9d, 116(%rdi)                        /* mem32[chains + {48 * s + 20}] = counter  (shani.q:347) */
+	vpshufd $27, %xmm12, %xmm0                  /* x = value[s][3,2,1,0]  (shani.q:343) */
+	vmovdqu %xmm0, 176(%rdi)                    /* mem128[chains + {48 * s + 32}] = x  (shani.q:344) */
+	movl 164(%rdi), %r9d                        /* counter = mem32[chains + {48 * s + 20}]  (shani.q:345) */
+	add %r8, %r9                                /* counter += left  (shani.q:346) */
+	movl %r9d, 164(%rdi)                        /* mem32[chains + {48 * s + 20}] = counter  (shani.q:347) */
+	add $192, %rdi                              /* chains += 192  (shani.q:349) */
+	sub $4, %rsi                                /* =? count -= 4  (shani.q:350) */
+	jne .Lfour_chains                           /* goto four_chains if !=  (shani.q:351) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:343) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:343) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:343) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:343) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:343) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:343) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:343) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:343) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:343) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:343) */
-	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:343) */
-	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:343) */
-	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:343) */
-	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:343) */
-	xorl %r9d, %r9d                             /* return  (shani.q:343) */
-	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:343) */
-	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:343) */
-	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:343) */
-	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:343) */
-	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:343) */
-	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:343) */
-	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:343) */
-	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:343) */
-	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:343) */
-	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:343) */
-	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:343) */
-	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:343) */
-	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:343) */
-	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:343) */
-	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:343) */
-	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:343) */
-	vmovups %xmm0, 256(%rsp)                    /* return  (shani.q:343) */
-	vmovups %xmm0, 272(%rsp)                    /* return  (shani.q:343) */
-	vmovups %xmm0, 288(%rsp)                    /* return  (shani.q:343) */
-	vmovups %xmm0, 304(%rsp)                    /* return  (shani.q:343) */
-	vmovups %xmm0, 320(%rsp)                    /* return  (shani.q:343) */
-	vmovups %xmm0, 336(%rsp)                    /* return  (shani.q:343) */
-	vmovups %xmm0, 352(%rsp)                    /* return  (shani.q:343) */
-	vmovups %xmm0, 368(%rsp)                    /* return  (shani.q:343) */
-	vmovups %xmm0, 384(%rsp)                    /* return  (shani.q:343) */
-	vmovups %xmm0, 400(%rsp)                    /* return  (shani.q:343) */
-	vmovups %xmm0, 416(%rsp)                    /* return  (shani.q:343) */
-	vmovups %xmm0, 432(%rsp)                    /* return  (shani.q:343) */
-	vmovups %xmm0, 448(%rsp)                    /* return  (shani.q:343) */
-	addq $472, %rsp                             /* return  (shani.q:343) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (shani.q:352) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (shani.q:352) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (shani.q:352) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (shani.q:352) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (shani.q:352) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (shani.q:352) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (shani.q:352) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (shani.q:352) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (shani.q:352) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (shani.q:352) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (shani.q:352) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (shani.q:352) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (shani.q:352) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (shani.q:352) */
+	xorl %r9d, %r9d                             /* return  (shani.q:352) */
+	vmovups %xmm0, 0(%rsp)                      /* return  (shani.q:352) */
+	vmovups %xmm0, 16(%rsp)                     /* return  (shani.q:352) */
+	vmovups %xmm0, 32(%rsp)                     /* return  (shani.q:352) */
+	vmovups %xmm0, 48(%rsp)                     /* return  (shani.q:352) */
+	vmovups %xmm0, 64(%rsp)                     /* return  (shani.q:352) */
+	vmovups %xmm0, 80(%rsp)                     /* return  (shani.q:352) */
+	vmovups %xmm0, 96(%rsp)                     /* return  (shani.q:352) */
+	vmovups %xmm0, 112(%rsp)                    /* return  (shani.q:352) */
+	vmovups %xmm0, 128(%rsp)                    /* return  (shani.q:352) */
+	vmovups %xmm0, 144(%rsp)                    /* return  (shani.q:352) */
+	vmovups %xmm0, 160(%rsp)                    /* return  (shani.q:352) */
+	vmovups %xmm0, 176(%rsp)                    /* return  (shani.q:352) */
+	vmovups %xmm0, 192(%rsp)                    /* return  (shani.q:352) */
+	vmovups %xmm0, 208(%rsp)                    /* return  (shani.q:352) */
+	vmovups %xmm0, 224(%rsp)                    /* return  (shani.q:352) */
+	vmovups %xmm0, 240(%rsp)                    /* return  (shani.q:352) */
+	vmovups %xmm0, 256(%rsp)                    /* return  (shani.q:352) */
+	vmovups %xmm0, 272(%rsp)                    /* return  (shani.q:352) */
+	vmovups %xmm0, 288(%rsp)                    /* return  (shani.q:352) */
+	vmovups %xmm0, 304(%rsp)                    /* return  (shani.q:352) */
+	vmovups %xmm0, 320(%rsp)                    /* return  (shani.q:352) */
+	vmovups %xmm0, 336(%rsp)                    /* return  (shani.q:352) */
+	vmovups %xmm0, 352(%rsp)                    /* return  (shani.q:352) */
+	vmovups %xmm0, 368(%rsp)                    /* return  (shani.q:352) */
+	vmovups %xmm0, 384(%rsp)                    /* return  (shani.q:352) */
+	vmovups %xmm0, 400(%rsp)                    /* return  (shani.q:352) */
+	vmovups %xmm0, 416(%rsp)                    /* return  (shani.q:352) */
+	vmovups %xmm0, 432(%rsp)                    /* return  (shani.q:352) */
+	vmovups %xmm0, 448(%rsp)                    /* return  (shani.q:352) */
+	addq $472, %rsp                             /* return  (shani.q:352) */
 	.cfi_def_cfa_offset 8
-	ret                                         /* return  (shani.q:343) */
+	ret                                         /* return  (shani.q:352) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_sha256_chains_shani, . - qk_sha256_chains_shani

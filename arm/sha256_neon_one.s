@@ -1491,128 +1491,128 @@ qk_sha256_blocks_neon:
 	and r11, r11, r9                            /* b_c &= a_b  (neon_one.q:44) */
 	add r5, r5, r8, ror #2                      /* h += (sigma >>> 2)  (neon_one.q:45) */
 	eor r11, r11, r7                            /* b_c ^= b  (neon_one.q:46) */
-	eor r8, r1, r1, ror #5                      /* sigma = e ^ (e >>> 5)  (neon_one.q:28) */
+	ldr r8, [sp, #0]                            /* state = kept_state  (neon_one.q:160) */
+	eor r10, r1, r1, ror #5                     /* sigma = e ^ (e >>> 5)  (neon_one.q:28) */
 	add r5, r5, r11                             /* a += a_b  (neon_one.q:30) */
-	eor r10, r2, r12                            /* choice = f ^ g  (neon_one.q:32) */
-	eor r8, r8, r1, ror #19                     /* sigma ^= (e >>> 19)  (neon_one.q:33) */
-	and r10, r10, r1                            /* choice &= e  (neon_one.q:34) */
-	ldr r11, [sp, #256]                         /* sum = mem32[&sums + {4 * t}]  (neon_one.q:35) */
-	eor r10, r10, r12                           /* choice ^= g  (neon_one.q:36) */
-	add r4, r4, r8, ror #6                      /* h += (sigma >>> 6)  (neon_one.q:37) */
-	eor r8, r5, r5, ror #11                     /* sigma = a ^ (a >>> 11)  (neon_one.q:38) */
-	add r4, r4, r10                             /* h += choice  (neon_one.q:39) */
-	eor r8, r8, r5, ror #20                     /* sigma ^= (a >>> 20)  (neon_one.q:40) */
-	add r4, r4, r11                             /* h += sum  (neon_one.q:41) */
+	eor r11, r2, r12                            /* choice = f ^ g  (neon_one.q:32) */
+	eor r10, r10, r1, ror #19                   /* sigma ^= (e >>> 19)  (neon_one.q:33) */
+	and r11, r11, r1                            /* choice &= e  (neon_one.q:34) */
+	ldr r14, [sp, #256]                         /* sum = mem32[&sums + {4 * t}]  (neon_one.q:35) */
+	eor r11, r11, r12                           /* choice ^= g  (neon_one.q:36) */
+	add r4, r4, r10, ror #6                     /* h += (sigma >>> 6)  (neon_one.q:37) */
+	eor r10, r5, r5, ror #11                    /* sigma = a ^ (a >>> 11)  (neon_one.q:38) */
+	add r4, r4, r11                             /* h += choice  (neon_one.q:39) */
+	eor r10, r10, r5, ror #20                   /* sigma ^= (a >>> 20)  (neon_one.q:40) */
+	add r4, r4, r14                             /* h += sum  (neon_one.q:41) */
 	eor r11, r5, r6                             /* a_b = a ^ b  (neon_one.q:42) */
 	add r0, r0, r4                              /* d += h  (neon_one.q:43) */
 	and r9, r9, r11                             /* b_c &= a_b  (neon_one.q:44) */
-	add r4, r4, r8, ror #2                      /* h += (sigma >>> 2)  (neon_one.q:45) */
+	add r4, r4, r10, ror #2                     /* h += (sigma >>> 2)  (neon_one.q:45) */
 	eor r9, r9, r6                              /* b_c ^= b  (neon_one.q:46) */
-	eor r8, r0, r0, ror #5                      /* sigma = e ^ (e >>> 5)  (neon_one.q:28) */
+	eor r10, r0, r0, ror #5                     /* sigma = e ^ (e >>> 5)  (neon_one.q:28) */
 	add r4, r4, r9                              /* a += a_b  (neon_one.q:30) */
 	eor r9, r1, r2                              /* choice = f ^ g  (neon_one.q:32) */
-	eor r8, r8, r0, ror #19                     /* sigma ^= (e >>> 19)  (neon_one.q:33) */
+	eor r10, r10, r0, ror #19                   /* sigma ^= (e >>> 19)  (neon_one.q:33) */
 	and r9, r9, r0                              /* choice &= e  (neon_one.q:34) */
-	ldr r10, [sp, #260]                         /* sum = mem32[&sums + {4 * t}]  (neon_one.q:35) */
+	ldr r14, [sp, #260]                         /* sum = mem32[&sums + {4 * t}]  (neon_one.q:35) */
 	eor r9, r9, r2                              /* choice ^= g  (neon_one.q:36) */
-	add r12, r12, r8, ror #6                    /* h += (sigma >>> 6)  (neon_one.q:37) */
-	eor r8, r4, r4, ror #11                     /* sigma = a ^ (a >>> 11)  (neon_one.q:38) */
+	add r12, r12, r10, ror #6                   /* h += (sigma >>> 6)  (neon_one.q:37) */
+	eor r10, r4, r4, ror #11                    /* sigma = a ^ (a >>> 11)  (neon_one.q:38) */
 	add r12, r12, r9                            /* h += choice  (neon_one.q:39) */
-	eor r8, r8, r4, ror #20                     /* sigma ^= (a >>> 20)  (neon_one.q:40) */
-	add r12, r12, r10                           /* h += sum  (neon_one.q:41) */
+	eor r10, r10, r4, ror #20                   /* sigma ^= (a >>> 20)  (neon_one.q:40) */
+	add r12, r12, r14                           /* h += sum  (neon_one.q:41) */
 	eor r9, r4, r5                              /* a_b = a ^ b  (neon_one.q:42) */
 	add r7, r7, r12                             /* d += h  (neon_one.q:43) */
 	and r11, r11, r9                            /* b_c &= a_b  (neon_one.q:44) */
-	add r12, r12, r8, ror #2                    /* h += (sigma >>> 2)  (neon_one.q:45) */
+	add r12, r12, r10, ror #2                   /* h += (sigma >>> 2)  (neon_one.q:45) */
 	eor r11, r11, r5                            /* b_c ^= b  (neon_one.q:46) */
-	eor r8, r7, r7, ror #5                      /* sigma = e ^ (e >>> 5)  (neon_one.q:28) */
+	eor r10, r7, r7, ror #5                     /* sigma = e ^ (e >>> 5)  (neon_one.q:28) */
 	add r12, r12, r11                           /* a += a_b  (neon_one.q:30) */
-	eor r10, r0, r1                             /* choice = f ^ g  (neon_one.q:32) */
-	eor r8, r8, r7, ror #19                     /* sigma ^= (e >>> 19)  (neon_one.q:33) */
-	and r10, r10, r7                            /* choice &= e  (neon_one.q:34) */
-	ldr r11, [sp, #264]                         /* sum = mem32[&sums + {4 * t}]  (neon_one.q:35) */
-	eor r10, r10, r1                            /* choice ^= g  (neon_one.q:36) */
-	add r2, r2, r8, ror #6                      /* h += (sigma >>> 6)  (neon_one.q:37) */
-	eor r8, r12, r12, ror #11                   /* sigma = a ^ (a >>> 11)  (neon_one.q:38) */
-	add r2, r2, r10                             /* h += choice  (neon_one.q:39) */
-	eor r8, r8, r12, ror #20                    /* sigma ^= (a >>> 20)  (neon_one.q:40) */
-	add r2, r2, r11                             /* h += sum  (neon_one.q:41) */
+	eor r11, r0, r1                             /* choice = f ^ g  (neon_one.q:32) */
+	eor r10, r10, r7, ror #19                   /* sigma ^= (e >>> 19)  (neon_one.q:33) */
+	and r11, r11, r7                            /* choice &= e  (neon_one.q:34) */
+	ldr r14, [sp, #264]                         /* sum = mem32[&sums + {4 * t}]  (neon_one.q:35) */
+	eor r11, r11, r1                            /* choice ^= g  (neon_one.q:36) */
+	add r2, r2, r10, ror #6                     /* h += (sigma >>> 6)  (neon_one.q:37) */
+	eor r10, r12, r12, ror #11                  /* sigma = a ^ (a >>> 11)  (neon_one.q:38) */
+	add r2, r2, r11                             /* h += choice  (neon_one.q:39) */
+	eor r10, r10, r12, ror #20                  /* sigma ^= (a >>> 20)  (neon_one.q:40) */
+	add r2, r2, r14                             /* h += sum  (neon_one.q:41) */
 	eor r11, r12, r4                            /* a_b = a ^ b  (neon_one.q:42) */
 	add r6, r6, r2                              /* d += h  (neon_one.q:43) */
 	and r9, r9, r11                             /* b_c &= a_b  (neon_one.q:44) */
-	add r2, r2, r8, ror #2                      /* h += (sigma >>> 2)  (neon_one.q:45) */
+	add r2, r2, r10, ror #2                     /* h += (sigma >>> 2)  (neon_one.q:45) */
 	eor r9, r9, r4                              /* b_c ^= b  (neon_one.q:46) */
-	eor r8, r6, r6, ror #5                      /* sigma = e ^ (e >>> 5)  (neon_one.q:28) */
+	eor r10, r6, r6, ror #5                     /* sigma = e ^ (e >>> 5)  (neon_one.q:28) */
 	add r2, r2, r9                              /* a += a_b  (neon_one.q:30) */
 	eor r9, r7, r0                              /* choice = f ^ g  (neon_one.q:32) */
-	eor r8, r8, r6, ror #19                     /* sigma ^= (e >>> 19)  (neon_one.q:33) */
+	eor r10, r10, r6, ror #19                   /* sigma ^= (e >>> 19)  (neon_one.q:33) */
 	and r9, r9, r6                              /* choice &= e  (neon_one.q:34) */
-	ldr r10, [sp, #268]                         /* sum = mem32[&sums + {4 * t}]  (neon_one.q:35) */
+	ldr r14, [sp, #268]                         /* sum = mem32[&sums + {4 * t}]  (neon_one.q:35) */
 	eor r9, r9, r0                              /* choice ^= g  (neon_one.q:36) */
-	add r1, r1, r8, ror #6                      /* h += (sigma >>> 6)  (neon_one.q:37) */
-	eor r8, r2, r2, ror #11                     /* sigma = a ^ (a >>> 11)  (neon_one.q:38) */
+	add r1, r1, r10, ror #6                     /* h += (sigma >>> 6)  (neon_one.q:37) */
+	eor r10, r2, r2, ror #11                    /* sigma = a ^ (a >>> 11)  (neon_one.q:38) */
 	add r1, r1, r9                              /* h += choice  (neon_one.q:39) */
-	eor r8, r8, r2, ror #20                     /* sigma ^= (a >>> 20)  (neon_one.q:40) */
-	add r1, r1, r10                             /* h += sum  (neon_one.q:41) */
+	eor r10, r10, r2, ror #20                   /* sigma ^= (a >>> 20)  (neon_one.q:40) */
+	add r1, r1, r14                             /* h += sum  (neon_one.q:41) */
 	eor r9, r2, r12                             /* a_b = a ^ b  (neon_one.q:42) */
 	add r5, r5, r1                              /* d += h  (neon_one.q:43) */
 	and r11, r11, r9                            /* b_c &= a_b  (neon_one.q:44) */
-	add r1, r1, r8, ror #2                      /* h += (sigma >>> 2)  (neon_one.q:45) */
+	add r1, r1, r10, ror #2                     /* h += (sigma >>> 2)  (neon_one.q:45) */
 	eor r11, r11, r12                           /* b_c ^= b  (neon_one.q:46) */
 	add r1, r1, r11                             /* h += b_c  (neon_one.q:48) */
-	ldr r8, [sp, #0]                            /* state = kept_state  (neon_one.q:162) */
-	ldr r9, [r8, #0]                            /* before = mem32[state + {4 * i}]  (neon_one.q:164) */
-	add r1, r1, r9                              /* state_word[i] += before  (neon_one.q:165) */
-	str r1, [r8, #0]                            /* mem32[state + {4 * i}] = state_word[i]  (neon_one.q:166) */
-	ldr r9, [r8, #4]                            /* before = mem32[state + {4 * i}]  (neon_one.q:164) */
-	add r2, r2, r9                              /* state_word[i] += before  (neon_one.q:165) */
-	str r2, [r8, #4]                            /* mem32[state + {4 * i}] = state_word[i]  (neon_one.q:166) */
-	ldr r9, [r8, #8]                            /* before = mem32[state + {4 * i}]  (neon_one.q:164) */
-	add r12, r12, r9                            /* state_word[i] += before  (neon_one.q:165) */
-	str r12, [r8, #8]                           /* mem32[state + {4 * i}] = state_word[i]  (neon_one.q:166) */
-	ldr r9, [r8, #12]                           /* before = mem32[state + {4 * i}]  (neon_one.q:164) */
-	add r4, r4, r9                              /* state_word[i] += before  (neon_one.q:165) */
-	str r4, [r8, #12]                           /* mem32[state + {4 * i}] = state_word[i]  (neon_one.q:166) */
-	ldr r9, [r8, #16]                           /* before = mem32[state + {4 * i}]  (neon_one.q:164) */
-	add r5, r5, r9                              /* state_word[i] += before  (neon_one.q:165) */
-	str r5, [r8, #16]                           /* mem32[state + {4 * i}] = state_word[i]  (neon_one.q:166) */
-	ldr r9, [r8, #20]                           /* before = mem32[state + {4 * i}]  (neon_one.q:164) */
-	add r6, r6, r9                              /* state_word[i] += before  (neon_one.q:165) */
-	str r6, [r8, #20]                           /* mem32[state + {4 * i}] = state_word[i]  (neon_one.q:166) */
-	ldr r9, [r8, #24]                           /* before = mem32[state + {4 * i}]  (neon_one.q:164) */
-	add r7, r7, r9                              /* state_word[i] += before  (neon_one.q:165) */
-	str r7, [r8, #24]                           /* mem32[state + {4 * i}] = state_word[i]  (neon_one.q:166) */
-	ldr r9, [r8, #28]                           /* before = mem32[state + {4 * i}]  (neon_one.q:164) */
-	add r0, r0, r9                              /* state_word[i] += before  (neon_one.q:165) */
-	str r0, [r8, #28]                           /* mem32[state + {4 * i}] = state_word[i]  (neon_one.q:166) */
-	bne .Lagain                                 /* goto again if !=  (neon_one.q:169) */
+	ldr r9, [r8, #0]                            /* before[i] = mem32[state + {4 * i}]  (neon_one.q:169) */
+	ldr r10, [r8, #4]                           /* before[i] = mem32[state + {4 * i}]  (neon_one.q:169) */
+	ldr r11, [r8, #8]                           /* before[i] = mem32[state + {4 * i}]  (neon_one.q:169) */
+	add r1, r1, r9                              /* state_word[i - 3] += before[i - 3]  (neon_one.q:165) */
+	str r1, [r8, #0]                            /* mem32[state + {4 * (i - 3)}] = state_word[i - 3]  (neon_one.q:166) */
+	ldr r9, [r8, #12]                           /* before[i] = mem32[state + {4 * i}]  (neon_one.q:169) */
+	add r2, r2, r10                             /* state_word[i - 3] += before[i - 3]  (neon_one.q:165) */
+	str r2, [r8, #4]                            /* mem32[state + {4 * (i - 3)}] = state_word[i - 3]  (neon_one.q:166) */
+	ldr r10, [r8, #16]                          /* before[i] = mem32[state + {4 * i}]  (neon_one.q:169) */
+	add r12, r12, r11                           /* state_word[i - 3] += before[i - 3]  (neon_one.q:165) */
+	str r12, [r8, #8]                           /* mem32[state + {4 * (i - 3)}] = state_word[i - 3]  (neon_one.q:166) */
+	ldr r11, [r8, #20]                          /* before[i] = mem32[state + {4 * i}]  (neon_one.q:169) */
+	add r4, r4, r9                              /* state_word[i - 3] += before[i - 3]  (neon_one.q:165) */
+	str r4, [r8, #12]                           /* mem32[state + {4 * (i - 3)}] = state_word[i - 3]  (neon_one.q:166) */
+	ldr r9, [r8, #24]                           /* before[i] = mem32[state + {4 * i}]  (neon_one.q:169) */
+	add r5, r5, r10                             /* state_word[i - 3] += before[i - 3]  (neon_one.q:165) */
+	str r5, [r8, #16]                           /* mem32[state + {4 * (i - 3)}] = state_word[i - 3]  (neon_one.q:166) */
+	ldr r10, [r8, #28]                          /* before[i] = mem32[state + {4 * i}]  (neon_one.q:169) */
+	add r6, r6, r11                             /* state_word[i - 3] += before[i - 3]  (neon_one.q:165) */
+	str r6, [r8, #20]                           /* mem32[state + {4 * (i - 3)}] = state_word[i - 3]  (neon_one.q:166) */
+	add r7, r7, r9                              /* state_word[i - 3] += before[i - 3]  (neon_one.q:165) */
+	str r7, [r8, #24]                           /* mem32[state + {4 * (i - 3)}] = state_word[i - 3]  (neon_one.q:166) */
+	add r0, r0, r10                             /* state_word[i - 3] += before[i - 3]  (neon_one.q:165) */
+	str r0, [r8, #28]                           /* mem32[state + {4 * (i - 3)}] = state_word[i - 3]  (neon_one.q:166) */
+	bne .Lagain                                 /* goto again if !=  (neon_one.q:173) */
 	.cfi_remember_state
-	vmov.i32 q0, #0                             /* return  (neon_one.q:170) */
-	vmov.i32 q1, #0                             /* return  (neon_one.q:170) */
-	vmov.i32 q2, #0                             /* return  (neon_one.q:170) */
-	vmov.i32 q3, #0                             /* return  (neon_one.q:170) */
-	vmov.i32 q8, #0                             /* return  (neon_one.q:170) */
-	vmov.i32 q9, #0                             /* return  (neon_one.q:170) */
-	vmov.i32 q10, #0                            /* return  (neon_one.q:170) */
-	vmov.i32 q11, #0                            /* return  (neon_one.q:170) */
-	vmov.i32 q12, #0                            /* return  (neon_one.q:170) */
-	mov r0, #0                                  /* return  (neon_one.q:170) */
-	mov r1, #0                                  /* return  (neon_one.q:170) */
-	mov r2, #0                                  /* return  (neon_one.q:170) */
-	mov r12, #0                                 /* return  (neon_one.q:170) */
-	mov r14, #0                                 /* return  (neon_one.q:170) */
-	add r12, sp, #16                            /* return  (neon_one.q:170) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon_one.q:170) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon_one.q:170) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon_one.q:170) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon_one.q:170) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon_one.q:170) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon_one.q:170) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon_one.q:170) */
-	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon_one.q:170) */
-	ldr sp, [sp, #272]                          /* return  (neon_one.q:170) */
+	vmov.i32 q0, #0                             /* return  (neon_one.q:174) */
+	vmov.i32 q1, #0                             /* return  (neon_one.q:174) */
+	vmov.i32 q2, #0                             /* return  (neon_one.q:174) */
+	vmov.i32 q3, #0                             /* return  (neon_one.q:174) */
+	vmov.i32 q8, #0                             /* return  (neon_one.q:174) */
+	vmov.i32 q9, #0                             /* return  (neon_one.q:174) */
+	vmov.i32 q10, #0                            /* return  (neon_one.q:174) */
+	vmov.i32 q11, #0                            /* return  (neon_one.q:174) */
+	vmov.i32 q12, #0                            /* return  (neon_one.q:174) */
+	mov r0, #0                                  /* return  (neon_one.q:174) */
+	mov r1, #0                                  /* return  (neon_one.q:174) */
+	mov r2, #0                                  /* return  (neon_one.q:174) */
+	mov r12, #0                                 /* return  (neon_one.q:174) */
+	mov r14, #0                                 /* return  (neon_one.q:174) */
+	add r12, sp, #16                            /* return  (neon_one.q:174) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon_one.q:174) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon_one.q:174) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon_one.q:174) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon_one.q:174) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon_one.q:174) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon_one.q:174) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon_one.q:174) */
+	vst1.8 {d0-d3}, [r12:128]!                  /* return  (neon_one.q:174) */
+	ldr sp, [sp, #272]                          /* return  (neon_one.q:174) */
 	.cfi_def_cfa sp, 36
-	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon_one.q:170) */
+	pop {r4, r5, r6, r7, r8, r9, r10, r11, pc}  /* return  (neon_one.q:174) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_sha256_blocks_neon, . - qk_sha256_blocks_neon

@@ -20,14 +20,14 @@ void qk_sha256_compress(uint32_t (*states)[8], uint32_t (*blocks)[16], size_t co
 {
     size_t lanes = SHA256_LANES(), rest = count & (lanes - 1), whole = count - rest;
     if (whole > 0)
-        SHA256_KERNEL(lanes, qk_sha256_compress)((uint32_t *)states, (const uint32_t *)blocks, whole);
+        SHA256_KERNEL(lanes, qk_sha256_compress, (uint32_t *)states, (const uint32_t *)blocks, whole);
     if (rest > 2) {
         struct {
             uint32_t states[8 * QK_SHA256_MOST_LANES], blocks[16 * QK_SHA256_MOST_LANES];
         } filled = {{0}, {0}};
         memcpy(filled.states, states + whole, rest * sizeof *states);
         memcpy(filled.blocks, blocks + whole, rest * sizeof *blocks);
-        SHA256_KERNEL(lanes, qk_sha256_compress)(filled.states, filled.blocks, lanes);
+        SHA256_KERNEL(lanes, qk_sha256_compress, filled.states, filled.blocks, lanes);
         memcpy(states + whole, filled.states, rest * sizeof *states);
         wipe(&filled, sizeof filled);
     } else {
@@ -42,11 +42,11 @@ void qk_sha256_chains(qk_sha256_chain *chains, size_t count, const uint32_t star
     if (steps == 0)
         return;
     if (whole > 0)
-        SHA256_KERNEL(lanes, qk_sha256_chains)((uint32_t *)chains, whole, start, steps);
+        SHA256_KERNEL(lanes, qk_sha256_chains, (uint32_t *)chains, whole, start, steps);
     if (rest > 0) {
         uint32_t filled[12 * QK_SHA256_MOST_LANES] = {0};
         memcpy(filled, chains + whole, rest * sizeof *chains);
-        SHA256_KERNEL(lanes, qk_sha256_chains)(filled, lanes, start, steps);
+        SHA256_KERNEL(lanes, qk_sha256_chains, filled, lanes, start, steps);
         memcpy(chains + whole, filled, rest * sizeof *chains);
         wipe(filled, sizeof filled);
     }

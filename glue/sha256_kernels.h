@@ -19,14 +19,15 @@
 DECLARE_SHA256_KERNELS(shani);
 DECLARE_SHA256_KERNELS(avx2);
 #define SHA256_LANES() (use_extra(QK_EXTRA_SHA) ? 4U : use_vector_kernels() ? 8U : 1U)
-#define SHA256_KERNEL(lanes, name) ((lanes) == 4 ? name##_shani : (lanes) == 8 ? name##_avx2 : name##_ref)
+#define SHA256_KERNEL(lanes, name, ...)                                                                                \
+    ((lanes) == 4 ? name##_shani(__VA_ARGS__) : (lanes) == 8 ? name##_avx2(__VA_ARGS__) : name##_ref(__VA_ARGS__))
 #elif defined(QK_ARM)
 DECLARE_SHA256_KERNELS(neon);
 #define SHA256_LANES() (use_vector_kernels() ? 4U : 1U)
-#define SHA256_KERNEL(lanes, name) ((lanes) == 4 ? name##_neon : name##_ref)
+#define SHA256_KERNEL(lanes, name, ...) ((lanes) == 4 ? name##_neon(__VA_ARGS__) : name##_ref(__VA_ARGS__))
 #else
 #define SHA256_LANES() 1U
-#define SHA256_KERNEL(lanes, name) ((void)(lanes), name##_ref)
+#define SHA256_KERNEL(lanes, name, ...) ((void)(lanes), name##_ref(__VA_ARGS__))
 #endif
 #pragma GCC visibility pop
 

@@ -4,6 +4,12 @@
 #include "sha256.h"
 #include "sha256_kernels.h"
 
+#ifdef __GNUC__
+#define OUT_OF_LINE static __attribute__((noinline))
+#else
+#define OUT_OF_LINE static
+#endif
+
 /* One message for each lane, of any length. All are read before a digest is written. */
 static void hash_abreast(uint8_t *digests, const uint8_t *m, size_t len, size_t lanes)
 {
@@ -20,19 +26,35 @@ static void hash_abreast(uint8_t *digests, const uint8_t *m, size_t len, size_t 
         store64(last + stride - 8, reverse64(8 * (uint64_t)len));
     }
     if (len >= 64)
-        SHA256_KERNEL(lanes, qk_sha256_abreast)(states, m, len, len / 64, lanes);
-    SHA256_KERNEL(lanes, qk_sha256_abreast)(states, padded, stride, stride / 64, lanes);
+        SHA256_KERNEL(lanes, qk_sha256_abreast, states, m, len, len / 64, lanes);
+    SHA256_KERNEL(lanes, qk_sha256_abreast, states, padded, stride, stride / 64, lanes);
     for (size_t i = 0; i < lanes; i++)
         sha256_digest(digests + 32 * i, states + 8 * i);
     wipe(padded, lanes * stride);
     wipe(states, lanes * 32);
 }
 
-/* What the kernels for 32 and 64 bytes leave. */
-static void hash_rest(uint8_t *digests, const uint8_t *m, size_t len, size_t count, size_t lanes)
+/* The kernels for 32 and 64 bytes pad by themselves. */
+INLINE int has_own_kernel(size_t len)
 {
-    size_t i = 0;
-    for (; count - i >= lanes; i += lanes)
+    return len == 32 || len == 64;
+}
+
+INLINE void hash_by_own_kernel(uint8_t *digests, const uint8_t *m, size_t len, size_t count, size_t lanes)
+{
+    if (len == 32)
+        SHA256_KERNEL(lanes, qk_sha256_hash32, digests, m, count);
+    else
+        SHA256_KERNEL(lanes, qk_sha256_hash64, digests, m, count);
+}
+
+/* Out of line, so that the common call does not pay for this one's frame. */
+OUT_OF_LINE void hash_any(uint8_t *digests, const uint8_t *m, size_t len, size_t count)
+{
+    size_t lanes = SHA256_LANES(), i = has_own_kernel(len) ? count & -lanes : 0;
+    if (i > 0)
+        hash_by_own_kernel(digests, m, len, i, lanes);
+    for (; count - i >= lanes && lanes > 1; i += lanes)
         hash_abreast(digests + 32 * i, len > 0 ? m + len * i : m, len, lanes);
     for (; i < count; i++)
         qk_sha256(digests + 32 * i, len > 0 ? m + len * i : m, len);
@@ -45,16 +67,14 @@ INLINE int too_large(size_t size, size_t count)
 
 int qk_sha256_many(uint8_t *digests, const uint8_t *m, size_t len, size_t count)
 {
-    size_t lanes = SHA256_LANES(), done = len == 32 || len == 64 ? count & -lanes : 0;
-    if (too_large(len, count) || count > SIZE_MAX / 32)
+    if (too_large(len, count) || too_large(32, count))
         return -1;
-    if (overlap(digests, 32 * count, m, len * count) && (digests != m || len < 32))
+    if ((digests != m || len < 32) && overlap(digests, 32 * count, m, len * count))
         return -1;
-    if (done > 0 && len == 32)
-        SHA256_KERNEL(lanes, qk_sha256_hash32)(digests, m, done);
-    else if (done > 0)
-        SHA256_KERNEL(lanes, qk_sha256_hash64)(digests, m, done);
-    if (done < count)
-        hash_rest(digests + 32 * done, done > 0 ? m + len * done : m, len, count - done, lanes);
+    size_t lanes = SHA256_LANES();
+    if (RARELY(!has_own_kernel(len) || count == 0 || (count & (lanes - 1)) != 0))
+        hash_any(digests, m, len, count);
+    else
+        hash_by_own_kernel(digests, m, len, count, lanes);
     return 0;
 }

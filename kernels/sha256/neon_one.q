@@ -18,7 +18,7 @@ reg128 w[4]
 stack2048 sums
 
 # A big sigma is three rotations, of which the smallest is taken out and applied in the addition. Maj(a, b, c) is
-# b ^ ((a ^ b) & (b ^ c)), and this round's a ^ b is the next one's b ^ c. Maj is added a little late, by the next round.
+# b ^ ((a ^ b) & (b ^ c)), and this round's a ^ b is the next one's b ^ c. The next round adds Maj.
 # In this order no instruction needs its neighbour, and a rotated operand is always two cycles old.
 macro round(t)
   const a, b, c, d, e, f, g, h = [state_word[(i - t) % 8] for i in range(8)]
@@ -117,7 +117,7 @@ function void qk_sha256_blocks_neon(uint32_t state[8], const uint8_t *m, size_t 
   requires blocks > 0
 
   stack32 kept_state, kept_m, kept_blocks
-  int32 before
+  int32 before[8]
 
   next_constant = &constants
   fetch(m)
@@ -157,13 +157,17 @@ again:
       kept_m = m
       hand_over_block()
     end
+    state = kept_state
     four_rounds(15)
 
-    state = kept_state
-    for i in range(8)
-      before = mem32[state + {4 * i}]
-      state_word[i] += before
-      mem32[state + {4 * i}] = state_word[i]
+    for i in range(8 + 3)                       # each load is three words ahead of its use
+      if i >= 3
+        state_word[i - 3] += before[i - 3]
+        mem32[state + {4 * (i - 3)}] = state_word[i - 3]
+      end
+      if i < 8
+        before[i] = mem32[state + {4 * i}]
+      end
     end
   end
   goto again if !=

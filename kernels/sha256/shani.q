@@ -8,7 +8,7 @@
 # Registers   One stream: 2 for the state and 4 for the schedule. Four streams: 8 for the states and 4 for each one's
 #             newest group; the groups wait in a ring in the frame. sha256rnds2 takes W + K from xmm0.
 #             Nothing here touches a ymm register: next to these instructions one costs hundreds of cycles.
-# Schedule    The streams take turns, group by group, and the processor overlaps them.
+# Schedule    The streams take turns, group by group. A group is made one turn before its rounds need it.
 # Bound       One stream: 32 times 4 cycles of latency, 2 cycles a byte. Four streams: 32 cycles a block for the rounds,
 #             which is all that a padding block needs, and about 20 more for the 12 groups of the schedule.
 
@@ -94,9 +94,12 @@ reg128 newest[4][2]                             # the newest group of stream s i
 stack128 ring[4][4]                             # group n of stream s is in ring[s][n % 4]
 stack128 saved[4][2]
 
+# Group n < 4 has arrived. The rounds of the last one are left to the subroutine.
 macro take_group(s, n)
   ring[s][n] = newest[s][n % 2]
-  four_rounds(abef[s], cdgh[s], newest[s][n % 2], n)
+  if n < 3
+    four_rounds(abef[s], cdgh[s], newest[s][n % 2], n)
+  end
 end
 
 macro load_group(s, n, p, offset, form)
@@ -107,18 +110,24 @@ macro load_group(s, n, p, offset, form)
   take_group(s, n)
 end
 
-subroutine rounds_16_to_63
-  for n in range(4, 16)
+macro make_group(s, n)
+  const w = newest[s][n % 2]
+  reg128 w8
+  w = ring[s][n % 4]
+  w8 = ring[s][(n + 2) % 4]
+  next_group(w, ring[s][(n + 1) % 4], w8, newest[s][1 - n % 2])
+  if n < 14
+    ring[s][n % 4] = w
+  end
+end
+
+subroutine rounds_12_to_63
+  for n in range(3, 16)
     for s in range(4)
-      const w = newest[s][n % 2]
-      reg128 w8
-      w = ring[s][n % 4]
-      w8 = ring[s][(n + 2) % 4]
-      next_group(w, ring[s][(n + 1) % 4], w8, newest[s][1 - n % 2])
-      if n < 14
-        ring[s][n % 4] = w
+      four_rounds(abef[s], cdgh[s], newest[s][n % 2], n)
+      if n < 15
+        make_group(s, n + 1)
       end
-      four_rounds(abef[s], cdgh[s], w, n)
     end
   end
 end
@@ -168,7 +177,7 @@ again:
       end
     end
   end
-  call rounds_16_to_63
+  call rounds_12_to_63
   for s in range(4)
     4x abef[s] += mem128[initial]
     4x cdgh[s] += mem128[initial + 16]
@@ -221,7 +230,7 @@ macro compress(pointers, offsets, form)
       load_group(s, n, pointers[s], offsets[s], form)
     end
   end
-  call rounds_16_to_63
+  call rounds_12_to_63
   add_saved_states()
   for s in range(4)
     store_state(states, 32 * s, abef[s], cdgh[s], WORDS)
@@ -319,7 +328,7 @@ step:
     newest[s][1] = mem128[padding + 16]
     take_group(s, 3)
   end
-  call rounds_16_to_63
+  call rounds_12_to_63
   for s in range(4)
     value[s] = cdgh[s][1]abef[s][1]
     4x value[s] += start_dcba

@@ -8,9 +8,11 @@
 
 enum { UNTOUCHED = 0xa5, SPILLS = 16 }; /* bytes of single words that C cannot reach */
 
-static uint8_t stack[32768], secret[64], pub[32], sig[64], m[300], out[64];
+static uint8_t stack[32768], secret[64], pub[32], sig[64], m[300], out[64], digests[9 * 32];
 
 static void hash(void) { qk_sha512(out, secret, 64); }
+static void hash256(void) { qk_sha256(out, secret, 60); }
+static void hash_many(void) { qk_sha256_many(digests, secret, 7, 9); }
 static void exchange(void) { qk_x25519(out, secret, m); }
 static void public_key(void) { qk_x25519_base(out, secret); }
 static void box_key(void) { qk_box_key(out, secret, m); }
@@ -24,6 +26,8 @@ static const struct call {
     size_t public_bytes;
 } calls[] = {
     {"qk_sha512", hash, 0},
+    {"qk_sha256", hash256, 0},
+    {"qk_sha256_many", hash_many, 0},
     {"qk_x25519", exchange, 0},
     {"qk_x25519_base", public_key, 0},
     {"qk_box_key", box_key, 0},
