@@ -23,8 +23,10 @@ DECLARE_GHASH_KERNELS(pclmul);
 #define AES_KERNEL(name) WIDEST(name##_vaes, name##_aesni, name##_ref)
 #define GHASH_KERNEL(name) WIDEST(name##_vpclmul, name##_pclmul, name##_ref)
 #elif defined(QK_ARM)
-#define AES_KERNEL(name) name##_ref
-#define GHASH_KERNEL(name) name##_ref
+DECLARE_AES_KERNELS(neon);
+DECLARE_GHASH_KERNELS(neon);
+#define AES_KERNEL(name) (use_vector_kernels() ? name##_neon : name##_ref)
+#define GHASH_KERNEL(name) AES_KERNEL(name)
 #else
 #define AES_KERNEL(name) name##_ref
 #define GHASH_KERNEL(name) name##_ref
