@@ -1,5 +1,5 @@
 /* The transcript of qkern's NaCl layer. */
-#include "compat/nacl/qkern_nacl.h"
+#include "include/qkern-nacl/qkern_nacl.h"
 #include "nacl_families.h"
 
 void randombytes(unsigned char *out, unsigned long long len)

@@ -35,7 +35,7 @@ def test_every_family_gives_what_libsodium_gives(tmp_path, name):
     ],
 )
 def test_a_planted_fault_shows(tmp_path, name, old, new, symptom):
-    shutil.copytree(ROOT / "compat/nacl", tmp_path / "nacl")
+    shutil.copytree(ROOT / "glue/nacl", tmp_path / "nacl")
     path = tmp_path / "nacl" / name
     assert old in path.read_text()
     path.write_text(path.read_text().replace(old, new))
@@ -51,8 +51,8 @@ def test_each_family_has_its_header_and_only_the_layer_has_its_symbols():
     target = Target(NATIVE)
     layer, library = target.libraries()
     names = set(re.findall(r"EXERCISE_\w+\((\w+)\)", (HERE / "nacl_families.h").read_text()))
-    assert {path.stem for path in target.out.glob("qkern-nacl/*.h")} == names | {"qkern_nacl", "randombytes"}
-    declared = re.findall(r"^int (\w+)\(", (ROOT / "compat/nacl/qkern_nacl.h").read_text(), re.M)
+    assert {path.stem for path in ROOT.glob("include/qkern-nacl/*.h")} == names | {"qkern_nacl", "randombytes"}
+    declared = re.findall(r"^int (\w+)\(", (ROOT / "include/qkern-nacl/qkern_nacl.h").read_text(), re.M)
     assert sorted(re.findall(r" [A-TV-Z] (\w+)", succeed("nm", layer))) == sorted(declared)
     assert not re.search("qk_nacl|randombytes", succeed("nm", library))
 
@@ -62,7 +62,7 @@ def test_the_program_in_the_manual_runs_as_c_and_as_cpp(tmp_path):
     target = Target(NATIVE)
     (tmp_path / "box.c").write_text(manual_program())
     for compiler in (["cc"], ["c++", "-x", "c++"]):
-        options = [*WARNINGS, "-pedantic", f"-I{target.out}/qkern-nacl", "box.c", "-x", "none", *target.libraries()]
+        options = [*WARNINGS, "-pedantic", f"-I{ROOT}/include/qkern-nacl", "box.c", "-x", "none", *target.libraries()]
         succeed(*compiler, *options, cwd=tmp_path)
         assert succeed(tmp_path / "a.out") == "hello, Bob\n"
 
@@ -72,7 +72,7 @@ def test_a_program_without_key_pairs_needs_no_randombytes_and_takes_no_curve(tmp
     target = Target(NATIVE)
     program = "unsigned char b[32];\nint main(void) { return crypto_secretbox(b, b, 32, b, b); }\n"
     (tmp_path / "small.c").write_text('#include "crypto_secretbox.h"\n' + program)
-    succeed("cc", f"-I{target.out}/qkern-nacl", "small.c", *target.libraries(), cwd=tmp_path)
+    succeed("cc", f"-I{ROOT}/include/qkern-nacl", "small.c", *target.libraries(), cwd=tmp_path)
     succeed(tmp_path / "a.out")
     assert "25519" not in succeed("nm", tmp_path / "a.out")
 

@@ -97,6 +97,7 @@ def test_the_manual_lists_every_primitive(tree):
 
 
 def test_the_script_leaves_an_existing_folder_alone(tmp_path):
-    done = subprocess.run(["python3", "-B", ROOT / "tools/supercop.py", tmp_path], capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (1, f"supercop.py: {tmp_path}: File exists\n")
+    script = ROOT / "tools/supercop/folders.py"
+    done = subprocess.run(["python3", "-B", script, tmp_path], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (1, f"folders.py: {tmp_path}: File exists\n")
     assert not list(tmp_path.iterdir())

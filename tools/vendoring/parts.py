@@ -11,7 +11,7 @@ from typing import NamedTuple
 from . import PROJECT, Refusal
 from .preprocessor import COMMENT
 
-HEADERS = (PROJECT / "include/qkern.h", PROJECT / "include/hashstream.h", PROJECT / "compat/nacl/qkern_nacl.h")
+HEADERS = (PROJECT / "include/qkern.h", PROJECT / "include/hashstream.h", PROJECT / "include/qkern-nacl/qkern_nacl.h")
 IN_EVERY_COPY = ("qk_backend", "qk_wipe", "qk_verify")
 
 

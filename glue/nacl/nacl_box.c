@@ -1,6 +1,6 @@
 /* crypto_box: a secretbox under a key from X25519. */
 #include "nacl_padding.h"
-#include "qkern_nacl.h"
+#include "qkern-nacl/qkern_nacl.h"
 
 int crypto_box_keypair(unsigned char *pk, unsigned char *sk)
 {

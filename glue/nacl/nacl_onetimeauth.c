@@ -1,6 +1,6 @@
 /* crypto_onetimeauth: Poly1305. */
 #include "nacl_calls.h"
-#include "qkern_nacl.h"
+#include "qkern-nacl/qkern_nacl.h"
 
 int crypto_onetimeauth(unsigned char *a, const unsigned char *m, unsigned long long mlen, const unsigned char *k)
 {

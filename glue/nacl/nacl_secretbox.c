@@ -1,6 +1,6 @@
 /* crypto_secretbox: XSalsa20 and Poly1305. */
 #include "nacl_padding.h"
-#include "qkern_nacl.h"
+#include "qkern-nacl/qkern_nacl.h"
 
 int crypto_secretbox(unsigned char *c, const unsigned char *m, unsigned long long mlen, const unsigned char *n,
                      const unsigned char *k)

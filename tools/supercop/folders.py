@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 INCLUDE = re.compile(r'^#include "(.*)"\n', re.M)
-SEARCH_PATH = [ROOT / "compat/supercop", ROOT / "compat/nacl", ROOT / "include", ROOT]
+SEARCH_PATH = [ROOT / "tools/supercop", ROOT / "glue/nacl", ROOT / "include", ROOT]
 
 
 @dataclass(frozen=True)
@@ -94,16 +94,16 @@ class Folder:
 
     def add_wrapper(self, operation: str) -> None:
         """NaCl's interface is SUPERCOP's, so most wrappers are the NaCl layer's under SUPERCOP's own header."""
-        path = ROOT / f"compat/supercop/{operation}.c"
+        path = ROOT / f"tools/supercop/{operation}.c"
         if not path.exists():
-            path = ROOT / f"compat/nacl/nacl_{operation}.c"
+            path = ROOT / f"glue/nacl/nacl_{operation}.c"
         text = path.read_text()
         headers = f'#include "crypto_{operation}.h"\n' + ('#include "randombytes.h"\n' if "randombytes" in text else "")
-        self.add_source("wrapper.c", text.replace('#include "qkern_nacl.h"\n', headers), path.parent)
+        self.add_source("wrapper.c", text.replace('#include "qkern-nacl/qkern_nacl.h"\n', headers), path.parent)
 
     def add(self, path: Path) -> str:
         if path == ROOT / "glue/backend.h":
-            path = ROOT / "compat/supercop/backend.h"
+            path = ROOT / "tools/supercop/backend.h"
         name = flat_name(path)
         if name not in self.files:
             self.files[name] = path.read_text()
@@ -133,7 +133,7 @@ class Folder:
 
 def main() -> None:
     if len(sys.argv) != 2 or sys.argv[1].startswith("-"):
-        sys.exit("usage: supercop.py NEW-FOLDER")
+        sys.exit("usage: folders.py NEW-FOLDER")
     top = Path(sys.argv[1])
     folders = [Folder(primitive, VARIANTS[name]) for primitive in PRIMITIVES for name in primitive.variants]
     try:
@@ -141,7 +141,7 @@ def main() -> None:
         for folder in folders:
             folder.write(top)
     except OSError as error:
-        sys.exit(f"supercop.py: {error.filename}: {error.strerror}")
+        sys.exit(f"folders.py: {error.filename}: {error.strerror}")
     print(f"{len(folders)} implementation folders are in {top}")
 
 

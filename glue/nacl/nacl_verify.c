@@ -1,6 +1,6 @@
 /* crypto_verify_16 and crypto_verify_32. */
 #include "qkern.h"
-#include "qkern_nacl.h"
+#include "qkern-nacl/qkern_nacl.h"
 
 int crypto_verify_16(const unsigned char *x, const unsigned char *y)
 {

@@ -1,6 +1,6 @@
 /* crypto_hash, which is SHA-512, and its variant SHA-256. */
 #include "nacl_calls.h"
-#include "qkern_nacl.h"
+#include "qkern-nacl/qkern_nacl.h"
 
 int crypto_hash_sha512(unsigned char *h, const unsigned char *m, unsigned long long mlen)
 {

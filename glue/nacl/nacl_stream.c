@@ -1,6 +1,6 @@
 /* crypto_stream and its variants. */
 #include "nacl_calls.h"
-#include "qkern_nacl.h"
+#include "qkern-nacl/qkern_nacl.h"
 
 #define DEFINE_STREAM(name, cipher)                                                                                    \
     int crypto_stream_##name(unsigned char *c, unsigned long long clen, const unsigned char *n,                        \

@@ -1,6 +1,6 @@
 /* crypto_scalarmult: X25519. */
 #include "qkern.h"
-#include "qkern_nacl.h"
+#include "qkern-nacl/qkern_nacl.h"
 
 int crypto_scalarmult(unsigned char *q, const unsigned char *n, const unsigned char *p)
 {

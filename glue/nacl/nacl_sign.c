@@ -1,6 +1,6 @@
 /* crypto_sign: Ed25519, with the signature in front of the message. As in libsodium, a length need not be asked for. */
 #include "nacl_calls.h"
-#include "qkern_nacl.h"
+#include "qkern-nacl/qkern_nacl.h"
 
 int crypto_sign_keypair(unsigned char *pk, unsigned char *sk)
 {

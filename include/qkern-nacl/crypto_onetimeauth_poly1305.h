@@ -1,0 +1,1 @@
+#include "qkern_nacl.h"

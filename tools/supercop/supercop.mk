@@ -1,0 +1,6 @@
+# `make supercop`: see docs/supercop.md.
+
+.PHONY: supercop
+supercop:
+	@rm -rf $(or $(BUILD),$(error BUILD is empty))/supercop
+	@python3 -B tools/supercop/folders.py $(BUILD)/supercop
