@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bench import headline, manual, results, tables
+from bench import headline, manual, paper, results, tables
 from bench.command import main
 from bench.compare import compare
 from bench.native import Primitive
@@ -140,3 +140,15 @@ def test_the_readme_repeats_the_manuals_figures():
     assert manual.rewrite(readme, {headline.MARK: headline.table(page)}) == readme
     drawn = (project / "docs/speed.svg").read_text()
     assert all(f">{each.amd64:.2f}<" in drawn for each in headline.headlines(page))
+
+
+def test_the_papers_tables_give_cycles_a_byte_for_whatever_ran():
+    ran = [("hsga_siv_seal", "neon", 20), ("hsga_siv_seal", "openssl", 30), ("hs_hash", "neon", 2)]
+    figures = [Modelled(name, code, n, 160 + rate * n) for name, code, rate in ran for n in paper.LENGTHS]
+    table = paper.modelled_table(figures)
+    assert [[*row[:4], row[-1]] for row in [table.heading, *table.rows]] == [
+        ["table", "variant", "code", "16", "8192"],
+        ["3: hash", "PC", "neon", "12.00", "2.02"],
+        ["4: SIV", "GA", "neon", "30.00", "20.02"],
+        ["4: SIV", "GA", "openssl", "40.00", "30.02"],
+    ]
