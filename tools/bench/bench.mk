@@ -3,9 +3,9 @@
 # make bench         the tables; BENCH='...' passes options and primitives to tools/benchmark
 # make bench-full    every length, saved and drawn under $(BUILD)/bench/
 # make board-kit     $(BUILD)/arm/qkern-bench, one static file for a board
-# make bench-manual  rewrite the tables of docs/speed.md from a fresh run
+# make bench-manual  rewrite the tables of docs/speed.md and docs/kernels.md from a fresh run
 
-PEERS ?= openssl libsodium libgcrypt
+PEERS ?= openssl openssl4 libsodium libgcrypt
 BENCHMARK = MAKE='$(MAKE)' $(PYTHON) -B tools/benchmark
 ON_BOARD := $(and $(filter arm,$(NATIVE_ARCH)),$(filter arm% aarch64,$(shell uname -m)))
 BENCH_OUT := $(OUT)/bench
@@ -40,6 +40,7 @@ bench: $(OUT)/qkern-bench
 else
 bench:
 	+@$(BENCHMARK) time --build '$(BUILD)' $(BENCH)
+	+@$(if $(BENCH),:,$(BENCHMARK) hashstream --build '$(BUILD)' --native)
 endif
 
 bench-full:
@@ -47,6 +48,7 @@ bench-full:
 
 bench-manual:
 	+@$(BENCHMARK) manual --build '$(BUILD)' $(BENCH)
+	@ARM_CC='$(ARM_CC)' $(BENCHMARK) kernels
 
 board-kit:
 	+@$(MAKE_ARM) -s $(BUILD)/arm/qkern-bench
@@ -75,6 +77,15 @@ $(BENCH_OUT)/peers: FORCE
 	@tools/bench/find-peers '$(PEERS)' $(COMPILE) $(BENCH_FLAGS) $(BENCH_LINK) $(LDFLAGS) >$@.new
 	@$(bench_replace_if_changed)
 
+# The examples of SLH-DSA as C arrays: $(call bench_array,FIELD,NAME,SUFFIX OF THE FILE)
+bench_array = echo "const uint8_t example_$${set}_$2[] = {"; \
+	sed -n '/ msg=616263 /{ s/.*$1=\([0-9a-f]*\).*/\1/; s/../0x&,/gp; q; }' \
+	test/vectors/drawn/slhdsa_$${set}$3.txt; echo '};'
+$(BENCH_OUT)/slhdsa_example.o: $(BENCH_OUT)/slhdsa_example.inc
+$(BENCH_OUT)/slhdsa_example.inc: $(wildcard test/vectors/drawn/slhdsa_*.txt)
+	@mkdir -p $(@D)
+	@for set in 128s 128f; do $(call bench_array,sk,secret,); $(call bench_array,sig,signature,_verify); done >$@
+
 $(BENCH_OUT)/built_in.o: $(BENCH_OUT)/facts.inc
 $(BENCH_OUT)/facts.inc: export BUILT_FLAGS = $(CFLAGS)
 $(BENCH_OUT)/facts.inc: FORCE
@@ -99,8 +110,8 @@ $(BENCH_OUT)/modelled.inc: $(LIB) $(BENCH_OUT)/peers $(filter-out %/built_in.o,$
 
 # A program for the model, named A+B+... after the functions that it keeps. It holds nothing else, so its hash
 # changes only with the code that it runs.
-$(BENCH_OUT)/model/%: $(addprefix $(BENCH_OUT)/,model_driver.o job.o primitives.o signers.o probe_loops.o peers) \
-		$(LIB) tools/bench/peer_openssl.c
+$(BENCH_OUT)/model/%: $(addprefix $(BENCH_OUT)/,model_driver.o job.o primitives.o signers.o slhdsa_example.o \
+		probe_loops.o peers) $(LIB) tools/bench/peer_openssl.c
 	@mkdir -p $(@D)
 	$(COMPILE) $(BENCH_FLAGS) $(filter %.o,$^) $(if $(findstring openssl,$*),$$(grep openssl $(BENCH_OUT)/peers)) $(LIB) \
 		$(addprefix -u ,model_prepare model_take_digest $(subst +, ,$*)) \

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import full, headline, manual, modelled, native, results, tables
+from . import catalogue, full, headline, manual, modelled, native, paper, results, tables
 from .compare import compare
 from .native import PROJECT, say
 from .results import BenchError, Results
@@ -56,6 +56,23 @@ def _time(arguments: argparse.Namespace) -> bool:
     return not run.rejected
 
 
+def _hashstream(arguments: argparse.Namespace) -> bool:
+    program = native.build_program(arguments.build)
+    title = "The Hashstream paper's tables, in cycles a byte by length"
+    rejected = []
+    if not arguments.native:
+        if obstacle := modelled.obstacle(arguments.build):
+            raise BenchError(f"{obstacle}; `make setup` installs it, and --native does without")
+        outcome = modelled.model(arguments.build, native.primitives(program, paper.WORDS))
+        rejected += outcome.rejected
+        print(f"\n{title}: Cortex-A8, modelled\n{paper.modelled_table(outcome.figures).text()}", flush=True)
+    if not arguments.model:
+        run = native.run(program, [f"--seconds={arguments.seconds}", *_native_options(arguments), *paper.WORDS])
+        rejected += run.rejected
+        print(f"\n{title}: this machine\n{paper.native_table(run).text()}", flush=True)
+    return not rejected
+
+
 def _draw(run: Results, folder: Path) -> None:
     os.environ.setdefault("MPLCONFIGDIR", str(PROJECT / "build/cache/matplotlib"))
     try:
@@ -100,7 +117,7 @@ def _manual(arguments: argparse.Namespace) -> bool:
     if outcome.rejected or run.rejected:
         raise BenchError(f"an implementation is wrong, so {arguments.page} is unchanged")
     openssl_modelled = any(figure.implementation == "openssl" for figure in outcome.figures)
-    if "avx2" not in run.names(peers=False) or set(run.names(peers=True)) != PEERS or not openssl_modelled:
+    if "avx2" not in run.names(peers=False) or not PEERS <= set(run.names(peers=True)) or not openssl_modelled:
         raise BenchError(f"{arguments.page} needs an AVX2 machine and every peer; `make setup` installs them")
     made = {
         manual.MODEL: tables.model_table(primitives, outcome.figures),
@@ -114,6 +131,15 @@ def _manual(arguments: argparse.Namespace) -> bool:
         page, readme = SPEED_PAGE.read_text(), native.PROJECT / "README.md"
         results.write_whole(SPEED_PAGE.with_suffix(".svg"), headline.picture(page))
         results.write_whole(readme, manual.rewrite(readme.read_text(), {headline.MARK: headline.table(page)}))
+    return True
+
+
+def _kernels(arguments: argparse.Namespace) -> bool:
+    results.check_writable(arguments.page)
+    if obstacle := modelled.obstacle(Path("build")):
+        raise BenchError(f"{obstacle}; `make setup` installs it")
+    results.write_whole(arguments.page, catalogue.page())
+    print(f"Wrote {arguments.page}")
     return True
 
 
@@ -166,6 +192,14 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--only", metavar="LIST", help="implementations on this machine, such as avx2,openssl")
     command.add_argument("--unaligned", action="store_true", help="on this machine, buffers one byte past a cache line")
 
+    command = commands.add_parser("hashstream", parents=[timing], help="tables 2 to 4 of the Hashstream paper")
+    command.set_defaults(run=_hashstream)
+    halves = command.add_mutually_exclusive_group()
+    halves.add_argument("--native", action="store_true", help="this machine alone")
+    halves.add_argument("--model", action="store_true", help="the Cortex-A8 model alone")
+    command.add_argument("-s", "--seconds", type=float, default=3, help="of sampling (default: 3)")
+    command.add_argument("--only", metavar="LIST", help="implementations on this machine, such as avx2,openssl")
+
     command = commands.add_parser("full", parents=[choosing], help="every length, saved and drawn: `make bench-full`")
     command.set_defaults(run=_full)
     command.add_argument("-s", "--seconds", type=float, default=3, help="at least, for each sweep (default: 3)")
@@ -184,6 +218,10 @@ def _parser() -> argparse.ArgumentParser:
     command.set_defaults(run=_manual)
     command.add_argument("--page", type=Path, default=SPEED_PAGE, metavar="FILE", help="default: docs/speed.md")
     command.add_argument("-s", "--seconds", type=float, default=40, help="of sampling (default: 40)")
+
+    command = commands.add_parser("kernels", help="write the catalogue of kernels, as `make bench-manual` does")
+    command.set_defaults(run=_kernels)
+    command.add_argument("--page", type=Path, default=catalogue.PAGE, metavar="FILE", help="default: docs/kernels.md")
 
     command = commands.add_parser("kit-figures", parents=[building])  # for bench.mk
     command.set_defaults(run=_kit_figures)

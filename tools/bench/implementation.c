@@ -8,11 +8,14 @@
 
 #define CHECKSUM_EVERY_LENGTH_TO 1200
 
-static const char *const backends[] = {"avx2", "neon", "ref"};
+static const char *const backends[] = {"avx2", "avx2-only", "neon", "ref"};
 
 static const struct peer *const peers[] = {
 #ifdef WITH_OPENSSL
     &openssl_peer,
+#endif
+#ifdef WITH_OPENSSL4
+    &openssl4_peer,
 #endif
 #ifdef WITH_LIBSODIUM
     &libsodium_peer,
@@ -62,6 +65,8 @@ void implementation_enter(const struct implementation *implementation, struct jo
         return;
     qk_force_backend(implementation->name);
     hs_init(&job->hashstream, job->key, sizeof job->key);
+    job->has_ga = false;
+    job->has_sthash = false;
 }
 
 void primitive_prepare(const struct primitive *primitive, struct job *job, size_t len, size_t offset)

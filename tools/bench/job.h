@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "hashstream.h"
+#include "qkern.h"
 
 #define LONGEST_MESSAGE 1048576
 #define HEADROOM 64 /* bytes before `in` and `out` that a peer may use: NaCl's secretbox wants 32 */
@@ -27,6 +28,8 @@ struct job {
     hs_ctx hashstream;
     bool has_ga; /* whether `ga` is set up for the back end at hand */
     _Alignas(16) hsga_ctx ga;
+    bool has_sthash; /* the key is set up by the first call on a back end */
+    qk_sthash_key sthash;
 };
 
 typedef void call_fn(struct job *job);

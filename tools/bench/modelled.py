@@ -18,6 +18,7 @@ from .results import BenchError, Modelled, Rejection, write_whole
 MODEL_FILES = ("tools/a8model/*.py", "qhasm/timing/*.py", "qhasm/machines/*.timing", "tools/bench/modelled.py")
 PROBES = ("vadd", "vsra", "umlal", *(f"reload_{distance}" for distance in (0, 16, 24, 32, 48, 64)))
 PROBE_STEPS, PROBE_BUFFER = 1024, 64
+LONGEST_BOUND = 2_000_000  # cycles; a longer call would keep the model busy for minutes
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ def _build(build: Path, targets: Iterable[Path]) -> None:
 
 
 def _own_cases(build: Path, primitive: Primitive) -> list[Case]:
+    if primitive.bound > LONGEST_BOUND:
+        return []
     start, call, seal = "model_start_neon", f"call_{primitive.name}", primitive.opens and f"call_{primitive.opens}"
     program = _program(build, start, call, seal)
     return [Case(primitive.name, "neon", n, program, start, call, seal, d) for n, d in primitive.digests.items()]

@@ -150,7 +150,7 @@ bool options_want_primitive(const struct options *options, const struct primitiv
     for (size_t i = 0; i < options->pattern_count; i++)
         if (fnmatch(options->patterns[i], primitive->name, 0) == 0)
             return true;
-    return options->pattern_count == 0;
+    return options->pattern_count == 0 && (primitive->bound < SLOW_CYCLES || (options->list && !options->json));
 }
 
 bool options_want_implementation(const struct options *options, const char *name)
@@ -158,7 +158,7 @@ bool options_want_implementation(const struct options *options, const char *name
     const char *list = options->only;
 
     if (!list)
-        return true;
+        return strcmp(name, "avx2-only") != 0; /* not what this CPU would run, so only on request */
     do {
         const size_t width = strcspn(list, ",");
 

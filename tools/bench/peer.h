@@ -19,6 +19,6 @@ struct peer {
     const struct route *routes; /* ends with a null row; of several for one primitive, the fastest counts */
 };
 
-extern const struct peer openssl_peer, libsodium_peer, libgcrypt_peer;
+extern const struct peer openssl_peer, openssl4_peer, libsodium_peer, libgcrypt_peer;
 
 #endif

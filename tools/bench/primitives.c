@@ -1,8 +1,11 @@
 /* To add a primitive, give it a call and a row. The first run prints the checksum that the row should hold. */
 #include "primitives.h"
 
+#include <string.h>
+
 #include "qkern.h"
 #include "signers.h"
+#include "slhdsa_example.h"
 
 /* Not static: a program for the model is linked from just the calls that it needs. */
 #define CALL(name, ...) void call_##name(struct job *j) { __VA_ARGS__; }
@@ -10,6 +13,19 @@
 #define AEAD(name)                                                                                                     \
     CALL(name, j->status = qk_##name##_encrypt(j->out, j->tag, j->in, j->len, NULL, 0, j->nonce, j->key))              \
     CALL(name##_open, j->status = qk_##name##_decrypt(j->out, j->in, j->len, j->tag, NULL, 0, j->nonce, j->key))
+
+/* The first call, which is never timed, sets the context up. */
+static inline hsga_ctx *ga(struct job *j)
+{
+    if (__builtin_expect(!j->has_ga, 0))
+        j->has_ga = hsga_init(&j->ga, j->key, 32) == 0;
+    return &j->ga;
+}
+#define SLHDSA(set, bytes)                                                                                             \
+    CALL(slhdsa_##set##_sign, j->status = qk_slhdsa##set##_sign(                                                       \
+        signature_result(j, bytes), j->in, j->len, NULL, 0, NULL, example_##set##_secret))                             \
+    CALL(slhdsa_##set##_verify, j->status = qk_slhdsa##set##_verify(                                                   \
+        example_##set##_signature, example_message(j), j->len, NULL, 0, example_##set##_secret + 32))
 
 STREAM(chacha20)
 STREAM(chacha20_ietf)
@@ -25,6 +41,12 @@ CALL(hs_hash, j->result = hs_hash(&j->hashstream, j->in, (int)j->len))
 CALL(hs_stream, j->status = !hs_stream(&j->hashstream, j->nonce, j->out, (int)j->len))
 CALL(hs_siv_seal, j->status = hs_siv_seal(&j->hashstream, j->out, j->tag, j->in, j->len, NULL, 0, j->nonce))
 CALL(hs_siv_open, j->status = hs_siv_open(&j->hashstream, j->out, j->in, j->len, j->tag, NULL, 0, j->nonce))
+CALL(hsga_hash, j->result = hsga_hash(ga(j), j->in, (int)j->len))
+CALL(hsga_stream, j->status = !hsga_stream(ga(j), j->nonce, j->out, (int)j->len))
+CALL(hsga_stream_rekey, memset(ga(j)->derived_from, 0, 16); /* as if the last nonce had been another */
+     j->status = !hsga_stream(&j->ga, j->nonce, j->out, (int)j->len))
+CALL(hsga_siv_seal, j->status = hsga_siv_seal(ga(j), j->out, j->tag, j->in, j->len, NULL, 0, j->nonce))
+CALL(hsga_siv_open, j->status = hsga_siv_open(ga(j), j->out, j->in, j->len, j->tag, NULL, 0, j->nonce))
 CALL(secretbox, j->status = qk_secretbox(j->out, j->tag, j->in, j->len, j->nonce, j->key))
 CALL(secretbox_open, j->status = qk_secretbox_open(j->out, j->in, j->len, j->tag, j->nonce, j->key))
 AEAD(chacha20poly1305)
@@ -38,6 +60,10 @@ CALL(x25519_base, qk_x25519_base(wide_result(j, 32), j->in))
 CALL(ed25519_sign, qk_ed25519_sign(wide_result(j, 64), j->in, j->len, first_signer(j)->secret))
 CALL(ed25519_verify, const struct signer *s = next_signer(j);
      j->status = qk_ed25519_verify(s->signature, j->in, j->len, s->pub))
+CALL(sthash, if (!j->has_sthash) j->has_sthash = qk_sthash_init(&j->sthash, j->key, 32, NULL, 0, NULL, 0) == 0;
+     qk_sthash(wide_result(j, 32), j->in, j->len, &j->sthash))
+SLHDSA(128s, QK_SLHDSA128S_BYTES)
+SLHDSA(128f, QK_SLHDSA128F_BYTES)
 
 /* The floors are derived in docs/benchmark.md. */
 #define CHACHA(rounds) ((rounds) * 45.0 / 256)
@@ -45,8 +71,11 @@ CALL(ed25519_verify, const struct signer *s = next_signer(j);
 #define POLY1305 (20.0 / 16)
 #define CHACHA_MAC (CHACHA(20) + POLY1305)
 #define SALSA_MAC (SALSA(20) + POLY1305)
+#define GHASH (110.0 / 32)
+#define AES128 (1488.0 / 128)
 #define SHA512_BLOCK 1800.0
 #define BASE_POINT (51 * (910 + 180) + 2 * 713)
+#define CHAIN_STEP (1902.0 / 4)
 
 #define ROW(name) #name, call_##name, NULL, 0
 #define OPENING(name, seal) #name, call_##name, call_##seal, 0
@@ -67,6 +96,11 @@ const struct primitive primitives[] = {
     {ROW(hs_stream), 0xc1c20235be435531, {64, 256, 1024, 16384}, CHACHA(20), 0, 0},
     {ROW(hs_siv_seal), 0xdfeb8fd05cf9238c, {64, 256, 1024, 16384}, CHACHA_MAC, 0, 0},
     {OPENING(hs_siv_open, hs_siv_seal), 0x1a6b85a361059ce7, {64, 1024, 16384}, CHACHA_MAC, 0, 0},
+    {ROW(hsga_hash), 0xc99694d43eaa3072, {64, 1024, 16384}, GHASH, 0, 0},
+    {ROW(hsga_stream), 0xd237e204b77a461c, {64, 1024, 16384}, AES128, 0, 0},
+    {ROW(hsga_stream_rekey), 0xd237e204b77a461c, {64, 1024}, AES128, 0, 0},
+    {ROW(hsga_siv_seal), 0xe47034799d52e501, {64, 1024, 16384}, GHASH + AES128, 0, 0},
+    {OPENING(hsga_siv_open, hsga_siv_seal), 0x12c1a0129379c340, {1024}, GHASH + AES128, 0, 0},
     {ROW(secretbox), 0x326368a466c12285, {64, 1536, 16384}, SALSA_MAC, 7.90, 0},
     {OPENING(secretbox_open, secretbox), 0xeff09fbfad452c8e, {64, 1536, 16384}, SALSA_MAC, 0, 0},
     {ROW(chacha20poly1305), 0x157fc7da0835c0bf, {64, 1536, 16384}, CHACHA_MAC, 0, 0},
@@ -77,10 +111,15 @@ const struct primitive primitives[] = {
     {ROW(sha256_many32), 0x4850d6ca2161b2be, {128, 2048}, 2040.0 / 128, 0, 0},
     {ROW(sha256_many64), 0x7ae97daccb41cbf4, {256, 4096}, 3776.0 / 256, 0, 0},
     {ROW(sha512), 0xfa6d88f6c3d852c3, {64, 1536, 16384}, SHA512_BLOCK / 128, 0, 0},
+    {ROW(sthash), 0x39cbc57d87c20032, {1536, 16384, 65536}, 168.0 / 256 + POLY1305 / 32, 0, 0},
     {OPERATION(x25519, 32), 0x5748f9ce622214f0, {32}, 255 * 964, 527102, 0},
     {OPERATION(x25519_base, 32), 0xb5b17c5aef5473c8, {32}, BASE_POINT, 0, 0},
     {OPERATION(ed25519_sign, 32), 0x891489d829aa0c5b, {59}, BASE_POINT + 4 * SHA512_BLOCK, 368212, 0},
     {OPERATION(ed25519_verify, 16), 0x02a0df4b774705b4, {59}, 253 * 713 + 78 * 1002 + 2 * SHA512_BLOCK, 650102, 0},
+    {OPERATION(slhdsa_128s_sign, 1), 0xa7ed43cd046178fb, {3}, 2186000 * CHAIN_STEP, 0, 0},
+    {OPERATION(slhdsa_128s_verify, 2), 0x1c8d8c5c100e1386, {3}, 2063 * CHAIN_STEP, 0, 0},
+    {OPERATION(slhdsa_128f_sign, 1), 0xc553b4580556559a, {3}, 106600 * CHAIN_STEP, 0, 0},
+    {OPERATION(slhdsa_128f_verify, 2), 0x1c8d8c5c100e1386, {3}, 6098 * CHAIN_STEP, 0, 0},
 };
 
 const size_t primitive_count = COUNT(primitives);

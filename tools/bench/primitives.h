@@ -5,6 +5,7 @@
 #include "job.h"
 
 #define MOST_STANDARD_LENGTHS 4
+#define SLOW_CYCLES 5e8 /* an operation with a greater bound is timed only if it is asked for */
 
 struct primitive {
     const char *name;
