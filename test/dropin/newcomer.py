@@ -42,9 +42,9 @@ def compiler_and_emulator(arch):
     return ["arm-linux-gnueabihf-gcc", "-static"], ["qemu-arm", "-cpu", "cortex-a8"]
 
 
-def symbols(folder, *files, only="--defined-only"):
+def symbols(folder, *files):
     need("nm")
-    lines = succeed(folder, "nm", "-gP", only, *files).splitlines()
+    lines = succeed(folder, "nm", "-gP", "--defined-only", *files).splitlines()
     return {line.split()[0] for line in lines if len(line.split()) > 1 and not line.endswith(":")}
 
 

@@ -3,7 +3,6 @@
 import re
 import shlex
 import shutil
-import tarfile
 
 import pytest
 from newcomer import ROOT, VERSION, declared, need, run, snapshot, succeed, symbols
@@ -20,6 +19,8 @@ PRIMITIVES = {
     "qk_ed25519_verify": {"ed25519", "sha512"},
     "qk_sha256": {"sha256"},
     "qk_sha512": {"sha512"},
+    "qk_slhdsa128s_verify": {"slhdsa", "sha256"},
+    "qk_sthash": {"sthash", "nh", "poly1305"},
     "hs_init": {"chacha", "poly1305"},
     "hsga_init": {"aes", "ghash"},
 }
@@ -34,18 +35,30 @@ def bare_path(tmp_path):
     return str(tmp_path / "bin")
 
 
+@pytest.fixture
+def clone(tmp_path):
+    """A repository of the sources as they are now, whether or not they are committed here."""
+    need("git")
+    folder = tmp_path / "qkern"
+    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".git", ".venv", "build", "__pycache__"))
+    git = ["git", "-c", "core.compression=0", "-c", "gc.auto=0", "-c", "user.name=test", "-c", "user.email="]
+    for words in (["init"], ["add", "."], ["commit", "-qm", "Sources"]):
+        succeed(folder, *git, *words)
+    return folder
+
+
 def files_under(folder):
     return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()}
 
 
-def test_the_archive_installs_serves_a_program_and_uninstalls(tmp_path, bare_path):
+def test_the_archive_installs_serves_a_program_and_uninstalls(tmp_path, clone, bare_path):
     need("pkg-config", "readelf")
-    succeed(ROOT, "make", "dist", f"BUILD={tmp_path}/dist")
+    (clone / "notes.txt").write_text("private")
+    succeed(clone, "make", "dist", f"BUILD={tmp_path}/dist")
     archive, source = tmp_path / f"dist/qkern-{VERSION}.tar.gz", tmp_path / f"qkern-{VERSION}"
     assert list(archive.parent.iterdir()) == [archive]
-    with tarfile.open(archive) as packed:
-        assert not [name for name in packed.getnames() if re.search(r"/(build|\.venv|\.git|__pycache__)/", name)]
     succeed(tmp_path, "tar", "-xf", archive)
+    assert files_under(source) == set(succeed(clone, "git", "ls-files").splitlines())
 
     prefix = tmp_path / "my software"
     (prefix / "lib").mkdir(parents=True)
@@ -63,7 +76,7 @@ def test_the_archive_installs_serves_a_program_and_uninstalls(tmp_path, bare_pat
     assert "attack at dawn" in succeed(tmp_path, "./a.out", LD_LIBRARY_PATH=str(prefix / "lib"))
 
     (tmp_path / "empty.c").write_text("int main(void) { return 0; }\n")
-    names = "|".join([*set().union(*PRIMITIVES.values()), "slhdsa", "sthash"])
+    names = "|".join(set().union(*PRIMITIVES.values()))
     for function, primitives in PRIMITIVES.items():
         succeed(tmp_path, "cc", "empty.c", "-u", function, prefix / "lib/libqkern.a")
         assert set(re.findall(rf"qk_({names})", " ".join(symbols(tmp_path, "a.out")))) == primitives, function
@@ -74,22 +87,17 @@ def test_the_archive_installs_serves_a_program_and_uninstalls(tmp_path, bare_pat
     assert (source / "build" / archive.name).read_bytes() == archive.read_bytes()
 
 
-def test_a_clone_installs_into_a_staging_folder(tmp_path, bare_path):
-    if (ROOT / ".git").exists():
-        need("git")
-        succeed(tmp_path, "git", "-c", "safe.directory=*", "clone", "-q", "--depth=1", ROOT.as_uri(), "qkern")
-    else:
-        shutil.copytree(ROOT, tmp_path / "qkern", ignore=shutil.ignore_patterns("build", ".venv"))
+def test_a_clone_installs_into_a_staging_folder(tmp_path, clone, bare_path):
     places = [f"DESTDIR={tmp_path}/stage", "PREFIX=/opt/qk", "LIBDIR=/opt/qk/lib64"]
     command = shlex.join(["make", "install", "ARCH=generic", "CFLAGS=-O0", *places])
-    succeed(tmp_path / "qkern", "sh", "-c", f"umask 077 && {command}", PATH=bare_path)
+    succeed(clone, "sh", "-c", f"umask 077 && {command}", PATH=bare_path)
     libraries = ["libqkern.a", "libqkern.so", "libqkern.so.0", f"libqkern.so.{VERSION}", "pkgconfig/qkern.pc"]
     installed = {name for name in files_under(tmp_path / "stage/opt/qk") if "nacl" not in name}
     assert installed == {"include/qkern.h", "include/hashstream.h", *(f"lib64/{name}" for name in libraries)}
     assert all(path.stat().st_mode & 0o004 for path in (tmp_path / "stage/opt").rglob("*"))
     package = (tmp_path / "stage/opt/qk/lib64/pkgconfig/qkern.pc").read_text()
     assert package.startswith("prefix=/opt/qk\nlibdir=${prefix}/lib64\n") and "stage" not in package
-    succeed(tmp_path / "qkern", "make", "uninstall", *places, PATH=bare_path)
+    succeed(clone, "make", "uninstall", *places, PATH=bare_path)
     assert not files_under(tmp_path / "stage")
 
 

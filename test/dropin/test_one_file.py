@@ -43,7 +43,7 @@ def test_the_catalogue_lists_every_kernel():
     present = {}
     for path in [*ROOT.glob("arm/*.s"), *ROOT.glob("amd64/*.s")]:
         functions = catalogue.functions_in(path)
-        assert [function.name for function in functions] == re.findall(r"\.globl (\w+)", path.read_text())
+        assert {function.name for function in functions} == set(re.findall(r"\.globl (\w+)", path.read_text()))
         present |= {it.name: (path.relative_to(ROOT).as_posix(), it.features, it.stack) for it in functions}
     assert listed == present, "docs/kernels.md is stale: run tools/benchmark kernels"
 

@@ -17,7 +17,6 @@ from newcomer import (
     run,
     snapshot,
     succeed,
-    symbols,
 )
 
 from vendoring import contents, parts
@@ -48,7 +47,7 @@ def vendor(tmp_path, monkeypatch, capsys):
 
 
 def test_every_public_function_belongs_to_one_part():
-    public = declared(*ROOT.glob("include/*.h"), ROOT / "compat/nacl/qkern_nacl.h") - {"randombytes"}
+    public = declared(*ROOT.glob("include/*.h"), ROOT / "include/qkern-nacl/qkern_nacl.h") - {"randombytes"}
     owners = {name: sum(bool(re.fullmatch(part.pattern, name)) for part in parts.PARTS) for name in public}
     assert {name for name in public if owners[name] != 1} == set(parts.IN_EVERY_COPY)
     assert set(parts.public_functions()) == public
@@ -72,9 +71,9 @@ def test_all_parts_pass_their_self_test_and_each_gets_what_a_linker_takes(tmp_pa
         assert path.name.startswith("my_") and not re.search(r"qk_|QK_|\bhs(ga)?_", path.read_text()), path.name
 
     objects.remove("my_selftest.o")
-    defines = {name: symbols(tmp_path, name) for name in objects}
-    uses = {name: symbols(tmp_path, name, only="-u") for name in objects}
-    home = {symbol: name for name in objects for symbol in defines[name]}
+    table = re.findall(r"^(\S+): (\w+) (\w)", succeed(tmp_path, "nm", "-gPA", *objects), re.M)
+    home = {symbol: name for name, symbol, kind in table if kind != "U"}
+    uses = {name: {symbol for user, symbol, _ in table if user == name} for name in objects}
     assert all(symbol.startswith("my_") for symbol in home)
     for part in PARTS:
         assert vendor(part, arch=arch, into=part)[0] == 0
@@ -156,7 +155,8 @@ def test_the_c_files_of_an_arm_copy_build_anywhere_and_the_self_test_sees_a_faul
         (["sha512", "--into", ""], "give --into"),
         (["sha512", "--arch", "vax"], "invalid choice"),
         *((["sha512", "--prefix", prefix], "must be a letter") for prefix in ("", "9a", "../a", "a-b")),
-        (["chacha20", "--prefix", "no_", "--into", "file"], "not a folder"),
+        (["nacl", "--prefix", "crypto_"], "which the sources already use"),
+        (["chacha20", "--into", "file"], "not a folder"),
         (["chacha20", "--into", "file/below"], "cannot write into"),
         (["sha512", "--prefix", "a" * 250], "too long"),
     ],
@@ -166,12 +166,6 @@ def test_a_refusal_says_why_and_writes_nothing(tmp_path, vendor, words, message)
     status, said = vendor(*words)
     assert status == 2 and message in said
     assert snapshot(tmp_path) == {"file": b"mine"}
-
-
-def test_a_prefix_that_makes_a_name_of_the_sources_is_refused():
-    copy = contents.Copy("generic", "use_", [])
-    with pytest.raises(contents.Refusal, match="use_extra"):
-        copy._check_for_clashes(["int qk_extra, use_extra;"])
 
 
 def test_a_second_run_replaces_its_own_files_alone(tmp_path, vendor):

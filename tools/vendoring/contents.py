@@ -96,12 +96,12 @@ class Copy:
         )
 
     def _selftest(self, others: Collection[Path]) -> str:
-        """Drops the function part_NAME of each absent part, and the line that calls it."""
+        """Drops the function part_NAME of each absent part, the line that calls it, and headers not among `others`."""
         absent = rf"part_(?!(?:{'|'.join(part.name for part in self.parts)})\b)\w+"
         text = SELFTEST_C.read_text(encoding="utf-8")
-        text = re.sub(
-            r'^#include "(.*)"\n', lambda line: line[0] * (included(SELFTEST_C, line[1]) in others), text, flags=re.M
-        )
+        for directive, name in INCLUDE.findall(text):
+            if included(SELFTEST_C, name) not in others:
+                text = text.replace(f'{directive}"{name}"\n', "")
         text = re.sub(rf"^(?:/\*.*\n)?static \w+ {absent}(?s:.*?)^}}\n\n", "", text, flags=re.M)
         return re.sub(rf"^.*\b{absent}.*\n", "", text, flags=re.M)
 

@@ -1,6 +1,6 @@
 /* Shows that a copy was built and linked rightly. Each part works on fixed inputs, and a checksum of all that it gives
  * is compared with that of the reference code. */
-#include "compat/nacl/qkern_nacl.h"
+#include "qkern-nacl/qkern_nacl.h"
 #include "hashstream.h"
 #include "qkern.h"
 
@@ -105,6 +105,24 @@ static void part_sha512(trial *t)
     note(t, 0, t->out, 64);
 }
 
+/* The two sets share their code, and 128s would take twenty times as long. */
+static void part_slhdsa(trial *t)
+{
+    uint8_t pub[32], secret[64], sig[17088];
+    qk_slhdsa128f_keypair(pub, secret, t->key);
+    note(t, qk_slhdsa128f_sign(sig, t->m, LEN, t->m, 13, t->nonce, secret), sig, sizeof sig);
+    note(t, qk_slhdsa128f_verify(sig, t->m, LEN, t->m, 13, pub), pub, 32);
+    note(t, qk_slhdsa128f_verify(sig, t->m, LEN, t->m, 12, pub), NULL, 0);
+}
+
+static void part_sthash(trial *t)
+{
+    qk_sthash_key key;
+    note(t, qk_sthash_init(&key, t->key, 32, t->m, 13, t->nonce, 7), NULL, 0);
+    qk_sthash(t->out, t->m, LEN, &key);
+    note(t, 0, t->out, 32);
+}
+
 static void part_hashstream(trial *t)
 {
     hs_ctx ctx;
@@ -143,6 +161,8 @@ int qk_selftest(void)
     right &= gives(part_ed25519, UINT64_C(0x12ce01f06eac3225));
     right &= gives(part_sha256, UINT64_C(0x0d2d189d7f7f2113));
     right &= gives(part_sha512, UINT64_C(0xef06d34f82c4272a));
+    right &= gives(part_slhdsa, UINT64_C(0x0fa2548704f99397));
+    right &= gives(part_sthash, UINT64_C(0x59e5ae7440147625));
     right &= gives(part_hashstream, UINT64_C(0x9a5dbcf54af2081d));
     right &= gives(part_hashstream_ga, UINT64_C(0x1bcd0a40faf959c4));
     right &= gives(part_nacl, UINT64_C(0x8b292e861f3faf10));
