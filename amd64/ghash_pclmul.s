@@ -41,51 +41,51 @@
 qk_ghash_expand_pclmul:
 	.cfi_startproc
 	endbr64
-	vmovdqu (%rsi), %xmm0                       /* power = mem128[h]  (amd64.qi:90) */
-	vpshufb .Lbackwards(%rip), %xmm0, %xmm0     /* shuffle bytes of power by mem128[backwards]  (amd64.qi:91) */
-	vpshufd $255, %xmm0, %xmm1                  /* top_bit = power[3,3,3,3]  (amd64.qi:92) */
-	vpsrad $31, %xmm1, %xmm1                    /* 4x top_bit signed>>= 31  (amd64.qi:93) */
-	vpand .Lmodulus(%rip), %xmm1, %xmm1         /* top_bit &= mem128[modulus]  (amd64.qi:94) */
-	vpslldq $8, %xmm0, %xmm2                    /* low = power << 64  (amd64.qi:95) */
-	vpsrlq $63, %xmm2, %xmm2                    /* 2x low unsigned>>= 63  (amd64.qi:96) */
-	vpaddq %xmm0, %xmm0, %xmm0                  /* 2x power += power  (amd64.qi:97) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* power ^= low  (amd64.qi:98) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* power ^= top_bit  (amd64.qi:99) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* low = 0  (amd64.qi:101) */
-	vmovdqu %xmm2, 496(%rdi)                    /* mem128[powers + END] = low  (amd64.qi:102) */
-	vmovdqu %xmm2, 1008(%rdi)                   /* mem128[powers + {END + SUMS}] = low  (amd64.qi:103) */
-	lea 496(%rdi), %rsi                         /* p = powers + END  (amd64.qi:104) */
+	vmovdqu (%rsi), %xmm0                       /* power = mem128[h]  (amd64.qi:93) */
+	vpshufb .Lbackwards(%rip), %xmm0, %xmm0     /* shuffle bytes of power by mem128[backwards]  (amd64.qi:94) */
+	vpshufd $255, %xmm0, %xmm1                  /* top_bit = power[3,3,3,3]  (amd64.qi:95) */
+	vpsrad $31, %xmm1, %xmm1                    /* 4x top_bit signed>>= 31  (amd64.qi:96) */
+	vpand .Lmodulus(%rip), %xmm1, %xmm1         /* top_bit &= mem128[modulus]  (amd64.qi:97) */
+	vpslldq $8, %xmm0, %xmm2                    /* crossing = power << 64  (amd64.qi:98) */
+	vpsrlq $63, %xmm2, %xmm2                    /* 2x crossing unsigned>>= 63  (amd64.qi:99) */
+	vpaddq %xmm0, %xmm0, %xmm0                  /* 2x power += power  (amd64.qi:100) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* power ^= crossing  (amd64.qi:101) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* power ^= top_bit  (amd64.qi:102) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* zeros = 0  (amd64.qi:104) */
+	vmovdqu %xmm1, 496(%rdi)                    /* mem128[powers + END] = zeros  (amd64.qi:105) */
+	vmovdqu %xmm1, 1008(%rdi)                   /* mem128[powers + {END + SUMS}] = zeros  (amd64.qi:106) */
+	lea 496(%rdi), %rsi                         /* p = powers + END  (amd64.qi:107) */
 .Lnext:
-	sub $16, %rsi                               /* p -= 16  (amd64.qi:106) */
+	sub $16, %rsi                               /* p -= 16  (amd64.qi:109) */
 	vpshufd $78, %xmm0, %xmm1                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm0, %xmm1, %xmm1                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu %xmm0, (%rsi)                       /* mem128[p] = power  (amd64.qi:108) */
-	vmovdqu %xmm1, 512(%rsi)                    /* mem128[p + SUMS] = halves  (amd64.qi:109) */
+	vmovdqu %xmm0, (%rsi)                       /* mem128[p] = power  (amd64.qi:111) */
+	vmovdqu %xmm1, 512(%rsi)                    /* mem128[p + SUMS] = halves  (amd64.qi:112) */
 	vpshufd $78, %xmm0, %xmm1                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm0, %xmm1, %xmm1                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 480(%rdi), %xmm2                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 480(%rdi), %xmm2                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm2, %xmm0, %xmm3          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
 	vpclmulqdq $17, %xmm2, %xmm0, %xmm0         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vmovdqu 992(%rdi), %xmm2                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
+	vmovdqu 992(%rdi), %xmm2                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
 	vpclmulqdq $0, %xmm2, %xmm1, %xmm1          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm0, %xmm3, %xmm2                   /* outer = low ^ high  (amd64.qi:79) */
-	vpxor %xmm2, %xmm1, %xmm1                   /* middle ^= outer  (amd64.qi:80) */
+	vpxor %xmm0, %xmm3, %xmm2                   /* outer = low ^ high  (amd64.qi:82) */
+	vpxor %xmm2, %xmm1, %xmm1                   /* middle ^= outer  (amd64.qi:83) */
 	vpclmulqdq $16, .Lmodulus(%rip), %xmm3, %xmm2 /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
 	vpshufd $78, %xmm3, %xmm3                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm3, %xmm1, %xmm1                   /* into ^= from  (amd64.qi:72) */
-	vpxor %xmm2, %xmm1, %xmm1                   /* into ^= multiple  (amd64.qi:73) */
+	vpxor %xmm3, %xmm1, %xmm1                   /* into ^= from  (amd64.qi:75) */
+	vpxor %xmm2, %xmm1, %xmm1                   /* into ^= multiple  (amd64.qi:76) */
 	vpclmulqdq $16, .Lmodulus(%rip), %xmm1, %xmm2 /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
 	vpshufd $78, %xmm1, %xmm1                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm1, %xmm0, %xmm0                   /* into ^= from  (amd64.qi:72) */
-	vpxor %xmm2, %xmm0, %xmm0                   /* into ^= multiple  (amd64.qi:73) */
+	vpxor %xmm1, %xmm0, %xmm0                   /* into ^= from  (amd64.qi:75) */
+	vpxor %xmm2, %xmm0, %xmm0                   /* into ^= multiple  (amd64.qi:76) */
 	vmovdqa %xmm0, %xmm0                        /* to = from  (amd64.qi:36) */
-	cmp %rdi, %rsi                              /* =? p - powers  (amd64.qi:112) */
-	jne .Lnext                                  /* goto next if !=  (amd64.qi:113) */
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (amd64.qi:114) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64.qi:114) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64.qi:114) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64.qi:114) */
-	ret                                         /* return  (amd64.qi:114) */
+	cmp %rdi, %rsi                              /* =? p - powers  (amd64.qi:115) */
+	jne .Lnext                                  /* goto next if !=  (amd64.qi:116) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (amd64.qi:117) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64.qi:117) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64.qi:117) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64.qi:117) */
+	ret                                         /* return  (amd64.qi:117) */
 	.cfi_endproc
 	.size qk_ghash_expand_pclmul, . - qk_ghash_expand_pclmul
 
@@ -95,491 +95,491 @@ qk_ghash_expand_pclmul:
 qk_ghash_absorb_pclmul:
 	.cfi_startproc
 	endbr64
-	vmovdqu .Lbackwards(%rip), %xmm0            /* order = memory[backwards]  (amd64.qi:173) */
+	vmovdqu .Lbackwards(%rip), %xmm0            /* order = memory[backwards]  (amd64.qi:176) */
 	vmovdqu (%rdi), %xmm1                       /* to = mem128[p]  (amd64.qi:26) */
-	vpshufb %xmm0, %xmm1, %xmm1                 /* shuffle bytes of hash by order  (amd64.qi:180) */
-	cmp $480, %rdx                              /* unsigned<? len - BATCH  (amd64.qi:183) */
-	jb .Llast_batch                             /* goto last_batch if unsigned<  (amd64.qi:184) */
+	vpshufb %xmm0, %xmm1, %xmm1                 /* shuffle bytes of hash by order  (amd64.qi:183) */
+	cmp $480, %rdx                              /* unsigned<? len - BATCH  (amd64.qi:186) */
+	jb .Llast_batch                             /* goto last_batch if unsigned<  (amd64.qi:187) */
 	.p2align 5
 .Lbatch:
-	vmovdqu 464(%rsi), %xmm2                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm2, %xmm2                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vmovdqu 464(%rsi), %xmm2                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm2, %xmm2                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm2, %xmm3                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm2, %xmm3, %xmm3                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 480(%rcx), %xmm4                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 480(%rcx), %xmm4                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm4, %xmm2, %xmm5          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
 	vpclmulqdq $17, %xmm4, %xmm2, %xmm2         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vmovdqu 992(%rcx), %xmm4                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
+	vmovdqu 992(%rcx), %xmm4                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
 	vpclmulqdq $0, %xmm4, %xmm3, %xmm3          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vmovdqu 448(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vmovdqu 448(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 464(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 464(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 976(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 432(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 976(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 432(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 448(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 448(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 960(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 416(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 960(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 416(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 432(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 432(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 944(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 400(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 944(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 400(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 416(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 416(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 928(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 384(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 928(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 384(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 400(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 400(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 912(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 368(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 912(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 368(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 384(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 384(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 896(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 352(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 896(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 352(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 368(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 368(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 880(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 336(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 880(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 336(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 352(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 352(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 864(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 320(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 864(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 320(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 336(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 336(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 848(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 304(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 848(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 304(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 320(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 320(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 832(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 288(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 832(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 288(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 304(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 304(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 816(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 272(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 816(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 272(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 288(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 288(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 800(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 256(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 800(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 256(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 272(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 272(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 784(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 240(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 784(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 240(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 256(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 256(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 768(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 224(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 768(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 224(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 240(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 240(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 752(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 208(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 752(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 208(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 224(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 224(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 736(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 192(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 736(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 192(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 208(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 208(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 720(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 176(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 720(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 176(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 192(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 192(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 704(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 160(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 704(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 160(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 176(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 176(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 688(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 144(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 688(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 144(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 160(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 160(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 672(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 128(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 672(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 128(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 144(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 144(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 656(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 112(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 656(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 112(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 128(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 128(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 640(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 96(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 640(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 96(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 112(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 112(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 624(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 80(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 624(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 80(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 96(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 96(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 608(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 64(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 608(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 64(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 80(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 80(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 592(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 48(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 592(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 48(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 64(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 64(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 576(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 32(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 576(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 32(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 48(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 48(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 560(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 16(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 560(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 16(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 32(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 32(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 544(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 0(%rsi), %xmm4                      /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
-	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:124) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 544(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 0(%rsi), %xmm4                      /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
+	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:127) */
 	vpshufd $78, %xmm4, %xmm1                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm1, %xmm1                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 16(%rcx), %xmm6                     /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 16(%rcx), %xmm6                     /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm6, %xmm4, %xmm7          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm7, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm6, %xmm4, %xmm7         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm7, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 528(%rcx), %xmm6                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm6, %xmm1, %xmm7          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm7, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vpxor %xmm2, %xmm5, %xmm1                   /* outer = low ^ high  (amd64.qi:79) */
-	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= outer  (amd64.qi:80) */
+	vpxor %xmm7, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm6, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 528(%rcx), %xmm6                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm6, %xmm1, %xmm1          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vpxor %xmm2, %xmm5, %xmm1                   /* outer = low ^ high  (amd64.qi:82) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= outer  (amd64.qi:83) */
 	vpclmulqdq $16, .Lmodulus(%rip), %xmm5, %xmm1 /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
 	vpshufd $78, %xmm5, %xmm5                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm5, %xmm3, %xmm3                   /* into ^= from  (amd64.qi:72) */
-	vpxor %xmm1, %xmm3, %xmm3                   /* into ^= multiple  (amd64.qi:73) */
+	vpxor %xmm5, %xmm3, %xmm3                   /* into ^= from  (amd64.qi:75) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* into ^= multiple  (amd64.qi:76) */
 	vpclmulqdq $16, .Lmodulus(%rip), %xmm3, %xmm1 /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
 	vpshufd $78, %xmm3, %xmm3                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm3, %xmm2, %xmm2                   /* into ^= from  (amd64.qi:72) */
-	vpxor %xmm1, %xmm2, %xmm2                   /* into ^= multiple  (amd64.qi:73) */
+	vpxor %xmm3, %xmm2, %xmm2                   /* into ^= from  (amd64.qi:75) */
+	vpxor %xmm1, %xmm2, %xmm2                   /* into ^= multiple  (amd64.qi:76) */
 	vmovdqa %xmm2, %xmm1                        /* to = from  (amd64.qi:36) */
-	add $480, %rsi                              /* m += BATCH  (amd64.qi:188) */
-	sub $480, %rdx                              /* len -= BATCH  (amd64.qi:189) */
-	cmp $480, %rdx                              /* unsigned<? len - BATCH  (amd64.qi:190) */
-	jae .Lbatch                                 /* goto batch if !unsigned<  (amd64.qi:191) */
+	add $480, %rsi                              /* m += BATCH  (amd64.qi:191) */
+	sub $480, %rdx                              /* len -= BATCH  (amd64.qi:192) */
+	cmp $480, %rdx                              /* unsigned<? len - BATCH  (amd64.qi:193) */
+	jae .Lbatch                                 /* goto batch if !unsigned<  (amd64.qi:194) */
 .Llast_batch:
-	cmp $0, %rdx                                /* =? len - 0  (amd64.qi:195) */
-	je .Ldone                                   /* goto done if =  (amd64.qi:196) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* low = 0  (amd64.qi:198) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* middle = 0  (amd64.qi:199) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* high = 0  (amd64.qi:200) */
-	lea 15(%rdx), %r8                           /* rounded = len + 15  (amd64.qi:201) */
-	and $-16, %r8                               /* rounded &= -16  (amd64.qi:202) */
-	lea 496(%rcx), %rcx                         /* p = powers + {END - 16 * whole}  (amd64.qi:203) */
-	sub %r8, %rcx                               /* p -= rounded  (amd64.qi:204) */
-	cmp $16, %rdx                               /* unsigned<? len - VECTOR  (amd64.qi:205) */
-	jb .Lno_vector                              /* goto no_vector if unsigned<  (amd64.qi:206) */
+	cmp $0, %rdx                                /* =? len - 0  (amd64.qi:198) */
+	je .Ldone                                   /* goto done if =  (amd64.qi:199) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* low = 0  (amd64.qi:201) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* middle = 0  (amd64.qi:202) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* high = 0  (amd64.qi:203) */
+	lea 15(%rdx), %r8                           /* rounded = len + 15  (amd64.qi:204) */
+	and $-16, %r8                               /* rounded &= -16  (amd64.qi:205) */
+	lea 496(%rcx), %rcx                         /* p = powers + {END - 16 * whole}  (amd64.qi:206) */
+	sub %r8, %rcx                               /* p -= rounded  (amd64.qi:207) */
+	cmp $16, %rdx                               /* unsigned<? len - VECTOR  (amd64.qi:208) */
+	jb .Lno_vector                              /* goto no_vector if unsigned<  (amd64.qi:209) */
 .Lnext_vector:
-	vmovdqu (%rsi), %xmm4                       /* x = memory[m]  (amd64.qi:208) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:133) */
-	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:134) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:135) */
+	vmovdqu (%rsi), %xmm4                       /* x = memory[m]  (amd64.qi:211) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:136) */
+	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:137) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:138) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 0(%rcx), %xmm7                      /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 0(%rcx), %xmm7                      /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 512(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	add $16, %rcx                               /* p += size  (amd64.qi:137) */
-	add $16, %rsi                               /* m += VECTOR  (amd64.qi:210) */
-	sub $16, %rdx                               /* len -= VECTOR  (amd64.qi:211) */
-	cmp $16, %rdx                               /* unsigned<? len - VECTOR  (amd64.qi:212) */
-	jae .Lnext_vector                           /* goto next_vector if !unsigned<  (amd64.qi:213) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 512(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	add $16, %rcx                               /* p += size  (amd64.qi:140) */
+	add $16, %rsi                               /* m += VECTOR  (amd64.qi:213) */
+	sub $16, %rdx                               /* len -= VECTOR  (amd64.qi:214) */
+	cmp $16, %rdx                               /* unsigned<? len - VECTOR  (amd64.qi:215) */
+	jae .Lnext_vector                           /* goto next_vector if !unsigned<  (amd64.qi:216) */
 .Lno_vector:
 .Lno_block:
-	test $15, %rdx                              /* =? len & 15  (amd64.qi:222) */
-	je .Lno_bytes                               /* goto no_bytes if =  (amd64.qi:223) */
-	add %rdx, %rsi                              /* m += len  (amd64.qi:144) */
-	mov $0, %r8d                                /* word = 0  (amd64.qi:145) */
-	test $1, %rdx                               /* =? len & bytes  (amd64.qi:147) */
-	je .Lskip                                   /* goto skip if =  (amd64.qi:148) */
-	sub $1, %rsi                                /* m -= bytes  (amd64.qi:149) */
-	shl $8, %r8                                 /* word <<= {8 * bytes}  (amd64.qi:150) */
-	movzbl (%rsi), %r9d                         /* piece = mem8[m]  (amd64.qi:152) */
-	or %r9, %r8                                 /* word |= piece  (amd64.qi:158) */
+	test $15, %rdx                              /* =? len & 15  (amd64.qi:225) */
+	je .Lno_bytes                               /* goto no_bytes if =  (amd64.qi:226) */
+	add %rdx, %rsi                              /* m += len  (amd64.qi:147) */
+	mov $0, %r8d                                /* word = 0  (amd64.qi:148) */
+	test $1, %rdx                               /* =? len & bytes  (amd64.qi:150) */
+	je .Lskip                                   /* goto skip if =  (amd64.qi:151) */
+	sub $1, %rsi                                /* m -= bytes  (amd64.qi:152) */
+	shl $8, %r8                                 /* word <<= {8 * bytes}  (amd64.qi:153) */
+	movzbl (%rsi), %r9d                         /* piece = mem8[m]  (amd64.qi:155) */
+	or %r9, %r8                                 /* word |= piece  (amd64.qi:161) */
 .Lskip:
-	test $2, %rdx                               /* =? len & bytes  (amd64.qi:147) */
-	je .Lskip_2                                 /* goto skip if =  (amd64.qi:148) */
-	sub $2, %rsi                                /* m -= bytes  (amd64.qi:149) */
-	shl $16, %r8                                /* word <<= {8 * bytes}  (amd64.qi:150) */
-	movzwl (%rsi), %r9d                         /* piece = mem16[m]  (amd64.qi:154) */
-	or %r9, %r8                                 /* word |= piece  (amd64.qi:158) */
+	test $2, %rdx                               /* =? len & bytes  (amd64.qi:150) */
+	je .Lskip_2                                 /* goto skip if =  (amd64.qi:151) */
+	sub $2, %rsi                                /* m -= bytes  (amd64.qi:152) */
+	shl $16, %r8                                /* word <<= {8 * bytes}  (amd64.qi:153) */
+	movzwl (%rsi), %r9d                         /* piece = mem16[m]  (amd64.qi:157) */
+	or %r9, %r8                                 /* word |= piece  (amd64.qi:161) */
 .Lskip_2:
-	test $4, %rdx                               /* =? len & bytes  (amd64.qi:147) */
-	je .Lskip_3                                 /* goto skip if =  (amd64.qi:148) */
-	sub $4, %rsi                                /* m -= bytes  (amd64.qi:149) */
-	shl $32, %r8                                /* word <<= {8 * bytes}  (amd64.qi:150) */
-	movl (%rsi), %r9d                           /* piece = mem32[m]  (amd64.qi:156) */
-	or %r9, %r8                                 /* word |= piece  (amd64.qi:158) */
+	test $4, %rdx                               /* =? len & bytes  (amd64.qi:150) */
+	je .Lskip_3                                 /* goto skip if =  (amd64.qi:151) */
+	sub $4, %rsi                                /* m -= bytes  (amd64.qi:152) */
+	shl $32, %r8                                /* word <<= {8 * bytes}  (amd64.qi:153) */
+	movl (%rsi), %r9d                           /* piece = mem32[m]  (amd64.qi:159) */
+	or %r9, %r8                                 /* word |= piece  (amd64.qi:161) */
 .Lskip_3:
-	vmovq %r8, %xmm4                            /* x = word  (amd64.qi:161) */
-	test $8, %rdx                               /* =? len & 8  (amd64.qi:162) */
-	je .Ldone_2                                 /* goto done if =  (amd64.qi:163) */
-	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (amd64.qi:164) */
-	vpunpcklqdq %xmm4, %xmm6, %xmm4             /* x = unpack low qwords of first and x  (amd64.qi:165) */
+	vmovq %r8, %xmm4                            /* x = word  (amd64.qi:164) */
+	test $8, %rdx                               /* =? len & 8  (amd64.qi:165) */
+	je .Ldone_2                                 /* goto done if =  (amd64.qi:166) */
+	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (amd64.qi:167) */
+	vpunpcklqdq %xmm4, %xmm6, %xmm4             /* x = unpack low qwords of first and x  (amd64.qi:168) */
 .Ldone_2:
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:133) */
-	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:134) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:135) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:136) */
+	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:137) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:138) */
 	vpshufd $78, %xmm4, %xmm1                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm1, %xmm1                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 0(%rcx), %xmm6                      /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 0(%rcx), %xmm6                      /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm6, %xmm4, %xmm7          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm7, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm6, %xmm4, %xmm7         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm7, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 512(%rcx), %xmm6                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm6, %xmm1, %xmm7          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm7, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	add $16, %rcx                               /* p += size  (amd64.qi:137) */
+	vpxor %xmm7, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm6, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 512(%rcx), %xmm6                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm6, %xmm1, %xmm1          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	add $16, %rcx                               /* p += size  (amd64.qi:140) */
 .Lno_bytes:
-	vpxor %xmm2, %xmm5, %xmm1                   /* outer = low ^ high  (amd64.qi:79) */
-	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= outer  (amd64.qi:80) */
+	vpxor %xmm2, %xmm5, %xmm1                   /* outer = low ^ high  (amd64.qi:82) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= outer  (amd64.qi:83) */
 	vpclmulqdq $16, .Lmodulus(%rip), %xmm5, %xmm1 /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
 	vpshufd $78, %xmm5, %xmm5                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm5, %xmm3, %xmm3                   /* into ^= from  (amd64.qi:72) */
-	vpxor %xmm1, %xmm3, %xmm3                   /* into ^= multiple  (amd64.qi:73) */
+	vpxor %xmm5, %xmm3, %xmm3                   /* into ^= from  (amd64.qi:75) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* into ^= multiple  (amd64.qi:76) */
 	vpclmulqdq $16, .Lmodulus(%rip), %xmm3, %xmm1 /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
 	vpshufd $78, %xmm3, %xmm3                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm3, %xmm2, %xmm2                   /* into ^= from  (amd64.qi:72) */
-	vpxor %xmm1, %xmm2, %xmm2                   /* into ^= multiple  (amd64.qi:73) */
+	vpxor %xmm3, %xmm2, %xmm2                   /* into ^= from  (amd64.qi:75) */
+	vpxor %xmm1, %xmm2, %xmm2                   /* into ^= multiple  (amd64.qi:76) */
 	vmovdqa %xmm2, %xmm1                        /* to = from  (amd64.qi:36) */
 .Ldone:
-	vpshufb %xmm0, %xmm1, %xmm1                 /* shuffle bytes of hash by order  (amd64.qi:235) */
-	vmovdqu %xmm1, (%rdi)                       /* mem128[y] = hash  (amd64.qi:236) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64.qi:237) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64.qi:237) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64.qi:237) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (amd64.qi:237) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (amd64.qi:237) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (amd64.qi:237) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (amd64.qi:237) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (amd64.qi:237) */
-	xorl %r8d, %r8d                             /* return  (amd64.qi:237) */
-	xorl %r9d, %r9d                             /* return  (amd64.qi:237) */
-	ret                                         /* return  (amd64.qi:237) */
+	vpshufb %xmm0, %xmm1, %xmm1                 /* shuffle bytes of hash by order  (amd64.qi:238) */
+	vmovdqu %xmm1, (%rdi)                       /* mem128[y] = hash  (amd64.qi:239) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64.qi:240) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64.qi:240) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64.qi:240) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (amd64.qi:240) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (amd64.qi:240) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (amd64.qi:240) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (amd64.qi:240) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (amd64.qi:240) */
+	xorl %r8d, %r8d                             /* return  (amd64.qi:240) */
+	xorl %r9d, %r9d                             /* return  (amd64.qi:240) */
+	ret                                         /* return  (amd64.qi:240) */
 	.cfi_endproc
 	.size qk_ghash_absorb_pclmul, . - qk_ghash_absorb_pclmul
 
@@ -589,503 +589,503 @@ qk_ghash_absorb_pclmul:
 qk_ghash_whole_pclmul:
 	.cfi_startproc
 	endbr64
-	vmovdqu .Lbackwards(%rip), %xmm0            /* order = memory[backwards]  (amd64.qi:173) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:175) */
-	mov %rdx, %r8                               /* bits = len  (amd64.qi:176) */
-	shl $3, %r8                                 /* bits <<= 3  (amd64.qi:177) */
-	cmp $480, %rdx                              /* unsigned<? len - BATCH  (amd64.qi:183) */
-	jb .Llast_batch_2                           /* goto last_batch if unsigned<  (amd64.qi:184) */
+	vmovdqu .Lbackwards(%rip), %xmm0            /* order = memory[backwards]  (amd64.qi:176) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:178) */
+	mov %rdx, %r8                               /* bits = len  (amd64.qi:179) */
+	shl $3, %r8                                 /* bits <<= 3  (amd64.qi:180) */
+	cmp $480, %rdx                              /* unsigned<? len - BATCH  (amd64.qi:186) */
+	jb .Llast_batch_2                           /* goto last_batch if unsigned<  (amd64.qi:187) */
 	.p2align 5
 .Lbatch_2:
-	vmovdqu 464(%rsi), %xmm2                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm2, %xmm2                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vmovdqu 464(%rsi), %xmm2                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm2, %xmm2                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm2, %xmm3                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm2, %xmm3, %xmm3                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 480(%rcx), %xmm4                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 480(%rcx), %xmm4                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm4, %xmm2, %xmm5          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
 	vpclmulqdq $17, %xmm4, %xmm2, %xmm2         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vmovdqu 992(%rcx), %xmm4                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
+	vmovdqu 992(%rcx), %xmm4                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
 	vpclmulqdq $0, %xmm4, %xmm3, %xmm3          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vmovdqu 448(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vmovdqu 448(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 464(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 464(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 976(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 432(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 976(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 432(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 448(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 448(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 960(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 416(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 960(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 416(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 432(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 432(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 944(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 400(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 944(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 400(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 416(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 416(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 928(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 384(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 928(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 384(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 400(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 400(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 912(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 368(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 912(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 368(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 384(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 384(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 896(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 352(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 896(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 352(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 368(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 368(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 880(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 336(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 880(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 336(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 352(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 352(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 864(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 320(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 864(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 320(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 336(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 336(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 848(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 304(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 848(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 304(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 320(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 320(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 832(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 288(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 832(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 288(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 304(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 304(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 816(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 272(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 816(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 272(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 288(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 288(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 800(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 256(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 800(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 256(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 272(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 272(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 784(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 240(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 784(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 240(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 256(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 256(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 768(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 224(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 768(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 224(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 240(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 240(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 752(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 208(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 752(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 208(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 224(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 224(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 736(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 192(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 736(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 192(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 208(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 208(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 720(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 176(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 720(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 176(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 192(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 192(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 704(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 160(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 704(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 160(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 176(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 176(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 688(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 144(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 688(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 144(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 160(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 160(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 672(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 128(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 672(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 128(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 144(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 144(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 656(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 112(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 656(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 112(%rsi), %xmm4                    /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 128(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 128(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 640(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 96(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 640(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 96(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 112(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 112(%rcx), %xmm7                    /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 624(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 80(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 624(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 80(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 96(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 96(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 608(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 64(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 608(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 64(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 80(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 80(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 592(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 48(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 592(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 48(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 64(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 64(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 576(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 32(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 576(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 32(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 48(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 48(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 560(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 16(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 560(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 16(%rsi), %xmm4                     /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 32(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 32(%rcx), %xmm7                     /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 544(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 0(%rsi), %xmm4                      /* x = memory[m + at]  (amd64.qi:121) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:122) */
-	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:124) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 544(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 0(%rsi), %xmm4                      /* x = memory[m + at]  (amd64.qi:124) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:125) */
+	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:127) */
 	vpshufd $78, %xmm4, %xmm1                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm1, %xmm1                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 16(%rcx), %xmm6                     /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 16(%rcx), %xmm6                     /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm6, %xmm4, %xmm7          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm7, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm6, %xmm4, %xmm7         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm7, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 528(%rcx), %xmm6                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm6, %xmm1, %xmm7          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm7, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vpxor %xmm2, %xmm5, %xmm1                   /* outer = low ^ high  (amd64.qi:79) */
-	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= outer  (amd64.qi:80) */
+	vpxor %xmm7, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm6, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 528(%rcx), %xmm6                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm6, %xmm1, %xmm1          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vpxor %xmm2, %xmm5, %xmm1                   /* outer = low ^ high  (amd64.qi:82) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= outer  (amd64.qi:83) */
 	vpclmulqdq $16, .Lmodulus(%rip), %xmm5, %xmm1 /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
 	vpshufd $78, %xmm5, %xmm5                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm5, %xmm3, %xmm3                   /* into ^= from  (amd64.qi:72) */
-	vpxor %xmm1, %xmm3, %xmm3                   /* into ^= multiple  (amd64.qi:73) */
+	vpxor %xmm5, %xmm3, %xmm3                   /* into ^= from  (amd64.qi:75) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* into ^= multiple  (amd64.qi:76) */
 	vpclmulqdq $16, .Lmodulus(%rip), %xmm3, %xmm1 /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
 	vpshufd $78, %xmm3, %xmm3                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm3, %xmm2, %xmm2                   /* into ^= from  (amd64.qi:72) */
-	vpxor %xmm1, %xmm2, %xmm2                   /* into ^= multiple  (amd64.qi:73) */
+	vpxor %xmm3, %xmm2, %xmm2                   /* into ^= from  (amd64.qi:75) */
+	vpxor %xmm1, %xmm2, %xmm2                   /* into ^= multiple  (amd64.qi:76) */
 	vmovdqa %xmm2, %xmm1                        /* to = from  (amd64.qi:36) */
-	add $480, %rsi                              /* m += BATCH  (amd64.qi:188) */
-	sub $480, %rdx                              /* len -= BATCH  (amd64.qi:189) */
-	cmp $480, %rdx                              /* unsigned<? len - BATCH  (amd64.qi:190) */
-	jae .Lbatch_2                               /* goto batch if !unsigned<  (amd64.qi:191) */
+	add $480, %rsi                              /* m += BATCH  (amd64.qi:191) */
+	sub $480, %rdx                              /* len -= BATCH  (amd64.qi:192) */
+	cmp $480, %rdx                              /* unsigned<? len - BATCH  (amd64.qi:193) */
+	jae .Lbatch_2                               /* goto batch if !unsigned<  (amd64.qi:194) */
 .Llast_batch_2:
-	vpxor %xmm5, %xmm5, %xmm5                   /* low = 0  (amd64.qi:198) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* middle = 0  (amd64.qi:199) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* high = 0  (amd64.qi:200) */
-	lea 15(%rdx), %r9                           /* rounded = len + 15  (amd64.qi:201) */
-	and $-16, %r9                               /* rounded &= -16  (amd64.qi:202) */
-	lea 480(%rcx), %rcx                         /* p = powers + {END - 16 * whole}  (amd64.qi:203) */
-	sub %r9, %rcx                               /* p -= rounded  (amd64.qi:204) */
-	cmp $16, %rdx                               /* unsigned<? len - VECTOR  (amd64.qi:205) */
-	jb .Lno_vector_2                            /* goto no_vector if unsigned<  (amd64.qi:206) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* low = 0  (amd64.qi:201) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* middle = 0  (amd64.qi:202) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* high = 0  (amd64.qi:203) */
+	lea 15(%rdx), %r9                           /* rounded = len + 15  (amd64.qi:204) */
+	and $-16, %r9                               /* rounded &= -16  (amd64.qi:205) */
+	lea 480(%rcx), %rcx                         /* p = powers + {END - 16 * whole}  (amd64.qi:206) */
+	sub %r9, %rcx                               /* p -= rounded  (amd64.qi:207) */
+	cmp $16, %rdx                               /* unsigned<? len - VECTOR  (amd64.qi:208) */
+	jb .Lno_vector_2                            /* goto no_vector if unsigned<  (amd64.qi:209) */
 .Lnext_vector_2:
-	vmovdqu (%rsi), %xmm4                       /* x = memory[m]  (amd64.qi:208) */
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:133) */
-	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:134) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:135) */
+	vmovdqu (%rsi), %xmm4                       /* x = memory[m]  (amd64.qi:211) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:136) */
+	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:137) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:138) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 0(%rcx), %xmm7                      /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 0(%rcx), %xmm7                      /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 512(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	add $16, %rcx                               /* p += size  (amd64.qi:137) */
-	add $16, %rsi                               /* m += VECTOR  (amd64.qi:210) */
-	sub $16, %rdx                               /* len -= VECTOR  (amd64.qi:211) */
-	cmp $16, %rdx                               /* unsigned<? len - VECTOR  (amd64.qi:212) */
-	jae .Lnext_vector_2                         /* goto next_vector if !unsigned<  (amd64.qi:213) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 512(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	add $16, %rcx                               /* p += size  (amd64.qi:140) */
+	add $16, %rsi                               /* m += VECTOR  (amd64.qi:213) */
+	sub $16, %rdx                               /* len -= VECTOR  (amd64.qi:214) */
+	cmp $16, %rdx                               /* unsigned<? len - VECTOR  (amd64.qi:215) */
+	jae .Lnext_vector_2                         /* goto next_vector if !unsigned<  (amd64.qi:216) */
 .Lno_vector_2:
 .Lno_block_2:
-	test $15, %rdx                              /* =? len & 15  (amd64.qi:222) */
-	je .Lno_bytes_2                             /* goto no_bytes if =  (amd64.qi:223) */
-	add %rdx, %rsi                              /* m += len  (amd64.qi:144) */
-	mov $0, %r9d                                /* word = 0  (amd64.qi:145) */
-	test $1, %rdx                               /* =? len & bytes  (amd64.qi:147) */
-	je .Lskip_4                                 /* goto skip if =  (amd64.qi:148) */
-	sub $1, %rsi                                /* m -= bytes  (amd64.qi:149) */
-	shl $8, %r9                                 /* word <<= {8 * bytes}  (amd64.qi:150) */
-	movzbl (%rsi), %eax                         /* piece = mem8[m]  (amd64.qi:152) */
-	or %rax, %r9                                /* word |= piece  (amd64.qi:158) */
+	test $15, %rdx                              /* =? len & 15  (amd64.qi:225) */
+	je .Lno_bytes_2                             /* goto no_bytes if =  (amd64.qi:226) */
+	add %rdx, %rsi                              /* m += len  (amd64.qi:147) */
+	mov $0, %r9d                                /* word = 0  (amd64.qi:148) */
+	test $1, %rdx                               /* =? len & bytes  (amd64.qi:150) */
+	je .Lskip_4                                 /* goto skip if =  (amd64.qi:151) */
+	sub $1, %rsi                                /* m -= bytes  (amd64.qi:152) */
+	shl $8, %r9                                 /* word <<= {8 * bytes}  (amd64.qi:153) */
+	movzbl (%rsi), %eax                         /* piece = mem8[m]  (amd64.qi:155) */
+	or %rax, %r9                                /* word |= piece  (amd64.qi:161) */
 .Lskip_4:
-	test $2, %rdx                               /* =? len & bytes  (amd64.qi:147) */
-	je .Lskip_5                                 /* goto skip if =  (amd64.qi:148) */
-	sub $2, %rsi                                /* m -= bytes  (amd64.qi:149) */
-	shl $16, %r9                                /* word <<= {8 * bytes}  (amd64.qi:150) */
-	movzwl (%rsi), %eax                         /* piece = mem16[m]  (amd64.qi:154) */
-	or %rax, %r9                                /* word |= piece  (amd64.qi:158) */
+	test $2, %rdx                               /* =? len & bytes  (amd64.qi:150) */
+	je .Lskip_5                                 /* goto skip if =  (amd64.qi:151) */
+	sub $2, %rsi                                /* m -= bytes  (amd64.qi:152) */
+	shl $16, %r9                                /* word <<= {8 * bytes}  (amd64.qi:153) */
+	movzwl (%rsi), %eax                         /* piece = mem16[m]  (amd64.qi:157) */
+	or %rax, %r9                                /* word |= piece  (amd64.qi:161) */
 .Lskip_5:
-	test $4, %rdx                               /* =? len & bytes  (amd64.qi:147) */
-	je .Lskip_6                                 /* goto skip if =  (amd64.qi:148) */
-	sub $4, %rsi                                /* m -= bytes  (amd64.qi:149) */
-	shl $32, %r9                                /* word <<= {8 * bytes}  (amd64.qi:150) */
-	movl (%rsi), %eax                           /* piece = mem32[m]  (amd64.qi:156) */
-	or %rax, %r9                                /* word |= piece  (amd64.qi:158) */
+	test $4, %rdx                               /* =? len & bytes  (amd64.qi:150) */
+	je .Lskip_6                                 /* goto skip if =  (amd64.qi:151) */
+	sub $4, %rsi                                /* m -= bytes  (amd64.qi:152) */
+	shl $32, %r9                                /* word <<= {8 * bytes}  (amd64.qi:153) */
+	movl (%rsi), %eax                           /* piece = mem32[m]  (amd64.qi:159) */
+	or %rax, %r9                                /* word |= piece  (amd64.qi:161) */
 .Lskip_6:
-	vmovq %r9, %xmm4                            /* x = word  (amd64.qi:161) */
-	test $8, %rdx                               /* =? len & 8  (amd64.qi:162) */
-	je .Ldone_4                                 /* goto done if =  (amd64.qi:163) */
-	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (amd64.qi:164) */
-	vpunpcklqdq %xmm4, %xmm6, %xmm4             /* x = unpack low qwords of first and x  (amd64.qi:165) */
+	vmovq %r9, %xmm4                            /* x = word  (amd64.qi:164) */
+	test $8, %rdx                               /* =? len & 8  (amd64.qi:165) */
+	je .Ldone_4                                 /* goto done if =  (amd64.qi:166) */
+	vmovq -8(%rsi), %xmm6                       /* first = mem64[m - 8]  (amd64.qi:167) */
+	vpunpcklqdq %xmm4, %xmm6, %xmm4             /* x = unpack low qwords of first and x  (amd64.qi:168) */
 .Ldone_4:
-	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:133) */
-	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:134) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:135) */
+	vpshufb %xmm0, %xmm4, %xmm4                 /* shuffle bytes of x by order  (amd64.qi:136) */
+	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:137) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* hash = 0  (amd64.qi:138) */
 	vpshufd $78, %xmm4, %xmm6                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm6, %xmm6                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 0(%rcx), %xmm7                      /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 0(%rcx), %xmm7                      /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm7, %xmm4, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm7, %xmm4, %xmm8         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 512(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm7, %xmm6, %xmm8          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm8, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	add $16, %rcx                               /* p += size  (amd64.qi:137) */
+	vpxor %xmm8, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm7, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 512(%rcx), %xmm7                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm7, %xmm6, %xmm4          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	add $16, %rcx                               /* p += size  (amd64.qi:140) */
 .Lno_bytes_2:
-	vmovq %r8, %xmm4                            /* x = bits  (amd64.qi:228) */
+	vmovq %r8, %xmm4                            /* x = bits  (amd64.qi:231) */
 	vpshufd $78, %xmm4, %xmm4                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:230) */
+	vpxor %xmm1, %xmm4, %xmm4                   /* x ^= hash  (amd64.qi:233) */
 	vpshufd $78, %xmm4, %xmm1                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
 	vpxor %xmm4, %xmm1, %xmm1                   /* to ^= from  (amd64.qi:46) */
-	vmovdqu 0(%rcx), %xmm6                      /* power = memory[p + at]  (amd64.qi:53) */
+	vmovdqu 0(%rcx), %xmm6                      /* power = memory[p + at]  (amd64.qi:63) */
 	vpclmulqdq $0, %xmm6, %xmm4, %xmm7          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm7, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:62) */
-	vpclmulqdq $17, %xmm6, %xmm4, %xmm7         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm7, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:62) */
-	vmovdqu 512(%rcx), %xmm6                    /* power = memory[p + {at + SUMS}]  (amd64.qi:56) */
-	vpclmulqdq $0, %xmm6, %xmm1, %xmm7          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
-	vpxor %xmm7, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:62) */
-	vpxor %xmm2, %xmm5, %xmm1                   /* outer = low ^ high  (amd64.qi:79) */
-	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= outer  (amd64.qi:80) */
+	vpxor %xmm7, %xmm5, %xmm5                   /* sum ^= product  (amd64.qi:55) */
+	vpclmulqdq $17, %xmm6, %xmm4, %xmm4         /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm4, %xmm2, %xmm2                   /* sum ^= product  (amd64.qi:55) */
+	vmovdqu 512(%rcx), %xmm6                    /* power = memory[p + {at + SUMS}]  (amd64.qi:66) */
+	vpclmulqdq $0, %xmm6, %xmm1, %xmm1          /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* sum ^= product  (amd64.qi:55) */
+	vpxor %xmm2, %xmm5, %xmm1                   /* outer = low ^ high  (amd64.qi:82) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* middle ^= outer  (amd64.qi:83) */
 	vpclmulqdq $16, .Lmodulus(%rip), %xmm5, %xmm1 /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
 	vpshufd $78, %xmm5, %xmm5                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm5, %xmm3, %xmm3                   /* into ^= from  (amd64.qi:72) */
-	vpxor %xmm1, %xmm3, %xmm3                   /* into ^= multiple  (amd64.qi:73) */
+	vpxor %xmm5, %xmm3, %xmm3                   /* into ^= from  (amd64.qi:75) */
+	vpxor %xmm1, %xmm3, %xmm3                   /* into ^= multiple  (amd64.qi:76) */
 	vpclmulqdq $16, .Lmodulus(%rip), %xmm3, %xmm1 /* to = a[a_half] carryless* b[b_half]  (amd64.qi:17) */
 	vpshufd $78, %xmm3, %xmm3                   /* to = shuffle dwords of from by 0x4e  (amd64.qi:41) */
-	vpxor %xmm3, %xmm2, %xmm2                   /* into ^= from  (amd64.qi:72) */
-	vpxor %xmm1, %xmm2, %xmm2                   /* into ^= multiple  (amd64.qi:73) */
+	vpxor %xmm3, %xmm2, %xmm2                   /* into ^= from  (amd64.qi:75) */
+	vpxor %xmm1, %xmm2, %xmm2                   /* into ^= multiple  (amd64.qi:76) */
 	vmovdqa %xmm2, %xmm1                        /* to = from  (amd64.qi:36) */
 .Ldone_3:
-	vpshufb %xmm0, %xmm1, %xmm1                 /* shuffle bytes of hash by order  (amd64.qi:235) */
-	vmovdqu %xmm1, (%rdi)                       /* mem128[y] = hash  (amd64.qi:236) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64.qi:237) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64.qi:237) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64.qi:237) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (amd64.qi:237) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (amd64.qi:237) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (amd64.qi:237) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (amd64.qi:237) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (amd64.qi:237) */
-	xorl %r9d, %r9d                             /* return  (amd64.qi:237) */
-	xorl %eax, %eax                             /* return  (amd64.qi:237) */
-	ret                                         /* return  (amd64.qi:237) */
+	vpshufb %xmm0, %xmm1, %xmm1                 /* shuffle bytes of hash by order  (amd64.qi:238) */
+	vmovdqu %xmm1, (%rdi)                       /* mem128[y] = hash  (amd64.qi:239) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (amd64.qi:240) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (amd64.qi:240) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (amd64.qi:240) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (amd64.qi:240) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (amd64.qi:240) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (amd64.qi:240) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (amd64.qi:240) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (amd64.qi:240) */
+	xorl %r9d, %r9d                             /* return  (amd64.qi:240) */
+	xorl %eax, %eax                             /* return  (amd64.qi:240) */
+	ret                                         /* return  (amd64.qi:240) */
 	.cfi_endproc
 	.size qk_ghash_whole_pclmul, . - qk_ghash_whole_pclmul
 
