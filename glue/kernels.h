@@ -3,6 +3,7 @@
 #define QK_KERNELS_H
 
 #include "backend.h"
+#include "ref/nh.h"
 #include "ref/ref.h"
 
 #ifdef QK_VECTOR_NAME
@@ -15,6 +16,8 @@ __typeof__(qk_poly1305_mac_ref) VECTOR(qk_poly1305_mac);
 __typeof__(qk_poly1305_aead_ref) VECTOR(qk_poly1305_aead);
 __typeof__(qk_poly1305_expand_ref) VECTOR(qk_poly1305_expand);
 __typeof__(qk_poly1305_absorb_ref) VECTOR(qk_poly1305_absorb);
+__typeof__(qk_nh_chunks_ref) VECTOR(qk_nh_chunks);
+__typeof__(qk_nh_blocks_ref) VECTOR(qk_nh_blocks);
 __typeof__(qk_sha512_blocks_ref) VECTOR(qk_sha512_blocks);
 __typeof__(qk_x25519_scalarmult_ref) VECTOR(qk_x25519_scalarmult);
 __typeof__(qk_ed25519_base_ref) VECTOR(qk_ed25519_base);

@@ -201,26 +201,26 @@ static int sign(const slh_parameters *set, uint8_t *sig, const slh_message *mess
     return 0;
 }
 
-void qk_slhdsa_128s_keypair(uint8_t pub[32], uint8_t secret[64], const uint8_t seed[48])
+void qk_slhdsa128s_keypair(uint8_t pub[32], uint8_t secret[64], const uint8_t seed[48])
 {
     make_keys(&slh_128s, pub, secret, seed);
     wipe_frames(STACK_USED);
 }
 
-void qk_slhdsa_128f_keypair(uint8_t pub[32], uint8_t secret[64], const uint8_t seed[48])
+void qk_slhdsa128f_keypair(uint8_t pub[32], uint8_t secret[64], const uint8_t seed[48])
 {
     make_keys(&slh_128f, pub, secret, seed);
     wipe_frames(STACK_USED);
 }
 
-int qk_slhdsa_128s_sign(uint8_t sig[QK_SLHDSA_128S_BYTES], const uint8_t *m, size_t len,
-                        const uint8_t *context, size_t contextlen, const uint8_t *random, const uint8_t secret[64])
+int qk_slhdsa128s_sign(uint8_t sig[QK_SLHDSA128S_BYTES], const uint8_t *m, size_t len,
+                       const uint8_t *context, size_t contextlen, const uint8_t *random, const uint8_t secret[64])
 {
     return sign(&slh_128s, sig, &(slh_message){m, context, len, contextlen}, random, secret);
 }
 
-int qk_slhdsa_128f_sign(uint8_t sig[QK_SLHDSA_128F_BYTES], const uint8_t *m, size_t len,
-                        const uint8_t *context, size_t contextlen, const uint8_t *random, const uint8_t secret[64])
+int qk_slhdsa128f_sign(uint8_t sig[QK_SLHDSA128F_BYTES], const uint8_t *m, size_t len,
+                       const uint8_t *context, size_t contextlen, const uint8_t *random, const uint8_t secret[64])
 {
     return sign(&slh_128f, sig, &(slh_message){m, context, len, contextlen}, random, secret);
 }

@@ -101,15 +101,12 @@ static void recover_root(slh_node *node, const slh_place *at, const slh_paramete
     climb(node, at, TREE_NODE, &at->leaf, set->height, sig + (size_t)NODE_BYTES * CHAINS, 0, 1);
 }
 
-static int verify(const slh_parameters *set, const uint8_t *sig, size_t siglen, const slh_message *message,
-                  const uint8_t pub[32])
+static int verify(const slh_parameters *set, const uint8_t *sig, const slh_message *message, const uint8_t pub[32])
 {
     size_t fors_bytes = set->fors_trees * slh_fors_tree_bytes(set);
     uint32_t fors_leaves[MOST_FORS_TREES];
     slh_place at;
     slh_node node, root;
-    if (siglen != NODE_BYTES + fors_bytes + set->layers * slh_layer_bytes(set))
-        return -1;
     if (message->context_len > LONGEST_CONTEXT)
         return -1;
     qk_slh_seed(&at, pub);
@@ -123,14 +120,14 @@ static int verify(const slh_parameters *set, const uint8_t *sig, size_t siglen, 
     return memcmp(&node, &root, sizeof root) == 0 ? 0 : -1;
 }
 
-int qk_slhdsa_128s_verify(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t len,
-                          const uint8_t *context, size_t contextlen, const uint8_t pub[32])
+int qk_slhdsa128s_verify(const uint8_t sig[QK_SLHDSA128S_BYTES], const uint8_t *m, size_t len,
+                         const uint8_t *context, size_t contextlen, const uint8_t pub[32])
 {
-    return verify(&slh_128s, sig, siglen, &(slh_message){m, context, len, contextlen}, pub);
+    return verify(&slh_128s, sig, &(slh_message){m, context, len, contextlen}, pub);
 }
 
-int qk_slhdsa_128f_verify(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t len,
-                          const uint8_t *context, size_t contextlen, const uint8_t pub[32])
+int qk_slhdsa128f_verify(const uint8_t sig[QK_SLHDSA128F_BYTES], const uint8_t *m, size_t len,
+                         const uint8_t *context, size_t contextlen, const uint8_t pub[32])
 {
-    return verify(&slh_128f, sig, siglen, &(slh_message){m, context, len, contextlen}, pub);
+    return verify(&slh_128f, sig, &(slh_message){m, context, len, contextlen}, pub);
 }

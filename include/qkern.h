@@ -149,23 +149,54 @@ int qk_ed25519_verify(const uint8_t sig[64], const uint8_t *m, size_t len, const
 
 /* The hash-based signatures SLH-DSA-SHA2-128s (small) and -128f (fast to make) of FIPS 205. A seed is 48 random bytes.
  * An output may overlap any input. A call takes up to 32 KiB of stack. */
-#define QK_SLHDSA_128S_BYTES 7856
-#define QK_SLHDSA_128F_BYTES 17088
-void qk_slhdsa_128s_keypair(uint8_t pub[32], uint8_t secret[64], const uint8_t seed[48]);
-void qk_slhdsa_128f_keypair(uint8_t pub[32], uint8_t secret[64], const uint8_t seed[48]);
+#define QK_SLHDSA128S_BYTES 7856
+#define QK_SLHDSA128F_BYTES 17088
+void qk_slhdsa128s_keypair(uint8_t pub[32], uint8_t secret[64], const uint8_t seed[48]);
+void qk_slhdsa128f_keypair(uint8_t pub[32], uint8_t secret[64], const uint8_t seed[48]);
 
 /* The context says what a signature is for; it may be empty, and one of more than 255 bytes is refused. `random` is 16
  * fresh random bytes, or NULL for the deterministic signature. The time depends on a hash that verifiers see too. */
-int qk_slhdsa_128s_sign(uint8_t sig[QK_SLHDSA_128S_BYTES], const uint8_t *m, size_t len,
-                        const uint8_t *context, size_t contextlen, const uint8_t *random, const uint8_t secret[64]);
-int qk_slhdsa_128f_sign(uint8_t sig[QK_SLHDSA_128F_BYTES], const uint8_t *m, size_t len,
-                        const uint8_t *context, size_t contextlen, const uint8_t *random, const uint8_t secret[64]);
+int qk_slhdsa128s_sign(uint8_t sig[QK_SLHDSA128S_BYTES], const uint8_t *m, size_t len,
+                       const uint8_t *context, size_t contextlen, const uint8_t *random, const uint8_t secret[64]);
+int qk_slhdsa128f_sign(uint8_t sig[QK_SLHDSA128F_BYTES], const uint8_t *m, size_t len,
+                       const uint8_t *context, size_t contextlen, const uint8_t *random, const uint8_t secret[64]);
 
-/* Any siglen but the set's own fails. The time depends on all inputs. */
-int qk_slhdsa_128s_verify(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t len,
-                          const uint8_t *context, size_t contextlen, const uint8_t pub[32]);
-int qk_slhdsa_128f_verify(const uint8_t *sig, size_t siglen, const uint8_t *m, size_t len,
-                          const uint8_t *context, size_t contextlen, const uint8_t pub[32]);
+/* The caller checks that a signature has the set's length. The time depends on all inputs. */
+int qk_slhdsa128s_verify(const uint8_t sig[QK_SLHDSA128S_BYTES], const uint8_t *m, size_t len,
+                         const uint8_t *context, size_t contextlen, const uint8_t pub[32]);
+int qk_slhdsa128f_verify(const uint8_t sig[QK_SLHDSA128F_BYTES], const uint8_t *m, size_t len,
+                         const uint8_t *context, size_t contextlen, const uint8_t pub[32]);
+
+/* STHash, a keyed hash for long messages, as version 0.2.16 of the Rust crate `sthash` computes it.
+ * A key is 2048 secret bytes, which any number of threads may use at once. The members are private. */
+typedef struct {
+    uint32_t nh[268];
+    uint64_t powers[92];
+    uint64_t kmac[25];
+    uint8_t reserved[40];
+} qk_sthash_key;
+
+/* The seed is secret and random, best 32 bytes; fewer than 16 are refused. The two labels are public, may be empty, and
+ * are refused above 150 bytes. Different labels give unrelated hashes. */
+int qk_sthash_init(qk_sthash_key *key, const uint8_t *seed, size_t seedlen, const uint8_t *application,
+                   size_t applicationlen, const uint8_t *context, size_t contextlen);
+
+/* The hash may overlap the message. */
+void qk_sthash(uint8_t hash[32], const uint8_t *m, size_t len, const qk_sthash_key *key);
+
+/* 1088 secret bytes, which may be copied within a process. The members are private. */
+typedef struct {
+    uint8_t buffer[1024];
+    uint64_t length;
+    uint32_t sum[5];
+    uint8_t reserved[36];
+} qk_sthash_state;
+
+/* The same hash for a message that comes in pieces of any length, with the same key in every call.
+ * qk_sthash_final wipes the state, but not the key. */
+void qk_sthash_start(qk_sthash_state *state, const qk_sthash_key *key);
+void qk_sthash_update(qk_sthash_state *state, const qk_sthash_key *key, const uint8_t *m, size_t len);
+void qk_sthash_final(qk_sthash_state *state, const qk_sthash_key *key, uint8_t hash[32]);
 
 #ifdef __cplusplus
 }

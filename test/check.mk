@@ -10,7 +10,7 @@ LINK_TEST = $(CC) $(CFLAGS) $(if $(filter arm,$(ARCH)),-static) $(LDFLAGS) $(fil
 CAN_BUILD_ARM = $(and $(filter-out arm,$(ARCH)),$(shell command -v $(firstword $(ARM_CC))))
 
 $(TESTS)/api: $(TESTS)/main.o $(patsubst %.c,$(OUT)/%.o,$(wildcard test/library/api_*.c))
-$(TESTS)/vectors: $(TESTS)/vector_sets.o $(TESTS)/vector_curves.o $(TESTS)/vector_slhdsa.o
+$(TESTS)/vectors: $(TESTS)/vector_sets.o $(TESTS)/vector_curves.o $(TESTS)/vector_slhdsa.o $(TESTS)/vector_sthash.o
 $(TESTS)/threads: LDLIBS += -pthread
 $(TESTS)/residue $(TESTS)/residue_curves $(TESTS)/residue_slhdsa: LDLIBS += -Wl,-z,now
 $(TESTS)/soak: LDLIBS += -lsodium -pthread

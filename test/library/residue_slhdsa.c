@@ -8,12 +8,12 @@
 
 enum { UNTOUCHED = 0xa5, LIMIT = 32768, SPILLS = 16 }; /* bytes of single words that C cannot reach */
 
-static uint8_t stack[2 * LIMIT], secret[64], out[96], sig[QK_SLHDSA_128F_BYTES];
+static uint8_t stack[2 * LIMIT], secret[64], out[96], sig[QK_SLHDSA128F_BYTES];
 static const slhdsa_set *set;
 
 static void keypair(void) { set->keypair(out, out + 32, secret); }
 static void sign(void) { set->sign(sig, out, 32, NULL, 0, NULL, secret); }
-static void verify(void) { set->verify(sig, set->bytes, out, 32, NULL, 0, secret + 32); }
+static void verify(void) { set->verify(sig, out, 32, NULL, 0, secret + 32); }
 
 /* Returns the bytes of stack that were used. */
 static size_t run_with_a_new_secret(void (*run)(void))
@@ -51,17 +51,17 @@ int main(void)
     int failed = 0;
     for (const char *backend = NULL; (backend = next_backend(backend));) {
         set = &slhdsa_sets[1];
-        failed |= fails("qk_slhdsa_128f_keypair", keypair, backend);
-        failed |= fails("qk_slhdsa_128f_sign", sign, backend);
-        failed |= fails("qk_slhdsa_128f_verify", verify, backend);
+        failed |= fails("qk_slhdsa128f_keypair", keypair, backend);
+        failed |= fails("qk_slhdsa128f_sign", sign, backend);
+        failed |= fails("qk_slhdsa128f_verify", verify, backend);
 
         /* The stack is deepest at the leaves of a tall tree, which a key reaches in an eighth of a signature's time. */
         set = &slhdsa_sets[0];
         if (strcmp(backend, "ref") != 0)
-            failed |= fails("qk_slhdsa_128s_keypair", keypair, backend);
+            failed |= fails("qk_slhdsa128s_keypair", keypair, backend);
         if (strcmp(backend, "avx2") == 0)
-            failed |= fails("qk_slhdsa_128s_sign", sign, backend);
-        failed |= fails("qk_slhdsa_128s_verify", verify, backend);
+            failed |= fails("qk_slhdsa128s_sign", sign, backend);
+        failed |= fails("qk_slhdsa128s_verify", verify, backend);
     }
     return failed;
 }

@@ -104,12 +104,12 @@ static void call_sthash(size_t len)
     uint8_t *m = secret_bytes(len), hash[32];
     qk_sthash_key key;
     qk_sthash_state state;
-    wrong |= qk_sthash_setup(&key, secret_bytes(32), 32, random_bytes(9), 9, NULL, 0);
+    wrong |= qk_sthash_init(&key, secret_bytes(32), 32, random_bytes(9), 9, NULL, 0);
     qk_sthash(hash, m, len, &key);
-    qk_sthash_init(&state, &key);
-    qk_sthash_update(&state, m, len / 5);
-    qk_sthash_update(&state, m + len / 5, len - len / 5);
-    qk_sthash_final(&state, hash);
+    qk_sthash_start(&state, &key);
+    qk_sthash_update(&state, &key, m, len / 5);
+    qk_sthash_update(&state, &key, m + len / 5, len - len / 5);
+    qk_sthash_final(&state, &key, hash);
 }
 
 static void call_curves(void)
@@ -131,15 +131,15 @@ static void call_curves(void)
 /* The two sets differ only in four numbers, so the quick one stands for both. */
 static void call_slhdsa(int plain)
 {
-    uint8_t *m = secret_bytes(70), *sig = zero_bytes(QK_SLHDSA_128F_BYTES), pub[32], secret[64];
-    qk_slhdsa_128f_keypair(pub, secret, secret_bytes(48));
+    uint8_t *m = secret_bytes(70), *sig = zero_bytes(QK_SLHDSA128F_BYTES), pub[32], secret[64];
+    qk_slhdsa128f_keypair(pub, secret, secret_bytes(48));
     if (plain)
         return;
-    wrong |= qk_slhdsa_128f_sign(sig, m, 70, m, 9, secret_bytes(16), secret);
-    VALGRIND_MAKE_MEM_DEFINED(sig, QK_SLHDSA_128F_BYTES);
+    wrong |= qk_slhdsa128f_sign(sig, m, 70, m, 9, secret_bytes(16), secret);
+    VALGRIND_MAKE_MEM_DEFINED(sig, QK_SLHDSA128F_BYTES);
     VALGRIND_MAKE_MEM_DEFINED(pub, sizeof pub);
     VALGRIND_MAKE_MEM_DEFINED(m, 70);
-    wrong |= qk_slhdsa_128f_verify(sig, QK_SLHDSA_128F_BYTES, m, 70, m, 9, pub);
+    wrong |= qk_slhdsa128f_verify(sig, m, 70, m, 9, pub);
 }
 
 int main(void)

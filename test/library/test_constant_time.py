@@ -40,7 +40,7 @@ def test_every_public_function_meets_valgrind():
     headers = "".join(path.read_text() for path in ROOT.glob("include/*.h"))
     callers = (ROOT / "test/library/secrets.c").read_text() + (ROOT / "test/library/families.c").read_text()
     declared = set(re.findall(r"^\w[\w ]*[ *](\w+)\(", headers, re.M))
-    declared = {name.replace("slhdsa_128s", "slhdsa_128f") for name in declared}  # the same code, 20 times as long
+    declared = {name.replace("slhdsa128s", "slhdsa128f") for name in declared}  # the same code, 20 times as long
     assert declared - set(re.findall(r"\w+", callers)) == {"qk_backend", *(n for n in declared if "_nbytes" in n)}
 
 

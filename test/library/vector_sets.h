@@ -33,5 +33,6 @@ extern const char long_case[];
 typedef const char *check_function(const field *fields, int variant);
 check_function check_sha512, check_x25519, check_x25519_iterated, check_public_box, check_ed25519, check_ed25519_verify;
 check_function check_slhdsa_keys, check_slhdsa, check_slhdsa_verify;
+check_function check_cshake, check_kmac, check_sthash;
 
 #endif

@@ -44,7 +44,7 @@ const char *check_slhdsa(const field *f, int variant)
     qk_sha256(digest, sig, set->bytes);
     if (!equal(digest, f[5].bytes, 32))
         return "wrong signature";
-    if (set->verify(sig, set->bytes, m->bytes, m->len, context->bytes, context->len, secret->bytes + 32) != 0)
+    if (set->verify(sig, m->bytes, m->len, context->bytes, context->len, secret->bytes + 32) != 0)
         return "the signature was rejected";
     return NULL;
 }
@@ -52,8 +52,9 @@ const char *check_slhdsa(const field *f, int variant)
 const char *check_slhdsa_verify(const field *f, int variant)
 {
     const field *context = &f[1], *m = &f[2], *sig = &f[3];
-    int result = slhdsa_sets[variant].verify(sig->bytes, sig->len, m->bytes, m->len, context->bytes, context->len,
-                                             f[0].bytes);
+    if (sig->len != slhdsa_sets[variant].bytes) /* that check is the caller's */
+        return f[4].number ? "malformed: a valid sig has the set's length" : NULL;
+    int result = slhdsa_sets[variant].verify(sig->bytes, m->bytes, m->len, context->bytes, context->len, f[0].bytes);
     if (f[4].number)
         return result == 0 ? NULL : "the signature was rejected";
     return result == -1 ? NULL : "a forgery was accepted";
