@@ -35,16 +35,31 @@ typedef struct {
 
 typedef enum { CHAIN_STEP, CHAIN_ENDS, TREE_NODE, FORS_NODE, FORS_ROOTS, CHAIN_SECRET, FORS_SECRET } slh_purpose;
 
-/* The 22 bytes of a compressed address. With our parameters each of its last three numbers is below 2^16. */
+/* A compressed address has 22 bytes. With our parameters each of its last three numbers is below 2^16. */
+static inline void slh_set_purpose(uint32_t address[6], const slh_place *at, slh_purpose purpose)
+{
+    address[2] = (uint32_t)at->tree << 24 | (uint32_t)purpose << 16;
+}
+
+static inline void slh_set_chain(uint32_t address[6], uint32_t chain_or_height)
+{
+    address[4] = chain_or_height << 16;
+}
+
+static inline void slh_set_step(uint32_t address[6], uint32_t step_or_index)
+{
+    address[5] = step_or_index << 16;
+}
+
 static inline void slh_address(uint32_t address[6], const slh_place *at, slh_purpose purpose,
                                uint32_t leaf, uint32_t chain_or_height, uint32_t step_or_index)
 {
     address[0] = at->layer << 24 | (uint32_t)(at->tree >> 40);
     address[1] = (uint32_t)(at->tree >> 8);
-    address[2] = (uint32_t)at->tree << 24 | (uint32_t)purpose << 16;
+    slh_set_purpose(address, at, purpose);
     address[3] = leaf << 16;
-    address[4] = chain_or_height << 16;
-    address[5] = step_or_index << 16;
+    slh_set_chain(address, chain_or_height);
+    slh_set_step(address, step_or_index);
 }
 
 /* To the leaf that signs the present tree's root. */

@@ -23,24 +23,30 @@ static uint8_t *part_of_signature(const forest *f, size_t tree, size_t node)
     return f->sig + NODE_BYTES * (tree * (f->values + f->height) + node);
 }
 
-static void start_at_secret_seed(qk_sha256_chain *chain, const forest *f, slh_purpose purpose,
-                                 uint32_t leaf, uint32_t number, uint32_t index)
+/* One step from here gives a secret. The last two numbers of the address are still 0. */
+static qk_sha256_chain at_secret_seed(const forest *f, slh_purpose purpose, uint32_t leaf)
 {
-    slh_address(chain->address, &f->at, purpose, leaf, number, index);
-    memcpy(chain->value, &f->secret_seed, NODE_BYTES);
+    qk_sha256_chain chain = {0};
+    slh_address(chain.address, &f->at, purpose, leaf, 0, 0);
+    memcpy(chain.value, &f->secret_seed, NODE_BYTES);
+    return chain;
 }
 
 OWN_FRAME void grow_fors_leaves(slh_node out[BATCH], const forest *f, uint32_t first)
 {
-    qk_sha256_chain leaves[BATCH];
+    qk_sha256_chain leaves[BATCH], start = at_secret_seed(f, FORS_SECRET, f->at.leaf);
     uint32_t tree = first >> f->height, signer = f->signers[tree] - first;
-    for (uint32_t i = 0; i < BATCH; i++)
-        start_at_secret_seed(&leaves[i], f, FORS_SECRET, f->at.leaf, 0, first + i);
+    for (uint32_t i = 0; i < BATCH; i++) {
+        leaves[i] = start;
+        slh_set_step(leaves[i].address, first + i);
+    }
     qk_sha256_chains(leaves, BATCH, f->at.seeded, 1);
     if (signer < BATCH)
         slh_store(part_of_signature(f, tree, 0), leaves[signer].value);
-    for (uint32_t i = 0; i < BATCH; i++)
-        slh_address(leaves[i].address, &f->at, FORS_NODE, f->at.leaf, 0, first + i);
+    for (uint32_t i = 0; i < BATCH; i++) {
+        slh_set_purpose(leaves[i].address, &f->at, FORS_NODE);
+        slh_set_step(leaves[i].address, first + i);
+    }
     qk_sha256_chains(leaves, BATCH, f->at.seeded, 1);
     for (size_t i = 0; i < BATCH; i++)
         memcpy(&out[i], leaves[i].value, NODE_BYTES);
@@ -67,13 +73,18 @@ OWN_FRAME void grow_chains(slh_node ends[BATCH * CHAINS], const forest *f, uint3
 {
     enum { ALL = BATCH * CHAINS };
     qk_sha256_chain chains[ALL];
-    for (uint32_t key = 0; key < BATCH; key++)
-        for (uint32_t i = 0; i < CHAINS; i++)
-            start_at_secret_seed(&chains[CHAINS * key + i], f, CHAIN_SECRET, first + key, i, 0);
+    for (uint32_t key = 0; key < BATCH; key++) {
+        qk_sha256_chain start = at_secret_seed(f, CHAIN_SECRET, first + key);
+        for (uint32_t i = 0; i < CHAINS; i++) {
+            chains[CHAINS * key + i] = start;
+            slh_set_chain(chains[CHAINS * key + i].address, i);
+        }
+    }
     qk_sha256_chains(chains, ALL, f->at.seeded, 1);
-    for (uint32_t key = 0; key < BATCH; key++)
-        for (uint32_t i = 0; i < CHAINS; i++)
-            slh_address(chains[CHAINS * key + i].address, &f->at, CHAIN_STEP, first + key, i, 0);
+    for (size_t i = 0; i < ALL; i++) {
+        slh_set_purpose(chains[i].address, &f->at, CHAIN_STEP);
+        slh_set_step(chains[i].address, 0);
+    }
     if (f->sig != NULL && f->signers[0] - first < BATCH)
         run_and_sign(chains, f, f->signers[0] - first);
     else
