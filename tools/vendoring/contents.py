@@ -61,6 +61,8 @@ class Copy:
             texts[HASHSTREAM_H] = headers.cut(texts[HASHSTREAM_H], self.parts).replace(
                 "#ifdef HASHSTREAM_GA\n#endif", '#ifdef HASHSTREAM_GA\n#error "this copy has no Hashstream/GA"\n#endif'
             )
+        if NACL_H in texts:
+            texts[NACL_H] = texts[NACL_H].replace("Link with -lqkern-nacl -lqkern, and see", "See")
         texts[QKERN_H] = self._public_header(texts[QKERN_H], HASHSTREAM_H in texts)
         self._check_for_clashes([text for path, text in texts.items() if path.suffix != ".s"])
         for path, text in texts.items():
@@ -83,7 +85,7 @@ class Copy:
     def _public_header(self, text: str, has_hashstream: bool) -> str:
         names = ", ".join(part.name for part in self.parts)
         title = f"/* From qkern {version()}, for {self.arch}: {names}.\n * SPDX-License-Identifier: 0BSD\n"
-        text = title + headers.cut(text, self.parts).partition("\n")[2]
+        text = headers.cut(title + text[text.index(" *\n") :], self.parts)
         if has_hashstream:
             text = _insert_after(text, r"#include <stdint.h>\n", '\n#include "hashstream.h"\n')
         return _insert_after(text, r"#define QK_VERSION .*\n", SELFTEST_DECLARATION)
