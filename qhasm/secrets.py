@@ -41,7 +41,7 @@ class Fact(NamedTuple):
 _NOTHING: frozenset[Memory] = frozenset()
 _NO_POINTER: frozenset[Memory] = frozenset([_ANYWHERE, _BLURRED])
 _PUBLIC = Fact(None, _NOTHING)
-_State = dict[int | str, Fact]  # by unit or hardware flag; what is missing is public and no pointer
+_State = dict[int | str, Fact]  # by unit or hardware flag; a missing register is unwritten, and the rest is public
 
 
 @dataclass(slots=True)
@@ -64,6 +64,10 @@ def follow_secrets(graph: Graph, program: Program) -> Secrets:
     for block in graph.blocks:
         follower.transfer(block, states[block])
     return follower.secrets
+
+
+def _stale(instruction: Instruction) -> Fact:
+    return Fact(Cause(instruction, "it starts with whatever its register held", None), _NOTHING)
 
 
 def _merge(facts: Iterable[Fact]) -> Fact:
@@ -105,6 +109,13 @@ class _Follower:
             for port in each.writes + each.addressed
             if port.variable.address_taken
         }
+        self.readers = {  # of each register's unit, the first
+            unit: each
+            for each in reversed(graph.instructions)
+            for port in each.reads
+            if not port.variable.size
+            for unit in port.units
+        }
         self.tables = {id(table.symbol) for table in program.tables}
         self.public_memory: set[Argument] = set()
         self.secrets = Secrets()
@@ -112,9 +123,10 @@ class _Follower:
 
     def join(self, block: Block, known: _State | None, arriving: _State) -> _State | None:
         joined, changed = dict(known or {}), known is None
-        for key, fact in arriving.items():
+        unwritten: _State = {u: _stale(self.readers[u]) for u in block.live_in - arriving.keys() if u in self.readers}
+        for key, fact in (arriving | unwritten).items():
             if key in block.live_in or isinstance(key, str) or key in self.buffer_units:
-                old = joined.get(key, _PUBLIC)
+                old = joined.setdefault(key, _PUBLIC)
                 if (fact.cause and not old.cause) or not fact.memories <= old.memories:
                     joined[key], changed = _merge((old, fact)), True
         return joined if changed else None
@@ -122,7 +134,11 @@ class _Follower:
     def transfer(self, block: Block, arriving: _State) -> _State:
         state = dict(arriving)
         written = self.secrets.written[block] = []
-        for instruction in block.instructions:
+        unwritten = {at for at, _ in block.undefined}
+        for at, instruction in enumerate(block.instructions):
+            for port in instruction.reads if at in unwritten else ():
+                if not port.variable.size:
+                    state |= {unit: _stale(instruction) for unit in port.units if (at, unit) in block.undefined}
             stored = self.execute(instruction, instruction.form, state) if instruction.form else []
             if not instruction.form:
                 self.note(instruction, state)
@@ -134,7 +150,7 @@ class _Follower:
     def note(self, instruction: Instruction, state: _State) -> None:
         for port in instruction.writes:
             stale = instruction.kind == "note" and not port.variable.size
-            fact = Fact(Cause(instruction, "it starts with whatever its register held", None), _NOTHING)
+            fact = _stale(instruction)
             for unit in port.units:
                 state[unit] = fact if stale else state.get(unit, _PUBLIC) if port.variable.address_taken else _PUBLIC
         if instruction.kind == "enter" and instruction.entry:
@@ -148,6 +164,8 @@ class _Follower:
             if instruction.kind in ("public", "secret"):
                 cause = Cause(instruction, "it is marked secret", None) if instruction.kind == "secret" else None
                 state[unit] = Fact(cause, memories)
+            elif instruction.kind == "return" and self.reporting:
+                self.refuse(instruction, "the place to which this returns depends on", state.get(unit, _PUBLIC))
             elif instruction.kind == "public memory":
                 arguments = {memory for memory in memories if isinstance(memory, Argument)}
                 self.public_memory |= arguments

@@ -81,6 +81,7 @@ USES = on(TARGETS, {
 }) + on(["arm"], {
     "conditional load": "=? k - 0 / x = 0 / x = mem32[out] if =",
     "conditional store": "=? k - 0 / mem32[out] = n if =",
+    "return address": "call bend / subroutine bend / return_address += k / end",
     "step": "v = mem128[out]; out += k / v = mem128[out]",
 }) + on(["amd64"], {
     "division": "x = 0 / y = 1 / y x = divmod(x y, k)",
@@ -181,6 +182,7 @@ def residue(library):
     "declassified copy": "k = MEM[key] / slot = k / x = k / x &= 1 / public x",
 }) + on(["arm"], {
     "half": "v = mem128[key] / v.lo = n, n",
+    "unwritten half": "v = mem128[key] / free v / w.lo = n, n / 4x v = w + w",
 }) + on(["amd64"], {
     "upper half": "reg256 z / z = mem256[key] / buffer = z",
 }))  # fmt: skip
@@ -208,8 +210,15 @@ def test_a_secret_result_is_not_wiped(target):
         "q = &numbers / =? n - 0 / goto join if = / q = n / join: / x = MEM[q]",
         "q = &numbers / =? n - 0 / q = n if = / x = MEM[q]",
         "x = MEM[p] / free x / new x",
+        "=? n - 0 / goto join if = / x = 0 / join:",
     ],
 )
 def test_what_is_not_known_to_be_public_is_secret(target, body):
     text = "table uint64 numbers = [1]\n" + function(f"WORD q, x / {body} / =? x - 0 / goto done if = / done:")
     assert "this branch depends on a secret" in refusal(target, text, constant_time=True)
+
+
+@pytest.mark.parametrize("body", ["w[0] = n / x = w[1]", "w.lo = n, n / 4x v = w + w / x = v[3]"])
+def test_unwritten_lanes_are_secret(body):
+    assert "whatever its register held" in refusal("arm", kernel("arm", f"{body} / {BRANCH}"), constant_time=True)
+    assert translate("arm", kernel("arm", f"4x w = n / {body} / {BRANCH}"), constant_time=True)
