@@ -23,6 +23,7 @@ def _core(number: int, suffix: str = "") -> str:
 
 class Amd64(Target):
     name = "amd64"
+    convention = "amd64, ELF, System V"
     word_bits = 64
     frame_limit = 32768
     function_alignment = 6

@@ -15,6 +15,7 @@ _LONGEST_UNROLLED_WIPE = 512
 
 class Arm(Target):
     name = "arm"
+    convention = "ARMv7-A, ELF, AAPCS (hard-float or softfp)"
     word_bits = 32
     frame_limit = 4080
     function_alignment = 4

@@ -62,6 +62,7 @@ def _leb128(value: int) -> list[int]:
 
 class Target(ABC):
     name: str
+    convention: str  # for the header of a .s file
     word_bits: int
     frame_limit: int
     function_alignment: int  # as a power of two
