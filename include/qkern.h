@@ -1,8 +1,9 @@
-/* qkern: stream ciphers, Poly1305 and authenticated encryption. Results equal libsodium's wherever it has the function.
+/* qkern: stream ciphers, Poly1305, authenticated encryption, hashes, key exchange and signatures. Results equal
+ * libsodium's wherever it has the function.
  *
  * For every function here:
  * - Nothing is allocated and nothing needs setting up. Any thread may call, each with its own states.
- * - A pointer may have any alignment, and may be NULL when its length is 0.
+ * - A pointer to bytes may have any alignment, and may be NULL when its length is 0.
  * - A message and its output are the same buffer or do not overlap; partial overlap is refused. It is also refused if
  *   that output overlaps the associated data, or a tag that the call writes. Keys and nonces may lie anywhere.
  * - An int result is 0, or -1 for a refusal or a failed check. A refusal writes nothing.
