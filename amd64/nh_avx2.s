@@ -33,286 +33,214 @@
 qk_nh_chunks_avx2:
 	.cfi_startproc
 	endbr64
-	movq %rsp, %r11                             /* entry  (avx2.q:54) */
+	movq %rsp, %r11                             /* entry  (avx2.q:64) */
 	.cfi_def_cfa_register %r11
-	subq $1096, %rsp                            /* entry  (avx2.q:54) */
-	andq $-32, %rsp                             /* entry  (avx2.q:54) */
-	movq %r11, 1088(%rsp)                       /* entry  (avx2.q:54) */
+	subq $1096, %rsp                            /* entry  (avx2.q:64) */
+	andq $-32, %rsp                             /* entry  (avx2.q:64) */
+	movq %r11, 1088(%rsp)                       /* entry  (avx2.q:64) */
 	.cfi_escape 0x0f, 0x06, 0x77, 0xc0, 0x08, 0x06, 0x23, 0x08
-	lea 0(%rsp), %r8                            /* first_key = &paired_key  (avx2.q:63) */
+	lea 0(%rsp), %r8                            /* first_key = &paired_key  (avx2.q:73) */
 	vpshufd $216, 0(%rcx), %ymm0                /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 0(%r8)                       /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 0(%r8)                       /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 32(%rcx), %ymm0               /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 32(%r8)                      /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 32(%r8)                      /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 64(%rcx), %ymm0               /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 64(%r8)                      /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 64(%r8)                      /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 96(%rcx), %ymm0               /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 96(%r8)                      /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 96(%r8)                      /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 128(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 128(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 128(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 160(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 160(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 160(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 192(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 192(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 192(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 224(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 224(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 224(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 256(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 256(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 256(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 288(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 288(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 288(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 320(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 320(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 320(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 352(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 352(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 352(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 384(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 384(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 384(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 416(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 416(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 416(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 448(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 448(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 448(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 480(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 480(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 480(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 512(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 512(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 512(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 544(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 544(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 544(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 576(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 576(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 576(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 608(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 608(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 608(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 640(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 640(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 640(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 672(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 672(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 672(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 704(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 704(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 704(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 736(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 736(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 736(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 768(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 768(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 768(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 800(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 800(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 800(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 832(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 832(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 832(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 864(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 864(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 864(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 896(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 896(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 896(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 928(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 928(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 928(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 960(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 960(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 960(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 992(%rcx), %ymm0              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 992(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 992(%r8)                     /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 1024(%rcx), %ymm0             /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 1024(%r8)                    /* mem256[first_key + inside] = x  (avx2.q:67) */
+	vmovdqu %ymm0, 1024(%r8)                    /* mem256[first_key + inside] = x  (avx2.q:77) */
 	vpshufd $216, 1040(%rcx), %ymm0             /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu %ymm0, 1040(%r8)                    /* mem256[first_key + inside] = x  (avx2.q:67) */
-	lea 1024(%r8), %rcx                         /* last_turn = first_key + 1024  (avx2.q:69) */
+	vmovdqu %ymm0, 1040(%r8)                    /* mem256[first_key + inside] = x  (avx2.q:77) */
+	lea 1024(%r8), %rcx                         /* last_turn = first_key + 1024  (avx2.q:79) */
 .Lnext_chunk:
-	mov %r8, %r9                                /* k = first_key  (avx2.q:72) */
-	vmovdqu (%r9), %ymm0                        /* ring[0] = mem256[k]  (avx2.q:73) */
-	vmovdqu 16(%r9), %ymm1                      /* ring[1] = mem256[k + 16]  (avx2.q:74) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* s = 0  (avx2.q:34) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* s = 0  (avx2.q:34) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* s = 0  (avx2.q:34) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* s = 0  (avx2.q:34) */
+	mov %r8, %r9                                /* k = first_key  (avx2.q:82) */
+	vmovdqu (%r9), %ymm0                        /* ring[0] = mem256[k]  (avx2.q:83) */
+	vmovdqu 16(%r9), %ymm1                      /* ring[1] = mem256[k + 16]  (avx2.q:84) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* s = 0  (avx2.q:44) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* s = 0  (avx2.q:44) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* s = 0  (avx2.q:44) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* s = 0  (avx2.q:44) */
 	.p2align 5
 .Lnext_turn:
 	vpshufd $216, 0(%rsi), %ymm6                /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu 32(%r9), %ymm7                      /* ring[(i + 2) % 4] = mem256[k + {16 * (i + 2)}]  (avx2.q:80) */
-	vmovdqu 48(%r9), %ymm8                      /* ring[(i + 3) % 4] = mem256[k + {16 * (i + 3)}]  (avx2.q:81) */
-	vpaddd %ymm0, %ymm6, %ymm0                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm0, %ymm9                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm9, %ymm0, %ymm0                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm1, %ymm6, %ymm0                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm0, %ymm1                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm1, %ymm0, %ymm0                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm0, %ymm3, %ymm3                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm7, %ymm6, %ymm0                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm0, %ymm1                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm1, %ymm0, %ymm0                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm0, %ymm4, %ymm4                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm8, %ymm6, %ymm0                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm0, %ymm1                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm1, %ymm0, %ymm0                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm0, %ymm5, %ymm5                  /* 4x total += x  (avx2.q:29) */
+	vmovdqu 32(%r9), %ymm7                      /* ring[(i + 2) % 4] = mem256[k + {16 * (i + 2)}]  (avx2.q:90) */
+	vmovdqu 48(%r9), %ymm8                      /* ring[(i + 3) % 4] = mem256[k + {16 * (i + 3)}]  (avx2.q:91) */
+	vpaddd %ymm0, %ymm6, %ymm0                  /* 8x x[j] = message + keys[j]  (avx2.q:29) */
+	vpaddd %ymm1, %ymm6, %ymm1                  /* 8x x[j] = message + keys[j]  (avx2.q:29) */
+	vpaddd %ymm7, %ymm6, %ymm9                  /* 8x x[j] = message + keys[j]  (avx2.q:29) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x x[j] = message + keys[j]  (avx2.q:29) */
+	vpsrlq $32, %ymm0, %ymm10                   /* 4x y[j] = x[j] unsigned>> 32  (avx2.q:32) */
+	vpsrlq $32, %ymm1, %ymm11                   /* 4x y[j] = x[j] unsigned>> 32  (avx2.q:32) */
+	vpsrlq $32, %ymm9, %ymm12                   /* 4x y[j] = x[j] unsigned>> 32  (avx2.q:32) */
+	vpsrlq $32, %ymm6, %ymm13                   /* 4x y[j] = x[j] unsigned>> 32  (avx2.q:32) */
+	vpmuludq %ymm10, %ymm0, %ymm0               /* 4x x[j] *= y[j]  (avx2.q:35) */
+	vpmuludq %ymm11, %ymm1, %ymm1               /* 4x x[j] *= y[j]  (avx2.q:35) */
+	vpmuludq %ymm12, %ymm9, %ymm9               /* 4x x[j] *= y[j]  (avx2.q:35) */
+	vpmuludq %ymm13, %ymm6, %ymm6               /* 4x x[j] *= y[j]  (avx2.q:35) */
+	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x totals[j] += x[j]  (avx2.q:38) */
+	vpaddq %ymm1, %ymm3, %ymm3                  /* 4x totals[j] += x[j]  (avx2.q:38) */
+	vpaddq %ymm9, %ymm4, %ymm4                  /* 4x totals[j] += x[j]  (avx2.q:38) */
+	vpaddq %ymm6, %ymm5, %ymm5                  /* 4x totals[j] += x[j]  (avx2.q:38) */
 	vpshufd $216, 32(%rsi), %ymm6               /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu 64(%r9), %ymm0                      /* ring[(i + 2) % 4] = mem256[k + {16 * (i + 2)}]  (avx2.q:80) */
-	vmovdqu 80(%r9), %ymm1                      /* ring[(i + 3) % 4] = mem256[k + {16 * (i + 3)}]  (avx2.q:81) */
-	vpaddd %ymm7, %ymm6, %ymm7                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm7, %ymm9                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm9, %ymm7, %ymm7                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm7, %ymm2, %ymm2                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm8, %ymm6, %ymm7                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm7, %ymm8                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm8, %ymm7, %ymm7                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm7, %ymm3, %ymm3                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm0, %ymm6, %ymm7                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm7, %ymm8                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm8, %ymm7, %ymm7                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm7, %ymm4, %ymm4                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm1, %ymm6, %ymm6                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm6, %ymm7                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm7, %ymm6, %ymm6                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm6, %ymm5, %ymm5                  /* 4x total += x  (avx2.q:29) */
+	vmovdqu 64(%r9), %ymm0                      /* ring[(i + 2) % 4] = mem256[k + {16 * (i + 2)}]  (avx2.q:90) */
+	vmovdqu 80(%r9), %ymm1                      /* ring[(i + 3) % 4] = mem256[k + {16 * (i + 3)}]  (avx2.q:91) */
+	vpaddd %ymm7, %ymm6, %ymm7                  /* 8x x[j] = message + keys[j]  (avx2.q:29) */
+	vpaddd %ymm8, %ymm6, %ymm8                  /* 8x x[j] = message + keys[j]  (avx2.q:29) */
+	vpaddd %ymm0, %ymm6, %ymm9                  /* 8x x[j] = message + keys[j]  (avx2.q:29) */
+	vpaddd %ymm1, %ymm6, %ymm6                  /* 8x x[j] = message + keys[j]  (avx2.q:29) */
+	vpsrlq $32, %ymm7, %ymm10                   /* 4x y[j] = x[j] unsigned>> 32  (avx2.q:32) */
+	vpsrlq $32, %ymm8, %ymm11                   /* 4x y[j] = x[j] unsigned>> 32  (avx2.q:32) */
+	vpsrlq $32, %ymm9, %ymm12                   /* 4x y[j] = x[j] unsigned>> 32  (avx2.q:32) */
+	vpsrlq $32, %ymm6, %ymm13                   /* 4x y[j] = x[j] unsigned>> 32  (avx2.q:32) */
+	vpmuludq %ymm10, %ymm7, %ymm7               /* 4x x[j] *= y[j]  (avx2.q:35) */
+	vpmuludq %ymm11, %ymm8, %ymm8               /* 4x x[j] *= y[j]  (avx2.q:35) */
+	vpmuludq %ymm12, %ymm9, %ymm9               /* 4x x[j] *= y[j]  (avx2.q:35) */
+	vpmuludq %ymm13, %ymm6, %ymm6               /* 4x x[j] *= y[j]  (avx2.q:35) */
+	vpaddq %ymm7, %ymm2, %ymm2                  /* 4x totals[j] += x[j]  (avx2.q:38) */
+	vpaddq %ymm8, %ymm3, %ymm3                  /* 4x totals[j] += x[j]  (avx2.q:38) */
+	vpaddq %ymm9, %ymm4, %ymm4                  /* 4x totals[j] += x[j]  (avx2.q:38) */
+	vpaddq %ymm6, %ymm5, %ymm5                  /* 4x totals[j] += x[j]  (avx2.q:38) */
 	vpshufd $216, 64(%rsi), %ymm6               /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu 96(%r9), %ymm7                      /* ring[(i + 2) % 4] = mem256[k + {16 * (i + 2)}]  (avx2.q:80) */
-	vmovdqu 112(%r9), %ymm8                     /* ring[(i + 3) % 4] = mem256[k + {16 * (i + 3)}]  (avx2.q:81) */
-	vpaddd %ymm0, %ymm6, %ymm0                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm0, %ymm9                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm9, %ymm0, %ymm0                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm1, %ymm6, %ymm0                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm0, %ymm1                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm1, %ymm0, %ymm0                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm0, %ymm3, %ymm3                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm7, %ymm6, %ymm0                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm0, %ymm1                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm1, %ymm0, %ymm0                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm0, %ymm4, %ymm4                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm8, %ymm6, %ymm0                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm0, %ymm1                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm1, %ymm0, %ymm0                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm0, %ymm5, %ymm5                  /* 4x total += x  (avx2.q:29) */
+	vmovdqu 96(%r9), %ymm7                      /* ring[(i + 2) % 4] = mem256[k + {16 * (i + 2)}]  (avx2.q:90) */
+	vmovdqu 112(%r9), %ymm8                     /* ring[(i + 3) % 4] = mem256[k + {16 * (i + 3)}]  (avx2.q:91) */
+	vpaddd %ymm0, %ymm6, %ymm0                  /* 8x x[j] = message + keys[j]  (avx2.q:29) */
+	vpaddd %ymm1, %ymm6, %ymm1                  /* 8x x[j] = message + keys[j]  (avx2.q:29) */
+	vpaddd %ymm7, %ymm6, %ymm9                  /* 8x x[j] = message + keys[j]  (avx2.q:29) */
+	vpaddd %ymm8, %ymm6, %ymm6                  /* 8x x[j] = message + keys[j]  (avx2.q:29) */
+	vpsrlq $32, %ymm0, %ymm10                   /* 4x y[j] = x[j] unsigned>> 32  (avx2.q:32) */
+	vpsrlq $32, %ymm1, %ymm11                   /* 4x y[j] = x[j] unsigned>> 32  (avx2.q:32) */
+	vpsrlq $32, %ymm9, %ymm12                   /* 4x y[j] = x[j] unsigned>> 32  (avx2.q:32) */
+	vpsrlq $32, %ymm6, %ymm13                   /* 4x y[j] = x[j] unsigned>> 32  (avx2.q:32) */
+	vpmuludq %ymm10, %ymm0, %ymm0               /* 4x x[j] *= y[j]  (avx2.q:35) */
+	vpmuludq %ymm11, %ymm1, %ymm1               /* 4x x[j] *= y[j]  (avx2.q:35) */
+	vpmuludq %ymm12, %ymm9, %ymm9               /* 4x x[j] *= y[j]  (avx2.q:35) */
+	vpmuludq %ymm13, %ymm6, %ymm6               /* 4x x[j] *= y[j]  (avx2.q:35) */
+	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x totals[j] += x[j]  (avx2.q:38) */
+	vpaddq %ymm1, %ymm3, %ymm3                  /* 4x totals[j] += x[j]  (avx2.q:38) */
+	vpaddq %ymm9, %ymm4, %ymm4                  /* 4x totals[j] += x[j]  (avx2.q:38) */
+	vpaddq %ymm6, %ymm5, %ymm5                  /* 4x totals[j] += x[j]  (avx2.q:38) */
 	vpshufd $216, 96(%rsi), %ymm6               /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu 128(%r9), %ymm0                     /* ring[(i + 2) % 4] = mem256[k + {16 * (i + 2)}]  (avx2.q:80) */
-	vmovdqu 144(%r9), %ymm1                     /* ring[(i + 3) % 4] = mem256[k + {16 * (i + 3)}]  (avx2.q:81) */
-	vpaddd %ymm7, %ymm6, %ymm7                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm7, %ymm9                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm9, %ymm7, %ymm7                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm7, %ymm2, %ymm2                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm8, %ymm6, %ymm7                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm7, %ymm8                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm8, %ymm7, %ymm7                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm7, %ymm3, %ymm3                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm0, %ymm6, %ymm7                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm7, %ymm8                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm8, %ymm7, %ymm7                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm7, %ymm4, %ymm4                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm1, %ymm6, %ymm6                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm6, %ymm7                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm7, %ymm6, %ymm6                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm6, %ymm5, %ymm5                  /* 4x total += x  (avx2.q:29) */
-	vpshufd $216, 128(%rsi), %ymm6              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu 160(%r9), %ymm7                     /* ring[(i + 2) % 4] = mem256[k + {16 * (i + 2)}]  (avx2.q:80) */
-	vmovdqu 176(%r9), %ymm8                     /* ring[(i + 3) % 4] = mem256[k + {16 * (i + 3)}]  (avx2.q:81) */
-	vpaddd %ymm0, %ymm6, %ymm0                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm0, %ymm9                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm9, %ymm0, %ymm0                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm1, %ymm6, %ymm0                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm0, %ymm1                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm1, %ymm0, %ymm0                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm0, %ymm3, %ymm3                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm7, %ymm6, %ymm0                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm0, %ymm1                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm1, %ymm0, %ymm0                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm0, %ymm4, %ymm4                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm8, %ymm6, %ymm0                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm0, %ymm1                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm1, %ymm0, %ymm0                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm0, %ymm5, %ymm5                  /* 4x total += x  (avx2.q:29) */
-	vpshufd $216, 160(%rsi), %ymm6              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu 192(%r9), %ymm0                     /* ring[(i + 2) % 4] = mem256[k + {16 * (i + 2)}]  (avx2.q:80) */
-	vmovdqu 208(%r9), %ymm1                     /* ring[(i + 3) % 4] = mem256[k + {16 * (i + 3)}]  (avx2.q:81) */
-	vpaddd %ymm7, %ymm6, %ymm7                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm7, %ymm9                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm9, %ymm7, %ymm7                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm7, %ymm2, %ymm2                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm8, %ymm6, %ymm7                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm7, %ymm8                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm8, %ymm7, %ymm7                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm7, %ymm3, %ymm3                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm0, %ymm6, %ymm7                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm7, %ymm8                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm8, %ymm7, %ymm7                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm7, %ymm4, %ymm4                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm1, %ymm6, %ymm6                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm6, %ymm7                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm7, %ymm6, %ymm6                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm6, %ymm5, %ymm5                  /* 4x total += x  (avx2.q:29) */
-	vpshufd $216, 192(%rsi), %ymm6              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu 224(%r9), %ymm7                     /* ring[(i + 2) % 4] = mem256[k + {16 * (i + 2)}]  (avx2.q:80) */
-	vmovdqu 240(%r9), %ymm8                     /* ring[(i + 3) % 4] = mem256[k + {16 * (i + 3)}]  (avx2.q:81) */
-	vpaddd %ymm0, %ymm6, %ymm0                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm0, %ymm9                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm9, %ymm0, %ymm0                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm1, %ymm6, %ymm0                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm0, %ymm1                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm1, %ymm0, %ymm0                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm0, %ymm3, %ymm3                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm7, %ymm6, %ymm0                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm0, %ymm1                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm1, %ymm0, %ymm0                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm0, %ymm4, %ymm4                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm8, %ymm6, %ymm0                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm0, %ymm1                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm1, %ymm0, %ymm0                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm0, %ymm5, %ymm5                  /* 4x total += x  (avx2.q:29) */
-	vpshufd $216, 224(%rsi), %ymm6              /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vmovdqu 256(%r9), %ymm0                     /* ring[(i + 2) % 4] = mem256[k + {16 * (i + 2)}]  (avx2.q:80) */
-	vmovdqu 272(%r9), %ymm1                     /* ring[(i + 3) % 4] = mem256[k + {16 * (i + 3)}]  (avx2.q:81) */
-	vpaddd %ymm7, %ymm6, %ymm7                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm7, %ymm9                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm9, %ymm7, %ymm7                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm7, %ymm2, %ymm2                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm8, %ymm6, %ymm7                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm7, %ymm8                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm8, %ymm7, %ymm7                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm7, %ymm3, %ymm3                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm0, %ymm6, %ymm7                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm7, %ymm8                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm8, %ymm7, %ymm7                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm7, %ymm4, %ymm4                  /* 4x total += x  (avx2.q:29) */
-	vpaddd %ymm1, %ymm6, %ymm6                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm6, %ymm7                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm7, %ymm6, %ymm6                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm6, %ymm5, %ymm5                  /* 4x total += x  (avx2.q:29) */
-	add $256, %rsi                              /* m += {32 * TURN}  (avx2.q:86) */
-	add $256, %r9                               /* k += {32 * TURN}  (avx2.q:87) */
-	cmp %rcx, %r9                               /* =? k - last_turn  (avx2.q:88) */
-	jne .Lnext_turn                             /* goto next_turn if !=  (avx2.q:89) */
-	vpunpcklqdq %ymm3, %ymm2, %ymm0             /* left = unpack low qwords of sum[2 * i] and sum[2 * i + 1]  (avx2.q:42) */
-	vpunpckhqdq %ymm3, %ymm2, %ymm1             /* right = unpack high qwords of sum[2 * i] and sum[2 * i + 1]  (avx2.q:43) */
-	vpaddq %ymm1, %ymm0, %ymm0                  /* 4x both[i] = left + right  (avx2.q:44) */
-	vpunpcklqdq %ymm5, %ymm4, %ymm1             /* left = unpack low qwords of sum[2 * i] and sum[2 * i + 1]  (avx2.q:42) */
-	vpunpckhqdq %ymm5, %ymm4, %ymm2             /* right = unpack high qwords of sum[2 * i] and sum[2 * i + 1]  (avx2.q:43) */
-	vpaddq %ymm2, %ymm1, %ymm1                  /* 4x both[i] = left + right  (avx2.q:44) */
-	vperm2i128 $32, %ymm1, %ymm0, %ymm2         /* left = first[0,1],second[0,1]  (avx2.q:47) */
-	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* right = first[2,3],second[2,3]  (avx2.q:48) */
-	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x left += right  (avx2.q:49) */
-	vmovdqu %ymm2, (%rdi)                       /* mem256[out] = left  (avx2.q:50) */
-	add $32, %rdi                               /* sums += 32  (avx2.q:92) */
-	sub $1, %rdx                                /* =? chunks -= 1  (avx2.q:93) */
-	jne .Lnext_chunk                            /* goto next_chunk if !=  (avx2.q:94) */
+	vmovdqu 128(%r9), %ymm0                     /* ring[(i + 2) % 4] = mem256[k + {16 * (i + 2)}]  (avx2.q:90) */
+	vmovdqu 144(%r9), %ymm1                     /* ring[(i + 3) % 4] = mem256[k + {16 * (i + 3)}]  (avx2.q:91) */
+	vpaddd %ymm7, %ymm6, %ymm7                  /* 8x x[j] = message + keys[j]  (avx2.q:29) */
+	vpaddd %ymm8, %ymm6, %ymm8                  /* 8x x[j] = message + keys[j]  (avx2.q:29) */
+	vpaddd %ymm0, %ymm6, %ymm9                  /* 8x x[j] = message + keys[j]  (avx2.q:29) */
+	vpaddd %ymm1, %ymm6, %ymm6                  /* 8x x[j] = message + keys[j]  (avx2.q:29) */
+	vpsrlq $32, %ymm7, %ymm10                   /* 4x y[j] = x[j] unsigned>> 32  (avx2.q:32) */
+	vpsrlq $32, %ymm8, %ymm11                   /* 4x y[j] = x[j] unsigned>> 32  (avx2.q:32) */
+	vpsrlq $32, %ymm9, %ymm12                   /* 4x y[j] = x[j] unsigned>> 32  (avx2.q:32) */
+	vpsrlq $32, %ymm6, %ymm13                   /* 4x y[j] = x[j] unsigned>> 32  (avx2.q:32) */
+	vpmuludq %ymm10, %ymm7, %ymm7               /* 4x x[j] *= y[j]  (avx2.q:35) */
+	vpmuludq %ymm11, %ymm8, %ymm8               /* 4x x[j] *= y[j]  (avx2.q:35) */
+	vpmuludq %ymm12, %ymm9, %ymm9               /* 4x x[j] *= y[j]  (avx2.q:35) */
+	vpmuludq %ymm13, %ymm6, %ymm6               /* 4x x[j] *= y[j]  (avx2.q:35) */
+	vpaddq %ymm7, %ymm2, %ymm2                  /* 4x totals[j] += x[j]  (avx2.q:38) */
+	vpaddq %ymm8, %ymm3, %ymm3                  /* 4x totals[j] += x[j]  (avx2.q:38) */
+	vpaddq %ymm9, %ymm4, %ymm4                  /* 4x totals[j] += x[j]  (avx2.q:38) */
+	vpaddq %ymm6, %ymm5, %ymm5                  /* 4x totals[j] += x[j]  (avx2.q:38) */
+	add $128, %rsi                              /* m += {32 * TURN}  (avx2.q:94) */
+	add $128, %r9                               /* k += {32 * TURN}  (avx2.q:95) */
+	cmp %rcx, %r9                               /* =? k - last_turn  (avx2.q:96) */
+	jne .Lnext_turn                             /* goto next_turn if !=  (avx2.q:97) */
+	vpunpcklqdq %ymm3, %ymm2, %ymm0             /* left = unpack low qwords of sum[2 * i] and sum[2 * i + 1]  (avx2.q:52) */
+	vpunpckhqdq %ymm3, %ymm2, %ymm1             /* right = unpack high qwords of sum[2 * i] and sum[2 * i + 1]  (avx2.q:53) */
+	vpaddq %ymm1, %ymm0, %ymm0                  /* 4x both[i] = left + right  (avx2.q:54) */
+	vpunpcklqdq %ymm5, %ymm4, %ymm1             /* left = unpack low qwords of sum[2 * i] and sum[2 * i + 1]  (avx2.q:52) */
+	vpunpckhqdq %ymm5, %ymm4, %ymm2             /* right = unpack high qwords of sum[2 * i] and sum[2 * i + 1]  (avx2.q:53) */
+	vpaddq %ymm2, %ymm1, %ymm1                  /* 4x both[i] = left + right  (avx2.q:54) */
+	vperm2i128 $32, %ymm1, %ymm0, %ymm2         /* left = first[0,1],second[0,1]  (avx2.q:57) */
+	vperm2i128 $49, %ymm1, %ymm0, %ymm0         /* right = first[2,3],second[2,3]  (avx2.q:58) */
+	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x left += right  (avx2.q:59) */
+	vmovdqu %ymm2, (%rdi)                       /* mem256[out] = left  (avx2.q:60) */
+	add $32, %rdi                               /* sums += 32  (avx2.q:100) */
+	sub $1, %rdx                                /* =? chunks -= 1  (avx2.q:101) */
+	jne .Lnext_chunk                            /* goto next_chunk if !=  (avx2.q:102) */
 	.cfi_remember_state
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:95) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:95) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:95) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:95) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:95) */
-	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:95) */
-	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:95) */
-	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:95) */
-	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:95) */
-	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:95) */
-	movq $-1024, %rcx                           /* return  (avx2.q:95) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:103) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:103) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:103) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:103) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:103) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:103) */
+	vpxor %xmm6, %xmm6, %xmm6                   /* return  (avx2.q:103) */
+	vpxor %xmm7, %xmm7, %xmm7                   /* return  (avx2.q:103) */
+	vpxor %xmm8, %xmm8, %xmm8                   /* return  (avx2.q:103) */
+	vpxor %xmm9, %xmm9, %xmm9                   /* return  (avx2.q:103) */
+	vpxor %xmm10, %xmm10, %xmm10                /* return  (avx2.q:103) */
+	vpxor %xmm11, %xmm11, %xmm11                /* return  (avx2.q:103) */
+	vpxor %xmm12, %xmm12, %xmm12                /* return  (avx2.q:103) */
+	vpxor %xmm13, %xmm13, %xmm13                /* return  (avx2.q:103) */
+	movq $-1024, %rcx                           /* return  (avx2.q:103) */
 1:
-	vmovups %ymm0, 1024(%rsp,%rcx)              /* return  (avx2.q:95) */
-	vmovups %ymm0, 1056(%rsp,%rcx)              /* return  (avx2.q:95) */
-	vmovups %ymm0, 1088(%rsp,%rcx)              /* return  (avx2.q:95) */
-	vmovups %ymm0, 1120(%rsp,%rcx)              /* return  (avx2.q:95) */
-	subq $-128, %rcx                            /* return  (avx2.q:95) */
-	jne 1b                                      /* return  (avx2.q:95) */
-	vmovups %ymm0, 1024(%rsp)                   /* return  (avx2.q:95) */
-	vmovups %ymm0, 1056(%rsp)                   /* return  (avx2.q:95) */
-	movq 1088(%rsp), %rsp                       /* return  (avx2.q:95) */
+	vmovups %ymm0, 1024(%rsp,%rcx)              /* return  (avx2.q:103) */
+	vmovups %ymm0, 1056(%rsp,%rcx)              /* return  (avx2.q:103) */
+	vmovups %ymm0, 1088(%rsp,%rcx)              /* return  (avx2.q:103) */
+	vmovups %ymm0, 1120(%rsp,%rcx)              /* return  (avx2.q:103) */
+	subq $-128, %rcx                            /* return  (avx2.q:103) */
+	jne 1b                                      /* return  (avx2.q:103) */
+	vmovups %ymm0, 1024(%rsp)                   /* return  (avx2.q:103) */
+	vmovups %ymm0, 1056(%rsp)                   /* return  (avx2.q:103) */
+	movq 1088(%rsp), %rsp                       /* return  (avx2.q:103) */
 	.cfi_def_cfa %rsp, 8
-	vzeroupper                                  /* return  (avx2.q:95) */
-	ret                                         /* return  (avx2.q:95) */
+	vzeroupper                                  /* return  (avx2.q:103) */
+	ret                                         /* return  (avx2.q:103) */
 	.cfi_restore_state
 	.cfi_endproc
 	.size qk_nh_chunks_avx2, . - qk_nh_chunks_avx2
@@ -323,37 +251,38 @@ qk_nh_chunks_avx2:
 qk_nh_blocks_avx2:
 	.cfi_startproc
 	endbr64
-	vpxor %xmm0, %xmm0, %xmm0                   /* early = 0  (avx2.q:105) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* late = 0  (avx2.q:106) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* early = 0  (avx2.q:113) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* late = 0  (avx2.q:114) */
 .Lnext_block:
-	vbroadcasti128 (%rsi), %ymm2                /* 2x block = mem128[m]  (avx2.q:108) */
+	vbroadcasti128 (%rsi), %ymm2                /* 2x block = mem128[m]  (avx2.q:116) */
 	vpshufd $216, %ymm2, %ymm2                  /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vpshufd $216, 0(%rcx), %ymm3                /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vpaddd %ymm3, %ymm2, %ymm3                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm3, %ymm4                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm4, %ymm3, %ymm3                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm3, %ymm0, %ymm0                  /* 4x total += x  (avx2.q:29) */
-	vpshufd $216, 32(%rcx), %ymm3               /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
-	vpaddd %ymm3, %ymm2, %ymm2                  /* 8x x = message + key_words  (avx2.q:26) */
-	vpsrlq $32, %ymm2, %ymm3                    /* 4x y = x unsigned>> 32  (avx2.q:27) */
-	vpmuludq %ymm3, %ymm2, %ymm2                /* 4x x *= y  (avx2.q:28) */
-	vpaddq %ymm2, %ymm1, %ymm1                  /* 4x total += x  (avx2.q:29) */
-	add $16, %rsi                               /* m += 16  (avx2.q:114) */
-	add $16, %rcx                               /* key += 16  (avx2.q:115) */
-	sub $1, %rdx                                /* =? blocks -= 1  (avx2.q:116) */
-	jne .Lnext_block                            /* goto next_block if !=  (avx2.q:117) */
-	vpunpcklqdq %ymm1, %ymm0, %ymm2             /* left = unpack low qwords of early and late  (avx2.q:119) */
-	vpunpckhqdq %ymm1, %ymm0, %ymm0             /* right = unpack high qwords of early and late  (avx2.q:120) */
-	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x left += right  (avx2.q:121) */
-	vpermq $216, %ymm2, %ymm2                   /* left = left[0,2,1,3]  (avx2.q:122) */
-	vmovdqu %ymm2, (%rdi)                       /* mem256[sums] = left  (avx2.q:123) */
-	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:124) */
-	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:124) */
-	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:124) */
-	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:124) */
-	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:124) */
-	vzeroupper                                  /* return  (avx2.q:124) */
-	ret                                         /* return  (avx2.q:124) */
+	vpshufd $216, (%rcx), %ymm3                 /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
+	vpshufd $216, 32(%rcx), %ymm4               /* 2x 4x x = place[0,2,1,3]  (avx2.q:21) */
+	vpaddd %ymm3, %ymm2, %ymm3                  /* 8x x[j] = message + keys[j]  (avx2.q:29) */
+	vpaddd %ymm4, %ymm2, %ymm2                  /* 8x x[j] = message + keys[j]  (avx2.q:29) */
+	vpsrlq $32, %ymm3, %ymm4                    /* 4x y[j] = x[j] unsigned>> 32  (avx2.q:32) */
+	vpsrlq $32, %ymm2, %ymm5                    /* 4x y[j] = x[j] unsigned>> 32  (avx2.q:32) */
+	vpmuludq %ymm4, %ymm3, %ymm3                /* 4x x[j] *= y[j]  (avx2.q:35) */
+	vpmuludq %ymm5, %ymm2, %ymm2                /* 4x x[j] *= y[j]  (avx2.q:35) */
+	vpaddq %ymm3, %ymm0, %ymm0                  /* 4x totals[j] += x[j]  (avx2.q:38) */
+	vpaddq %ymm2, %ymm1, %ymm1                  /* 4x totals[j] += x[j]  (avx2.q:38) */
+	add $16, %rsi                               /* m += 16  (avx2.q:121) */
+	add $16, %rcx                               /* key += 16  (avx2.q:122) */
+	sub $1, %rdx                                /* =? blocks -= 1  (avx2.q:123) */
+	jne .Lnext_block                            /* goto next_block if !=  (avx2.q:124) */
+	vpunpcklqdq %ymm1, %ymm0, %ymm2             /* left = unpack low qwords of early and late  (avx2.q:126) */
+	vpunpckhqdq %ymm1, %ymm0, %ymm0             /* right = unpack high qwords of early and late  (avx2.q:127) */
+	vpaddq %ymm0, %ymm2, %ymm2                  /* 4x left += right  (avx2.q:128) */
+	vpermq $216, %ymm2, %ymm2                   /* left = left[0,2,1,3]  (avx2.q:129) */
+	vmovdqu %ymm2, (%rdi)                       /* mem256[sums] = left  (avx2.q:130) */
+	vpxor %xmm0, %xmm0, %xmm0                   /* return  (avx2.q:131) */
+	vpxor %xmm1, %xmm1, %xmm1                   /* return  (avx2.q:131) */
+	vpxor %xmm2, %xmm2, %xmm2                   /* return  (avx2.q:131) */
+	vpxor %xmm3, %xmm3, %xmm3                   /* return  (avx2.q:131) */
+	vpxor %xmm4, %xmm4, %xmm4                   /* return  (avx2.q:131) */
+	vpxor %xmm5, %xmm5, %xmm5                   /* return  (avx2.q:131) */
+	vzeroupper                                  /* return  (avx2.q:131) */
+	ret                                         /* return  (avx2.q:131) */
 	.cfi_endproc
 	.size qk_nh_blocks_avx2, . - qk_nh_blocks_avx2
 

@@ -3,7 +3,7 @@
 #include "kernels.h"
 #include "qkern.h"
 
-enum { SHORTEST_SEED = 16, LONGEST_LABEL = 150, CHUNKS_AT_ONCE = 64 };
+enum { SHORTEST_SEED = 16, LONGEST_LABEL = 150, CHUNKS_AT_ONCE = 128 };
 
 int qk_sthash_init(qk_sthash_key *key, const uint8_t *seed, size_t seedlen, const uint8_t *application,
                    size_t applicationlen, const uint8_t *context, size_t contextlen)

@@ -12,7 +12,7 @@
 # Bound. 32 bytes take a shuffle, and in each pass two additions, a shift and a multiplication: 17 instructions. With
 # four vector pipes that is 0.133 cycles a byte, and with three 0.177.
 
-const TURN = 8                          # pairs of blocks in a turn of the loop
+const TURN = 4                          # pairs of blocks in a turn of the loop
 const KEY_BYTES = 1072
 
 reg256 sum[4]                           # for each pass, four partial sums
@@ -21,12 +21,22 @@ macro load_paired(x, place)
   2x 4x x = place[0,2,1,3]
 end
 
-macro multiply_into(total, message, key_words)
-  reg256 x, y
-  8x x = message + key_words
-  4x y = x unsigned>> 32
-  4x x *= y
-  4x total += x
+# Several passes, stage by stage, so that no instruction stands right behind the one that it waits for.
+macro passes(totals, message, keys)
+  const count = len(totals)
+  reg256 x[count], y[count]
+  for j in range(count)
+    8x x[j] = message + keys[j]
+  end
+  for j in range(count)
+    4x y[j] = x[j] unsigned>> 32
+  end
+  for j in range(count)
+    4x x[j] *= y[j]
+  end
+  for j in range(count)
+    4x totals[j] += x[j]
+  end
 end
 
 macro clear_sums()
@@ -57,7 +67,7 @@ function void qk_nh_chunks_avx2(uint8_t *sums, const uint8_t *m, size_t chunks, 
   reads m[1024 * chunks]
   requires chunks > 0
 
-  stack8704 paired_key
+  stack8704 paired_key                  # KEY_BYTES, rounded up to whole registers
   reg256 ring[4], x                     # key blocks i and i + 1 are in ring[i % 4]
   int64 first_key, k, last_turn
   first_key = &paired_key
@@ -79,9 +89,7 @@ next_turn:
     load_paired(x, mem256[m + {16 * i}])
     ring[(i + 2) % 4] = mem256[k + {16 * (i + 2)}]
     ring[(i + 3) % 4] = mem256[k + {16 * (i + 3)}]
-    for j in range(4)
-      multiply_into(sum[j], x, ring[(i + j) % 4])
-    end
+    passes(sum, x, [ring[(i + j) % 4] for j in range(4)])
   end
   m += {32 * TURN}
   k += {32 * TURN}
@@ -101,16 +109,15 @@ function void qk_nh_blocks_avx2(uint8_t sums[32], const uint8_t *m, size_t block
   reads m[16 * blocks]
   requires blocks > 0 && blocks <= 64
 
-  reg256 early, late, block, key_words, left, right
+  reg256 early, late, block, keys[2], left, right
   early = 0
   late = 0
 next_block:
   2x block = mem128[m]
   load_paired(block, block)
-  for i, total in enumerate([early, late])
-    load_paired(key_words, mem256[key + {32 * i}])
-    multiply_into(total, block, key_words)
-  end
+  load_paired(keys[0], mem256[key])
+  load_paired(keys[1], mem256[key + 32])
+  passes([early, late], block, keys)
   m += 16
   key += 16
   =? blocks -= 1
