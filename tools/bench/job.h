@@ -21,14 +21,13 @@ struct job {
     const uint8_t *result; /* where the tag or hash is to be found afterwards */
     size_t result_len;
     int status;
+    bool has_ga, has_sthash; /* these keys are set up by the first call on a back end */
     _Alignas(16) uint8_t tag[16];
     _Alignas(16) uint8_t key[48];
     _Alignas(16) uint8_t nonce[24];
     _Alignas(16) uint8_t wide[64]; /* for a result that is longer than a tag */
     hs_ctx hashstream;
-    bool has_ga; /* whether `ga` is set up for the back end at hand */
     _Alignas(16) hsga_ctx ga;
-    bool has_sthash; /* the key is set up by the first call on a back end */
     qk_sthash_key sthash;
 };
 

@@ -72,7 +72,7 @@ SLHDSA(128f, QK_SLHDSA128F_BYTES)
 #define CHACHA_MAC (CHACHA(20) + POLY1305)
 #define SALSA_MAC (SALSA(20) + POLY1305)
 #define GHASH (110.0 / 32)
-#define AES128 (1488.0 / 128)
+#define AES128 (1495.0 / 128)
 #define SHA512_BLOCK 1800.0
 #define BASE_POINT (51 * (908 + 180) + 2 * 711)
 #define CHAIN_STEP (1902.0 / 4)
@@ -96,9 +96,9 @@ const struct primitive primitives[] = {
     {ROW(hs_stream), 0xc1c20235be435531, {64, 256, 1024, 16384}, CHACHA(20), 0, 0},
     {ROW(hs_siv_seal), 0xdfeb8fd05cf9238c, {64, 256, 1024, 16384}, CHACHA_MAC, 0, 0},
     {OPENING(hs_siv_open, hs_siv_seal), 0x1a6b85a361059ce7, {64, 1024, 16384}, CHACHA_MAC, 0, 0},
-    {ROW(hsga_hash), 0xc99694d43eaa3072, {64, 1024, 16384}, GHASH, 0, 0},
-    {ROW(hsga_stream), 0xd237e204b77a461c, {64, 1024, 16384}, AES128, 0, 0},
-    {ROW(hsga_stream_rekey), 0xd237e204b77a461c, {64, 1024}, AES128, 0, 0},
+    {ROW(hsga_hash), 0xc99694d43eaa3072, {64, 4096}, GHASH, 0, 0},
+    {ROW(hsga_stream), 0xd237e204b77a461c, {64, 4096}, AES128, 0, 0},
+    {ROW(hsga_stream_rekey), 0xd237e204b77a461c, {64}, AES128, 0, 0},
     {ROW(hsga_siv_seal), 0xe47034799d52e501, {64, 1024, 16384}, GHASH + AES128, 0, 0},
     {OPENING(hsga_siv_open, hsga_siv_seal), 0x12c1a0129379c340, {1024}, GHASH + AES128, 0, 0},
     {ROW(secretbox), 0x326368a466c12285, {64, 1536, 16384}, SALSA_MAC, 7.90, 0},
