@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: 0BSD
 # ChaCha20-Poly1305 (RFC 8439) for amd64 with AVX2: the cipher in the vector unit, and the MAC beside it in the integer
 # unit, which the cipher leaves idle.
 #

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: 0BSD
 # Multiples of the Ed25519 base point B for AVX2, in constant time and without a doubling.
 #
 # The idea. Write the scalar in 64 digits of base 16 and add up one table entry for each. The scalar's four words go to

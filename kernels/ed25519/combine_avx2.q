@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: 0BSD
 # s B - h A on Ed25519 for AVX2: the heart of verification. All inputs are public, and the time depends on them.
 #
 # The idea. One chain of doublings serves both scalars. Each is written in sparse signed digits, odd or 0: h with one

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: 0BSD
 # Salsa for amd64 with AVX2: eight blocks in the vector registers and a ninth in the integer registers, at once.
 #
 # Layout. Three forms of the same rounds, shared with ChaCha (../stream/avx2-*.qi):

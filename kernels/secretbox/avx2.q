@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: 0BSD
 # NaCl's secretbox after its HSalsa20 step, for amd64 with AVX2: Salsa20 in the vector unit, and Poly1305 beside it in
 # the integer unit, which the cipher leaves idle.
 #

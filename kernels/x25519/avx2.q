@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: 0BSD
 # X25519 for AVX2: the Montgomery ladder with its four coordinates in the four lanes.
 #
 # The idea. A ladder step has nine products and a multiplication by 121666. Here it has two products of four lanes:

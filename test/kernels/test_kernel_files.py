@@ -27,6 +27,11 @@ def test_file_assembles_and_links_alone(file, tmp_path):
     check_file(file, tmp_path)
 
 
+@pytest.mark.parametrize("file", FILES, ids=str)
+def test_file_carries_its_licence(file):
+    assert "SPDX-License-Identifier: 0BSD" in (ROOT / str(file)).read_text().partition("*/")[0]
+
+
 @pytest.mark.parametrize("target", TARGETS)
 def test_gdb_walks_from_inside_each_kernel_to_main(target, tmp_path):
     found = walks(Checker.of_project(target), tmp_path)
