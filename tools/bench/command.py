@@ -117,7 +117,7 @@ def _manual(arguments: argparse.Namespace) -> bool:
     if outcome.rejected or run.rejected:
         raise BenchError(f"an implementation is wrong, so {arguments.page} is unchanged")
     openssl_modelled = any(figure.implementation == "openssl" for figure in outcome.figures)
-    if "avx2" not in run.names(peers=False) or not PEERS <= set(run.names(peers=True)) or not openssl_modelled:
+    if "avx2" not in run.names(peers=False) or not set(run.names(peers=True)) >= PEERS or not openssl_modelled:
         raise BenchError(f"{arguments.page} needs an AVX2 machine and every peer; `make setup` installs them")
     made = {
         manual.MODEL: tables.model_table(primitives, outcome.figures),
