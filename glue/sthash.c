@@ -3,7 +3,7 @@
 #include "kernels.h"
 #include "qkern.h"
 
-enum { SHORTEST_SEED = 16, LONGEST_LABEL = 150, CHUNKS_AT_ONCE = 128 };
+enum { SHORTEST_SEED = 16, LONGEST_LABEL = 150, CHUNKS_AT_ONCE = 96 };
 
 int qk_sthash_init(qk_sthash_key *key, const uint8_t *seed, size_t seedlen, const uint8_t *application,
                    size_t applicationlen, const uint8_t *context, size_t contextlen)
@@ -41,6 +41,7 @@ static void absorb_chunks(uint32_t sum[5], const uint8_t *m, size_t chunks, cons
         KERNEL(qk_poly1305_absorb, sum, sums, NH_SUMS * batch, key->powers);
     }
     wipe(sums, used);
+    wipe_frames(256); /* what the reference kernels spill */
 }
 
 /* The last chunk is padded with zeros to whole blocks. */
@@ -55,6 +56,7 @@ static void absorb_short_chunk(uint32_t sum[5], const uint8_t *m, size_t len, co
     KERNEL(qk_nh_blocks, sums, m, blocks, key->nh);
     KERNEL(qk_poly1305_absorb, sum, sums, sizeof sums, key->powers);
     wipe(sums, sizeof sums);
+    wipe_frames(256);
     if (len % 16 > 0)
         wipe(padded, len);
 }

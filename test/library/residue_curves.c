@@ -1,5 +1,6 @@
 /* The curve functions hold secrets in limbs, which a search for bytes would miss. So each runs with two secrets, and
- * the stacks that they leave may differ only by public values. On NEON each must also stay within 4 KiB of stack. */
+ * the stacks that they leave may differ only by public values. On NEON each must also stay within 4 KiB of stack.
+ * STHash, with its sums and its Keccak lanes, is tested in the same way. */
 #define _GNU_SOURCE
 #include <stdio.h>
 #include <ucontext.h>
@@ -19,6 +20,10 @@ static void box_key(void) { qk_box_key(out, secret, m); }
 static void keypair(void) { qk_ed25519_keypair(pub, out, secret); }
 static void sign(void) { qk_ed25519_sign(sig, m, sizeof m, secret); }
 static void verify(void) { qk_ed25519_verify(sig, m, sizeof m, pub); }
+static qk_sthash_key sthash_key;
+static uint8_t long_message[3000];
+static void sthash_init(void) { qk_sthash_init(&sthash_key, secret, 32, NULL, 0, NULL, 0); }
+static void sthash(void) { sthash_init(), qk_sthash(out, long_message, sizeof long_message, &sthash_key); }
 
 static const struct call {
     const char *name;
@@ -28,6 +33,8 @@ static const struct call {
     {"qk_sha512", hash, 0},
     {"qk_sha256", hash256, 0},
     {"qk_sha256_many", hash_many, 0},
+    {"qk_sthash_init", sthash_init, 0},
+    {"qk_sthash", sthash, 0},
     {"qk_x25519", exchange, 0},
     {"qk_x25519_base", public_key, 0},
     {"qk_box_key", box_key, 0},
