@@ -9,13 +9,14 @@
 # Layout. Bit j of each byte of a plane belongs to block j. The words of a plane are columns 0, 2, 1 and 3. In that
 # order the byte two rows down is always one vrev away, and only the byte one row down takes a vtbl.
 #
-# Registers. The S-box has 18 values that wait from its first products to its last. Some wait on the stack, which costs
-# nothing: the load and permute pipe has no other work then.
+# Registers. The S-box has 18 values that wait from its first products to its last. Eleven wait on the stack, which
+# is cheap: the load and permute pipe has no other work then.
 #
-# Schedule. A turn of the loop is an odd and an even round.
+# Schedule. A turn of the loop is an odd and an even round. The vtbl of MixColumns hide under the S-box's last
+# XORs. A short message costs a whole batch.
 #
-# Bound. A round has 105 + 27 + 8 instructions in the arithmetic pipe. With 35 for the counters and 88 for the output,
-# 128 bytes take 9 * 140 + 105 + 123 = 1488 cycles, 11.6 a byte.
+# Bound. A round has 105 + 27 + 8 instructions in the arithmetic pipe. With 39 for the counters and 91 for the output,
+# 128 bytes take 9 * 140 + 105 + 130 = 1495 cycles, 11.7 a byte.
 
 include "neon-sbox.qi"
 include "../stream/neon-xor.qi"
@@ -41,42 +42,34 @@ macro permute(out, x, order)
   8x out.hi = x[order.hi]
 end
 
-# Every byte of `plane` becomes eight copies of bit i of that byte of x.
-macro spread_bit(plane, x, i)
-  reg128 bit
-  16x bit = {1 << i}
-  16x plane = (x & bit != 0)
-end
-
 # ---- A round
 
 reg128 state[8]
 int32 round_key, order_at
-
-const PARKED = [0, 3, 6, 7, 8, 2, 9, 12, 15, 16, 17]    # of a, then b
-stack128 parking[18]
+stack128 parking[11]
 
 macro sub_bytes()
-  reg128 a[9], b[9], n[4], e[9]
-  const aa = a[:2] + state[:1] + a[3:]
-  norm(reg128, n, aa, b, state)
-  for i in PARKED
-    int32 at
-    at = &parking[i]
-    mem128[at] aligned= {(aa + b)[i]}
+  reg128 sums[8], b[9], n[4], e[9]
+  const a = sums[:2] + [state[0]] + sums[2:]
+  const parked = [a[i] for i in [0, 3, 6, 7, 8, 2]] + [b[i] for i in [0, 3, 6, 7, 8]]     # the first to be made
+  int32 at
+  norm(reg128, n, a, b, state)
+  for value, slot in zip(parked, parking)
+    at = &slot
+    mem128[at] aligned= value
   end
   invert(reg128, e, n)
-  for i in PARKED
-    int32 at
-    at = &parking[i]
-    {(aa + b)[i]} aligned= mem128[at]
+  for value, slot in zip(parked, parking)
+    at = &slot
+    value aligned= mem128[at]
   end
-  multiply_out(reg128, state, aa, b, e)
+  multiply_out(reg128, state, a, b, e)
 end
 
 # With s' for the byte one row down and t = s + s', MixColumns gives 2 t + s' + t''. Then AddRoundKey.
 macro mix_columns_and_add_key(odd)
   reg128 order, t[8]
+  int32 at
   order aligned= mem128[order_at]; order_at += 16
   for i in range(8)
     reg128 below, across, key
@@ -87,7 +80,6 @@ macro mix_columns_and_add_key(odd)
     else
       8x across = reverse32(t[i])
     end
-    int32 at
     at = round_key + {16 * i}
     key = mem128[at]
     state[i] = below ^ key
@@ -107,8 +99,8 @@ end
 # A batch's counters are base + s to base + s + 7, where 8 divides base and s is the same in every batch. So their low
 # three bits never change, and the others are those of base in the early blocks and of base + 8 in the late ones.
 int32 base
-stack128 whitened, last_key             # the counter block without its count + tweak + key 0; tweak + key 10
-stack256 patterns                       # the low three bits, each in its plane's last byte; then the late blocks
+stack128 whitened, last_key             # the counter's fixed bytes XOR tweak XOR key 0; tweak XOR key 10
+stack256 patterns                       # the low three bits, as last bytes of planes; a mask of the late blocks
 
 macro prepare(schedule, counter, tweak)
   reg128 block, mask, key
@@ -275,15 +267,15 @@ end
 
 # SubWord on all eight bytes of `word`, without the constant. Only the low bit of each byte of a plane counts here.
 macro sub_word(word)
-  reg64 x[8], a[9], b[9], n[4], e[9]
-  const aa = a[:2] + x[:1] + a[3:]
+  reg64 x[8], sums[8], b[9], n[4], e[9]
+  const a = sums[:2] + [x[0]] + sums[2:]
   x[0] = word
   for i in range(1, 8)
     8x x[i] = word unsigned>> i
   end
-  norm(reg64, n, aa, b, x)
+  norm(reg64, n, a, b, x)
   invert(reg64, e, n)
-  multiply_out(reg64, x, aa, b, e)
+  multiply_out(reg64, x, a, b, e)
   for width in [1, 2, 4]
     for i in range(0, 8, 2 * width)
       8x x[i] insert= x[i + width] << width
@@ -292,8 +284,10 @@ macro sub_word(word)
   word = x[0]
 end
 
+# With the S-box's constant.
 table uint32 round_constants = [0x63636363 ^ c for c in [1, 2, 4, 8, 16, 32, 64, 128, 0x1b, 0x36]]
 
+# Each word becomes the sum of itself, the words before it, and SubWord(RotWord(word 3)) + the round constant.
 macro next_key(key, constant_at)
   reg128 zero, shifted, added
   reg64 word
@@ -334,8 +328,9 @@ again:
     order aligned= mem128[order_at]; order_at += 16
     permute(ordered, folded, order)
     for i in range(8)
-      reg128 plane
-      spread_bit(plane, ordered, i)
+      reg128 bit, plane
+      16x bit = {1 << i}
+      16x plane = (ordered & bit != 0)
       mem128[to] = plane; to += 16
     end
   end
