@@ -90,7 +90,8 @@ def test_all_parts_pass_their_self_test_and_each_gets_what_a_linker_takes(tmp_pa
 @pytest.mark.parametrize("part", PARTS)
 def test_a_part_alone_compiles_and_declares_only_itself(tmp_path, vendor, part):
     assert vendor(part, arch="generic")[0] == 0
-    sources = [path for path in tmp_path.glob("copy/*.c") if not path.name.startswith("my_ref_")]
+    in_all = ("my_ref_", "my_backend.c", "my_memory.c")  # these are the same in every copy
+    sources = [path for path in tmp_path.glob("copy/*.c") if not path.name.startswith(in_all)]
     succeed(tmp_path, "cc", *STRICT, "-fsyntax-only", *sources)
     public = declared(*(path for name in ("qkern", "hashstream") for path in tmp_path.glob(f"copy/my_{name}.h")))
     functions = [*parts.IN_EVERY_COPY, "qk_selftest", *parts.functions_of(parts.choose([part]))]
@@ -137,10 +138,10 @@ def test_two_copies_share_a_folder_a_source_file_and_a_program(tmp_path, vendor)
 def test_the_c_files_of_an_arm_copy_build_anywhere_and_the_self_test_sees_a_fault(tmp_path, vendor):
     vendor("secretbox", arch="amd64" if NATIVE == "arm" else "arm")
     (tmp_path / "main.c").write_text(MAIN)
-    assert succeed(tmp_path, "sh", "-c", "cc main.c copy/*.c && ./a.out") == f"0 ref {VERSION}"
+    assert succeed(tmp_path, "sh", "-c", "cc -c main.c copy/*.c && cc *.o && ./a.out") == f"0 ref {VERSION}"
     cipher = tmp_path / "copy/my_ref_salsa.c"
     cipher.write_text(cipher.read_text().replace(", 13)", ", 14)"))
-    assert succeed(tmp_path, "sh", "-c", "cc main.c copy/*.c && ./a.out") == f"-1 ref {VERSION}"
+    assert succeed(tmp_path, "sh", "-c", f"cc -c {cipher} && cc *.o && ./a.out") == f"-1 ref {VERSION}"
 
 
 @pytest.mark.parametrize(
