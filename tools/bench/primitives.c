@@ -115,7 +115,7 @@ const struct primitive primitives[] = {
     {OPERATION(x25519, 32), 0x5748f9ce622214f0, {32}, 255 * 964, 527102, 0},
     {OPERATION(x25519_base, 32), 0xb5b17c5aef5473c8, {32}, BASE_POINT, 0, 0},
     {OPERATION(ed25519_sign, 32), 0x891489d829aa0c5b, {59}, BASE_POINT + 4 * SHA512_BLOCK, 368212, 0},
-    {OPERATION(ed25519_verify, 16), 0x02a0df4b774705b4, {59}, 253 * 711 + 78 * 1002 + 2 * SHA512_BLOCK, 650102, 0},
+    {OPERATION(ed25519_verify, 16), 0x02a0df4b774705b4, {59}, 253 * 711 + 77 * 1002 + 2 * SHA512_BLOCK, 650102, 0},
     {OPERATION(slhdsa_128s_sign, 1), 0xa7ed43cd046178fb, {3}, 2186000 * CHAIN_STEP, 0, 0},
     {OPERATION(slhdsa_128s_verify, 2), 0x1c8d8c5c100e1386, {3}, 2063 * CHAIN_STEP, 0, 0},
     {OPERATION(slhdsa_128f_sign, 1), 0xc553b4580556559a, {3}, 106600 * CHAIN_STEP, 0, 0},
