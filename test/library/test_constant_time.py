@@ -57,7 +57,7 @@ def test_no_secret_buffer_stays_on_the_stack(tmp_path, variables, emulator):
     copy.succeed(*emulator, copy.program("residue_slhdsa"))
     if not emulator:
         copy.plant("glue/slhdsa_sign.c", "STACK_USED = 28", "STACK_USED = 12")
-        assert "FAIL qk_slhdsa_128f_sign" in copy.fail(copy.program("residue_slhdsa"))
+        assert "FAIL qk_slhdsa128f_sign" in copy.fail(copy.program("residue_slhdsa"))
 
     copy.plant("ref/x25519.c", "wipe_frames(2048)", "wipe_frames(256)")
     assert "FAIL qk_x25519, ref" in copy.fail(*emulator, copy.program("residue_curves"))
