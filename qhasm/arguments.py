@@ -39,6 +39,9 @@ def entry_of(contract: Contract, scopes: Scopes) -> tuple[Entry, dict[str, Value
 def apply_marks(entry: Entry, contract: Contract) -> None:
     """Once the clauses have been read."""
     secret = {parameter.name: parameter.secret for parameter in contract.parameters}
+    for out, source in contract.inplace:
+        if secret[out] and not secret[source]:
+            raise Mistake(f"`{source}` is public, but may be the same memory as `{out}`, which is secret")
     for argument in entry.arguments:
         argument.secret = secret[argument.variable.name.partition("[")[0]]
 

@@ -44,6 +44,25 @@ def check(instructions: list[Instruction]) -> None:
     for members in blocks.values():
         _check_variables(members)
         _check_flags(members)
+    _check_flags_read_later(instructions, blocks)
+
+
+def _check_flags_read_later(
+    instructions: list[Instruction], blocks: dict[Origin, list[tuple[int, Instruction]]]
+) -> None:
+    """After the block, a flag that two streams announce would depend on how they were merged."""
+    writers: dict[str, Instruction] = {}
+    for instruction in instructions:
+        for flag in instruction.uses:
+            writer = writers.get(BITS[flag][0])
+            for block, stream in writer.statement.streams if writer else ():
+                if (block, stream) not in instruction.statement.streams:
+                    for other_stream, other in blocks[block]:
+                        if other_stream != stream and flag in other.announced:
+                            line = other.origin.line
+                            cause = f"two streams of an `interleave` announce the flag `{flag}`"
+                            raise Mistake(f"{cause}\none at {line.place}: {line.quote}", instruction.origin)
+        writers |= dict.fromkeys(instruction.sets + instruction.kills, instruction)
 
 
 def _check_variables(members: list[tuple[int, Instruction]]) -> None:

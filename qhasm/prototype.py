@@ -8,7 +8,7 @@ from qhasm.mistakes import Mistake
 from qhasm.read import is_word
 
 _HEAD = re.compile(r"([\w ]+?) ([A-Za-z_]\w*) ?\((.*)\) ?;?")
-_PARAMETER = re.compile(r"(const )?([\w ]+?)(?: ?(\*) ?| )([A-Za-z_]\w*)(?: ?\[([^\[\]]+)\])?")
+_PARAMETER = re.compile(r"(const )?([\w ]+?)(?: ?(\*) ?(?:restrict )?| )([A-Za-z_]\w*)(?: ?\[([^\[\]]+)\])?")
 _EXTENT = re.compile(r"(\w+) ?\[([^\[\]]+)\]")
 _OPAQUE = re.compile(r"(\w+) from (\w+)")
 _CLAUSE = re.compile(r"(needs|reads|writes|updates|opaque|inplace|public|secret) ([\w(][^=]*)|(requires) ([\w(!].*)")

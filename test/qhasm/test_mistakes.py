@@ -314,3 +314,8 @@ def test_the_largest_frame(target, bits):
 def test_a_hopeless_number_of_live_values():
     body = "int32 all[20010] / for x in all / new x / end / for x in all / free x / end"
     assert "out of registers" in refusal("arm", function(body))
+
+
+def test_a_flag_that_two_streams_announce_cannot_be_read_after_them():
+    body = "interleave / =? n -= 1 / with / =? p -= 1 / end / goto done if = / done:"
+    assert "two streams of an `interleave` announce the flag `=`" in refusal("arm", function(body))

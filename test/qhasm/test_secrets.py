@@ -222,3 +222,8 @@ def test_what_is_not_known_to_be_public_is_secret(target, body):
 def test_unwritten_lanes_are_secret(body):
     assert "whatever its register held" in refusal("arm", kernel("arm", f"{body} / {BRANCH}"), constant_time=True)
     assert translate("arm", kernel("arm", f"4x w = n / {body} / {BRANCH}"), constant_time=True)
+
+
+def test_public_input_cannot_be_in_place_with_secret_output():
+    prototype = "void f(uint8_t *restrict out, const uint8_t *in)"
+    assert "may be the same memory" in refusal("arm", function("nop", prototype, "inplace out in / public in"))
