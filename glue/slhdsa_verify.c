@@ -117,7 +117,7 @@ static int verify(const slh_parameters *set, const uint8_t *sig, const slh_messa
         slh_ascend(&at, set);
     }
     slh_load(root.words, pub + NODE_BYTES);
-    return memcmp(&node, &root, sizeof root) == 0 ? 0 : -1;
+    return qk_verify((const uint8_t *)&node, (const uint8_t *)&root, sizeof root);
 }
 
 int qk_slhdsa128s_verify(const uint8_t sig[QK_SLHDSA128S_BYTES], const uint8_t *m, size_t len,
