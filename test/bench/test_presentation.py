@@ -1,6 +1,7 @@
 """Saved files, tables, comparisons, pictures and the manual's page, on invented runs."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -152,3 +153,7 @@ def test_the_papers_tables_give_cycles_a_byte_for_whatever_ran():
         ["4: SIV", "GA", "neon", "30.00", "20.02"],
         ["4: SIV", "GA", "openssl", "40.00", "30.02"],
     ]
+
+
+def test_a_call_too_long_for_the_model_has_no_row():
+    assert tables.model_table([replace(SALSA, bound=50_000_000)], []).rows == []

@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from .modelled import PROBE_STEPS
+from .modelled import LONGEST_BOUND, PROBE_STEPS
 from .native import Primitive
 from .results import Figure, Modelled, Results
 
@@ -55,6 +55,8 @@ def model_table(primitives: Sequence[Primitive], figures: Sequence[Modelled]) ->
     found = {(figure.primitive, figure.implementation, figure.length): figure for figure in figures}
     rows = []
     for primitive in primitives:
+        if primitive.bound > LONGEST_BOUND:
+            continue  # not modelled, which is not the same as wrong
         for length in primitive.digests:
             ours = found.get((primitive.name, "neon", length))
             peer = found.get((primitive.name, "openssl", length))
