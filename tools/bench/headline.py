@@ -74,7 +74,7 @@ def picture(page: str) -> str:
     figure = Figure(figsize=(8, 2.3), layout="constrained")
     panels = {
         "Cortex-A8, modelled: over OpenSSL or the paper": [each.rival_cycles / each.cycles for each in chosen],
-        "amd64, measured: over the fastest peer": [each.amd64 for each in chosen],
+        "amd64, measured: over the fastest peer timed": [each.amd64 for each in chosen],
     }
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": MARK, "font.size": 9}):
         for axes, (title, ratios) in zip(figure.subplots(1, 2, sharex=True, sharey=True), panels.items(), strict=True):
