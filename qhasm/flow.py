@@ -97,7 +97,7 @@ class _Webs:
         self.values: list[Value] = []
         numbers: dict[int, int] = {}
         for instruction in graph.instructions:
-            for port in instruction.writes + instruction.reads + instruction.addressed:
+            for port in instruction.ports:
                 for at, value in enumerate(port.values):
                     port.values[at] = numbers.setdefault(self.find(value), len(self.values))
                     if port.values[at] == len(self.values):

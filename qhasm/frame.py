@@ -17,7 +17,7 @@ def lay_out(graph: Graph, values: list[Value], interference: Interference, targe
     frame, instructions = Frame(), graph.instructions
     offsets = _place_slots(frame, values, interference, target)
     for instruction in instructions:
-        for port in instruction.reads + instruction.writes + instruction.addressed:
+        for port in instruction.ports:
             if port.variable.size:
                 port.places = [offsets[port.values[0]]]
                 if len(instruction.depths) > 1 and not target.link_register and instruction.form:

@@ -19,10 +19,6 @@ def listing(program: Program, target: Target) -> str:
     return "\n".join(Speller(program, target).program_lines()).strip("\n") + "\n"
 
 
-def _ports(instruction: Instruction) -> list[Port]:
-    return instruction.writes + instruction.reads + instruction.addressed
-
-
 def _top(routine: Routine) -> Routine:
     return _top(routine.parent) if routine.parent and routine.parent.kind != "classic" else routine
 
@@ -46,7 +42,7 @@ class Speller:
         for routine in self.routines:
             home = _top(routine) if _top(routine).kind != "classic" else None
             for instruction in routine.instructions:
-                variables = [port.variable for port in _ports(instruction)]
+                variables = [port.variable for port in instruction.ports]
                 variables += [
                     token.variable for token in instruction.statement.tokens if isinstance(token, Ref) and not variables
                 ]
@@ -121,7 +117,7 @@ class Speller:
             return "return"
         if instruction.kind == "enter" and instruction.entry:
             return f"{tokens[0]} {instruction.entry.name}"
-        port = next(iter(_ports(instruction)), None)
+        port = next(iter(instruction.ports), None)
         words = [self.variable(token, port) if isinstance(token, Ref) else token for token in tokens]
         return " ".join(words).replace(" [ ", "[").replace(" ]", "]")
 
@@ -130,7 +126,7 @@ class Speller:
             slot = word[0]
             value = instruction.operands.get(slot, slot)
             if isinstance(value, Ref):
-                names = [self.variable(value, port) for port in _ports(instruction) if port.slot == slot]
+                names = [self.variable(value, port) for port in instruction.ports if port.slot == slot]
                 return "->".join(
                     reversed(dict.fromkeys(names or [self.variable(value, self.alias(instruction, value))]))
                 )
@@ -143,7 +139,7 @@ class Speller:
     @staticmethod
     def alias(instruction: Instruction, ref: Ref) -> Port | None:
         """For a slot that the instruction does not touch: another slot with the same variable."""
-        return next((p for p in _ports(instruction) if instruction.operands.get(p.slot) == ref), None)
+        return next((p for p in instruction.ports if instruction.operands.get(p.slot) == ref), None)
 
     def variable(self, ref: Ref, port: Port | None) -> str:
         """The scheduler renames ports, not statements."""

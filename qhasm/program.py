@@ -124,6 +124,10 @@ class Instruction:
         return self.statement.origin
 
     @property
+    def ports(self) -> list[Port]:
+        return self.writes + self.reads + self.addressed
+
+    @property
     def uses(self) -> list[str]:
         """The conditions that it reads."""
         return [*(self.form.uses if self.form else ()), *([self.condition.lstrip("!")] if self.condition else ())]
