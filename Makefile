@@ -8,12 +8,30 @@
 # make install       under DESTDIR, PREFIX and LIBDIR; `make uninstall` undoes it
 # make dist          build/qkern-VERSION.tar.gz
 # make clean         remove what was built, but not what `make setup` fetched
+#
+# V=1 shows each command. Every core is used, unless -j or JOBS gives a number.
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 
-# `setup` and `clean` change what the other goals find, so beside them each goal runs in a make of its own, in order.
-ifneq ($(and $(filter setup clean,$(MAKECMDGOALS)),$(word 2,$(MAKECMDGOALS))),)
+# A -j on the command line wins over this one, and a make that another one calls shares its caller's jobs.
+ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
+MAKEFLAGS += -j$(or $(JOBS),$(shell { nproc || getconf _NPROCESSORS_ONLN; } 2>/dev/null),1)
+endif
+
+# A recipe line that begins with $(call step,VERB,WHAT) prints those two words in place of itself, and one that begins
+# with $(Q) prints nothing.
+ifeq ($(V),1)
+Q :=
+step =
+else
+Q := @
+step = @$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '  %-8s %s\n' '$1' '$(subst ','\'',$2)';)
+endif
+
+# These goals change what others find, or want the machine to themselves. Beside one, the goals run in order.
+ifneq ($(and $(filter setup clean asm uninstall check soak bench bench-full bench-manual,$(MAKECMDGOALS)),\
+	$(word 2,$(MAKECMDGOALS))),)
 
 .PHONY: $(MAKECMDGOALS) in-order
 $(MAKECMDGOALS): in-order
@@ -56,7 +74,7 @@ ELF := $(filter __ELF__,$(shell $(CC) $(CFLAGS) -dM -E -x c /dev/null 2>/dev/nul
 OUT := $(BUILD)/$(ARCH)
 LIB := $(OUT)/libqkern.a
 ASSEMBLY := $(wildcard $(ARCH)/*.s)
-OBJECTS := $(patsubst %.c,$(OUT)/%.o,$(wildcard ref/*.c glue/*.c)) $(ASSEMBLY:%.s=$(OUT)/%.o)
+OBJECTS := $(patsubst %.c,$(OUT)/%.o,$(filter-out glue/nacl/%,$(wildcard ref/*.c glue/*/*.c))) $(ASSEMBLY:%.s=$(OUT)/%.o)
 
 ARCH_FLAGS_amd64 := -fcf-protection
 ARCH_FLAGS_arm := -mtune=cortex-a8
@@ -74,15 +92,15 @@ $(OUT)/options: FORCE
 
 $(OUT)/%.o: %.c $(OUT)/options
 	@mkdir -p $(@D)
-	$(COMPILE) -fPIC -MMD -MP -c $< -o $@
+	$(call step,CC,$<) $(COMPILE) -fPIC -MMD -MP -c $< -o $@
 
 $(OUT)/%.o: %.s $(OUT)/options
 	@mkdir -p $(@D)
-	$(CC) $(filter --target=%,$(CFLAGS)) $(ASFLAGS) -c $< -o $@
+	$(call step,AS,$<) $(CC) $(filter --target=%,$(CFLAGS)) $(ASFLAGS) -c $< -o $@
 
 $(LIB): $(OBJECTS)
 	@rm -f $@
-	$(AR) rcs $@ $^
+	$(call step,AR,$@) $(AR) rcs $@ $^
 
 # The shared library exports what the public headers declare, and nothing else.
 $(OUT)/exports.map: $(wildcard include/*.h)
@@ -91,7 +109,8 @@ $(OUT)/exports.map: $(wildcard include/*.h)
 
 # -z now, because binding a symbol at its first call would save registers with secrets on the stack.
 $(OUT)/libqkern.so: $(OBJECTS) $(OUT)/exports.map
-	$(CC) $(CFLAGS) -shared -Wl,-z,now,-soname,$(SONAME),--version-script,$(@D)/exports.map $(LDFLAGS) $(OBJECTS) -o $@
+	$(call step,LINK,$@) $(CC) $(CFLAGS) -shared -Wl,-z,now,-soname,$(SONAME),--version-script,$(@D)/exports.map \
+		$(LDFLAGS) $(OBJECTS) -o $@
 	@ln -sf libqkern.so $(OUT)/$(SONAME)
 
 # kernels/P/X.q gives arm/P_X.s if X begins with "neon", and otherwise amd64/P_X.s.
@@ -103,7 +122,7 @@ asm: $(TRANSLATIONS)
 	$(if $^,,$(error there is no kernels/$(PRIMITIVE)/*.q))
 $(TRANSLATIONS): translate/kernels/%.q:
 	@mkdir -p $(call target_of,$*)
-	python3 -B -m qhasm --target $(call target_of,$*) --constant-time kernels/$*.q \
+	$(call step,QHASM,kernels/$*.q) $(PYTHON) -B -m qhasm --target $(call target_of,$*) --constant-time kernels/$*.q \
 		-o $(call target_of,$*)/$(subst /,_,$*).s
 
 setup:

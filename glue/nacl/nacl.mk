@@ -9,7 +9,7 @@ all: $(NACL_LIB)
 
 $(NACL_LIB): $(NACL_OBJECTS)
 	@rm -f $@
-	$(AR) rcs $@ $^
+	$(call step,AR,$@) $(AR) rcs $@ $^
 
 install: install-nacl
 install-nacl: $(NACL_LIB)

@@ -20,7 +20,7 @@ Element = ctypes.c_uint32 * 10
 @pytest.fixture(scope="module")
 def library(tmp_path_factory):
     path = tmp_path_factory.mktemp("ref") / "arithmetic.so"
-    sources = ["ref/field25519.c", "glue/scalar25519.c"]
+    sources = ["ref/field25519.c", "glue/curve25519/scalar25519.c"]
     subprocess.run(["cc", "-O2", "-shared", "-fPIC", "-I.", *sources, "-o", path], cwd=ROOT, check=True)
     return ctypes.CDLL(str(path))
 

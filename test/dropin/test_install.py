@@ -116,6 +116,6 @@ def test_systems_without_elf_build_from_ref(tmp_path, system, mode):
         "int strcmp(const char *, const char *);\n"
     )
     compiler = ["clang", f"--target={system}", "-ffreestanding", "-nostdlibinc", f"-I{tmp_path}"]
-    said = succeed(ROOT, "make", mode, f"BUILD={tmp_path}", f"CC={shlex.join(compiler)}", "CFLAGS=-O0 -Werror")
+    said = succeed(ROOT, "make", "V=1", mode, f"BUILD={tmp_path}", f"CC={shlex.join(compiler)}", "CFLAGS=-O0 -Werror")
     assert "generic/libqkern.a" in said and "-shared" not in said and ".s " not in said
-    assert "avx2" not in succeed(ROOT, *compiler, "-I.", "-Iinclude", "-E", "glue/chacha.c")
+    assert "avx2" not in succeed(ROOT, *compiler, "-I.", "-Iinclude", "-E", "glue/stream/chacha.c")

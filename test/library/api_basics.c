@@ -1,4 +1,4 @@
-#include "glue/backend.h"
+#include "glue/core/backend.h"
 #include "harness.h"
 
 TEST(verify_sees_every_bit)

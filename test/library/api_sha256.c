@@ -1,4 +1,4 @@
-#include "glue/sha256.h"
+#include "glue/sha2/sha256.h"
 #include "harness.h"
 
 TEST(sha256_in_two_pieces_equals_one_call)

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "glue/backend.h"
+#include "glue/core/backend.h"
 
 static uint64_t random_state;
 static void **buffers;

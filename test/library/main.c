@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "glue/backend.h"
+#include "glue/core/backend.h"
 #include "harness.h"
 
 static struct {

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "families.h"
-#include "glue/backend.h"
+#include "glue/core/backend.h"
 #include "ref/ref.h"
 
 #define POLY1305 crypto_onetimeauth_poly1305

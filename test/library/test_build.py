@@ -25,7 +25,7 @@ def test_the_committed_assembly_is_what_make_asm_gives(tmp_path, source):
     shutil.copytree(ROOT / "kernels", tmp_path / "kernels")
     (tmp_path / "qhasm").symlink_to(ROOT / "qhasm")
     (tmp_path / translation_of(source)).unlink(missing_ok=True)
-    assert "--constant-time" in copy.make(f"translate/{source}")
+    assert "--constant-time" in copy.make("V=1", f"translate/{source}")
     same = (tmp_path / translation_of(source)).read_bytes() == (ROOT / translation_of(source)).read_bytes()
     assert same, f"{translation_of(source)} is stale: run make asm"
 
@@ -60,10 +60,10 @@ def test_make_rebuilds_what_changed_and_writes_only_under_build(tmp_path):
     before = set(tmp_path.rglob("*"))
     copy.make("-j2", "clean", "all")
     assert {path.relative_to(tmp_path).parts[0] for path in set(tmp_path.rglob("*")) - before} == {"build"}
-    assert " -c " not in copy.make()
+    assert " CC " not in copy.make()
     (tmp_path / "ref/keystream.h").touch()
-    assert sorted(re.findall(r" -c (\S+)", copy.make())) == ["ref/chacha.c", "ref/salsa.c"]
-    assert " -c glue/backend.c" in copy.make("CFLAGS=-O0 -g1")
+    assert sorted(re.findall(r" CC +(\S+)", copy.make())) == ["ref/chacha.c", "ref/salsa.c"]
+    assert " -c glue/core/backend.c" in copy.make("V=1", "CFLAGS=-O0 -g1")
     assert "must be amd64, arm or generic" in copy.fail("make", "ARCH=vax")
 
 

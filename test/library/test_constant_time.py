@@ -25,7 +25,7 @@ def test_valgrind_sees_no_use_of_a_secret(tmp_path, compiler, level):
 @only_on_amd64
 def test_valgrind_sees_planted_faults(tmp_path):
     copy = for_valgrind(tmp_path, "gcc", "-O1")
-    copy.plant("glue/memory.c", "verdict(difference(a, b, len))", "len > 0 && memcmp(a, b, len) != 0 ? -1 : 0")
+    copy.plant("glue/core/memory.c", "verdict(difference(a, b, len))", "len > 0 && memcmp(a, b, len) != 0 ? -1 : 0")
     copy.plant("ref/salsa.c", "    permute(x, 20);", "    x[0] += (*(volatile const uint8_t *)&sigma[key[0] & 15]);")
     faults = [r"Conditional jump.*\n(.*\n)?.* qk_verify", r"Use of uninitialised value.*\n.* qk_salsa_subkey_ref"]
     if "ok avx2" in copy.succeed(copy.program("secrets")):
@@ -56,10 +56,10 @@ def test_no_secret_buffer_stays_on_the_stack(tmp_path, variables, emulator):
     copy.succeed(*emulator, copy.program("residue_curves"))
     copy.succeed(*emulator, copy.program("residue_slhdsa"))
     if not emulator:
-        copy.plant("glue/slhdsa_sign.c", "STACK_USED = 28", "STACK_USED = 12")
+        copy.plant("glue/slhdsa/slhdsa_sign.c", "STACK_USED = 28", "STACK_USED = 12")
         assert "FAIL qk_slhdsa128f_sign" in copy.fail(copy.program("residue_slhdsa"))
 
     copy.plant("ref/x25519.c", "wipe_frames(2048)", "wipe_frames(256)")
     assert "FAIL qk_x25519, ref" in copy.fail(*emulator, copy.program("residue_curves"))
-    copy.plant("glue/secretbox.c", "wipe(subkey, sizeof subkey);", "memset(subkey, 0, sizeof subkey);")
+    copy.plant("glue/stream/secretbox.c", "wipe(subkey, sizeof subkey);", "memset(subkey, 0, sizeof subkey);")
     assert "leaves the HSalsa20 subkey" in copy.fail(*emulator, copy.program("residue"))

@@ -22,7 +22,7 @@ def test_address_and_undefined_behaviour_sanitizers(tmp_path, arch):
     copy.succeed(*start, copy.program("api"))
     copy.succeed(*start, copy.program("vectors"), *copy.vectors())
 
-    copy.plant("glue/memory.c", "if (len > 0)", "")
+    copy.plant("glue/core/memory.c", "if (len > 0)", "")
     assert "runtime error: null pointer" in copy.fail(*start, copy.program("api"))
     copy.plant("ref/poly1305.c", "memcpy(last, m, len)", "memcpy(last, m, len + 1)")
     assert "heap-buffer-overflow" in copy.fail(*start, copy.program("vectors"), *copy.vectors())
@@ -34,13 +34,13 @@ def test_thread_sanitizer_on_the_first_calls(tmp_path):
     start = fixed_addresses(copy)
     assert copy.succeed(*start, copy.program("threads")) == "ok the threads agree\n"
 
-    copy.plant("glue/backend.c", "__atomic_store_n(&qk_choice, choice, QK_AFTER_EXTRAS)", "qk_choice = choice")
+    copy.plant("glue/core/backend.c", "__atomic_store_n(&qk_choice, choice, QK_AFTER_EXTRAS)", "qk_choice = choice")
     threads = copy.program("threads")
     assert any("data race" in copy.run(*start, threads).stdout for _ in range(10))
 
 
 FAULTS = {
-    "aarch64": ("glue/memory.c", "return verdict(", "return (char)verdict("),  # char is unsigned there
+    "aarch64": ("glue/core/memory.c", "return verdict(", "return (char)verdict("),  # char is unsigned there
     "s390x": ("ref/chacha.c", "x[4 + i] = load32(key + 4 * i)", "memcpy(&x[4 + i], key + 4 * i, 4)"),  # big-endian
 }
 

@@ -84,7 +84,7 @@ def test_a_short_soak_agrees_with_libsodium_and_sees_a_planted_fault(tmp_path):
 
 def test_the_vectors_miss_no_rule_of_ed25519_verification(tmp_path):
     copy = Copy(tmp_path, CFLAGS="-O0")
-    rules = "glue/ed25519_verify.c"
+    rules = "glue/curve25519/ed25519_verify.c"
     original = (tmp_path / rules).read_text()
     for rule, without in [
         ("!qk_scalar_is_reduced(s) ||", ""),

@@ -1,8 +1,8 @@
 #include "vector_sets.h"
 
 #include "families.h"
-#include "glue/aes_ghash.h"
-#include "glue/kernels.h"
+#include "glue/hashstream/aes_ghash.h"
+#include "glue/core/kernels.h"
 
 static int holds(const field *expected, const uint8_t *bytes)
 {

@@ -1,5 +1,5 @@
 /* The checks of the vector sets for STHash and the two functions inside it. */
-#include "glue/cshake.h"
+#include "glue/sthash/cshake.h"
 #include "vector_sets.h"
 
 static const char *squeezes(qk_sponge *sponge, const field *expected)

@@ -23,7 +23,7 @@ BENCH_LINK += $(BENCH_ROOTS:%=-L%/lib/arm-linux-gnueabihf)
 endif
 
 BENCH_OBJECTS := $(patsubst tools/bench/%,$(BENCH_OUT)/%.o,$(basename $(BENCH_SOURCES)))
-BENCH_HEADERS := $(wildcard tools/bench/*.h include/*.h) glue/backend.h
+BENCH_HEADERS := $(wildcard tools/bench/*.h include/*.h) glue/core/backend.h
 bench_replace_if_changed = if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
 ifeq ($(ARCH)$(ON_BOARD),arm)

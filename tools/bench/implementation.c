@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "glue/backend.h"
+#include "glue/core/backend.h"
 #include "qkern.h"
 
 #define CHECKSUM_EVERY_LENGTH_TO 1200

@@ -1,5 +1,5 @@
 /* What modelled.py calls, before and after it times one of the benchmark's calls under the Cortex-A8 model. */
-#include "glue/backend.h"
+#include "glue/core/backend.h"
 #include "peer.h"
 
 struct job model_job;

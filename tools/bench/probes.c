@@ -1,6 +1,6 @@
 #include "probes.h"
 
-#include "glue/backend.h"
+#include "glue/core/backend.h"
 
 #if defined(__arm__)
 call_fn probe_vadd, probe_vsra, probe_umlal;

@@ -1,4 +1,4 @@
-/* Stands in for glue/backend.h. What SUPERCOP times under a kernel's name must be that kernel, so nothing is chosen at
+/* Stands in for glue/core/backend.h. What SUPERCOP times under a kernel's name must be that kernel, so nothing is chosen at
  * run time: on a CPU that lacks an instruction the program dies, and SUPERCOP goes on to the next folder. */
 #ifndef QK_BACKEND_H
 #define QK_BACKEND_H

@@ -57,13 +57,13 @@ PRIMITIVES = [
 @cache
 def definitions(target: str) -> dict[str, Path]:
     """The file of each function in the C layer and of each kernel for this target."""
-    patterns = {"glue/*.c": r"^(?!static)\w[\w *]*\b(qk_\w+)\([^;{]*\{", f"{target}/*.s": r"^\t\.globl (\w+)"}
+    patterns = {"glue/*/*.c": r"^(?!static)\w[\w *]*\b(qk_\w+)\([^;{]*\{", f"{target}/*.s": r"^\t\.globl (\w+)"}
     return {
         name: path
         for files, pattern in patterns.items()
         for path in sorted(ROOT.glob(files))
         for name in re.findall(pattern, path.read_text(), re.M)
-        if path.name != "backend.c"
+        if path.name != "backend.c" and path.parent.name != "nacl"
     }
 
 
@@ -102,7 +102,7 @@ class Folder:
         self.add_source("wrapper.c", text.replace('#include "qkern-nacl/qkern_nacl.h"\n', headers), path.parent)
 
     def add(self, path: Path) -> str:
-        if path == ROOT / "glue/backend.h":
+        if path == ROOT / "glue/core/backend.h":
             path = ROOT / "tools/supercop/backend.h"
         name = flat_name(path)
         if name not in self.files:

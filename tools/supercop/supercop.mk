@@ -3,4 +3,4 @@
 .PHONY: supercop
 supercop:
 	@rm -rf $(or $(BUILD),$(error BUILD is empty))/supercop
-	@python3 -B tools/supercop/folders.py $(BUILD)/supercop
+	$(Q)$(PYTHON) -B tools/supercop/folders.py $(BUILD)/supercop

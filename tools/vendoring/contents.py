@@ -12,7 +12,7 @@ from .parts import HEADERS, IN_EVERY_COPY, Part, functions_of, part_of
 from .preprocessor import COMMENT, INCLUDE, included
 
 QKERN_H, HASHSTREAM_H, NACL_H = HEADERS
-BACKEND_H = PROJECT / "glue/backend.h"
+BACKEND_H = PROJECT / "glue/core/backend.h"
 SELFTEST_C = Path(__file__).resolve().with_name("selftest.c")
 INNER = "qkern_inner.h"
 RENAMED = re.compile(r"qk_|QK_|\b(?:hs_|hsga_|HS_|HSGA_|QKERN_|HASHSTREAM_)")

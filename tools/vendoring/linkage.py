@@ -16,7 +16,7 @@ PREDEFINED = {
     "amd64": ("__GNUC__", "__ELF__", "__linux__", "__x86_64__", "__LP64__"),
     "generic": ("__GNUC__", "QK_GENERIC"),
 }
-C_FOLDERS = ("ref", "glue", "glue/nacl")
+C_FOLDERS = ("ref", "glue/*")
 SYMBOL = re.compile(r"(qk|hs|hsga)_\w+")
 
 

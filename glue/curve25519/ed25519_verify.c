@@ -1,7 +1,7 @@
 /* Ed25519 verification, by the rules of libsodium 1.0.18. Everything here is public. */
 #include "ed25519_challenge.h"
-#include "guard.h"
-#include "kernels.h"
+#include "glue/core/guard.h"
+#include "glue/core/kernels.h"
 
 /* The y of the points of order 4, 1, 2 and 8. */
 static const uint32_t small_order[5][8] = {

@@ -1,7 +1,7 @@
 /* Hashstream/GA: the hash is GHASH, and it tweaks AES-128 in counter mode under a key derived from the nonce. */
 #include "aes_ghash.h"
+#include "glue/core/position.h"
 #include "hashstream.h"
-#include "position.h"
 
 #define HS(name) hsga_##name
 #define STREAM_BYTES (UINT64_C(1) << 36)

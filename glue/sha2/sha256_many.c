@@ -1,5 +1,5 @@
 /* The public SHA-256 of many messages of one length. */
-#include "guard.h"
+#include "glue/core/guard.h"
 #include "qkern.h"
 #include "sha256.h"
 #include "sha256_kernels.h"

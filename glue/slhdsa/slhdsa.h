@@ -3,8 +3,8 @@
 #ifndef QK_SLHDSA_H
 #define QK_SLHDSA_H
 
+#include "glue/sha2/sha256.h"
 #include "qkern.h"
-#include "sha256.h"
 
 typedef struct {
     unsigned layers, height;          /* d and h' */

@@ -1,7 +1,7 @@
 /* Keccak-f[1600] of FIPS 202. Lane (x, y) is at index x + 5 y. The loops inside a round are there to be unrolled, which
  * turns every index and every rotation into a constant. */
 #include "cshake.h"
-#include "guard.h"
+#include "glue/core/guard.h"
 
 #define UNROLLED _Pragma("GCC unroll 5")
 

@@ -1,6 +1,6 @@
 /* The public X25519. */
-#include "guard.h"
-#include "kernels.h"
+#include "glue/core/guard.h"
+#include "glue/core/kernels.h"
 #include "qkern.h"
 
 int qk_x25519(uint8_t shared[32], const uint8_t secret[32], const uint8_t peer[32])

@@ -2,7 +2,7 @@
 #ifndef QK_AES_GHASH_H
 #define QK_AES_GHASH_H
 
-#include "backend.h"
+#include "glue/core/backend.h"
 #include "ref/aes_ghash.h"
 
 #define DECLARE_AES_KERNELS(suffix)                                                                                    \

@@ -1,5 +1,5 @@
 /* The hash functions of SLH-DSA, but for F and PRF, which are steps of qk_sha256_chains. */
-#include "guard.h"
+#include "glue/core/guard.h"
 #include "slhdsa.h"
 
 enum { MOST_BLOCKS = 10 }; /* of an address, CHAINS nodes and the padding */

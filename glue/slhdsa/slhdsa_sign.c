@@ -1,7 +1,7 @@
 /* SLH-DSA key generation and signing. Both grow whole trees, BATCH nodes at a time so that the lanes are full, and a
  * signature is what a signer picks up on the way. Branches follow the message's digest and the trees' roots, which
  * every verifier computes too. */
-#include "guard.h"
+#include "glue/core/guard.h"
 #include "slhdsa.h"
 #include "winternitz.h"
 

@@ -1,7 +1,7 @@
 /* Arithmetic modulo L = 2^252 + c, where c < 2^125, in words of 32 bits. */
 #include "scalar25519.h"
 
-#include "guard.h"
+#include "glue/core/guard.h"
 
 /* The first four words are c. */
 static const uint32_t order[8] = {0x5cf5d3ed, 0x5812631a, 0xa2f79cd6, 0x14def9de, 0, 0, 0, 0x10000000};

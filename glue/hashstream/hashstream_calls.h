@@ -1,6 +1,6 @@
 /* Hashstream's public calls, written once for any hash and stream. A variant includes this file after it has defined
  * HS(name), its four sizes, the type `scratch` and the functions on it: see hashstream_pc.c. */
-#include "guard.h"
+#include "glue/core/guard.h"
 #include "qkern.h"
 
 typedef HS(ctx) context;

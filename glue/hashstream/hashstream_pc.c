@@ -1,8 +1,8 @@
 /* Hashstream/PC: the hash is Poly1305 without its pad, and it goes into the second half of a ChaCha20 key. */
 #undef HASHSTREAM_GA /* a program may define it for all its files, and this one among them */
+#include "glue/core/kernels.h"
+#include "glue/core/position.h"
 #include "hashstream.h"
-#include "kernels.h"
-#include "position.h"
 
 #define HS(name) hs_##name
 #define STREAM_BYTES (UINT64_C(1) << 38)

@@ -1,6 +1,6 @@
 /* The public Poly1305, in one call and in pieces. */
-#include "guard.h"
-#include "kernels.h"
+#include "glue/core/guard.h"
+#include "glue/core/kernels.h"
 #include "qkern.h"
 
 void qk_poly1305(uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t key[32])

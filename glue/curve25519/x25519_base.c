@@ -1,5 +1,5 @@
 /* X25519 public keys. The base point is the same as Ed25519's, whose tables beat the ladder. */
-#include "kernels.h"
+#include "glue/core/kernels.h"
 #include "qkern.h"
 #include "scalar25519.h"
 

@@ -1,6 +1,6 @@
 /* Ed25519 keys and signatures, as in RFC 8032, sections 5.1.5 and 5.1.6. */
 #include "ed25519_challenge.h"
-#include "kernels.h"
+#include "glue/core/kernels.h"
 
 /* The secret scalar a, and then the prefix from which nonces are made. */
 static void expand(uint8_t expanded[64], const uint8_t seed[32])

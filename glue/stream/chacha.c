@@ -1,6 +1,6 @@
 /* The public ChaCha streams. */
-#include "kernels.h"
-#include "position.h"
+#include "glue/core/kernels.h"
+#include "glue/core/position.h"
 #include "qkern.h"
 
 INLINE int chacha_xor(uint8_t *out, const uint8_t *in, size_t len, const uint8_t nonce[8], uint64_t counter,

@@ -3,7 +3,7 @@
 #ifndef QK_SHA256_KERNELS_H
 #define QK_SHA256_KERNELS_H
 
-#include "backend.h"
+#include "glue/core/backend.h"
 #include "ref/sha256.h"
 
 #define DECLARE_SHA256_KERNELS(suffix)                                                                                 \

@@ -1,6 +1,6 @@
 /* The key of NaCl's box: HSalsa20 of the X25519 secret. */
-#include "guard.h"
-#include "kernels.h"
+#include "glue/core/guard.h"
+#include "glue/core/kernels.h"
 #include "qkern.h"
 
 int qk_box_key(uint8_t key[32], const uint8_t secret[32], const uint8_t peer[32])

@@ -1,6 +1,6 @@
 /* ChaCha20-Poly1305 (RFC 8439) and XChaCha20-Poly1305. */
-#include "kernels.h"
-#include "position.h"
+#include "glue/core/kernels.h"
+#include "glue/core/position.h"
 #include "qkern.h"
 
 INLINE void cipher(uint8_t *out, const uint8_t *in, size_t len, uint32_t block, const uint8_t nonce[12],

@@ -1,6 +1,6 @@
 /* STHash: NH shrinks each chunk of 1024 bytes to 32, Poly1305 takes those to 16, and KMAC128 hides the result. */
 #include "cshake.h"
-#include "kernels.h"
+#include "glue/core/kernels.h"
 #include "qkern.h"
 
 enum { SHORTEST_SEED = 16, LONGEST_LABEL = 150, CHUNKS_AT_ONCE = 96 };

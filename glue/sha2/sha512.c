@@ -1,6 +1,6 @@
 /* The public SHA-512, in one call and in pieces. */
-#include "guard.h"
-#include "kernels.h"
+#include "glue/core/guard.h"
+#include "glue/core/kernels.h"
 #include "qkern.h"
 
 /* The first 64 bits after the point of the square roots of the first 8 primes. */

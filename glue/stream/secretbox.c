@@ -1,6 +1,6 @@
 /* NaCl's secretbox: HSalsa20, then Salsa20, whose first 32 bytes are the key for Poly1305 of the ciphertext. */
-#include "kernels.h"
-#include "position.h"
+#include "glue/core/kernels.h"
+#include "glue/core/position.h"
 #include "qkern.h"
 
 #ifdef QK_AMD64
