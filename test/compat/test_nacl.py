@@ -5,7 +5,8 @@ import shlex
 import shutil
 
 import pytest
-from compat_builds import BUILD, HERE, NATIVE, ROOT, WARNINGS, Target, expected, families, need, succeed
+from compat_builds import HERE, WARNINGS, expected, families, libraries
+from support import BUILD, NATIVE, ROOT, TARGETS, need, succeed
 
 SOURCES = [HERE / "on_qkern.c", HERE / "exercise.c"]
 
@@ -15,13 +16,13 @@ def manual_program():
 
 
 def transcript(target, folder, *more):
-    succeed(*target.cc, "-std=c99", *WARNINGS, "-I.", *SOURCES, *more, *target.libraries(), "-o", folder / "program")
-    return target.run(folder / "program")
+    succeed(*target.cc, "-std=c99", *WARNINGS, "-I.", *SOURCES, *more, *libraries(target), "-o", folder / "program")
+    return target.succeed(folder / "program")
 
 
 @pytest.mark.parametrize("name", ["amd64", "arm"])
 def test_every_family_gives_what_libsodium_gives(tmp_path, name):
-    found = families(transcript(Target(name), tmp_path))
+    found = families(transcript(TARGETS[name], tmp_path))
     assert len(found) == 22 and all(found.values())
     for family, lines in found.items():
         assert lines == expected()[family], family
@@ -39,7 +40,7 @@ def test_a_planted_fault_shows(tmp_path, name, old, new, symptom):
     path = tmp_path / "nacl" / name
     assert old in path.read_text()
     path.write_text(path.read_text().replace(old, new))
-    text = transcript(Target(NATIVE), tmp_path, "-Iinclude", tmp_path / "nacl/nacl_secretbox.c")
+    text = transcript(TARGETS[NATIVE], tmp_path, "-Iinclude", tmp_path / "nacl/nacl_secretbox.c")
     if symptom:
         assert symptom in text
     else:
@@ -48,8 +49,8 @@ def test_a_planted_fault_shows(tmp_path, name, old, new, symptom):
 
 def test_each_family_has_its_header_and_only_the_layer_has_its_symbols():
     need("nm")
-    target = Target(NATIVE)
-    layer, library = target.libraries()
+    target = TARGETS[NATIVE]
+    layer, library = libraries(target)
     names = set(re.findall(r"EXERCISE_\w+\((\w+)\)", (HERE / "nacl_families.h").read_text()))
     assert {path.stem for path in ROOT.glob("include/qkern-nacl/*.h")} == names | {"qkern_nacl", "randombytes"}
     declared = re.findall(r"^int (\w+)\(", (ROOT / "include/qkern-nacl/qkern_nacl.h").read_text(), re.M)
@@ -59,28 +60,28 @@ def test_each_family_has_its_header_and_only_the_layer_has_its_symbols():
 
 def test_the_program_in_the_manual_runs_as_c_and_as_cpp(tmp_path):
     need("c++")
-    target = Target(NATIVE)
+    target = TARGETS[NATIVE]
     (tmp_path / "box.c").write_text(manual_program())
     for compiler in (["cc"], ["c++", "-x", "c++"]):
-        options = [*WARNINGS, "-pedantic", f"-I{ROOT}/include/qkern-nacl", "box.c", "-x", "none", *target.libraries()]
+        options = [*WARNINGS, "-pedantic", f"-I{ROOT}/include/qkern-nacl", "box.c", "-x", "none", *libraries(target)]
         succeed(*compiler, *options, cwd=tmp_path)
         assert succeed(tmp_path / "a.out") == "hello, Bob\n"
 
 
 def test_a_program_without_key_pairs_needs_no_randombytes_and_takes_no_curve(tmp_path):
     need("nm")
-    target = Target(NATIVE)
+    target = TARGETS[NATIVE]
     program = "unsigned char b[32];\nint main(void) { return crypto_secretbox(b, b, 32, b, b); }\n"
     (tmp_path / "small.c").write_text('#include "crypto_secretbox.h"\n' + program)
-    succeed("cc", f"-I{ROOT}/include/qkern-nacl", "small.c", *target.libraries(), cwd=tmp_path)
+    succeed("cc", f"-I{ROOT}/include/qkern-nacl", "small.c", *libraries(target), cwd=tmp_path)
     succeed(tmp_path / "a.out")
     assert "25519" not in succeed("nm", tmp_path / "a.out")
 
 
 def test_the_layer_installs_with_its_package_file_and_uninstalls(tmp_path):
     need("pkg-config")
-    target, prefix = Target(NATIVE), tmp_path / "my tools"
-    built = [f"--assume-old={path}" for path in [*target.libraries(), target.out / "libqkern.so"]]
+    target, prefix = TARGETS[NATIVE], tmp_path / "my tools"
+    built = [f"--assume-old={path}" for path in [*libraries(target), target.out / "libqkern.so"]]
     make = ["make", *built, f"BUILD={BUILD}", f"PREFIX={prefix}", f"LIBDIR={prefix}/lib", "DESTDIR="]
     succeed(*make, "install")
     flags = succeed("env", f"PKG_CONFIG_PATH={prefix}/lib/pkgconfig", "pkg-config", "--cflags", "--libs", "qkern-nacl")

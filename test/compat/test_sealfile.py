@@ -10,7 +10,8 @@ import sys
 import time
 
 import pytest
-from compat_builds import HERE, NATIVE, ROOT, WARNINGS, Target, expected, succeed
+from compat_builds import HERE, WARNINGS, expected, libraries
+from support import NATIVE, ROOT, TARGETS, succeed
 
 CHUNK, HEADER = 65536, 48
 SEALED_CHUNK = CHUNK + 16
@@ -24,7 +25,7 @@ def content(size):
 def build(target, folder):
     sources = ROOT.glob("docs/examples/sealfile/*.c")
     options = ["-std=c99", "-O1", *WARNINGS, "-Iinclude"]
-    succeed(*target.cc, *options, *sources, target.libraries()[1], "-o", folder / "sealfile")
+    succeed(*target.cc, *options, *sources, libraries(target)[1], "-o", folder / "sealfile")
     return [*target.emulator, folder / "sealfile"]
 
 
@@ -74,7 +75,7 @@ class Desk:
 
 @pytest.fixture(scope="module")
 def program(tmp_path_factory):
-    return build(Target(NATIVE), tmp_path_factory.mktemp("program"))
+    return build(TARGETS[NATIVE], tmp_path_factory.mktemp("program"))
 
 
 @pytest.fixture
@@ -94,7 +95,7 @@ def test_the_stored_sample_of_version_1_opens(desk):
 
 
 def test_arm_reads_and_writes_the_same_format(desk, tmp_path_factory):
-    arm = Desk(build(Target("arm"), tmp_path_factory.mktemp("arm")), desk.folder)
+    arm = Desk(build(TARGETS["arm"], tmp_path_factory.mktemp("arm")), desk.folder)
     assert arm.convert("open", (HERE / "version1.sealed").read_bytes()) == content(CHUNK + 100)
     assert desk.convert("open", arm.convert("seal", content(CHUNK + 1))) == content(CHUNK + 1)
 
@@ -218,7 +219,7 @@ def test_the_commands_in_the_manual_work(tmp_path):
     for name in ("README.md", "docs", "include"):
         (tmp_path / name).symlink_to(ROOT / name)
     lines = re.findall(r"^    ((?:cc|\./|tar).*)", (ROOT / "docs/sealfile.md").read_text(), re.M)
-    script = "\n".join(lines).replace("build/amd64/libqkern.a", str(Target(NATIVE).libraries()[1]))
+    script = "\n".join(lines).replace("build/amd64/libqkern.a", str(libraries(TARGETS[NATIVE])[1]))
     succeed("sh", "-ec", script, cwd=tmp_path)
     assert (tmp_path / "readme.txt").read_bytes() == (ROOT / "README.md").read_bytes()
     assert (tmp_path / "docs.sealed").exists()

@@ -3,10 +3,10 @@ Then all of a target's folders go into one program, as they would go into SUPERC
 
 import re
 import subprocess
-from pathlib import Path
 
 import pytest
-from compat_builds import HERE, ROOT, WARNINGS, Target, expected, families, need, succeed
+from compat_builds import HERE, WARNINGS, expected, families
+from support import ROOT, TARGETS, need, need_cpu, succeed
 
 OUT, IN, LEN = "unsigned char *", "const unsigned char *", "unsigned long long"
 CIPHER = [OUT, IN, LEN, IN, IN]
@@ -68,9 +68,8 @@ def compile_folder(target, folder, work):
 )
 def test_each_folder_compiles_alone_and_gives_what_libsodium_gives(tree, tmp_path, name, variant, features, count):
     need("nm")
-    target = Target(name)
-    if not set(features) <= set(Path("/proc/cpuinfo").read_text().split()):
-        pytest.skip(f"this CPU lacks one of {features}")
+    target = TARGETS[name]
+    need_cpu(*features)
     folders = sorted(tree.glob(f"*/*/qkern-{variant}"))
     assert len(folders) == count
     declarations = calls = ""
@@ -83,7 +82,7 @@ def test_each_folder_compiles_alone_and_gives_what_libsodium_gives(tree, tmp_pat
     (tmp_path / "main.c").write_text(MAIN.format(declarations=declarations, calls=calls))
     succeed(*target.cc, *WARNINGS, f"-I{HERE}", "main.c", HERE / "exercise.c", *tmp_path.glob("*/*.o"), cwd=tmp_path)
 
-    found = families(target.run(tmp_path / "a.out"))
+    found = families(target.succeed(tmp_path / "a.out"))
     assert len(found) == count
     for family, lines in found.items():
         primitive = family.removesuffix(f"_qkern_{variant}")

@@ -1,50 +1,15 @@
-"""Commands as a new user runs them: in a folder outside the checkout, with nothing inherited from our make."""
+"""What a new user meets: the version, the declared and the defined names, and the manual's code."""
 
-import os
-import platform
 import re
-import shutil
-import subprocess
-from pathlib import Path
 
-import pytest
+from support import ROOT, need, succeed
 
-ROOT = Path(__file__).resolve().parents[2]
-NATIVE = {"x86_64": "amd64", "armv7l": "arm"}.get(platform.machine(), "generic")
 VERSION = re.search(r'QK_VERSION "(.*)"', (ROOT / "include/qkern.h").read_text())[1]
-
-
-def need(*tools):
-    for tool in tools:
-        if not shutil.which(tool):
-            pytest.skip(f"there is no {tool}")
-
-
-def run(folder, *command, **environment):
-    """The finished process, with its errors among its output."""
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, "stdin": subprocess.DEVNULL}
-    environment = {"PATH": os.environ["PATH"], "LC_ALL": "C"} | environment
-    return subprocess.run(list(map(str, command)), cwd=folder, env=environment, timeout=900, **pipes)
-
-
-def succeed(folder, *command, **environment):
-    done = run(folder, *command, **environment)
-    assert done.returncode == 0, done.stdout[-5000:]
-    return done.stdout
-
-
-def compiler_and_emulator(arch):
-    if arch in (NATIVE, "generic"):
-        return ["cc"], []
-    if arch == "amd64":
-        pytest.skip("this CPU is not amd64")
-    need("arm-linux-gnueabihf-gcc", "qemu-arm")
-    return ["arm-linux-gnueabihf-gcc", "-static"], ["qemu-arm", "-cpu", "cortex-a8"]
 
 
 def symbols(folder, *files):
     need("nm")
-    lines = succeed(folder, "nm", "-gP", "--defined-only", *files).splitlines()
+    lines = succeed("nm", "-gP", "--defined-only", *files, cwd=folder).splitlines()
     return {line.split()[0] for line in lines if len(line.split()) > 1 and not line.endswith(":")}
 
 

@@ -5,7 +5,8 @@ import shlex
 import shutil
 
 import pytest
-from newcomer import ROOT, VERSION, declared, need, run, snapshot, succeed, symbols
+from newcomer import VERSION, declared, snapshot, symbols
+from support import ROOT, need, run, succeed
 
 TOOLS = "make cc as ld ar sh sed cmp mkdir rm rmdir ln cp install chmod"
 # What a program may contain, by the one function that it calls.
@@ -43,7 +44,7 @@ def clone(tmp_path):
     shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns(".git", ".venv", "build", "__pycache__"))
     git = ["git", "-c", "core.compression=0", "-c", "gc.auto=0", "-c", "user.name=test", "-c", "user.email="]
     for words in (["init"], ["add", "."], ["commit", "-qm", "Sources"]):
-        succeed(folder, *git, *words)
+        succeed(*git, *words, cwd=folder)
     return folder
 
 
@@ -54,55 +55,55 @@ def files_under(folder):
 def test_the_archive_installs_serves_a_program_and_uninstalls(tmp_path, clone, bare_path):
     need("pkg-config", "readelf")
     (clone / "notes.txt").write_text("private")
-    succeed(clone, "make", "dist", f"BUILD={tmp_path}/dist")
+    succeed("make", "dist", f"BUILD={tmp_path}/dist", cwd=clone)
     archive, source = tmp_path / f"dist/qkern-{VERSION}.tar.gz", tmp_path / f"qkern-{VERSION}"
     assert list(archive.parent.iterdir()) == [archive]
-    succeed(tmp_path, "tar", "-xf", archive)
-    assert files_under(source) == set(succeed(clone, "git", "ls-files").splitlines())
+    succeed("tar", "-xf", archive, cwd=tmp_path)
+    assert files_under(source) == set(succeed("git", "ls-files", cwd=clone).splitlines())
 
     prefix = tmp_path / "my software"
     (prefix / "lib").mkdir(parents=True)
     (prefix / "lib/libother.a").write_text("mine")
-    succeed(source, "make", "install", "CFLAGS=-O0", f"PREFIX={prefix}", PATH=bare_path)
+    succeed("make", "install", "CFLAGS=-O0", f"PREFIX={prefix}", cwd=source, PATH=bare_path)
     shared = prefix / f"lib/libqkern.so.{VERSION}"
     assert (prefix / "lib/libqkern.so").resolve() == (prefix / "lib/libqkern.so.0").resolve() == shared
     assert symbols(tmp_path, "-D", shared) == declared(*source.glob("include/*.h"))
 
     search = {"PKG_CONFIG_PATH": str(prefix / "lib/pkgconfig")}
-    assert succeed(tmp_path, "pkg-config", "--modversion", "qkern", **search).strip() == VERSION
-    flags = shlex.split(succeed(tmp_path, "pkg-config", "--cflags", "--libs", "qkern", **search))
-    succeed(tmp_path, "cc", source / "docs/examples/aead.c", *flags)
-    assert "[libqkern.so.0]" in succeed(tmp_path, "readelf", "-d", "a.out")
-    assert "attack at dawn" in succeed(tmp_path, "./a.out", LD_LIBRARY_PATH=str(prefix / "lib"))
+    assert succeed("pkg-config", "--modversion", "qkern", cwd=tmp_path, **search).strip() == VERSION
+    flags = shlex.split(succeed("pkg-config", "--cflags", "--libs", "qkern", cwd=tmp_path, **search))
+    succeed("cc", source / "docs/examples/aead.c", *flags, cwd=tmp_path)
+    assert "[libqkern.so.0]" in succeed("readelf", "-d", "a.out", cwd=tmp_path)
+    assert "attack at dawn" in succeed("./a.out", cwd=tmp_path, LD_LIBRARY_PATH=str(prefix / "lib"))
 
     (tmp_path / "empty.c").write_text("int main(void) { return 0; }\n")
     names = "|".join(set().union(*PRIMITIVES.values()))
     for function, primitives in PRIMITIVES.items():
-        succeed(tmp_path, "cc", "empty.c", "-u", function, prefix / "lib/libqkern.a")
+        succeed("cc", "empty.c", "-u", function, prefix / "lib/libqkern.a", cwd=tmp_path)
         assert set(re.findall(rf"qk_({names})", " ".join(symbols(tmp_path, "a.out")))) == primitives, function
 
-    succeed(source, "make", "uninstall", f"PREFIX={prefix}", PATH=bare_path)
+    succeed("make", "uninstall", f"PREFIX={prefix}", cwd=source, PATH=bare_path)
     assert files_under(prefix) == {"lib/libother.a"}
-    succeed(source, "make", "dist")
+    succeed("make", "dist", cwd=source)
     assert (source / "build" / archive.name).read_bytes() == archive.read_bytes()
 
 
 def test_a_clone_installs_into_a_staging_folder(tmp_path, clone, bare_path):
     places = [f"DESTDIR={tmp_path}/stage", "PREFIX=/opt/qk", "LIBDIR=/opt/qk/lib64"]
     command = shlex.join(["make", "install", "ARCH=generic", "CFLAGS=-O0", *places])
-    succeed(clone, "sh", "-c", f"umask 077 && {command}", PATH=bare_path)
+    succeed("sh", "-c", f"umask 077 && {command}", cwd=clone, PATH=bare_path)
     libraries = ["libqkern.a", "libqkern.so", "libqkern.so.0", f"libqkern.so.{VERSION}", "pkgconfig/qkern.pc"]
     installed = {name for name in files_under(tmp_path / "stage/opt/qk") if "nacl" not in name}
     assert installed == {"include/qkern.h", "include/hashstream.h", *(f"lib64/{name}" for name in libraries)}
     assert all(path.stat().st_mode & 0o004 for path in (tmp_path / "stage/opt").rglob("*"))
     package = (tmp_path / "stage/opt/qk/lib64/pkgconfig/qkern.pc").read_text()
     assert package.startswith("prefix=/opt/qk\nlibdir=${prefix}/lib64\n") and "stage" not in package
-    succeed(clone, "make", "uninstall", *places, PATH=bare_path)
+    succeed("make", "uninstall", *places, cwd=clone, PATH=bare_path)
     assert not files_under(tmp_path / "stage")
 
 
 def test_a_relative_prefix_is_refused(tmp_path):
-    done = run(ROOT, "make", "install", f"BUILD={tmp_path}/build", f"DESTDIR={tmp_path}/", "PREFIX=here")
+    done = run("make", "install", f"BUILD={tmp_path}/build", f"DESTDIR={tmp_path}/", "PREFIX=here")
     assert done.returncode != 0 and "absolute path" in done.stdout and not snapshot(tmp_path)
 
 
@@ -116,6 +117,6 @@ def test_systems_without_elf_build_from_ref(tmp_path, system, mode):
         "int strcmp(const char *, const char *);\n"
     )
     compiler = ["clang", f"--target={system}", "-ffreestanding", "-nostdlibinc", f"-I{tmp_path}"]
-    said = succeed(ROOT, "make", "V=1", mode, f"BUILD={tmp_path}", f"CC={shlex.join(compiler)}", "CFLAGS=-O0 -Werror")
+    said = succeed("make", "V=1", mode, f"BUILD={tmp_path}", f"CC={shlex.join(compiler)}", "CFLAGS=-O0 -Werror")
     assert "generic/libqkern.a" in said and "-shared" not in said and ".s " not in said
-    assert "avx2" not in succeed(ROOT, *compiler, "-I.", "-Iinclude", "-E", "glue/stream/chacha.c")
+    assert "avx2" not in succeed(*compiler, "-I.", "-Iinclude", "-E", "glue/stream/chacha.c")

@@ -1,10 +1,10 @@
 """One .s file and a pasted prototype, as the README shows it; and the catalogue to choose the file from."""
 
 import re
-from pathlib import Path
 
 import pytest
-from newcomer import ROOT, blocks, compiler_and_emulator, succeed
+from newcomer import blocks
+from support import ROOT, TARGETS, need_cpu, succeed
 
 from bench import catalogue
 
@@ -13,9 +13,9 @@ EXAMPLE = (ROOT / "docs/examples/one-file/main.c").read_text()
 
 @pytest.mark.parametrize(("arch", "suffix"), [("amd64", "avx2"), ("arm", "neon")])
 def test_the_readme_example(tmp_path, arch, suffix):
-    compiler, emulator = compiler_and_emulator(arch)
-    if not emulator and suffix not in Path("/proc/cpuinfo").read_text():
-        pytest.skip(f"this CPU lacks {suffix}")
+    compiler, emulator = TARGETS[arch].cc, TARGETS[arch].emulator
+    if not emulator:
+        need_cpu(suffix)
     assert EXAMPLE in blocks("README.md", "c") and EXAMPLE.count("\n") == 10
     (commands,) = (block for block in blocks("README.md", "sh") if "main.c" in block)
     source = EXAMPLE.replace("avx2", suffix)
@@ -27,7 +27,7 @@ def test_the_readme_example(tmp_path, arch, suffix):
     (tmp_path / "mine/main.c").write_text(source)
     for old, new in {"amd64": [arch], "avx2": [suffix], "cc": compiler, "./a.out": [*emulator, "./a.out"]}.items():
         commands = commands.replace(old, " ".join(new))
-    assert succeed(tmp_path / "mine", "sh", "-ec", commands).strip() == commands.split()[-1] == "76b8e0ad"
+    assert succeed("sh", "-ec", commands, cwd=tmp_path / "mine").strip() == commands.split()[-1] == "76b8e0ad"
 
 
 def test_the_catalogue_lists_every_kernel():

@@ -6,18 +6,8 @@ import shutil
 import sys
 
 import pytest
-from newcomer import (
-    NATIVE,
-    ROOT,
-    VERSION,
-    blocks,
-    compiler_and_emulator,
-    declared,
-    need,
-    run,
-    snapshot,
-    succeed,
-)
+from newcomer import VERSION, blocks, declared, snapshot
+from support import NATIVE, ROOT, TARGETS, need, only_on_amd64, run, succeed
 
 from vendoring import contents, parts
 from vendoring.command import main
@@ -57,21 +47,21 @@ def test_every_public_function_belongs_to_one_part():
 
 @pytest.mark.parametrize("arch", ["amd64", "arm", "generic"])
 def test_all_parts_pass_their_self_test_and_each_gets_what_a_linker_takes(tmp_path, vendor, arch):
-    compiler, emulator = compiler_and_emulator(arch)
+    compiler, emulator = TARGETS[arch].cc, TARGETS[arch].emulator
     assert vendor(*PARTS, arch=arch)[0] == 0
     (tmp_path / "main.c").write_text(MAIN)
     sources = sorted(tmp_path.glob("copy/*.[cs]"))
-    assert succeed(tmp_path, *compiler, *STRICT, "-c", "main.c", *sources) == ""
+    assert succeed(*compiler, *STRICT, "-c", "main.c", *sources, cwd=tmp_path) == ""
     objects = [f"{source.stem}.o" for source in sources]
-    succeed(tmp_path, *compiler, "main.o", *objects)
-    result, backend, version = succeed(tmp_path, *emulator, "./a.out").split()
+    succeed(*compiler, "main.o", *objects, cwd=tmp_path)
+    result, backend, version = succeed(*emulator, "./a.out", cwd=tmp_path).split()
     assert (result, version) == ("0", VERSION)
     assert backend in ({"neon"} if emulator else {"ref"} if arch == "generic" else {"avx2", "neon", "ref"})
     for path in tmp_path.glob("copy/*"):
         assert path.name.startswith("my_") and not re.search(r"qk_|QK_|\bhs(ga)?_", path.read_text()), path.name
 
     objects.remove("my_selftest.o")
-    table = re.findall(r"^(\S+): (\w+) (\w)", succeed(tmp_path, "nm", "-gPA", *objects), re.M)
+    table = re.findall(r"^(\S+): (\w+) (\w)", succeed("nm", "-gPA", *objects, cwd=tmp_path), re.M)
     home = {symbol: name for name, symbol, kind in table if kind != "U"}
     uses = {name: {symbol for user, symbol, _ in table if user == name} for name in objects}
     assert all(symbol.startswith("my_") for symbol in home)
@@ -92,7 +82,7 @@ def test_a_part_alone_compiles_and_declares_only_itself(tmp_path, vendor, part):
     assert vendor(part, arch="generic")[0] == 0
     in_all = ("my_ref_", "my_backend.c", "my_memory.c")  # these are the same in every copy
     sources = [path for path in tmp_path.glob("copy/*.c") if not path.name.startswith(in_all)]
-    succeed(tmp_path, "cc", *STRICT, "-fsyntax-only", *sources)
+    succeed("cc", *STRICT, "-fsyntax-only", *sources, cwd=tmp_path)
     public = declared(*(path for name in ("qkern", "hashstream") for path in tmp_path.glob(f"copy/my_{name}.h")))
     functions = [*parts.IN_EVERY_COPY, "qk_selftest", *parts.functions_of(parts.choose([part]))]
     assert public == {"my_" + name.removeprefix("qk_") for name in functions if "nacl" not in name}
@@ -100,21 +90,21 @@ def test_a_part_alone_compiles_and_declares_only_itself(tmp_path, vendor, part):
     assert all(name.startswith(part) for name in types)
 
 
+@only_on_amd64
 def test_the_manuals_commands_with_the_systems_python(tmp_path):
-    compiler_and_emulator("amd64")
     (tmp_path / "qkern").symlink_to(ROOT)
     (tmp_path / "mine").mkdir()
     (source,) = blocks("docs/dropping-in.md", "c")
     (tmp_path / "mine/main.c").write_text(source)
     (commands,) = (block for block in blocks("docs/dropping-in.md", "sh") if "vendor" in block)
-    assert succeed(tmp_path / "mine", "sh", "-ec", commands, PATH="/usr/bin:/bin").endswith("\nverified\n")
+    assert succeed("sh", "-ec", commands, cwd=tmp_path / "mine", PATH="/usr/bin:/bin").endswith("\nverified\n")
     assert (tmp_path / "mine/crypto/my_LICENSE").read_text() == (ROOT / "LICENSE").read_text()
 
 
 def test_list_names_the_parts_of_the_manual_with_the_standard_library_alone(tmp_path):
     listed = [
         line.split()[0]
-        for line in succeed(tmp_path, sys.executable, "-IS", ROOT / "tools/vendor", "--list").splitlines()
+        for line in succeed(sys.executable, "-IS", ROOT / "tools/vendor", "--list", cwd=tmp_path).splitlines()
     ]
     assert listed == PARTS
     assert all(f"`{part}`" in (ROOT / "docs/dropping-in.md").read_text() for part in PARTS)
@@ -131,17 +121,17 @@ def test_two_copies_share_a_folder_a_source_file_and_a_program(tmp_path, vendor)
         '#include "copy/one_qkern.h"\n#include "copy/two_hashstream.h"\n#include "copy/two_qkern.h"\n'
         "int main() { return one_selftest() || two_selftest() || one_hs_ctx_nbytes() != sizeof(two_hs_ctx); }\n"
     )
-    succeed(tmp_path, "sh", "-c", "cc main.cc copy/*.[cs] && ./a.out")
-    assert "has no Hashstream/GA" in run(tmp_path, "c++", "-fsyntax-only", "-DTWO_HASHSTREAM_GA", "main.cc").stdout
+    succeed("sh", "-c", "cc main.cc copy/*.[cs] && ./a.out", cwd=tmp_path)
+    assert "has no Hashstream/GA" in run("c++", "-fsyntax-only", "-DTWO_HASHSTREAM_GA", "main.cc", cwd=tmp_path).stdout
 
 
 def test_the_c_files_of_an_arm_copy_build_anywhere_and_the_self_test_sees_a_fault(tmp_path, vendor):
     vendor("secretbox", arch="amd64" if NATIVE == "arm" else "arm")
     (tmp_path / "main.c").write_text(MAIN)
-    assert succeed(tmp_path, "sh", "-c", "cc -c main.c copy/*.c && cc *.o && ./a.out") == f"0 ref {VERSION}"
+    assert succeed("sh", "-c", "cc -c main.c copy/*.c && cc *.o && ./a.out", cwd=tmp_path) == f"0 ref {VERSION}"
     cipher = tmp_path / "copy/my_ref_salsa.c"
     cipher.write_text(cipher.read_text().replace(", 13)", ", 14)"))
-    assert succeed(tmp_path, "sh", "-c", f"cc -c {cipher} && cc *.o && ./a.out") == f"-1 ref {VERSION}"
+    assert succeed("sh", "-c", f"cc -c {cipher} && cc *.o && ./a.out", cwd=tmp_path) == f"-1 ref {VERSION}"
 
 
 @pytest.mark.parametrize(

@@ -1,20 +1,16 @@
 """The .s files under test, and checker programs linked from any such files."""
 
 import os
-import platform
 import re
-import shutil
-import subprocess
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
 import pytest
+import support
+from support import BUILD, ROOT, succeed
 
-ROOT = Path(__file__).resolve().parents[2]
 HERE = ROOT / "test/kernels"
-BUILD = os.environ.get("QK_BUILD", "build")
-NATIVE = {"x86_64": "amd64", "armv7l": "arm"}.get(platform.machine())
 TRIPLES = {"amd64": "x86_64-linux-gnu", "arm": "arm-linux-gnueabihf"}
 
 
@@ -81,37 +77,12 @@ def files_of(target):
     return [file for file in FILES if file.target == target]
 
 
-def need(*tools):
-    for tool in tools:
-        if not shutil.which(tool):
-            pytest.skip(f"there is no {tool}")
-
-
 def tool(target, name):
-    if target == "amd64" and NATIVE != "amd64":
-        pytest.skip("this CPU is not amd64")
-    full = name if target == NATIVE else f"{TRIPLES[target]}-{name}"
-    need(full)
-    return full
+    return support.TARGETS[target].tool(name)
 
 
 def emulator(target):
-    if target == NATIVE:
-        return []
-    need("qemu-arm")
-    return ["qemu-arm", "-cpu", "cortex-a8"]
-
-
-def run(*command):
-    """The finished process, with its errors among its output."""
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, "errors": "replace"}
-    return subprocess.run(list(map(str, command)), cwd=ROOT, stdin=subprocess.DEVNULL, timeout=1800, **pipes)
-
-
-def succeed(*command):
-    done = run(*command)
-    assert done.returncode == 0, done.stdout[-5000:]
-    return done.stdout
+    return support.TARGETS[target].emulator
 
 
 @cache

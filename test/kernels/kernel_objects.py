@@ -6,7 +6,8 @@ from io import BytesIO
 
 from elftools.elf.constants import P_FLAGS, SH_FLAGS
 from elftools.elf.elffile import ELFFile
-from kernel_files import TRIPLES, need, succeed, tool
+from kernel_files import TRIPLES, tool
+from support import need, succeed
 
 ENDBR64 = bytes.fromhex("f30f1efa")
 

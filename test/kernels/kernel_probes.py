@@ -7,7 +7,8 @@ cost little enough to run at hundreds of lengths.
 
 import re
 
-from kernel_files import emulator, run
+from kernel_files import emulator
+from support import run
 
 _CONDITIONS = ["eq", "ne", "hs", "lo", "cs", "cc", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le"]
 _CONDITION = f"({'|'.join(_CONDITIONS)})?"

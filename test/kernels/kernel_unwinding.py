@@ -8,7 +8,8 @@ import time
 from itertools import takewhile
 from pathlib import Path
 
-from kernel_files import HERE, NATIVE, emulator, need, run
+from kernel_files import HERE, emulator
+from support import NATIVE, need, run
 
 
 def stops(file):

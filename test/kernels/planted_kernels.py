@@ -1,6 +1,7 @@
 """A tiny kernel for each target, with places for a fault, and the faults that the checkers must find there."""
 
-from kernel_files import Checker, KernelFile, compile_table, succeed, tool
+from kernel_files import Checker, KernelFile, compile_table, tool
+from support import succeed
 
 PROTOTYPE = "int {}(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[16], unsigned step)"
 CONTRACT = """\

@@ -1,25 +1,10 @@
 """A .s file can be dropped into any project: it assembles, links, is called and is debugged like any other code."""
 
 import pytest
-from kernel_files import (
-    FILES,
-    HERE,
-    NATIVE,
-    ROOT,
-    TARGETS,
-    Checker,
-    assert_all_pass,
-    built,
-    compile_table,
-    emulator,
-    files_of,
-    need,
-    run,
-    succeed,
-    tool,
-)
+from kernel_files import FILES, HERE, TARGETS, Checker, assert_all_pass, built, compile_table, emulator, files_of, tool
 from kernel_objects import check_file
 from kernel_unwinding import is_sound, walks
+from support import NATIVE, ROOT, need, run, succeed
 
 
 @pytest.mark.parametrize("file", FILES, ids=str)

@@ -1,8 +1,9 @@
 """No secret decides a branch or an address of a kernel, and each of its instructions runs in some test."""
 
 import pytest
-from kernel_files import FILES, Checker, assert_all_pass, files_of, need, run, verdicts
+from kernel_files import FILES, Checker, assert_all_pass, files_of, verdicts
 from kernel_probes import trace
+from support import need, run
 
 UNKNOWN_TO_VALGRIND = {"sha", "vaes", "vpclmulqdq"}
 

@@ -3,11 +3,12 @@
 import re
 
 import pytest
-from kernel_files import TRIPLES, assert_all_pass, compile_table, emulator, need, run, tool, verdicts
+from kernel_files import TRIPLES, assert_all_pass, compile_table, emulator, tool, verdicts
 from kernel_objects import check_file
 from kernel_probes import trace
 from kernel_unwinding import is_sound, walks
 from planted_kernels import SOUND, after, before, checker_of, faults_of, write_file, write_twins
+from support import need, run
 
 each_target = pytest.mark.parametrize("target", TRIPLES)
 

@@ -1,33 +1,22 @@
 """A scratch copy of the project, to build in another way and to plant faults in."""
 
-import os
-import platform
 import shutil
-import subprocess
-from pathlib import Path
 
-import pytest
+from support import NATIVE, ROOT, fail, run, succeed
 
-ROOT = Path(__file__).resolve().parents[2]
-PARTS = ["include", "ref", "glue", "arm", "amd64", "test/library", "test/vectors", "docs/examples"]
+PARTS = [
+    "include",
+    "ref",
+    "glue",
+    "arm",
+    "arm64",
+    "amd64",
+    "test/library",
+    "test/support",
+    "test/vectors",
+    "docs/examples",
+]
 FILES = ["Makefile", "test/check.mk", "test/run", "test/conftest.py"]
-INHERITED = {"CC", "CFLAGS", "CPPFLAGS", "LDFLAGS", "ARCH", "BUILD", "VECTORS", "PYTEST", "MAKEFLAGS", "CI"}
-NATIVE = {"x86_64": "amd64", "armv7l": "arm"}.get(platform.machine(), "generic")
-
-only_on_amd64 = pytest.mark.skipif(NATIVE != "amd64", reason="this CPU is not amd64")
-
-
-def need(*tools):
-    for tool in tools:
-        if not shutil.which(tool):
-            pytest.skip(f"there is no {tool}")
-
-
-def need_library(compiler, name):
-    need(compiler)
-    found = subprocess.run([compiler, f"-print-file-name={name}"], capture_output=True, text=True).stdout.strip()
-    if not Path(found).is_absolute():
-        pytest.skip(f"{compiler} has no {name}")
 
 
 class Copy:
@@ -42,20 +31,13 @@ class Copy:
             shutil.copy(ROOT / name, folder / name)
 
     def run(self, *command, **environment):
-        """The finished process, with its errors among its output."""
-        environment = {name: value for name, value in os.environ.items() if name not in INHERITED} | environment
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, "errors": "replace"}
-        return subprocess.run(list(map(str, command)), cwd=self.folder, env=environment, timeout=900, **pipes)
+        return run(*command, cwd=self.folder, **environment)
 
     def succeed(self, *command, **environment):
-        done = self.run(*command, **environment)
-        assert done.returncode == 0, done.stdout[-5000:]
-        return done.stdout
+        return succeed(*command, cwd=self.folder, **environment)
 
     def fail(self, *command, **environment):
-        done = self.run(*command, **environment)
-        assert done.returncode != 0, done.stdout[-5000:]
-        return done.stdout
+        return fail(*command, cwd=self.folder, **environment)
 
     def make(self, *goals):
         return self.succeed("make", *self.variables, *goals)

@@ -1,15 +1,14 @@
 """The Makefile, the libraries that it makes, and the counting of `make check`."""
 
 import hashlib
-import os
 import re
 import shlex
 import shutil
-import subprocess
 import sys
 
 import pytest
-from copies import NATIVE, ROOT, Copy, need
+from copies import Copy
+from support import NATIVE, ROOT, TARGETS, need, succeed
 
 SOURCES = sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob("kernels/*/*.q"))
 
@@ -96,7 +95,4 @@ def test_the_manual_shows_the_merkle_example_and_its_true_root():
     while len(nodes) > 1:
         nodes = [hashlib.sha256(left + right).digest() for left, right in zip(nodes[::2], nodes[1::2], strict=True)]
     assert (ROOT / "docs/examples/merkle.c").read_text() in page and f"It prints `{nodes[0].hex()}`" in page
-    program = ROOT / os.environ.get("QK_BUILD", "build") / NATIVE / "docs/examples/merkle"
-    if not program.exists():
-        pytest.skip(f"{program} is not built")
-    assert subprocess.check_output([program], text=True) == nodes[0].hex() + "\n"
+    assert succeed(TARGETS[NATIVE].built("docs/examples/merkle")) == nodes[0].hex() + "\n"

@@ -3,7 +3,8 @@
 import re
 
 import pytest
-from copies import ROOT, Copy, need, only_on_amd64
+from copies import Copy
+from support import ROOT, need, only_on_amd64
 
 VALGRIND = ["valgrind", "-q", "--error-exitcode=9"]
 

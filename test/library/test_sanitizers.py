@@ -3,7 +3,8 @@
 import platform
 
 import pytest
-from copies import Copy, need, need_library, only_on_amd64
+from copies import Copy
+from support import need, need_library, only_on_amd64
 
 pytestmark = only_on_amd64
 

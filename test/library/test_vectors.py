@@ -1,21 +1,17 @@
 """The runner of reference vectors, the script that draws ours, and the differential test of `make soak`."""
 
 import ctypes.util
-import os
-import subprocess
 import sys
 
 import pytest
-from copies import NATIVE, ROOT, Copy, need_library
+from copies import Copy
+from support import NATIVE, ROOT, TARGETS, need_library, run, succeed
 
-RUNNER = ROOT / os.environ.get("QK_BUILD", "build") / NATIVE / "test/library/vectors"
 GOOD = (ROOT / "test/vectors/published/chacha20_ietf.txt").read_text().splitlines()[1]
 
 
-def run(path):
-    if not RUNNER.exists():
-        pytest.skip(f"{RUNNER} is not built")
-    done = subprocess.run([RUNNER, path], capture_output=True, text=True)
+def outcome(path):
+    done = run(TARGETS[NATIVE].built("test/library/vectors"), path)
     return done.returncode, done.stdout.replace(f"{path.parent}/", "")
 
 
@@ -42,30 +38,30 @@ def run(path):
 def test_a_bad_line_is_named(tmp_path, line, complaint):
     path = tmp_path / "chacha20_ietf.txt"
     path.write_text(f"# comment\n{GOOD}\n{line}\n{GOOD}\n")
-    status, output = run(path)
+    status, output = outcome(path)
     assert status == 1 and output.startswith(f"FAIL chacha20_ietf.txt:3: {complaint}") and output.count("\n") == 1
 
 
 def test_a_good_case_marked_as_a_forgery_fails(tmp_path):
     path = tmp_path / "chacha20poly1305.txt"
     path.write_text((ROOT / "test/vectors/published" / path.name).read_text().replace("ok=1", "ok=0"))
-    assert "a forgery was accepted" in run(path)[1]
+    assert "a forgery was accepted" in outcome(path)[1]
 
 
 def test_files_that_are_missing_empty_foreign_or_from_windows(tmp_path):
     path = tmp_path / "chacha20_ietf.txt"
-    assert run(path) == (1, "FAIL chacha20_ietf.txt: No such file or directory\n")
+    assert outcome(path) == (1, "FAIL chacha20_ietf.txt: No such file or directory\n")
     path.write_text("# nothing\n")
-    assert run(path) == (1, "FAIL chacha20_ietf.txt: it holds no case\n")
+    assert outcome(path) == (1, "FAIL chacha20_ietf.txt: it holds no case\n")
     path.write_text(f"{GOOD}\r\n\r\n{GOOD}")
-    assert run(path) == (0, "ok chacha20_ietf.txt, 2 cases\n")
-    assert run(path.rename(tmp_path / "rot13.txt")) == (0, "unused rot13\n")
+    assert outcome(path) == (0, "ok chacha20_ietf.txt, 2 cases\n")
+    assert outcome(path.rename(tmp_path / "rot13.txt")) == (0, "unused rot13\n")
 
 
 def test_the_drawn_vectors_are_what_their_script_gives(tmp_path):
     if not all(map(ctypes.util.find_library, ["sodium", "crypto"])):
         pytest.skip("there is no libsodium, or no OpenSSL")
-    subprocess.run([sys.executable, "-B", ROOT / "test/vectors/draw.py", tmp_path], check=True)
+    succeed(sys.executable, "-B", ROOT / "test/vectors/draw.py", tmp_path)
     committed = {path.name: path.read_text() for path in (ROOT / "test/vectors/drawn").iterdir()}
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == committed
 
