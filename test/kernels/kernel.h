@@ -1,4 +1,4 @@
-/* A kernel's prototype and contract, as contracts.awk reads them from the header of its .s file. */
+/* A kernel's prototype and contract, as table.awk writes them from the header of its .s file. */
 #ifndef KERNEL_H
 #define KERNEL_H
 

@@ -10,19 +10,11 @@ import pytest
 import support
 from support import BUILD, ROOT, succeed
 
+from kernelfile import functions_in, instructions_in
+from kernelfile.contracts import READER
+
 HERE = ROOT / "test/kernels"
 TRIPLES = {"amd64": "x86_64-linux-gnu", "arm": "arm-linux-gnueabihf"}
-
-
-@dataclass(frozen=True)
-class Line:
-    """One instruction."""
-
-    number: int
-    mnemonic: str
-    operands: str
-    follows: tuple[str, ...]  # the labels and directives since the instruction before it
-    text: str
 
 
 @dataclass(frozen=True)
@@ -40,9 +32,7 @@ class KernelFile:
     @cached_property
     def features(self):
         """Of each function that the header documents."""
-        header = self.text.partition("*/")[0]
-        found = re.findall(r"^ \* \w[\w ]* (\w+)\(.*\);\n(?:.*\n)*? \* +CPU features: (.*)", header, re.M)
-        return {name: set(listed.split()) for name, listed in found}
+        return {function.name: set(function.features) for function in functions_in(self.path)}
 
     @property
     def functions(self):
@@ -50,17 +40,7 @@ class KernelFile:
 
     @cached_property
     def instructions(self):
-        bare = re.sub(r"/\*.*?\*/", lambda comment: "\n" * comment[0].count("\n"), self.text, flags=re.S)
-        lines, follows = [], []
-        for number, (code, text) in enumerate(zip(bare.split("\n"), self.text.split("\n"), strict=True), 1):
-            code = code.strip()
-            if code.startswith(".") or code.endswith(":"):
-                follows.append(code)
-            elif code:
-                mnemonic, _, operands = code.partition(" ")
-                lines.append(Line(number, mnemonic, operands.strip(), tuple(follows), " ".join(text.split())))
-                follows = []
-        return lines
+        return instructions_in(self.text)
 
 
 def _selected():
@@ -103,7 +83,8 @@ def built(target, name):
 
 def compile_table(files, folder, compiler, headers=()):
     table = folder / "table.c"
-    table.write_text(succeed("awk", "-f", HERE / "contracts.awk", *(file.path for file in files)))
+    (folder / "contracts").write_text(succeed("awk", "-f", READER, *(file.path for file in files)))
+    table.write_text(succeed("awk", "-f", HERE / "table.awk", folder / "contracts"))
     includes = [f"-include{header}" for header in headers or sorted(ROOT.glob("ref/*.h"))]
     succeed(*compiler, "-std=c99", "-w", "-I.", "-Iinclude", *includes, "-c", table, "-o", folder / "table.o")
     return folder / "table.o"

@@ -18,7 +18,8 @@ $(KERNEL_TESTS)/checker.a: $(patsubst %.c,$(OUT)/%.o,$(wildcard test/kernels/*.c
 
 $(KERNEL_TESTS)/table.c: FORCE
 	@mkdir -p $(@D)
-	@awk -f test/kernels/contracts.awk $(CHECKED) >$@.new </dev/null
+	@awk -f tools/kernelfile/contracts.awk $(CHECKED) >$(@D)/contracts </dev/null
+	@awk -f test/kernels/table.awk $(@D)/contracts >$@.new
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
 $(KERNEL_TESTS)/table.o: $(KERNEL_TESTS)/table.c test/kernels/kernel.h $(wildcard ref/*.h) $(OUT)/options

@@ -1,4 +1,4 @@
-# Turns the headers of .s files into the C table that kernel.h describes. In awk, as a board may have no Python.
+# Turns the records of tools/kernelfile/contracts.awk into the C table that kernel.h describes.
 # A function that the table could not cover is an error.
 
 function refuse(message) {
@@ -6,76 +6,16 @@ function refuse(message) {
     failed = 1
 }
 
-function trim(text) {
-    gsub(/^ +| +$/, "", text)
-    return text
-}
-
 function bit(parameter) {
     return parameter > 1 ? 2 * bit(parameter - 1) : 1
 }
 
-# The parameters that a C expression names, as a mask.
-function mentioned(expression,    i, mask) {
+# The parameters that a text names, as a mask.
+function mentioned(text,    i, mask) {
     for (i = 1; i <= count; i++)
-        if ((" " expression " ") ~ ("[^A-Za-z0-9_]" names[i] "[^A-Za-z0-9_]"))
+        if ((" " text " ") ~ ("[^A-Za-z0-9_]" names[i] "[^A-Za-z0-9_]"))
             mask += bit(i)
     return mask + 0
-}
-
-function begin_function(text,    head, i, declaration) {
-    prototype = text
-    head = substr(text, 1, index(text, "(") - 1)
-    name = result = head
-    sub(/.* /, "", name)
-    sub(/ [^ ]*$/, "", result)
-    text = substr(text, length(head) + 2, length(text) - length(head) - 3)
-    count = text == "void" ? 0 : split(text, declarations, ",")
-    features = stack = pairs = ""
-    conditions = 0
-    split("", place)
-    for (i = 1; i <= count; i++) {
-        declaration = trim(declarations[i])
-        pointer[i] = declaration ~ /[*[]/
-        sub(/ *\[.*/, "", declaration)
-        names[i] = types[i] = declaration
-        sub(/.*[ *]/, "", names[i])
-        sub(/[ *]*[A-Za-z0-9_]*$/, "", types[i])
-        place[names[i]] = i
-        access[i] = pointer[i] ? "" : "INTEGER"
-        extent[i] = secret[i] = may_equal[i] = 0
-        maker[i] = "NULL"
-    }
-}
-
-function add_clause(title, text,    items, n, i, at) {
-    if (title == "CPU features") {
-        features = text == "none" ? "" : text
-    } else if (title == "Stack") {
-        stack = text + 0
-    } else if (title == "Reads" || title == "Writes" || title == "Updates") {
-        n = split(text, items, /\],? ?/)
-        for (i = 1; i < n; i++) {
-            at = place[substr(items[i], 1, index(items[i], "[") - 1)]
-            access[at] = toupper(title)
-            extent[at] = substr(items[i], index(items[i], "[") + 1)
-        }
-    } else if (title == "Opaque") {
-        n = split(text, items, " ")
-        maker[place[items[1]]] = "\"" items[n] "\""
-    } else if (title == "In place") {
-        split(text, items, /[ ;]/)
-        may_equal[place[items[1]]] += bit(place[items[4]])
-    } else if (title == "Requires") {
-        n = split(text, items, text ~ /[(|?]/ ? "\n" : "&&")
-        for (i = 1; i <= n; i++)
-            condition[++conditions] = trim(items[i])
-    } else if (title == "Secret") {
-        n = split(text, items, /[*, ]+/)
-        for (i = 1; i <= n; i++)
-            if (items[i] != "")
-                secret[place[items[i]]] = 1
-    }
 }
 
 function print_caller(caller, callee, listed) {
@@ -118,7 +58,7 @@ function end_function(    twin, i, listed, extents) {
     printf "    (void (*)(void))%s, call_%s, twin_%s, measure_%s,\n    {\n", name, name, name, name
     for (i = 1; i <= count; i++)
         printf "        {\"%s\", %s, sizeof(%s), %d, %d, %d, %s},\n", names[i], access[i], types[i], secret[i],
-            types[i] ~ /^u?int[0-9]+_t$/, may_equal[i], maker[i]
+            types[i] ~ /^u?int[0-9]+_t$/, mentioned(may_equal[i]), maker[i] == "" ? "NULL" : "\"" maker[i] "\""
     print "    },\n    {"
     for (i = 1; i <= conditions; i++)
         printf "        {\"%s\", %d, holds%d_%s},\n", condition[i], mentioned(condition[i]), i, name
@@ -128,42 +68,51 @@ function end_function(    twin, i, listed, extents) {
     name = ""
 }
 
+function end_file() {
+    end_function()
+    if (file != "" && !exports)
+        refuse("no function is exported")
+}
+
 BEGIN {
+    FS = "\t"
     print "#include \"test/kernels/kernel.h\""
     print "#define POINTER(type, name, i) type *name = (type *)(uintptr_t)given_[i]; (void)name;"
     print "#define VALUE(type, name, i) type name = (type)given_[i]; (void)name;"
 }
 
-FNR == 1 {
-    file = FILENAME
-    in_header = $0 == "/*"
-    exports[file] = 0
+$1 == "file" {
+    end_file()
+    file = $2
+    exports = 0
 }
 
-in_header && /^ \*\/?$/ {
+$1 == "function" {
     end_function()
-    in_header = $0 != " */"
+    name = $2; result = $3; features = $4; stack = $5; prototype = $6
+    count = conditions = 0
 }
 
-in_header && /^ \* [A-Za-z].*\);$/ {
-    begin_function(substr($0, 4))
+$1 == "parameter" {
+    names[++count] = $2; types[count] = $3; pointer[count] = $4
+    access[count] = $4 ? toupper($5) : "INTEGER"
+    extent[count] = $6 == "" ? 0 : $6
+    secret[count] = $7; may_equal[count] = $8; maker[count] = $9
 }
 
-# A clause has its title in a column of 14 characters.
-in_header && name != "" && substr($0, 8, 14) ~ /^[A-Za-z ]+: +$/ {
-    add_clause(substr($0, 8, index($0, ":") - 8), substr($0, 22))
+$1 == "requires" {
+    condition[++conditions] = $2
 }
 
-$1 == ".globl" || $1 == ".global" || $1 == ".weak" {
-    exports[file]++
+$1 == "export" {
+    end_function()
+    exports++
     if (!($2 in described))
         refuse($2 " is exported but has no prototype and contract, so it cannot be checked")
 }
 
 END {
-    for (i = 1; i < ARGC; i++)
-        if (!exports[file = ARGV[i]])
-            refuse("no function is exported")
+    end_file()
     printf "\nconst struct kernel *const kernels[] = {\n%s    NULL,\n};\n", table
     exit failed
 }
