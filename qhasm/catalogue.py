@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
-from qhasm.form import Form
-from qhasm.machine import load_machine
+from qhasm.front.scope import suggestion
 from qhasm.mistakes import Mistake
-from qhasm.scope import suggestion
+from qhasm.select.form import Form
+from qhasm.select.machine import load_machine
 from qhasm.targets import TARGETS
 
 _PORT = re.compile(r"(?:<>|[<>])(?=\w)|~[sc]")

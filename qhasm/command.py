@@ -8,14 +8,14 @@ import sys
 
 from qhasm import VERSION
 from qhasm.catalogue import look_up_forms
-from qhasm.explain import explain
-from qhasm.listing import listing
+from qhasm.classic.recover import recover
+from qhasm.front.sources import Options
 from qhasm.mistakes import Mistake
 from qhasm.output import write_output
 from qhasm.pipeline import run_stages
-from qhasm.recover import recover
-from qhasm.sources import Options
 from qhasm.targets import TARGETS
+from qhasm.views.explain import explain
+from qhasm.views.listing import listing
 
 _MOST_WARNINGS = 20
 

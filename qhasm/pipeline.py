@@ -3,23 +3,23 @@
 import os
 from dataclasses import dataclass
 
-from qhasm.allocate import Interference, allocate
-from qhasm.contract import Contract
-from qhasm.emit import Plan, emit
-from qhasm.expand import expand
-from qhasm.flags import check_flags
-from qhasm.flow import find_values
-from qhasm.frame import lay_out
-from qhasm.graph import Graph, build_graphs
-from qhasm.header import Summary, header
-from qhasm.match import match
-from qhasm.program import Program
+from qhasm.allocate.constraints import Interference, allocate
+from qhasm.allocate.frame import lay_out
+from qhasm.allocate.values import find_values
+from qhasm.allocate.wipe import find_wipes
+from qhasm.check.flags import check_flags
+from qhasm.check.secrets import follow_secrets
+from qhasm.emit.header import Summary, header
+from qhasm.emit.text import Plan, emit
+from qhasm.front.expand import expand
+from qhasm.front.sources import Options
+from qhasm.ir.contract import Contract
+from qhasm.ir.graph import Graph, build_graphs
+from qhasm.ir.program import Program
 from qhasm.schedule import reorder
-from qhasm.secrets import follow_secrets
-from qhasm.sources import Options
+from qhasm.select.match import match
 from qhasm.targets import TARGETS
 from qhasm.targets.base import Frame, Target
-from qhasm.wipe import find_wipes
 
 
 @dataclass(slots=True)

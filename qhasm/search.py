@@ -5,14 +5,14 @@ import signal
 import sys
 
 from qhasm.command import add_source_options
-from qhasm.expand import expand
-from qhasm.match import match
+from qhasm.front.expand import expand
+from qhasm.front.sources import Options
 from qhasm.mistakes import Mistake
 from qhasm.output import replace_file
 from qhasm.schedule.orders import format_orders, read_orders
 from qhasm.schedule.region import Stretch
 from qhasm.schedule.scheduler import Scheduler
-from qhasm.sources import Options
+from qhasm.select.match import match
 from qhasm.targets import TARGETS
 
 _SWEEPS = 200

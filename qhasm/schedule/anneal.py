@@ -8,8 +8,8 @@ from collections.abc import Callable
 from math import log
 from random import Random
 
+from qhasm.cores.cortex_a8.pipeline import Pipeline, Step
 from qhasm.schedule.problem import Order, Problem
-from qhasm.timing.pipeline import Pipeline, Step
 
 _STRIDE = 4  # nodes by which a sweep advances
 _TRIES = 12  # moves at each stop

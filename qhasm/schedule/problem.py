@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from qhasm.timing import Core
-from qhasm.timing.pipeline import Pipeline, Step, floors
+from qhasm.cores.cortex_a8 import Core
+from qhasm.cores.cortex_a8.pipeline import Pipeline, Step, floors
 
 Order = list[int]
 

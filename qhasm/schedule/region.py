@@ -5,15 +5,15 @@ from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from hashlib import sha256
 
-from qhasm.flow import lives
-from qhasm.graph import Graph
+from qhasm.allocate.values import lives
+from qhasm.cores.cortex_a8 import Core
+from qhasm.cores.cortex_a8.pipeline import Step
+from qhasm.ir.graph import Graph
+from qhasm.ir.program import Instruction, Region, Routine, Variable
 from qhasm.mistakes import Mistake
-from qhasm.program import Instruction, Region, Routine, Variable
 from qhasm.schedule.problem import Node, Order, Problem, pack, unpack
 from qhasm.schedule.steps import Access, Pointers, Sketch, marked, sketches
 from qhasm.schedule.values import Values, ports
-from qhasm.timing import Core
-from qhasm.timing.pipeline import Step
 
 LONGEST = 10_000  # statements
 _CONTEXT = 40  # statements on either side that are timed with a region outside a loop

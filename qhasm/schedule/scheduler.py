@@ -4,19 +4,19 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import count, groupby
 
-from qhasm.allocate import Interference, NoRoom, allocate
-from qhasm.flow import find_values
-from qhasm.graph import Graph, build_graphs
+from qhasm.allocate.constraints import Interference, NoRoom, allocate
+from qhasm.allocate.values import find_values
+from qhasm.cores.cortex_a8 import Core
+from qhasm.cores.table import cores
+from qhasm.ir.graph import Graph, build_graphs
+from qhasm.ir.program import Program
 from qhasm.mistakes import Mistake
-from qhasm.program import Program
 from qhasm.schedule.anneal import anneal
 from qhasm.schedule.greedy import first_orders
 from qhasm.schedule.orders import order_path, read_orders
 from qhasm.schedule.region import CLASSES, Stretch
 from qhasm.schedule.values import Values, forget_values, ports
 from qhasm.targets.base import Target
-from qhasm.timing import Core
-from qhasm.timing.table import cores
 
 _QUICK_SWEEPS = 16
 _QUICK_WORK = 24_000  # nodes times sweeps, so that a huge region takes seconds too

@@ -3,12 +3,12 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
-from qhasm.form import Operand, evaluate
+from qhasm.cores.cortex_a8 import STORE, Core, Stages, Timing, TimingError
+from qhasm.cores.cortex_a8.syntax import D0, SP
+from qhasm.ir.program import Instruction, Port, Ref, Variable
 from qhasm.mistakes import Mistake
-from qhasm.program import Instruction, Port, Ref, Variable
 from qhasm.schedule.values import ANYWHERE, Root, Values
-from qhasm.timing import STORE, Core, Stages, Timing, TimingError
-from qhasm.timing.syntax import D0, SP
+from qhasm.select.form import Operand, evaluate
 
 _FAR = 1 << 40
 Pointer = tuple[Hashable, int]  # a stack variable or some other starting point, and a distance from it

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from qhasm.flow import find_values
-from qhasm.graph import Graph
-from qhasm.program import Instruction, Port, Program, Symbol, Variable
+from qhasm.allocate.values import find_values
+from qhasm.ir.graph import Graph
+from qhasm.ir.program import Instruction, Port, Program, Symbol, Variable
 
 # What a pointer may point into: a stack variable, or one of these.
 CALLER, TABLE, ANYWHERE = "the caller's memory", "a table", "anywhere"

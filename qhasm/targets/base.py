@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
+from qhasm.ir.program import Argument, Guard, Port
 from qhasm.mistakes import Mistake
-from qhasm.program import Argument, Guard, Port
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from qhasm.timing import Core, TimingError
-from qhasm.timing.pipeline import Pipeline, Step
+from qhasm.cores.cortex_a8 import Core, TimingError
+from qhasm.cores.cortex_a8.pipeline import Pipeline, Step
 
 
 def issues(code, **assume):

@@ -5,14 +5,14 @@ import re
 from functools import cache
 from itertools import pairwise
 
-from qhasm.emit import Plan, _Emitter
-from qhasm.flags import BITS
-from qhasm.form import evaluate
-from qhasm.lookup import Fit, Lookup
-from qhasm.match import _Matcher
-from qhasm.program import Label, Program, Ref, Routine, Statement, Symbol
-from qhasm.read import tokenize
-from qhasm.scope import Scopes
+from qhasm.check.flags import BITS
+from qhasm.emit.text import Plan, _Emitter
+from qhasm.front.read import tokenize
+from qhasm.front.scope import Scopes
+from qhasm.ir.program import Label, Program, Ref, Routine, Statement, Symbol
+from qhasm.select.form import evaluate
+from qhasm.select.lookup import Fit, Lookup
+from qhasm.select.match import _Matcher
 
 STACK_OFFSET = 64
 EDGES = [1 << bits for bits in (7, 8, 10, 12, 15, 16, 24, 31, 32, 63, 64)]

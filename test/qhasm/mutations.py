@@ -4,7 +4,7 @@ import re
 
 from random_programs import RandomProgram
 
-from qhasm.machine import load_machine
+from qhasm.select.machine import load_machine
 
 FEATURES = """
 const N, L = [3, [i * i for i in range(4) if i != 2]]

@@ -9,8 +9,8 @@ import pytest
 from elftools.elf.elffile import ELFFile
 from instances import Instance
 
-from qhasm.machine import load_machine
-from qhasm.timing import Core
+from qhasm.cores.cortex_a8 import Core
+from qhasm.select.machine import load_machine
 
 ASSEMBLER = "arm-linux-gnueabihf-as"
 UNTIMED = ("mrc", "setend")

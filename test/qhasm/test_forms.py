@@ -11,9 +11,9 @@ from instances import STACK_OFFSET, Instance
 from meaning import Expression, Unexplained, World, execute, mask
 from processors import BITS, CODE, MEMORY, WINDOW, link, processor, random_state
 
-from qhasm.flags import BITS as FLAG_BITS
-from qhasm.machine import DESCRIPTIONS, load_machine
-from qhasm.program import Ref
+from qhasm.check.flags import BITS as FLAG_BITS
+from qhasm.ir.program import Ref
+from qhasm.select.machine import DESCRIPTIONS, load_machine
 from qhasm.targets import TARGETS
 
 STACK = 0x2000

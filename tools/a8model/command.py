@@ -6,8 +6,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from qhasm.timing import Core
-from qhasm.timing.pipeline import Issue
+from qhasm.cores.cortex_a8 import Core
+from qhasm.cores.cortex_a8.pipeline import Issue
 
 from . import report
 from .errors import ModelError

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
-from qhasm.timing import LOAD, Core, TimingError
-from qhasm.timing.pipeline import Issue, Pipeline, Step
+from qhasm.cores.cortex_a8 import LOAD, Core, TimingError
+from qhasm.cores.cortex_a8.pipeline import Issue, Pipeline, Step
 
 from .errors import ModelError
 from .predictor import Predictor

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Mapping
 
-from qhasm.timing.syntax import LR, SP
+from qhasm.cores.cortex_a8.syntax import LR, SP
 
 from .program import RETURN_ADDRESS
 from .trace import Instruction

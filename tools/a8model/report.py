@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
-from qhasm.timing.pipeline import Issue
+from qhasm.cores.cortex_a8.pipeline import Issue
 
 from .image import Image
 from .measurement import Measurement

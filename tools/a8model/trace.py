@@ -9,8 +9,8 @@ from capstone import CS_ARCH_ARM, CS_MODE_ARM, CS_MODE_THUMB, Cs
 from unicorn import UC_HOOK_CODE, Uc
 from unicorn import arm_const as arm
 
-from qhasm.timing import Core, Timing, TimingError
-from qhasm.timing.syntax import PC, Address
+from qhasm.cores.cortex_a8 import Core, Timing, TimingError
+from qhasm.cores.cortex_a8.syntax import PC, Address
 
 from .errors import ModelError
 from .program import Program

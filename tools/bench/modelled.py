@@ -15,7 +15,7 @@ from pathlib import Path
 from .native import PROJECT, Primitive, make, say
 from .results import BenchError, Modelled, Rejection, write_whole
 
-MODEL_FILES = ("tools/a8model/*.py", "qhasm/timing/*.py", "qhasm/machines/*.timing", "tools/bench/modelled.py")
+MODEL_FILES = ("tools/a8model/*.py", "qhasm/cores/**/*.py", "qhasm/machines/*.timing", "tools/bench/modelled.py")
 PROBES = ("vadd", "vsra", "umlal", *(f"reload_{distance}" for distance in (0, 16, 24, 32, 48, 64)))
 PROBE_STEPS, PROBE_BUFFER = 1024, 64
 LONGEST_BOUND = 2_000_000  # cycles; a longer call would keep the model busy for minutes

@@ -1,0 +1,1 @@
+"""Gives each value a register or a place on the stack."""

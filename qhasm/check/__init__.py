@@ -1,0 +1,1 @@
+"""Checks of flags and secrets, which change nothing."""

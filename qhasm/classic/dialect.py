@@ -1,0 +1,68 @@
+"""Entries and exits of classic code, in both dialects."""
+
+from qhasm.front.read import is_word
+from qhasm.ir.program import Argument, Entry, Program, Ref, Statement, Variable
+from qhasm.mistakes import Mistake
+from qhasm.targets.base import Target
+
+_BINDINGS = ("input", "caller", "output")
+
+
+def is_binding(tokens: tuple[str, ...]) -> bool:
+    return len(tokens) == 2 and tokens[0] in _BINDINGS and isinstance(tokens[1], Ref)
+
+
+class Dialect:
+    """The old dialect's bindings hold for the whole file, wherever they stand."""
+
+    def __init__(self, statements: list[Statement], program: Program, target: Target) -> None:
+        self.program = program
+        self.target = target
+        self.old = any(statement.tokens == ("leave",) for statement in statements)
+        self.inputs: list[Argument] = []
+        self.callers: list[tuple[Variable, str]] = []
+        self.output: Ref | None = None
+        for statement in statements:
+            if is_binding(statement.tokens) and isinstance(ref := statement.tokens[1], Ref):
+                try:
+                    self.bind(statement.tokens[0], ref)
+                except Mistake as mistake:
+                    raise Mistake(mistake.cause, statement.origin) from None
+
+    def bind(self, keyword: str, ref: Ref) -> None:
+        target, variable = self.target, ref.variable
+        registers = len(target.argument_registers)
+        if variable.pool != "core" and (keyword != "input" or 8 * variable.size != target.word_bits):
+            raise Mistake(f"`{keyword}` cannot take a {ref.type}")
+        if keyword == "output":
+            self.output = self.output or ref
+        elif variable in [argument.variable for argument in self.inputs] + [each for each, _ in self.callers]:
+            raise Mistake(f"`{ref}` is already bound")
+        elif keyword == "caller":
+            if len(self.callers) == len(target.old_callers):
+                raise Mistake("there is no further preserved register for `caller` to bind")
+            self.callers.append((variable, target.old_callers[len(self.callers)]))
+        else:
+            position = sum(argument.variable.pool == variable.pool for argument in self.inputs)
+            if position >= (64 if variable.size else registers):
+                raise Mistake(f"there is no further argument of type {ref.type}")
+            self.inputs.append(Argument(variable, position + registers * bool(variable.size), secret=True))
+
+    def entry(self, tokens: tuple[str, ...]) -> Entry:
+        keyword, name = tokens[0], tokens[1:]
+        if "stackaligned4096" in name:
+            raise Mistake("`stackaligned4096` is not supported")
+        wrapped = len(name) == 4 and name[1::2] == ("(", ")")
+        if not (len(name) == 1 or wrapped) or not all(map(is_word, name[::2])) or name[0][0].isdigit():
+            raise Mistake(f"expected `{keyword} NAME`")
+        predeclared = self.program.predeclared
+        bound = {argument.variable for argument in self.inputs} | {variable for variable, _ in self.callers}
+        numbered = [Argument(predeclared[f"input_{n}"], n, secret=True) for n in range(8)]
+        taken = {argument.position for argument in self.inputs}
+        arguments = self.inputs + [a for a in numbered if a.position not in taken and a.variable not in bound]
+        held = list(self.callers)
+        if not self.old and not held:
+            # The original kept its frame in r11 or r12. Here nothing is kept there, but files still park them.
+            names = (*self.target.classic_entries[keyword], "r12" if self.target.name == "arm" else "r11")
+            held = [(predeclared[f"caller_{n}"], n) for n in names if predeclared[f"caller_{n}"] not in bound]
+        return Entry("".join(name), arguments, held)

@@ -1,0 +1,1 @@
+"""The timing of the cores that `schedule` knows."""

@@ -1,0 +1,198 @@
+"""The last stage: instructions with registers and slots become assembler text."""
+
+from dataclasses import dataclass, field
+
+from qhasm.emit.header import comment_text
+from qhasm.ir.program import Instruction, Label, Program, Ref, Routine, Symbol, Table
+from qhasm.mistakes import Mistake, Origin
+from qhasm.select.form import Form, Operand, evaluate
+from qhasm.targets.base import Frame, Target, Wipe
+
+_COMMENT_COLUMN = 44
+_DATA = {1: ".byte", 2: ".short", 4: ".long", 8: ".quad"}
+
+
+@dataclass(slots=True)
+class Plan:
+    """What the analyses have decided, beyond the places in the ports."""
+
+    frames: dict[Instruction, Frame] = field(default_factory=dict)  # of every instruction that can run
+    wipes: dict[Instruction, Wipe] = field(default_factory=dict)
+    code: dict[Instruction, list[str]] = field(default_factory=dict)  # the machine instructions, filled in by `emit`
+
+
+def emit(program: Program, plan: Plan, target: Target) -> list[str]:
+    emitter = _Emitter(plan, target)
+    emitter.indented(*target.preamble)
+    emitter.indented(*(f".hidden {name}" for name in _foreign_symbols(program)))
+    for routine in program.routines:
+        if routine.kind != "subroutine":
+            emitter.body(routine)
+    emitter.close_function()
+    tables = [table for table in program.tables if table.used or table.classic]
+    if tables:
+        emitter.lines.append("")
+        emitter.indented(target.table_section)
+    for table in tables:
+        emitter.table(table)
+    emitter.lines.append("")
+    emitter.indented(*target.trailer)
+    return emitter.lines
+
+
+def _foreign_symbols(program: Program) -> list[str]:
+    """A shared library can reach a symbol relative to the program counter only if nothing can interpose it."""
+    instructions = (each for routine in program.routines for each in routine.instructions if each.depths)
+    symbols = (operand for each in instructions for operand in each.operands.values() if isinstance(operand, Symbol))
+    return list(dict.fromkeys(symbol.text for symbol in symbols if not symbol.text.startswith(".L")))
+
+
+class _Emitter:
+    def __init__(self, plan: Plan, target: Target) -> None:
+        self.plan = plan
+        self.target = target
+        self.lines: list[str] = []
+        self.function = ""  # the symbol whose code is being written
+        self.subroutines: list[Routine] = []  # each follows the first function that calls it
+        self.subroutines_written = 0
+
+    def indented(self, *texts: str) -> None:
+        self.lines += [text if text.endswith(":") else f"\t{text}" for text in texts]
+
+    def annotated(self, owner: Instruction, texts: list[str], remark: str = "", origin: Origin | None = None) -> None:
+        line = (origin or owner.origin).line
+        comment = comment_text(f"{remark or line.text}  ({line.file.name}:{line.number})")
+        for text in texts:
+            if text[0] == "." or text[-1] == ":":
+                self.indented(text)
+            else:
+                self.lines.append(f"\t{text:{_COMMENT_COLUMN - 1}} /* {comment} */")
+                self.plan.code.setdefault(owner, []).append(text)
+
+    def body(self, routine: Routine) -> None:
+        for instruction in routine.instructions:
+            padding = instruction.kind == "align" or (instruction.form and not instruction.operands)
+            if instruction.depths or (padding and self.function):
+                try:
+                    self.instruction(instruction)
+                except Mistake as mistake:
+                    mistake.origin = mistake.origin or instruction.origin
+                    raise
+
+    def instruction(self, instruction: Instruction) -> None:
+        kind, callee = instruction.kind, instruction.statement.callee
+        if instruction.form:
+            self.annotated(instruction, self.render(instruction, instruction.form))
+        elif kind == "label" and instruction.label:
+            self.lines.append(f"{instruction.label.text}:")
+        elif kind == "align":
+            self.indented(f".p2align {int(instruction.operands['n']).bit_length() - 1}")
+        elif kind == "enter":
+            self.open_function(instruction)
+        elif kind == "exit":
+            result = next((port.places[0] for port in instruction.reads if port.slot == "result"), None)
+            zero = result is None and instruction.statement.tokens == ("leave",)
+            code = self.target.exit(
+                self.plan.frames[instruction], self.plan.wipes.get(instruction, Wipe()), result, zero
+            )
+            if any(text.startswith(".cfi") for text in code):
+                code = [".cfi_remember_state", *code, ".cfi_restore_state"]
+            self.annotated(instruction, code)
+        elif kind == "return":
+            self.annotated(instruction, [self.target.subroutine_return()], "return")
+        elif callee and callee.label:
+            self.annotated(instruction, [self.target.call(callee.label.text)])
+            if callee not in self.subroutines:
+                self.subroutines.append(callee)
+
+    def open_function(self, instruction: Instruction) -> None:
+        entry = instruction.entry
+        assert entry
+        if entry.reached_by:
+            self.indented(".cfi_endproc")
+            self.lines.append("")
+            self.indented(".p2align 4", f"{entry.reached_by.label.text}:", ".cfi_startproc")
+        else:
+            self.close_function()
+            name = self.function = entry.name
+            self.lines.append("")
+            self.indented(f".p2align {self.target.function_alignment}", f".globl {name}", f".type {name}, %function")
+            self.indented(f"{name}:", ".cfi_startproc", *self.target.landing)
+        for guard in entry.guards:
+            self.annotated(instruction, self.target.guard(guard), origin=guard.origin)
+        ports = {port.variable: port for port in instruction.writes}
+        arguments = [(each, ports[each.variable]) for each in entry.arguments if each.variable in ports]
+        self.annotated(instruction, self.target.entry(self.plan.frames[instruction], arguments), "entry")
+
+    def close_function(self) -> None:
+        if not self.function:
+            return
+        self.indented(".cfi_endproc")
+        while self.subroutines_written < len(self.subroutines):
+            routine = self.subroutines[self.subroutines_written]
+            self.subroutines_written += 1
+            assert routine.label
+            self.lines.append("")
+            self.indented(".p2align 4", f"{routine.label.text}:", ".cfi_startproc")
+            self.indented(*self.target.subroutine_entry(self.plan.frames[routine.instructions[0]]))
+            self.body(routine)
+            self.indented(".cfi_endproc")
+        self.indented(f".size {self.function}, . - {self.function}")
+        self.function = ""
+
+    def render(self, instruction: Instruction, form: Form) -> list[str]:
+        condition = instruction.condition
+        marks = {
+            "~s": "s" if instruction.announced else "",
+            "~c": self.target.suffix(condition) if condition else "",
+        }
+        lines = []
+        for pieces in form.lines:
+            text = ""
+            for piece in pieces:
+                if isinstance(piece, str):
+                    text += marks.get(piece, piece)
+                elif isinstance(piece, Operand):
+                    text += self.operand(instruction, form, piece)
+                else:
+                    value = evaluate(piece, instruction.operands)
+                    text += value.text if isinstance(value, Label | Symbol) else _number(value)
+            lines.append(text.strip())
+        return lines
+
+    def operand(self, instruction: Instruction, form: Form, operand: Operand) -> str:
+        ports = {"<": instruction.reads, ">": instruction.writes, "&": instruction.addressed}[operand.side]
+        port = next(port for port in ports if port.slot == operand.slot)
+        ref = instruction.operands[operand.slot]
+        assert isinstance(ref, Ref)
+        if not port.variable.size:
+            if operand.suffix in ("lo", "hi"):
+                return self.target.register_name("reg64", port.places[-1 if operand.suffix == "hi" else 0])
+            return self.target.register_name(ref.type, port.places[0], operand.suffix)
+        offset = port.places[0] + (evaluate(operand.displacement, instruction.operands) if operand.displacement else 0)
+        if not self.target.link_register:
+            offset += 8 * instruction.depths[0]  # return addresses lie below the frame
+        for check in form.offset_checks:
+            if operand.slot in check.names and not check.test(
+                evaluate(check.value, instruction.operands | {operand.slot: offset})
+            ):
+                raise Mistake(
+                    f"`{ref.name}` is at offset {offset} of the frame, and this instruction needs {check.wanted}"
+                )
+        return self.target.stack_operand(offset, operand.side == "&")
+
+    def table(self, table: Table) -> None:
+        name, size = str(table.symbol), table.element_bytes
+        self.indented(".p2align 3" if table.classic and size == 8 else ".p2align 5")
+        if not table.used and name.isidentifier():  # classic data that this file does not use is there for other files
+            self.indented(f".globl {name}", f".hidden {name}", f"{name}:")
+        self.lines.append(f"{table.symbol.text}:")
+        per_line = min(16, 32 // size)
+        for at in range(0, len(table.elements), per_line):
+            self.indented(
+                f"{_DATA[size]} " + ", ".join(f"{n:#0{2 * size + 2}x}" for n in table.elements[at : at + per_line])
+            )
+
+
+def _number(value: int) -> str:
+    return str(value) if abs(value) < 4096 else hex(value)

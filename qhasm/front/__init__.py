@@ -1,0 +1,1 @@
+"""Reads a source and expands its macros, loops and constants into plain statements."""

@@ -1,0 +1,1 @@
+"""Finds the machine form of each statement."""

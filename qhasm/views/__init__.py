@@ -1,0 +1,1 @@
+"""What `--explain` and `--expand` show."""

@@ -1,0 +1,187 @@
+"""`--explain`: each statement beside its instructions, the live registers and, for ARM, the modelled cycles."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from qhasm.allocate.values import lives
+from qhasm.cores.cortex_a8 import Core, TimingError
+from qhasm.cores.cortex_a8.path import Path, time_loop, time_path
+from qhasm.cores.cortex_a8.pipeline import Issue, floors
+from qhasm.ir.graph import Block
+from qhasm.ir.program import Instruction, Routine
+
+if TYPE_CHECKING:
+    from qhasm.pipeline import Translation
+
+_WIDEST = 48  # a longer cell pushes the rest of its own row aside, not the whole column
+_MODEL = """\
+Cycles are modelled for the Cortex-A8, with branches predicted and memory in the cache. They count from the start, or
+from a call or jump above; in a loop they show a turn in the steady state, from its top."""
+
+
+def explain(translation: Translation) -> str:
+    explainer = _Explainer(translation)
+    routines = [each for each in translation.program.routines if any(i.depths for i in each.instructions)]
+    return "\n\n".join([_MODEL] * bool(explainer.core) + [explainer.routine(each) for each in routines]) + "\n"
+
+
+class _Explainer:
+    def __init__(self, translation: Translation) -> None:
+        self.target, self.code = translation.target, translation.plan.code
+        self.core = Core("cortex-a8") if self.target.name == "arm" else None
+        self.live: dict[Instruction, dict[str, set[int]]] = {}  # the registers of each pool, after it
+        self.turns: dict[Instruction, list[Instruction]] = {}  # each jump that closes a loop, and the way round
+        self.addresses: dict[Instruction, int] = {}  # right modulo 16, which is all that fetching depends on
+        self.issues: dict[Instruction, list[Issue | None]] = {}
+        self.totals: dict[Instruction, str] = {}
+        for graph in translation.graphs:
+            self._find_lives(graph.blocks)
+            self._find_loops(graph.blocks)
+        self._lay_out(translation.program.routines)
+
+    def _lay_out(self, routines: list[Routine]) -> None:
+        address = 0
+        for routine in routines:
+            for at, instruction in enumerate(routine.instructions):
+                if at == 0 or instruction.kind == "enter":
+                    address += -address % 16
+                if instruction.kind == "align":
+                    address += -address % int(instruction.operands["n"])
+                self.addresses[instruction] = address
+                address += 4 * len(self.code.get(instruction, ()))
+
+    def _find_lives(self, blocks: list[Block]) -> None:
+        ports = [port for block in blocks for each in block.instructions for port in each.reads + each.writes]
+        registers = {
+            value: (port.variable.pool, place)
+            for port in ports
+            if not port.variable.size
+            for value, place in zip(port.values, port.places, strict=True)
+        }
+        for block in blocks:
+            for instruction, live in lives(block):
+                pools = self.live.setdefault(instruction, {pool: set() for pool in self.target.pools})
+                for pool, place in (registers[value] for value in live.values() if value in registers):
+                    pools[pool].add(place)
+
+    def _find_loops(self, blocks: list[Block]) -> None:
+        position = {block: at for at, block in enumerate(blocks)}
+        for block in blocks:
+            jump = block.instructions[-1] if block.instructions else None
+            if jump and jump.kind == "form" and jump.label and jump not in self.turns:
+                top = block.successors[-1]
+                if position[top] <= position[block] and (way := _way(top, block)):
+                    self.turns[jump] = [instruction for each in way for instruction in each.instructions]
+
+    def routine(self, routine: Routine) -> str:
+        instructions = [each for each in routine.instructions if each.depths]
+        if self.core:
+            self._time_straight(self.core, instructions)
+        own = set(instructions)
+        for jump in sorted((each for each in instructions if each in self.turns), key=lambda j: -len(self.turns[j])):
+            self._time_loop(jump, own)  # inner loops last, so that their own figures stand
+        timed = ["ARM", "NEON", "waited"] * bool(self.core)
+        rows = [["line", "statement", "instruction", *timed, "live after"]]
+        rows += [row for instruction in instructions for row in self._rows(instruction)]
+        names = [each.entry.name for each in instructions if each.kind == "enter" and each.entry]
+        title = f"subroutine {routine.label}" if routine.kind == "subroutine" else f"function {', '.join(names)}"
+        return "\n".join([title, *_table(rows)])
+
+    def _path(self, core: Core, instructions: list[Instruction]) -> tuple[Path, list[tuple[Instruction, int]]]:
+        """The machine instructions that have a timing, and whose and which each one is."""
+        path: Path = []
+        owners = []
+        for instruction in instructions:
+            for at, text in enumerate(self.code.get(instruction, ())):
+                try:
+                    path.append((self.addresses[instruction] + 4 * at, core.timing(text)))
+                except TimingError:
+                    continue
+                owners.append((instruction, at))
+        return path, owners
+
+    def _note(self, owners: list[tuple[Instruction, int]], log: list[Issue], own: set[Instruction]) -> None:
+        for (instruction, at), issue in zip(owners, log, strict=True):
+            if instruction in own:
+                self.issues.setdefault(instruction, [None] * len(self.code[instruction]))[at] = issue
+
+    def _time_straight(self, core: Core, instructions: list[Instruction]) -> None:
+        run: list[Instruction] = []
+        for instruction in instructions:
+            run.append(instruction)
+            jumps = instruction.kind == "form" and instruction.label and not instruction.condition
+            if jumps or instruction.kind in ("call", "exit", "return"):
+                path, owners = self._path(core, run)
+                self._note(owners, time_path(core, path), set(run))
+                run = []
+
+    def _time_loop(self, jump: Instruction, own: set[Instruction]) -> None:
+        turn = self.turns[jump]
+        count = sum(len(self.code.get(instruction, ())) for instruction in turn)
+        total = f"loop {jump.label}: {count} instructions"
+        if self.core:
+            path, owners = self._path(self.core, turn)
+            cycles, log = time_loop(self.core, path)
+            self._note(owners, log, own)
+            needs = floors([timing for _, timing in path])
+            busiest = max(needs, key=needs.__getitem__)
+            total += f", {round(cycles, 1):g} modelled cycles a turn, bound {needs[busiest]:g} ({busiest})"
+            total += f", leaving out {count - len(path)} without a timing" * (count > len(path))
+        labels = {id(each.label) for each in turn[1:] if each.kind == "label"}
+        nested = any(each in self.turns and id(each.label) in labels for each in turn)
+        self.totals[jump] = total + ", with one turn of each inner loop" * nested
+
+    def _rows(self, instruction: Instruction) -> Iterator[list[str]]:
+        line = instruction.origin.line
+        texts = self.code.get(instruction, [""])
+        statement = {"enter": "(entry)", "return": "return"}.get(instruction.kind, line.quote)
+        for at, text in enumerate(texts):
+            row = [f"{line.file.name}:{line.number}", statement, text] if at == 0 else ["", "", text]
+            if self.core and (issue := self.issues.get(instruction, [None] * len(texts))[at]):
+                neon = "" if issue.neon is None else f"{issue.neon} {self.core.timing(text).pipe}"
+                row += [str(issue.arm), neon, ", ".join(f"+{cycles} {reason}" for reason, cycles in issue.waits())]
+            elif self.core:
+                row += ["", "", "no timing" * bool(text)]
+            yield [*row, self._registers(instruction) if at == len(texts) - 1 else ""]
+        if instruction in self.totals:
+            yield [self.totals[instruction]]
+
+    def _registers(self, instruction: Instruction) -> str:
+        """For each pool in use, how many registers are live and which."""
+        arm = self.target.name == "arm"
+        types = {"core": f"int{self.target.word_bits}", "vector": "reg64" if arm else "reg256"}
+        parts = []
+        for pool, places in self.live[instruction].items():
+            words = []
+            for _, members in groupby(enumerate(sorted(places)), lambda pair: pair[1] - pair[0]):
+                names = [self.target.register_name(types[pool], place).lstrip("%") for _, place in members]
+                words += [f"{names[0]}-{names[-1]}"] if len(names) > 1 and (arm or pool == "vector") else names
+            parts += [f"{len(places)}: {' '.join(words)}"] * bool(places)
+        return "; ".join(parts)
+
+
+def _way(start: Block, end: Block) -> list[Block]:
+    """A way from one block to another that falls through wherever it can, or nothing."""
+    way, choices, seen = [start], [iter(start.successors)], {start}
+    while way and way[-1] is not end:
+        block = next((successor for successor in choices[-1] if successor not in seen), None)
+        if block is None:
+            way.pop()
+            choices.pop()
+        else:
+            seen.add(block)
+            way.append(block)
+            choices.append(iter(block.successors))
+    return way
+
+
+def _table(rows: list[list[str]]) -> Iterator[str]:
+    """A row of one cell is a remark across the table."""
+    columns = zip(*(row for row in rows if len(row) > 1), strict=True)
+    widths = [min(max(map(len, column)), _WIDEST) for column in columns]
+    for row in rows:
+        cells = [cell.ljust(width) for cell, width in zip(row, widths, strict=False)]
+        yield "  " + "  ".join(cells).rstrip() if len(row) > 1 else f"  == {row[0]}"
