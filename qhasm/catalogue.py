@@ -6,10 +6,10 @@ from collections import Counter
 from qhasm.front.scope import suggestion
 from qhasm.mistakes import Mistake
 from qhasm.select.form import Form
-from qhasm.select.machine import load_machine
+from qhasm.select.machine import machine_of
 from qhasm.targets import TARGETS
 
-_PORT = re.compile(r"(?:<>|[<>])(?=\w)|~[sc]")
+_PORT = re.compile(r"(?:<>|[<>])(?=\w)|~[sck]")
 
 
 def _instruction(form: Form) -> str:
@@ -17,7 +17,8 @@ def _instruction(form: Form) -> str:
 
 
 def _statement(form: Form) -> str:
-    return " ".join(form.spelling.split()) + " if COND" * ("conditional" in form.attributes)
+    mask = " [where K]" * ("~k" in form.template)
+    return " ".join(form.spelling.split()) + " if COND" * ("conditional" in form.attributes) + mask
 
 
 def _types(form: Form) -> str:
@@ -34,7 +35,7 @@ def _mnemonics(form: Form) -> list[str]:
 
 def look_up_forms(word: str, targets: list[str]) -> str:
     """The forms with this mnemonic or keyword, or failing that, those in which the text occurs."""
-    forms = [(target, form) for target in targets for form in load_machine(target).forms]
+    forms = [(target, form) for target in targets for form in machine_of(TARGETS[target].fullest).forms]
     wanted = word.strip().lower()
 
     def is_exact(form: Form) -> bool:
@@ -70,7 +71,7 @@ def manual_page() -> str:
     for target in TARGETS:
         files: dict[str, dict[str, Form]] = {}
         counts: Counter[tuple[str, str]] = Counter()
-        for form in load_machine(target).forms:
+        for form in machine_of(TARGETS[target]).forms:
             file, mnemonic = form.origin.line.file.name, _mnemonics(form)[0].partition(".")[0]
             counts[file, mnemonic] += 1
             known = files.setdefault(file, {}).setdefault(mnemonic, form)

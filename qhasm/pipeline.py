@@ -50,6 +50,7 @@ def translate(
 
 def run_stages(path: str, target: Target, options: Options) -> Translation:
     program = expand(path, target, options)
+    target = target.for_program(program)
     match(program, target)
     reorder(program, target)
     graphs, plan = build_graphs(program), Plan()

@@ -29,7 +29,7 @@ def lay_out(graph: Graph, values: list[Value], interference: Interference, targe
         if form := instruction.form:
             frame.features.update(form.needs)
             types = [getattr(operand, "type", "") for operand in instruction.operands.values()]
-            frame.wide_vectors |= "reg256" in types or ".y" in form.template
+            frame.wide_vectors |= "reg256" in types or "reg512" in types or ".y" in form.template
     frame.features = target.with_implied(frame.features)
     _check_features(graph, frame, target)
     stated = [target.with_implied(entry.contract.needs) for _, entry in entries if entry.contract]

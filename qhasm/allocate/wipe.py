@@ -7,7 +7,7 @@ from qhasm.ir.program import Instruction, Port
 from qhasm.select.form import Operand, evaluate
 from qhasm.targets.base import Target, Wipe
 
-_Dirt = tuple[int, int, int]  # masks of core registers, vector registers and words
+_Dirt = tuple[int, ...]  # masks of the registers of each pool, and last of the words
 
 
 def find_wipes(graph: Graph, secrets: Secrets, target: Target) -> dict[Instruction, Wipe]:
@@ -15,7 +15,7 @@ def find_wipes(graph: Graph, secrets: Secrets, target: Target) -> dict[Instructi
     wipes: dict[Instruction, Wipe] = {}
 
     def transfer(block: Block, arriving: _Dirt) -> _Dirt:
-        dirty, words = {"core": arriving[0], "vector": arriving[1]}, arriving[2]
+        dirty, words = dict(zip(target.pools, arriving, strict=False)), arriving[-1]
         for instruction, (units, stored) in zip(block.instructions, secrets.written[block], strict=True):
             for variable in stored:
                 words |= _words(buffers[variable].places[0], variable.size)
@@ -35,13 +35,13 @@ def find_wipes(graph: Graph, secrets: Secrets, target: Target) -> dict[Instructi
                         dirty[port.variable.pool] |= sum(1 << place for place in port.places)
             if instruction.kind == "exit":
                 wipes[instruction] = Wipe(_scratch(instruction, dirty, target), words)
-        return dirty["core"], dirty["vector"], words
+        return *dirty.values(), words
 
     def join(block: Block, known: _Dirt | None, arriving: _Dirt) -> _Dirt | None:
-        core, vector, words = (a | b for a, b in zip(known or arriving, arriving, strict=True))
-        return None if (core, vector, words) == known else (core, vector, words)
+        joined = tuple(a | b for a, b in zip(known or arriving, arriving, strict=True))
+        return None if joined == known else joined
 
-    forward(graph, (0, 0, 0), transfer, join)
+    forward(graph, (0,) * (len(target.pools) + 1), transfer, join)
     return wipes
 
 

@@ -144,6 +144,7 @@ class _Emitter:
         condition = instruction.condition
         marks = {
             "~s": "s" if instruction.announced else "",
+            "~k": "",
             "~c": self.target.suffix(condition) if condition else "",
         }
         lines = []
@@ -183,7 +184,7 @@ class _Emitter:
 
     def table(self, table: Table) -> None:
         name, size = str(table.symbol), table.element_bytes
-        self.indented(".p2align 3" if table.classic and size == 8 else ".p2align 5")
+        self.indented(".p2align 3" if table.classic and size == 8 else f".p2align {self.target.table_alignment}")
         if not table.used and name.isidentifier():  # classic data that this file does not use is there for other files
             self.indented(f".globl {name}", f".hidden {name}", f"{name}:")
         self.lines.append(f"{table.symbol.text}:")

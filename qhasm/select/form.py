@@ -16,7 +16,7 @@ from qhasm.targets.encodings import TESTS
 if TYPE_CHECKING:
     from qhasm.targets.base import Target
 
-_PIECE = re.compile(r"(<>|[<>&])(\w+)(?:\.(lo|hi|[dwbhxy])\b)?|~[sc]|\{([^{}]*)\}|;")
+_PIECE = re.compile(r"(<>|[<>&])(\w+)(?:\.(lo|hi|[dwbhxyz])\b)?|~[sck]|\{([^{}]*)\}|;")
 _NOT_VARIABLES = (("number",), ("label",), ("symbol",), ("register",))
 _HALF = {"lo": 0, "hi": 1}
 
@@ -96,6 +96,7 @@ class Form:
     uses: list[str] = field(init=False)
     load: list[str] = field(init=False)
     store: list[str] = field(init=False)
+    gates: list[str] = field(init=False)  # masks that decide which bytes of memory are touched
     needs: list[str] = field(init=False)
     size: int = field(init=False)
     traits: set[str] = field(init=False)  # partial, conditional, jump, vartime, legacy, classic
@@ -138,6 +139,7 @@ class Form:
 
         self.sets, self.kills = "".join(words("sets")), "".join(words("kills"))
         self.uses, self.load, self.store, self.needs = words("uses"), words("load"), words("store"), words("needs")
+        self.gates = words("gate")
         self.size = int((words("size") or ["0"])[-1])
         self.consecutive, self.ascending = lists.pop("consecutive", []), lists.pop("ascending", [])
         self.distinct = lists.pop("distinct", [])

@@ -12,12 +12,9 @@ from qhasm.front.scope import suggestion
 from qhasm.ir.program import Label, Program, Ref, Symbol
 from qhasm.mistakes import Mistake
 from qhasm.select.form import Form, evaluate
-from qhasm.select.machine import Branch, load_machine
+from qhasm.select.machine import Branch, machine_of
 from qhasm.targets.arm import lanes
-from qhasm.targets.base import Target
-
-Tokens = tuple[str, ...]
-Operands = dict[str, str | int]
+from qhasm.targets.base import Operands, Target, Tokens
 
 _CONDITIONS = {tuple(tokenize(sign + flag)): sign + flag for flag in BITS for sign in ("", "!")}
 _LONGEST_STATEMENT = 400  # tokens; no pattern comes near
@@ -37,7 +34,7 @@ class Lookup:
     def __init__(self, program: Program, target: Target) -> None:
         self.program = program
         self.target = target
-        self.machine = load_machine(target.name)
+        self.machine = machine_of(target)
         self.foreign: dict[str, bool] = {}
 
     def fits(self, tokens: Tokens, features: set[str] | None) -> list[Fit]:
@@ -46,12 +43,18 @@ class Lookup:
             raise Mistake("no instruction is this long")
         announced, tokens = _flag_prefix(tokens)
         condition, tokens = _condition(tokens)
+        tokens, qualify = self.target.qualifier(tokens)
         objections: list[tuple[int, str]] = []
         for spelling in self.spellings(tokens, announced):
             found: list[tuple[Form, Operands]] = []
             self.walk(self.machine.root, spelling, 0, (), features is None, found)
             fits = []
             for form, operands in found:
+                try:
+                    form, operands = qualify(form, operands) if qualify else (form, operands)
+                except Mistake as mistake:
+                    objections.append((0, mistake.cause))
+                    continue
                 if objection := _objection(form, operands, announced, condition, features):
                     objections.append(objection)
                 else:
@@ -71,6 +74,7 @@ class Lookup:
         yield tokens
         if (folded := _fold_displacement(tokens)) != tokens:
             yield from self.spellings(folded, announced)
+        yield from self.target.spellings(tokens)
         if announced:
             return  # adding -n and subtracting n leave different carries
         for at, token in enumerate(tokens):

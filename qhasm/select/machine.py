@@ -12,6 +12,7 @@ from qhasm.mistakes import File, Line, Mistake, Origin
 from qhasm.select.form import Form
 from qhasm.targets import TARGETS
 from qhasm.targets.arm import lanes
+from qhasm.targets.base import Target
 
 DESCRIPTIONS = Path(__file__).parents[1] / "machines"
 _FAMILY = re.compile(r"@([A-Z0-9]+)(?::([0-9]+))?")
@@ -50,15 +51,19 @@ class Machine:
         branch.forms.append(form)
 
 
-@cache
 def load_machine(target: str) -> Machine:
+    return machine_of(TARGETS[target])
+
+
+@cache
+def machine_of(target: Target) -> Machine:
     machine = Machine()
-    for path in sorted(DESCRIPTIONS.glob(f"{target}-*.forms")):
+    for path in [*target.extra_forms, *sorted(DESCRIPTIONS.glob(f"{target.name}-*.forms"))]:
         _load_file(machine, target, path)
     return machine
 
 
-def _load_file(machine: Machine, target: str, path: Path) -> None:
+def _load_file(machine: Machine, target: Target, path: Path) -> None:
     file, text = File(str(path), path.name), path.read_text(encoding="utf-8")
     machine.features.update(name for names in _FEATURES.findall(text) for name in names.split(",") if "@" not in name)
     slots: dict[str, tuple[str, ...]] = {}
@@ -76,12 +81,10 @@ def _load_file(machine: Machine, target: str, path: Path) -> None:
         elif len(columns) > 3:
             for pattern, template, attributes in _multiply(columns[:3], families, {}, origin):
                 written = tuple(tokenize(pattern))
-                tokens = (lanes.spellings(written) or [written])[0] if target == "arm" else written
+                tokens = (lanes.spellings(written) or [written])[0] if target.name == "arm" else written
                 own = {token: slots[token] for token in tokens if token in slots}
                 attributes = f"{default} {attributes}"
-                machine.add(
-                    Form(TARGETS[target], len(machine.forms), origin, pattern, tokens, own, template, attributes)
-                )
+                machine.add(Form(target, len(machine.forms), origin, pattern, tokens, own, template, attributes))
         elif words[0] == "family" and len(words) == 2:
             rows = families[words[1]] = []
         elif words[0] == "default":

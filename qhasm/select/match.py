@@ -139,6 +139,7 @@ class _Matcher:
         port = Port(shape.slot, ref.variable, ref.units if shape.half is None else (ref.units[shape.half],))
         if pins := fit.form.pins.get(shape.slot):
             port.allowed = _mask(self.target, tuple(str(fit.operands.get(name, name)) for name in pins))
+        port.allowed &= self.target.reach(fit.form, ref.variable.pool)
         return port
 
     def pinned(self, variable: Variable, register: str, units: tuple[int, ...] = ()) -> Port:

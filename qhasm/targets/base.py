@@ -1,11 +1,20 @@
 """What the stages need to know of a target."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from qhasm.ir.program import Argument, Guard, Port
+from qhasm.ir.program import Argument, Guard, Port, Program
 from qhasm.mistakes import Mistake
+
+if TYPE_CHECKING:
+    from qhasm.select.form import Form
+
+Tokens = tuple[str, ...]
+Operands = dict[str, str | int]
+Qualifier = Callable[["Form", Operands], tuple["Form", Operands]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +77,7 @@ class Target(ABC):
     function_alignment: int  # as a power of two
     pools: Mapping[str, Pool]
     types: Mapping[str, tuple[str, str, int]]  # each spelling: its type, its pool and the registers that it takes there
+    pool_types: Mapping[str, str]  # the type that fills a register of each pool
     halves: Mapping[str, str]  # the type of `.lo`
     registers: Mapping[str, tuple[str, int, int]]  # each name: its pool, its number and the registers that it covers
     argument_registers: tuple[int, ...]
@@ -83,6 +93,29 @@ class Target(ABC):
     preamble: tuple[str, ...]
     table_section: str
     trailer: tuple[str, ...]
+    table_alignment = 5  # as a power of two
+    extra_forms: tuple[Path, ...] = ()  # descriptions that come before those of its name
+
+    @property
+    def fullest(self) -> "Target":
+        """The variant that has all the forms."""
+        return self
+
+    def for_program(self, program: Program) -> "Target":
+        """The variant that has the registers and forms which the program asks for."""
+        return self
+
+    def reach(self, form: "Form", pool: str) -> int:
+        """The registers of the pool that the form's encoding can name, as a mask."""
+        return -1
+
+    def spellings(self, tokens: Tokens) -> Iterator[Tokens]:
+        """Other ways to say a statement that no form has."""
+        return iter(())
+
+    def qualifier(self, tokens: Tokens) -> tuple[Tokens, Qualifier | None]:
+        """The statement without an ending that many forms may take, and what adds that to a form."""
+        return tokens, None
 
     def register(self, name: str) -> tuple[str, int, int]:
         if name not in self.registers:

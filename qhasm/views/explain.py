@@ -152,7 +152,7 @@ class _Explainer:
     def _registers(self, instruction: Instruction) -> str:
         """For each pool in use, how many registers are live and which."""
         arm = self.target.name == "arm"
-        types = {"core": f"int{self.target.word_bits}", "vector": "reg64" if arm else "reg256"}
+        types = self.target.pool_types
         parts = []
         for pool, places in self.live[instruction].items():
             words = []

@@ -8,7 +8,7 @@ from qhasm.front.scope import unique
 from qhasm.ir.contract import Contract
 from qhasm.ir.program import Guard, Instruction, Label, Port, Program, Ref, Routine, Symbol, Table, Variable
 from qhasm.select.form import Form
-from qhasm.select.machine import load_machine
+from qhasm.select.machine import machine_of
 from qhasm.targets.base import Target
 
 _OPERATORS = {"=": "==", "!=": "!=", "<": "<", ">": ">", "!<": ">=", "!>": "<="}
@@ -33,7 +33,7 @@ class Speller:
         for routine in self.routines:
             if routine.entry:
                 self.names |= {argument.variable: argument.variable.name for argument in routine.entry.arguments}
-        reserved = [*load_machine(target.name).keywords, *DIRECTIVES, *_OWN_WORDS, *target.types, *program.symbols]
+        reserved = [*machine_of(target).keywords, *DIRECTIVES, *_OWN_WORDS, *target.types, *program.symbols]
         reserved += [name.partition("[")[0] for name in self.names.values()]
         reserved += [_symbol(table.symbol) for table in program.tables]
         reserved += [each.label.text[2:] for routine in self.routines for each in routine.instructions if each.label]

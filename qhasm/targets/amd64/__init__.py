@@ -1,1 +1,27 @@
-"""amd64."""
+"""amd64. A file that uses AVX-512 is translated for a variant with more registers and more forms."""
+
+from collections.abc import Iterator
+
+from qhasm.ir.program import Program, Ref
+from qhasm.targets.amd64.avx512 import Avx512
+from qhasm.targets.amd64.isa import Amd64Base
+from qhasm.targets.base import Target
+
+AVX512 = Avx512()
+
+
+class Amd64(Amd64Base):
+    @property
+    def fullest(self) -> Target:
+        return AVX512
+
+    def for_program(self, program: Program) -> Target:
+        return AVX512 if any(word.startswith(("avx512", "reg512", "mask64")) for word in _demands(program)) else self
+
+
+def _demands(program: Program) -> Iterator[str]:
+    """The features that it needs, and the types of its variables."""
+    for routine in program.routines:
+        if routine.entry and routine.entry.contract:
+            yield from routine.entry.contract.needs
+        yield from {token.type for each in routine.statements for token in each.tokens if isinstance(token, Ref)}

@@ -11,6 +11,8 @@ _CORE = ("rdi", "rsi", "rdx", "rcx", "r8", "r9", "rax", "r10", "r11", "r12", "r1
 _RAX, _R11 = _CORE.index("rax"), _CORE.index("r11")
 _LONGEST_UNROLLED_WIPE = 1024
 _SSE = ("ssse3", "sse41")
+_AVX512 = ("avx512f", "avx2", "avx", *_SSE)
+_VECTOR_LETTERS = {"reg256": "y", "reg512": "z"}
 
 
 def _core(number: int, suffix: str = "") -> str:
@@ -21,7 +23,7 @@ def _core(number: int, suffix: str = "") -> str:
     return "%" + {"d": "e" + name[1:], "w": name[1:], "b": low_byte, "h": name[1] + "h"}[suffix]
 
 
-class Amd64(Target):
+class Amd64Base(Target):
     name = "amd64"
     convention = "amd64, ELF, System V"
     word_bits = 64
@@ -34,8 +36,11 @@ class Amd64(Target):
         "int64": ("int64", "core", 1),
         **dict.fromkeys(["reg128", "int128", "int6464"], ("reg128", "vector", 1)),
         "reg256": ("reg256", "vector", 1),
+        "reg512": ("reg512", "vector", 1),
+        "mask64": ("mask64", "mask", 1),
     })  # fmt: skip
-    halves = MappingProxyType({"reg256": "reg128"})
+    pool_types = MappingProxyType({"core": "int64", "vector": "reg256"})
+    halves = MappingProxyType({"reg256": "reg128", "reg512": "reg256"})
     registers = MappingProxyType({
         **{spelling: ("core", n, 1) for n, name in enumerate(_CORE) for spelling in (name, str(n + 1))},
         **{f"{prefix}mm{n}": ("vector", n, 1) for prefix in "xy" for n in range(16)},
@@ -57,6 +62,8 @@ class Amd64(Target):
     implied_features = MappingProxyType({
         "sse41": _SSE, "avx": _SSE, "avx2": ("avx", *_SSE), "fma": ("avx", *_SSE), "bmi2": ("bmi1",),
         "pclmul": _SSE, "vaes": ("aes", "avx", *_SSE), "vpclmulqdq": ("pclmul", "avx", *_SSE),
+        **dict.fromkeys(["avx512f", "avx512vl", "avx512bw", "avx512dq", "avx512ifma"], _AVX512),
+        **dict.fromkeys(["avx512vbmi", "avx512vbmi2"], ("avx512bw", *_AVX512)),
     })  # fmt: skip
     landing = ("endbr64",)
     preamble = (".text",)
@@ -76,7 +83,7 @@ class Amd64(Target):
             if suffix == "h" and _CORE[number][2:] != "x":
                 raise Mistake(f"{_CORE[number]} has no second byte")
             return _core(number, suffix)
-        return f"%{suffix or ('y' if type == 'reg256' else 'x')}mm{number}"
+        return f"%k{number}" if type == "mask64" else f"%{suffix or _VECTOR_LETTERS.get(type, 'x')}mm{number}"
 
     def stack_operand(self, offset: int, address: bool) -> str:
         return f"{offset}(%rsp)"
@@ -85,7 +92,7 @@ class Amd64(Target):
         return 32 if size >= 32 else 16 if size >= 16 else 8 if size >= 8 else 4
 
     def stack_bytes(self, frame: Frame) -> int:
-        return _pushed(frame) + _reserved(frame) + 24 * _realigned(frame)
+        return _pushed(frame) + _reserved(frame) + (frame.alignment - 8) * _realigned(frame)
 
     def guard(self, guard: Guard) -> list[str]:
         position, bits = guard.argument.position, INTEGER_BITS[guard.argument.c_type] or 64
@@ -105,7 +112,7 @@ class Amd64(Target):
             ]
         reserve = f"subq ${_reserved(frame)}, %rsp"
         if _realigned(frame):
-            code += ["movq %rsp, %r11", ".cfi_def_cfa_register %r11", reserve, "andq $-32, %rsp"]
+            code += ["movq %rsp, %r11", ".cfi_def_cfa_register %r11", reserve, f"andq $-{frame.alignment}, %rsp"]
             code += [f"movq %r11, {_old_rsp(frame)}(%rsp)", frame_address_rule(7, _old_rsp(frame), _pushed(frame))]
         elif _reserved(frame):
             code += [reserve, f".cfi_def_cfa_offset {_pushed(frame) + _reserved(frame)}"]
@@ -173,15 +180,24 @@ def _load_arguments(frame: Frame, arguments: list[tuple[Argument, Port]]) -> lis
     return code
 
 
+def _clear_vector(n: int, features: set[str]) -> str:
+    if n >= 16:
+        return "vpxord " + ", ".join([f"%{'x' if 'avx512vl' in features else 'z'}mm{n}"] * 3)
+    return f"vpxor %xmm{n}, %xmm{n}, %xmm{n}" if "avx" in features else f"pxor %xmm{n}, %xmm{n}"
+
+
 def _wipe(frame: Frame, wipe: Wipe) -> list[str]:
     avx = "avx" in frame.features
     vectors = sorted({*wipe.registers["vector"], *([0] if wipe.words else [])})
-    code = [f"vpxor %xmm{n}, %xmm{n}, %xmm{n}" if avx else f"pxor %xmm{n}, %xmm{n}" for n in vectors]
+    code = [_clear_vector(n, frame.features) for n in vectors]
+    code += [f"kxorw %k{n}, %k{n}, %k{n}" for n in wipe.registers.get("mask", ())]
     code += [f"xorl {_core(n, 'd')}, {_core(n, 'd')}" for n in wipe.registers["core"]]
     stores = {16: "movups %xmm0", 8: "movq %xmm0", 4: "movd %xmm0"}
     stores = {size: "v" * avx + store for size, store in stores.items()}
     if frame.wide_vectors:
         stores = {32: "vmovups %ymm0"} | stores
+    if frame.wide_vectors and frame.alignment == 64 and "avx512f" in frame.features:
+        stores = {64: "vmovups %zmm0"} | stores
     widest = max(stores)
     for start, end in spans(wipe.words):
         if end - start > _LONGEST_UNROLLED_WIPE:

@@ -28,6 +28,7 @@ class Arm(Target):
         "reg64": ("reg64", "vector", 1),
         **dict.fromkeys(["reg128", "int128", "fp128"], ("reg128", "vector", 2)),
     })  # fmt: skip
+    pool_types = MappingProxyType({"core": "int32", "vector": "reg64"})
     halves = MappingProxyType({"reg128": "reg64"})
     registers = MappingProxyType({
         **{f"r{n}": ("core", n, 1) for n in _CORE},
