@@ -1,4 +1,4 @@
-"""Reads a core's timing table, `machines/CORE.timing`."""
+"""Reads a core's timing table, a `.timing` file. docs/cycle-model.md has the format."""
 
 import ast
 import operator
@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-MACHINES = Path(__file__).parents[1] / "machines"
 _OPERATORS: dict[type, Callable[[int, int], int]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -38,32 +37,32 @@ class Table:
     rows: dict[str, list[Row]] = field(default_factory=dict)
     settings: dict[str, int] = field(default_factory=dict)
     assumptions: dict[str, range] = field(default_factory=dict)  # the settings that may be changed, and to what
-
-
-def cores() -> list[str]:
-    return sorted(path.stem for path in MACHINES.glob("*.timing"))
+    units: dict[str, list[str]] = field(default_factory=dict)  # each with the pipes that can serve it
 
 
 @cache
-def read_table(core: str) -> Table:
-    if core not in cores():
-        raise TimingError(f"there is no timing table for '{core}'; the cores are: {', '.join(cores())}")
-    path = MACHINES / f"{core}.timing"
+def read_table(path: Path) -> Table:
     table = Table()
+    _read_into(table, path)
+    return table
+
+
+def _read_into(table: Table, path: Path) -> None:
     mnemonics: list[str] = []
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
         columns = [column.split() for column in line.partition("#")[0].split("::")]
         try:
             if len(columns) > 1:
                 mnemonics = columns[0] or mnemonics
-                row = _read_row(columns[1:])
+                row = _read_row(table, columns[1:])
                 for mnemonic in mnemonics:
                     table.rows.setdefault(mnemonic, []).append(row)
+            elif columns[0][:1] == ["include"]:
+                _read_into(table, path.with_name(columns[0][-1]))
             elif columns[0]:
                 _read_setting(table, columns[0])
         except ValueError as error:
             raise TimingError(f"{path}:{number}: this is neither a row nor a setting") from error
-    return table
 
 
 def _read_setting(table: Table, words: list[str]) -> None:
@@ -73,13 +72,15 @@ def _read_setting(table: Table, words: list[str]) -> None:
         case ["assume", name, value, limits]:
             low, high = limits.split("..")
             table.settings[name], table.assumptions[name] = int(value), range(int(low), int(high) + 1)
+        case ["unit", name, *pipes]:
+            table.units[name] = pipes
         case _:
             raise ValueError(words)
 
 
-def _read_row(columns: list[list[str]]) -> Row:
+def _read_row(table: Table, columns: list[list[str]]) -> Row:
     operands, when, (unit, cycles, *traits), reads, results, _source = columns
-    if unit not in ("arm", "A", "P"):
+    if unit not in table.units:
         raise ValueError(unit)
     facts = {name: {int(n) for n in (values or "1").split(",")} for name, values in _pairs(when, "=").items()}
     return Row(operands, facts, unit, cycles, _pairs(traits, "="), _pairs(reads, ":"), _pairs(results, ":"))

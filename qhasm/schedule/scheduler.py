@@ -7,7 +7,6 @@ from itertools import count, groupby
 from qhasm.allocate.constraints import Interference, NoRoom, allocate
 from qhasm.allocate.values import find_values
 from qhasm.cores.cortex_a8 import Core
-from qhasm.cores.table import cores
 from qhasm.ir.graph import Graph, build_graphs
 from qhasm.ir.program import Program
 from qhasm.mistakes import Mistake
@@ -75,8 +74,8 @@ class Scheduler:
                 end = start + len(list(members))
                 if region:
                     core = region.options.partition(" ")[0]
-                    if self.target.name != "arm" or core not in cores():
-                        known = ", ".join(cores()) if self.target.name == "arm" else "none"
+                    if self.target.name != "arm" or core != "cortex-a8":
+                        known = "cortex-a8" if self.target.name == "arm" else "none"
                         cause = f"there is no timing table for `{core}`" if core else "`schedule` needs a core's name"
                         raise Mistake(f"{cause}; {self.target.name} has {known}", region.origin)
                     stretches.append(Stretch(region, routine, start, end))

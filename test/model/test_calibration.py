@@ -1,37 +1,39 @@
-"""The model against the published Cortex-A8 figures for OpenSSL."""
+"""The models against the published figures of OpenSSL and libgcrypt."""
 
-import platform
+import functools
 import subprocess
 
 import pytest
+from support import TARGETS
 
-from a8model import ModelError, calibration
+from model import CORES, ModelError, calibration
+
+# The limits on the median error and on the worst one, which the manual states. A better model passes too.
+LIMITS = {"a8": (0.04, 0.17), "a53": (0.04, 0.17), "a72": (0.11, 0.23), "n1": (0.08, 0.27)}
 
 
 @pytest.fixture(scope="module")
 def driver(tmp_path_factory):
-    try:
-        return calibration.build(tmp_path_factory.mktemp("calibration"))
-    except ModelError as missing:
-        pytest.skip(str(missing))
+    @functools.cache
+    def build(target):
+        try:
+            return calibration.build(tmp_path_factory.mktemp("calibration"), target)
+        except ModelError as missing:
+            pytest.skip(str(missing))
+
+    return build
 
 
-def test_calibration(driver):
-    results = calibration.calibrate(driver)
-    assert calibration.median_error(results) <= 0.04
-    outliers = {(result.case.title, result.case.neon) for result in results if abs(result.error) > 0.05}
-    assert outliers == {
-        ("ChaCha20", True),
-        ("Poly1305", False),
-        ("GHASH", False),
-        ("AES-128", False),
-        ("SHA3-256", True),
-    }
+@pytest.mark.parametrize("core", CORES)
+def test_calibration(driver, core):
+    target = CORES[core].machine.target
+    results = calibration.calibrate(driver(target), core)
+    assert calibration.median_error(results) <= LIMITS[core][0]
+    assert max(abs(result.error) for result in results) <= LIMITS[core][1]
 
     # A traced run must compute what an untraced one does.
-    emulator = [] if platform.machine().startswith("arm") else ["qemu-arm"]
     for result in results:
         case = result.case
-        command = [*emulator, driver, case.function, str(int(case.neon)), str(2 * case.length)]
+        command = [*TARGETS[target].emulator, driver(target), case.function, str(case.features), str(2 * case.length)]
         run = subprocess.run(command, input=calibration.INPUT + calibration.KEY, capture_output=True, check=True)
         assert any(result.output) and result.output == run.stdout, case

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from a8model import Program, measure, record
+from model import Program, measure, record
 
 A8CYCLES = Path(__file__).parents[2] / "tools/a8cycles"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from qhasm.cores.cortex_a8.syntax import D0, FLAGS, LR, PC, Operand, Syntax, parse
 from qhasm.cores.table import Row, TimingError, evaluate, read_table
@@ -51,7 +52,7 @@ class Core:
 
     def __init__(self, name: str = "cortex-a8", assume: Mapping[str, int] | None = None) -> None:
         self.name = name
-        self.table = read_table(name)
+        self.table = read_table(Path(__file__).with_name(f"{name}.timing"))
         self.settings = dict(self.table.settings)
         for key, value in (assume or {}).items():
             allowed = self.table.assumptions.get(key)

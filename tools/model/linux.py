@@ -15,14 +15,7 @@ PAGE = 4096
 STACK_TOP, STACK_SIZE = 0x7F000000, 8 << 20
 MAPPINGS, MAPPINGS_END = 0x40000000, 0x70000000
 
-# half, thumb, fastmult, vfp, edsp, neon, vfpv3, tls, vfpd32: a Cortex-A8
-HWCAP = sum(1 << bit for bit in (1, 2, 4, 6, 7, 12, 13, 15, 19))
 AT_PHDR, AT_PHENT, AT_PHNUM, AT_PAGESZ, AT_ENTRY, AT_HWCAP, AT_RANDOM = 3, 4, 5, 6, 9, 16, 25
-
-EXIT, WRITE, BRK, WRITEV, MMAP2, EXIT_GROUP, TGKILL, GETRANDOM, SET_TLS = 1, 4, 45, 146, 192, 248, 268, 384, 0xF0005
-# munmap, mprotect, mlock, munlock, rt_sigaction, rt_sigprocmask, madvise, futex, set_robust_list, futex_time64
-HARMLESS = {91, 125, 150, 151, 174, 175, 220, 240, 338, 422}
-IDENTITIES = {20, 224, 256}  # getpid, gettid, set_tid_address
 MAP_ANONYMOUS = 0x20
 
 
@@ -31,8 +24,8 @@ def round_up(size: int) -> int:
 
 
 class Linux:
-    def __init__(self, cpu: Uc, image: Image) -> None:
-        self.cpu = cpu
+    def __init__(self, cpu: Uc, image: Image, hwcap: int) -> None:
+        self.cpu, self.machine = cpu, image.machine
         self.random = random.Random(0)
         self.next_mapping = MAPPINGS
         start = min(segment.address for segment in image.segments) // PAGE * PAGE
@@ -41,24 +34,24 @@ class Linux:
         for segment in image.segments:
             cpu.mem_write(segment.address, segment.data)
         cpu.mem_map(STACK_TOP - STACK_SIZE, STACK_SIZE)
-        self._lay_out_stack(image)
+        self._lay_out_stack(image, hwcap)
 
-    def _lay_out_stack(self, image: Image) -> None:
+    def _lay_out_stack(self, image: Image, hwcap: int) -> None:
         entropy, name, stack = STACK_TOP - 16, STACK_TOP - 32, STACK_TOP - PAGE
         self.cpu.mem_write(entropy, self.random.randbytes(16))
         self.cpu.mem_write(name, b"program\0")
         auxiliary = {
             AT_PHDR: image.headers,
-            AT_PHENT: 32,
+            AT_PHENT: image.header_size,
             AT_PHNUM: image.header_count,
             AT_PAGESZ: PAGE,
             AT_ENTRY: image.entry,
-            AT_HWCAP: HWCAP,
+            AT_HWCAP: hwcap,
             AT_RANDOM: entropy,
         }
         words = [1, name, 0, 0, *(word for pair in auxiliary.items() for word in pair), 0, 0]
-        self.cpu.mem_write(stack, struct.pack(f"<{len(words)}I", *words))
-        self.cpu.reg_write(arm.UC_ARM_REG_SP, stack)
+        self.cpu.mem_write(stack, struct.pack(f"<{len(words)}{self.machine.word}", *words))
+        self.cpu.reg_write(self.machine.sp, stack)
 
     def allocate(self, size: int) -> int | None:
         address, size = self.next_mapping, round_up(max(size, 1))
@@ -69,30 +62,33 @@ class Linux:
         return address
 
     def system_call(self) -> None:
-        arguments = [self.cpu.reg_read(arm.UC_ARM_REG_R0 + n) for n in range(4)]
-        result = self._answer(self.cpu.reg_read(arm.UC_ARM_REG_R7), *arguments)
-        self.cpu.reg_write(arm.UC_ARM_REG_R0, result & 0xFFFFFFFF)
+        machine = self.machine
+        name = machine.system_calls.get(self.cpu.reg_read(machine.call_number), "")
+        result = self._answer(name, *map(self.cpu.reg_read, machine.arguments[:4]))
+        self.cpu.reg_write(machine.arguments[0], result % 256 ** struct.calcsize(machine.word))
 
-    def _answer(self, number: int, a: int, b: int, c: int, d: int) -> int:
-        if number in (EXIT, EXIT_GROUP):
-            raise ModelError(f"the program exited with status {a & 255}")
-        if number == TGKILL:
-            raise ModelError(f"the program raised signal {c}")
-        if number == WRITE:
-            return self._print(a, [(b, c)])
-        if number == WRITEV:
-            return self._print(a, list(struct.iter_unpack("<II", self.cpu.mem_read(b, 8 * c))))
-        if number == BRK:
-            return self._move_break(a)
-        if number == MMAP2:
-            return (self.allocate(b) if d & MAP_ANONYMOUS else None) or -errno.ENOMEM
-        if number == GETRANDOM:
-            self.cpu.mem_write(a, self.random.randbytes(min(b, PAGE)))
-            return min(b, PAGE)
-        if number == SET_TLS:
-            self.cpu.reg_write(arm.UC_ARM_REG_C13_C0_3, a)
-            return 0
-        return 0 if number in HARMLESS else 1 if number in IDENTITIES else -errno.ENOSYS
+    def _answer(self, name: str, a: int, b: int, c: int, d: int) -> int:
+        match name:
+            case "exit":
+                raise ModelError(f"the program exited with status {a & 255}")
+            case "tgkill":
+                raise ModelError(f"the program raised signal {c}")
+            case "write":
+                return self._print(a, [(b, c)])
+            case "writev":
+                piece = struct.Struct(f"<2{self.machine.word}")
+                return self._print(a, list(piece.iter_unpack(self.cpu.mem_read(b, piece.size * c))))
+            case "brk":
+                return self._move_break(a)
+            case "mmap":
+                return (self.allocate(b) if d & MAP_ANONYMOUS else None) or -errno.ENOMEM
+            case "getrandom":
+                self.cpu.mem_write(a, self.random.randbytes(min(b, PAGE)))
+                return min(b, PAGE)
+            case "set_tls":
+                self.cpu.reg_write(arm.UC_ARM_REG_C13_C0_3, a)
+                return 0
+        return {"harmless": 0, "identity": 1}.get(name, -errno.ENOSYS)
 
     def _print(self, descriptor: int, pieces: list[tuple[int, int]]) -> int:
         """Both output streams go to standard error, so that the cycles stay the last line of standard output."""

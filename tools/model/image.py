@@ -11,6 +11,7 @@ from elftools.common.exceptions import ELFError
 from elftools.elf.elffile import ELFFile
 
 from .errors import ModelError
+from .machines import Machine
 
 PIE_BASE = 0x400000
 STT_NOTYPE, STT_OBJECT, STT_FUNC = 0, 1, 2
@@ -41,7 +42,11 @@ def read_symbols(elf: ELFFile, base: int = 0) -> list[Symbol]:
         return []
     names = strings.data()
     symbols = []
-    for offset, value, size, info, _, section in struct.iter_unpack("<IIIBBH", table.data()):
+    if elf.elfclass == 32:
+        entries = list(struct.iter_unpack("<IIIBxH", table.data()))
+    else:
+        entries = [(at, v, size, info, s) for at, info, s, v, size in struct.iter_unpack("<IBxHQQ", table.data())]
+    for offset, value, size, info, section in entries:
         name = names[offset : names.index(b"\0", offset)].decode(errors="replace")
         if name and not name.startswith("$") and 0 < section < SHN_LORESERVE:
             symbols.append(Symbol(name, base + value, size, info & 15, info >> 4 != 0, section))
@@ -49,8 +54,8 @@ def read_symbols(elf: ELFFile, base: int = 0) -> list[Symbol]:
 
 
 class Image:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, machine: Machine) -> None:
+        self.path, self.machine = path, machine
         try:
             self._read(ELFFile(BytesIO(path.read_bytes())))
         except OSError as error:
@@ -59,8 +64,9 @@ class Image:
             raise ModelError(f"{path} is not a sound ELF file") from error
 
     def _read(self, elf: ELFFile) -> None:
-        if elf["e_machine"] != "EM_ARM" or not elf.little_endian or elf.elfclass != 32:
-            raise ModelError(f"{self.path} is not a 32-bit little-endian ARM program")
+        bits = 8 * struct.calcsize(self.machine.word)
+        if elf["e_machine"] != self.machine.elf_machine or not elf.little_endian or elf.elfclass != bits:
+            raise ModelError(f"{self.path} is not a {self.machine.description} program, which that core runs")
         if elf["e_type"] not in ("ET_EXEC", "ET_DYN"):
             raise ModelError(f"{self.path} is not a linked program; link it with -static")
         if any(elf.iter_segments("PT_INTERP")) or not elf["e_entry"]:
@@ -73,6 +79,7 @@ class Image:
             raise ModelError(f"{self.path} has no symbols; do not strip it")
         self.entry: int = base + elf["e_entry"]
         self.headers: int = base + loads[0]["p_vaddr"] - loads[0]["p_offset"] + elf["e_phoff"]
+        self.header_size: int = elf["e_phentsize"]
         self.header_count: int = elf["e_phnum"]
         self.symbols = {symbol.name: symbol for symbol in sorted(symbols, key=lambda symbol: symbol.is_global)}
         # Of several names for one address, the last in this order is shown.

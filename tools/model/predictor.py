@@ -1,8 +1,9 @@
-"""Branch prediction: a target buffer, two-bit counters under a global history, and a return stack."""
+"""The Cortex-A8's branch prediction: a target buffer, two-bit counters under a global history, and a return stack."""
 
 from collections import deque
 from collections.abc import Mapping
 
+from qhasm.cores.cortex_a8 import Timing
 from qhasm.cores.cortex_a8.syntax import LR, SP
 
 from .program import RETURN_ADDRESS
@@ -11,7 +12,7 @@ from .trace import Instruction
 WEAKLY_TAKEN, STRONGLY_TAKEN = 2, 3
 
 
-def is_return(instruction: Instruction) -> bool:
+def is_return(instruction: Instruction[Timing]) -> bool:
     timing = instruction.timing
     if timing.syntax.address is not None:
         return timing.syntax.address.base == SP
@@ -32,7 +33,7 @@ class Predictor:
         self.history = 0
         self.returns.append(RETURN_ADDRESS)
 
-    def mispredicts(self, branch: Instruction, destination: int) -> bool:
+    def mispredicts(self, branch: Instruction[Timing], destination: int) -> bool:
         """Predicts where the branch leads, then learns that it led to `destination`."""
         following = branch.address + branch.size
         taken = destination != following

@@ -1,4 +1,4 @@
-/* Calls of OpenSSL's ARM kernels whose Cortex-A8 speed has been published. Each leaves its result in `out`. */
+/* Calls of the peers' ARM kernels whose speed has been published. Each leaves its result in `out`. */
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -7,7 +7,7 @@
 
 #define LONGEST 3072
 
-/* Defining these two keeps OpenSSL's CPU probe out. Bit 0 of the first selects NEON. */
+/* Defining these two keeps OpenSSL's CPU probe out. The bits of the first select the code. */
 unsigned OPENSSL_armcap_P;
 void OPENSSL_cleanse(void *p, size_t len) { memset(p, 0, len); }
 
@@ -16,6 +16,10 @@ void ChaCha20_ctr32(void *out, const void *in, size_t len, const void *key, cons
 void Poly1305_Init(void *state, const void *key);
 void Poly1305_Update(void *state, const void *in, size_t len);
 void Poly1305_Final(void *state, void *tag);
+#ifdef __aarch64__
+void _gcry_chacha20_poly1305_aarch64_blocks4(void *state, void *out, const void *in, size_t blocks, void *mac, // NOLINT
+                                             const void *authenticated);
+#endif
 void sha1_block_data_order(void *state, const void *in, size_t blocks);
 void sha256_block_data_order(void *state, const void *in, size_t blocks);
 void sha512_block_data_order(void *state, const void *in, size_t blocks);
@@ -34,7 +38,6 @@ void chacha20(size_t len) { ChaCha20_ctr32(out, in, len, key, key + 32); }
 void sha1(size_t len) { sha1_block_data_order(out, in, len / 64); }
 void sha256(size_t len) { sha256_block_data_order(out, in, len / 64); }
 void sha512(size_t len) { sha512_block_data_order(out, in, len / 128); }
-void keccak_neon(size_t len) { SHA3_absorb_neon(out, in, len, 136); }
 void keccak_scalar(size_t len) { SHA3_absorb(out, in, len, 136); }
 
 void poly1305(size_t len)
@@ -43,6 +46,16 @@ void poly1305(size_t len)
     Poly1305_Update(state, in, len);
     Poly1305_Final(state, out);
 }
+
+#ifdef __aarch64__
+void chacha20poly1305(size_t len)
+{
+    memcpy(state, key, sizeof key);
+    _gcry_chacha20_poly1305_aarch64_blocks4(state, out, in, len / 64, state + 64, in);
+}
+#define OWN_CALLS CALL(chacha20poly1305)
+#else
+void keccak_neon(size_t len) { SHA3_absorb_neon(out, in, len, 136); }
 
 void ghash_neon(size_t len)
 {
@@ -65,8 +78,10 @@ void aes_scalar(size_t len)
     for (size_t i = 0; i < len; i += 16)
         AES_encrypt(in + i, out + i, state);
 }
+#define OWN_CALLS CALL(ghash_neon), CALL(ghash_scalar), CALL(aes_neon), CALL(aes_scalar), CALL(keccak_neon)
+#endif
 
-/* `calibration NAME NEON LEN < in-and-key > out` makes one call outside the model, to check the model's run against. */
+/* `calibration NAME BITS LEN < in-and-key > out` makes one call outside the model, to check the model's run against. */
 int main(int argc, char **argv)
 {
 #define CALL(name) {#name, name}
@@ -74,9 +89,7 @@ int main(int argc, char **argv)
         const char *name;
         void (*run)(size_t len);
     } calls[] = {
-        CALL(chacha20),   CALL(poly1305),     CALL(sha1),     CALL(sha256),     CALL(sha512),
-        CALL(ghash_neon), CALL(ghash_scalar), CALL(aes_neon), CALL(aes_scalar), CALL(keccak_neon),
-        CALL(keccak_scalar),
+        CALL(chacha20), CALL(poly1305), CALL(sha1), CALL(sha256), CALL(sha512), CALL(keccak_scalar), OWN_CALLS,
     };
     if (argc != 4 || fread(in, sizeof in, 1, stdin) != 1 || fread(key, sizeof key, 1, stdin) != 1)
         return 2;

@@ -1,45 +1,35 @@
-"""Turns the trace of a call into cycles."""
+"""Turns the trace of a call into Cortex-A8 cycles."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
-from qhasm.cores.cortex_a8 import LOAD, Core, TimingError
+from qhasm.cores.cortex_a8 import LOAD, Core, Timing, TimingError
 from qhasm.cores.cortex_a8.pipeline import Issue, Pipeline, Step
 
+from .armv7_trace import Trace, Tracer
 from .errors import ModelError
+from .measurement import Event, Measurement, addresses
 from .predictor import Predictor
 from .program import RETURN_ADDRESS, Program
-from .trace import Instruction, Trace, Tracer
+from .trace import Instruction
 
-CACHE_LINE, GRANULE, FETCH_WORD = 64, 16, 8
-
-
-@dataclass(frozen=True)
-class Measurement:
-    cycles: int
-    instructions: int
-    a_cycles: int  # for which NEON's arithmetic pipe was busy
-    p_cycles: int  # and its load, store and permute pipe
-    mispredictions: int
-    code_bytes: int  # distinct bytes touched
-    data_bytes: int
-    code_lines: int  # distinct cache lines touched
-    data_lines: int
+GRANULE, FETCH_WORD = 16, 8
 
 
 @dataclass(frozen=True)
 class Recording:
     """Two calls in a row, of which the first trains the branch predictor. It can be timed under any assumptions."""
 
-    warm_up: list[tuple[Instruction, int]]  # branches and where they led
+    warm_up: list[tuple[Instruction[Timing], int]]  # branches and where they led
     trace: Trace
     result: int  # r0 after the second call
+    pipelines: tuple[str, ...] = ("ARM", "NEON")
 
     def time(self, assume: Mapping[str, int] | None = None, log: list[Issue] | None = None) -> Measurement:
         """`log` receives an entry for each instruction of the trace."""
-        core = core_assuming(assume)
+        core = check_assumptions(assume)
         steps = list(self._steps(core))
         pipeline = Pipeline(core)
         pipeline.run(steps, log)
@@ -48,19 +38,20 @@ class Recording:
         for instruction, count in executed.items():
             timing = core.timing(instruction.text)
             busy[timing.pipe] += count * timing.cycles
-        code = _bytes({(instruction.address, instruction.size) for instruction in executed})
-        data = _bytes({(at, instruction.timing.size) for instruction, at in self.trace if at is not None})
         return Measurement(
             cycles=pipeline.elapsed,
             instructions=len(steps),
-            a_cycles=busy["A"],
-            p_cycles=busy["P"],
+            floors={"pipe A": busy["A"], "pipe P": busy["P"], "issue slots": (len(steps) + 1) // 2},
             mispredictions=sum(step.mispredicted for step in steps),
-            code_bytes=len(code),
-            data_bytes=len(data),
-            code_lines=len({address // CACHE_LINE for address in code}),
-            data_lines=len({address // CACHE_LINE for address in data}),
+            code=addresses((instruction.address, instruction.size) for instruction in executed),
+            data=addresses((at, instruction.timing.size) for instruction, at in self.trace if at is not None),
         )
+
+    def events(self, assume: Mapping[str, int] | None = None) -> Iterator[Event]:
+        log: list[Issue] = []
+        self.time(assume, log)
+        for (instruction, _), issue in zip(self.trace, log, strict=True):
+            yield Event(instruction, (issue.arm, issue.neon), instruction.timing.pipe, [*issue.waits()], issue.elapsed)
 
     def _steps(self, core: Core) -> Iterator[Step]:
         predictor = Predictor(core.settings)
@@ -68,7 +59,7 @@ class Recording:
         for branch, destination in self.warm_up:
             predictor.mispredicts(branch, destination)
         predictor.enter()
-        straight: dict[Instruction, Step] = {}  # the step of an instruction that is reached by falling through
+        straight: dict[Instruction[Timing], Step] = {}  # the step of an instruction that is reached by falling through
         previous = None
         for instruction, address in self.trace:
             step = straight.get(instruction)
@@ -86,14 +77,14 @@ class Recording:
             previous = instruction
 
 
-def core_assuming(assume: Mapping[str, int] | None) -> Core:
+def check_assumptions(assume: Mapping[str, int] | None) -> Core:
     try:
         return Core("cortex-a8", assume)
     except TimingError as error:
         raise ModelError(str(error)) from error
 
 
-def _words(fetched: int, instruction: Instruction) -> int:
+def _words(fetched: int, instruction: Instruction[Timing]) -> int:
     """The fetches still needed for an instruction when the byte at `fetched` has arrived."""
     return (instruction.address + instruction.size - 1) // FETCH_WORD - fetched // FETCH_WORD
 
@@ -107,24 +98,12 @@ def _accessing(step: Step, address: int) -> Step:
     return Step(timing, granules, step.fetches, step.mispredicted, unaligned)
 
 
-def _bytes(spans: set[tuple[int, int]]) -> set[int]:
-    return {address for start, size in spans for address in range(start, start + size)}
-
-
 def record(
-    program: Program, function: str, *arguments: str | int, between: Callable[[], object] | None = None
+    program: Program, function: str, arguments: tuple[str | int, ...], between: Callable[[], object]
 ) -> Recording:
-    """Calls the function twice, with arguments as for `Program.call`. `between` can restore what the first changed."""
     tracer = Tracer(program)
     first, _ = tracer.trace(function, arguments, with_addresses=False)
     branches = [(this, after.address) for (this, _), (after, _) in pairwise(first) if this.timing.branch]
     branches.append((first[-1][0], RETURN_ADDRESS))
-    if between is not None:
-        between()
+    between()
     return Recording(branches, *tracer.trace(function, arguments, with_addresses=True))
-
-
-def measure(
-    program: Program, function: str, *arguments: str | int, assume: Mapping[str, int] | None = None
-) -> Measurement:
-    return record(program, function, *arguments).time(assume)

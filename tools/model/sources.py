@@ -9,13 +9,15 @@ from tempfile import TemporaryDirectory
 
 from elftools.elf.elffile import ELFFile
 
+from kernelfile import instructions_in
+
 from .errors import ModelError
 from .image import read_symbols
 from .program import Program
 
-INSTRUCTION_LINE = re.compile(r"\t[a-z].*?/\*\s*(.*?)\s*\((\S+:\d+)\)\s*\*/")
+ECHO = re.compile(r"(.*?)\s*\((\S+:\d+)\)")
 LABEL = re.compile(r"^(\w+):", re.MULTILINE)
-MARK = "a8cycles_line_"
+MARK = "cycles_line_"
 
 
 def find_sources(program: Program, files: Iterable[Path], functions: set[str]) -> dict[int, str]:
@@ -27,15 +29,16 @@ def find_sources(program: Program, files: Iterable[Path], functions: set[str]) -
         except OSError as error:
             raise ModelError(f"cannot read {path}: {error.strerror}") from error
         if functions.intersection(LABEL.findall(text)):
-            sources = _locate(program, text.splitlines(), functions) | sources
+            sources = _locate(program, text, functions) | sources
     return sources
 
 
-def _locate(program: Program, lines: list[str], functions: set[str]) -> dict[int, str]:
+def _locate(program: Program, text: str, functions: set[str]) -> dict[int, str]:
     """Assembles the file again with a label on each instruction, and lays it over the program."""
-    comments = {number: match for number, line in enumerate(lines) if (match := INSTRUCTION_LINE.match(line))}
-    marked = "".join(f"{MARK}{n}:{line}\n" if n in comments else f"{line}\n" for n, line in enumerate(lines))
-    assembler = shutil.which("arm-linux-gnueabihf-as") or shutil.which("as")
+    comments = {line.number: match for line in instructions_in(text) if (match := ECHO.fullmatch(line.echo))}
+    lines = enumerate(text.split("\n"), 1)
+    marked = "".join(f"{MARK}{n}:{line}\n" if n in comments else f"{line}\n" for n, line in lines)
+    assembler = shutil.which(program.machine.assembler) or shutil.which("as")
     if not comments or assembler is None:
         return {}
     with TemporaryDirectory() as folder:

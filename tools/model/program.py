@@ -3,12 +3,12 @@
 import struct
 from pathlib import Path
 
-from unicorn import UC_ARCH_ARM, UC_HOOK_INTR, UC_HOOK_MEM_UNMAPPED, UC_MODE_ARM, Uc, UcError
-from unicorn import arm_const as arm
+from unicorn import UC_HOOK_INTR, UC_HOOK_MEM_UNMAPPED, Uc, UcError
 
 from .errors import ModelError
 from .image import STT_OBJECT, Image
 from .linux import PAGE, STACK_TOP, Linux
+from .machines import core_named
 
 RETURN_ADDRESS = STACK_TOP + PAGE  # of every call from outside
 DEFAULT_LIMIT = 20_000_000
@@ -19,15 +19,18 @@ SUPERVISOR_CALL = 2
 class Program:
     """`limit` is the number of instructions after which a timed call is taken to hang."""
 
-    def __init__(self, path: str | Path, limit: int = DEFAULT_LIMIT) -> None:
-        self.image = Image(Path(path))
+    def __init__(self, path: str | Path, limit: int = DEFAULT_LIMIT, core: str = "a8") -> None:
+        self.core = core_named(core)
+        self.machine = self.core.machine
+        self.image = Image(Path(path), self.machine)
         self.limit = limit
-        self.cpu = Uc(UC_ARCH_ARM, UC_MODE_ARM)
-        self.cpu.ctl_set_cpu_model(arm.UC_CPU_ARM_CORTEX_A8)
-        self.cpu.reg_write(arm.UC_ARM_REG_C1_C0_2, 0xF << 20)  # access to NEON
-        self.cpu.reg_write(arm.UC_ARM_REG_FPEXC, 1 << 30)
+        architecture, mode, cpu = self.machine.emulator
+        self.cpu = Uc(architecture, mode)
+        self.cpu.ctl_set_cpu_model(cpu)
+        for register, value in self.machine.switches.items():
+            self.cpu.reg_write(register, value)
         try:
-            self._linux = Linux(self.cpu, self.image)
+            self._linux = Linux(self.cpu, self.image, self.core.hwcap)
             self.cpu.mem_map(RETURN_ADDRESS, PAGE)
         except UcError as error:
             raise ModelError(f"the segments of {path} do not fit in memory") from error
@@ -36,7 +39,7 @@ class Program:
         self.cpu.hook_add(UC_HOOK_MEM_UNMAPPED, self._on_unmapped)
         if "main" in self.image.symbols:
             self._run("the start-up code", self.image.entry, self.address("main") & ~1)
-        self._stack: int = (self.cpu.reg_read(arm.UC_ARM_REG_SP) - 256) & -64
+        self._stack: int = (self.cpu.reg_read(self.machine.sp) - 256) & -64
 
     def address(self, name: str) -> int:
         return self.image.symbol(name).value
@@ -63,18 +66,20 @@ class Program:
             raise ModelError(f"the program has no {len(data)} bytes at {self._locate(where):#x}") from error
 
     def call(self, function: str, *arguments: str | int) -> int:
-        """Runs a function untimed and returns r0. An argument is a 32-bit word or the name of a symbol."""
+        """Runs a function untimed and returns its result register. An argument is a word or the name of a symbol."""
         symbol = self.image.symbol(function)
         if symbol.kind == STT_OBJECT:
             raise ModelError(f"'{function}' is data, not a function")
-        words = [self._locate(argument) & 0xFFFFFFFF for argument in arguments]
-        for number, word in enumerate(words[:4]):
-            self.cpu.reg_write(arm.UC_ARM_REG_R0 + number, word)
-        self.write(self._stack, struct.pack(f"<{len(words[4:])}I", *words[4:]))
-        self.cpu.reg_write(arm.UC_ARM_REG_SP, self._stack)
-        self.cpu.reg_write(arm.UC_ARM_REG_LR, RETURN_ADDRESS)
+        registers, word = self.machine.arguments, self.machine.word
+        words = [self._locate(argument) % 256 ** struct.calcsize(word) for argument in arguments]
+        for register, value in zip(registers, words, strict=False):
+            self.cpu.reg_write(register, value)
+        stacked = words[len(registers) :]
+        self.write(self._stack, struct.pack(f"<{len(stacked)}{word}", *stacked))
+        self.cpu.reg_write(self.machine.sp, self._stack)
+        self.cpu.reg_write(self.machine.lr, RETURN_ADDRESS)
         self._run(function, symbol.value, RETURN_ADDRESS)
-        return int(self.cpu.reg_read(arm.UC_ARM_REG_R0))
+        return int(self.cpu.reg_read(registers[0]))
 
     def _locate(self, where: str | int) -> int:
         return self.address(where) if isinstance(where, str) else where
@@ -87,11 +92,11 @@ class Program:
             cause = str(error).partition(" (")[0].lower()
             cause += "" if self._bad_address is None else f" of {self._bad_address:#x}"
             raise ModelError(f"{what} crashed at {self._place()}: {cause}") from error
-        if self.cpu.reg_read(arm.UC_ARM_REG_PC) != end:
+        if self.cpu.reg_read(self.machine.pc) != end:
             raise ModelError(f"{what} has not finished after {self.limit * UNTIMED_FACTOR} instructions")
 
     def _place(self) -> str:
-        return self.image.place(self.cpu.reg_read(arm.UC_ARM_REG_PC))
+        return self.image.place(self.cpu.reg_read(self.machine.pc))
 
     def _on_exception(self, _cpu: Uc, number: int, _data: None) -> None:
         if number != SUPERVISOR_CALL:

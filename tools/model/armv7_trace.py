@@ -1,36 +1,24 @@
-"""Records the instructions that a call executes and the addresses that they access.
+"""Records the ARM and Thumb-2 instructions that a call executes and the addresses that they access.
 
 Addresses are worked out from the registers, because Unicorn's memory hooks corrupt the state of a Thumb IT block.
 """
-
-from dataclasses import dataclass
 
 from capstone import CS_ARCH_ARM, CS_MODE_ARM, CS_MODE_THUMB, Cs
 from unicorn import UC_HOOK_CODE, Uc
 from unicorn import arm_const as arm
 
-from qhasm.cores.cortex_a8 import Core, Timing, TimingError
+from qhasm.cores.cortex_a8 import Core, Timing
 from qhasm.cores.cortex_a8.syntax import PC, Address
 
 from .errors import ModelError
 from .program import Program
+from .trace import Instruction, disassembled, endless, hooked, not_an_instruction
 
 THUMB_BIT = 0x20
 WORD = 0xFFFFFFFF
 LONGEST_IT_BLOCK = 2 + 4 * 4
 REGISTERS = [arm.UC_ARM_REG_R0 + n for n in range(13)] + [arm.UC_ARM_REG_SP, arm.UC_ARM_REG_LR]
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Instruction:
-    address: int
-    size: int
-    thumb: bool
-    text: str
-    timing: Timing  # under the table's own assumptions
-
-
-Trace = list[tuple[Instruction, int | None]]  # each with the first address that it accessed
+Trace = list[tuple[Instruction[Timing], int | None]]  # each with the first address that it accessed
 
 
 def holds(condition: str, status: int) -> bool:
@@ -51,12 +39,12 @@ class Tracer:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.core = Core()
-        self.decoded: dict[int, Instruction] = {}
+        self.decoded: dict[int, Instruction[Timing]] = {}
         self.decoders = {False: Cs(CS_ARCH_ARM, CS_MODE_ARM), True: Cs(CS_ARCH_ARM, CS_MODE_THUMB)}
 
     def trace(self, function: str, arguments: tuple[str | int, ...], with_addresses: bool) -> tuple[Trace, int]:
         """Calls the function, and returns its trace and r0."""
-        cpu, decoded, limit = self.program.cpu, self.decoded, self.program.limit
+        decoded, limit = self.decoded, self.program.limit
         trace: Trace = []
         following = None  # the address that must come next, unless the last instruction was a branch
 
@@ -71,16 +59,12 @@ class Tracer:
             trace.append((instruction, self._access(instruction) if timing.size and with_addresses else None))
             following = None if timing.branch else address + instruction.size
             if timing.branch and len(trace) > limit:
-                raise ModelError(f"{function} has not returned after {limit} instructions; --limit allows more")
+                raise endless(self.program, function)
 
-        hook = cpu.hook_add(UC_HOOK_CODE, on_instruction)
-        cpu.ctl_flush_tb()  # code that was translated earlier would not call the hook
-        try:
+        with hooked(self.program, {UC_HOOK_CODE: on_instruction}):
             return trace, self.program.call(function, *arguments)
-        finally:
-            cpu.hook_del(hook)
 
-    def _decode(self, address: int) -> Instruction:
+    def _decode(self, address: int) -> Instruction[Timing]:
         thumb = bool(self.program.cpu.reg_read(arm.UC_ARM_REG_CPSR) & THUMB_BIT)
         code = self.program.read(address, 4)
         count = 1
@@ -89,16 +73,12 @@ class Tracer:
             code = self.program.read(address, LONGEST_IT_BLOCK)
         found = list(self.decoders[thumb].disasm_lite(code, address, count))
         if len(found) < count:
-            raise ModelError(f"{self.program.image.place(address)}: this is not an instruction")
-        for start, size, mnemonic, operands in found:
-            text = f"{mnemonic} {operands}".strip()
-            try:
-                self.decoded[start] = Instruction(start, size, thumb, text, self.core.timing(text))
-            except TimingError as error:
-                raise ModelError(f"{self.program.image.place(start)}: {error}") from error
+            raise not_an_instruction(self.program, address)
+        for each in found:
+            self.decoded[each[0]] = disassembled(self.program, each, self.core.timing, thumb)
         return self.decoded[address]
 
-    def _access(self, instruction: Instruction) -> int | None:
+    def _access(self, instruction: Instruction[Timing]) -> int | None:
         syntax, read = instruction.timing.syntax, self.program.cpu.reg_read
         if syntax.condition and not holds(syntax.condition, read(arm.UC_ARM_REG_CPSR)):
             return None
@@ -115,7 +95,7 @@ class Tracer:
             )
         return address & WORD
 
-    def _base(self, instruction: Instruction, place: Address) -> int:
+    def _base(self, instruction: Instruction[Timing], place: Address) -> int:
         if place.base != PC:
             return int(self.program.cpu.reg_read(REGISTERS[place.base]))
         if not instruction.thumb:
