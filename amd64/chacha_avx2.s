@@ -9,7 +9,7 @@
  *     nonce. The counter wraps modulo 2^64.
  *     CPU features: avx2 bmi2
  *     Stack:        408 bytes
- *     Saves:        r12 r13 r14 r15 rbp rbx
+ *     Saves:        r12 r13 r14 r15 rbx rbp
  *     Reads:        in[len], key[32], position[16]
  *     Writes:       out[len]
  *     In place:     out may equal in; no other overlap

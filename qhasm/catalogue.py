@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 
-from qhasm.front.scope import suggestion
+from qhasm.ir.form import Form
 from qhasm.mistakes import Mistake
-from qhasm.select.form import Form
+from qhasm.notation.words import suggestion
 from qhasm.select.machine import machine_of
 from qhasm.targets import TARGETS
 
@@ -35,7 +35,7 @@ def _mnemonics(form: Form) -> list[str]:
 
 def look_up_forms(word: str, targets: list[str]) -> str:
     """The forms with this mnemonic or keyword, or failing that, those in which the text occurs."""
-    forms = [(target, form) for target in targets for form in machine_of(TARGETS[target].fullest).forms]
+    forms = [(target, form) for target in targets for form in machine_of(TARGETS[target].isa.fullest).forms]
     wanted = word.strip().lower()
 
     def is_exact(form: Form) -> bool:
@@ -71,7 +71,7 @@ def manual_page() -> str:
     for target in TARGETS:
         files: dict[str, dict[str, Form]] = {}
         counts: Counter[tuple[str, str]] = Counter()
-        for form in machine_of(TARGETS[target]).forms:
+        for form in machine_of(TARGETS[target].isa).forms:
             file, mnemonic = form.origin.line.file.name, _mnemonics(form)[0].partition(".")[0]
             counts[file, mnemonic] += 1
             known = files.setdefault(file, {}).setdefault(mnemonic, form)

@@ -8,7 +8,6 @@ import sys
 
 from qhasm import VERSION
 from qhasm.catalogue import look_up_forms
-from qhasm.classic.recover import recover
 from qhasm.front.sources import Options
 from qhasm.mistakes import Mistake
 from qhasm.output import write_output
@@ -16,6 +15,7 @@ from qhasm.pipeline import run_stages
 from qhasm.targets import TARGETS
 from qhasm.views.explain import explain
 from qhasm.views.listing import listing
+from qhasm.views.recover import recover
 
 _MOST_WARNINGS = 20
 
@@ -43,7 +43,7 @@ def _parser(target: str | None) -> argparse.ArgumentParser:
         add("destination", metavar="OUT", nargs="?", help="the same as -o")
         parser.set_defaults(target=target)
     else:
-        add("--target", choices=list(TARGETS), help="the machine to translate for")
+        add("--target", choices=list(TARGETS), help="the machine to translate for, if the file does not name it")
         parser.set_defaults(destination=None)
     add("-o", "--output", metavar="OUT", help="where to write (default: standard output)")
     add("--constant-time", action="store_true", help="refuse a branch or an address that depends on a secret")
@@ -66,11 +66,8 @@ def _parse(target: str | None) -> argparse.Namespace:
         if options.output is not None:
             parser.error("give either OUT or -o")
         options.output = options.destination
-    if options.forms is None:
-        if not options.recover and not options.target:
-            parser.error("the following arguments are required: --target")
-        if options.source is None and (sys.stdin is None or sys.stdin.isatty()):
-            parser.error("name a source file, or pipe one in")
+    if options.forms is None and options.source is None and (sys.stdin is None or sys.stdin.isatty()):
+        parser.error("name a source file, or pipe one in")
     if options.depfile or options.depfile_beside:
         if options.output in (None, "-"):
             parser.error("a dependency file needs an output file to speak of")
@@ -104,7 +101,7 @@ def _run(options: argparse.Namespace) -> list[str]:
         text = recover(source)
     else:
         settings = Options(options.constant_time, options.directories, dict(options.definitions))
-        translation = run_stages(source, TARGETS[options.target], settings)
+        translation = run_stages(source, TARGETS.get(options.target), settings)
         sources, warnings = translation.program.sources, translation.program.warnings
         text = listing(translation.program, translation.target) if options.expand else translation.text
         text = explain(translation) if options.explain else text

@@ -29,11 +29,11 @@ class Bundle:
 
 
 class Search:
-    def __init__(self, bundles: list[Bundle], order: tuple[int, ...], allowed: int, budget: int) -> None:
+    def __init__(self, bundles: list[Bundle], order: tuple[int, ...], paired: bool, allowed: int, budget: int) -> None:
         """Bundles stay within the `allowed` registers if their domains let them."""
         self.bundles = bundles
         self.order = order
-        self.paired = len(order) == 32  # ARM's d registers
+        self.paired = paired
         self.budget = budget
         self.random = Random(0)
         self.domains: dict[Bundle, int] = {}
@@ -80,7 +80,7 @@ class Search:
         elif bundle.ordered:
             bundle.position = (free & -free).bit_length() - 1
         else:
-            if bundle.width == 1 and self.paired:  # fill half-used q registers first
+            if bundle.width == 1 and self.paired:  # fill half-used pairs first
                 free = free & ((taken & 0x55555555) << 1 | (taken & 0xAAAAAAAA) >> 1) or free
             bundle.position = next(position for position in self.order if free >> position & 1)
         for unit, offset in bundle.units:
@@ -121,7 +121,7 @@ class Search:
         evicted = []
         while blockers := self.blockers(bundle, bundle.position):
             blocker = self.random.choice(blockers)
-            step = self.random.choice((1, 2)) if self.paired else 1  # an even shift can take q registers along
+            step = self.random.choice((1, 2)) if self.paired else 1  # an even shift can take pairs along
             shifts = [p - blocker.position for p in self.order if self.domains[blocker] >> p & 1]
             shifts = [shift for shift in shifts if shift and shift % step == 0]
             self.random.shuffle(shifts)

@@ -9,7 +9,7 @@ from itertools import combinations, pairwise, product
 from qhasm.allocate.colour import BIAS, Bundle, Search
 from qhasm.allocate.values import Value, lives
 from qhasm.ir.graph import Graph
-from qhasm.ir.program import Instruction, Port
+from qhasm.ir.program import CORE, Instruction, Port
 from qhasm.mistakes import Mistake, Origin
 from qhasm.targets.base import Target
 
@@ -48,11 +48,13 @@ class Interference:
                     ]
                 for pool in {pools[value] for value in written}:
                     together = {value for value in (*live.values(), *written) if pools[value] == pool}
-                    if len(together) > self.peak.get(pool, target.frame_limit // 4):
+                    if len(together) > self.peak.get(pool, target.isa.frame_limit // 4):
                         self.peak[pool] = len(together)
                         tightest[pool] = instruction, sorted(together)
                         if pool not in target.pools:
-                            raise Mistake(f"the frame is larger than {target.frame_limit} bytes", instruction.origin)
+                            raise Mistake(
+                                f"the frame is larger than {target.isa.frame_limit} bytes", instruction.origin
+                            )
                     if self.peak.get(pool, 0) <= 32:  # otherwise all is lost, and only the peak is wanted
                         for value in written:
                             if pools[value] == pool:
@@ -62,7 +64,7 @@ class Interference:
                     raise Mistake(cause, instruction.origin)
         for pool, (instruction, together_there) in tightest.items():
             if self.peak[pool] > len(target.pools[pool].order):
-                unit = "d registers" if (target.name, pool) == ("arm", "vector") else f"{pool} registers"
+                unit = target.isa.pools[pool].title
                 cause = f"out of registers: {self.peak[pool]} {unit} are needed here, and there are"
                 raise Mistake(
                     f"{cause} {len(target.pools[pool].order)}\n{self.listing(together_there)}", instruction.origin
@@ -146,7 +148,7 @@ class _Allocator:
         return f"\nthe register of `{self.values[value].name}` is decided at {line.place}: {line.quote}"
 
     def restrict(self, instruction: Instruction) -> None:
-        ports = _register_ports(instruction)
+        ports, types = _register_ports(instruction), self.target.isa.types
         for port in ports:
             for value, parity in zip(port.values, (_EVEN, _ODD) if len(port.values) == 2 else (-1,), strict=True):
                 if port.allowed & parity != -1:
@@ -154,14 +156,15 @@ class _Allocator:
             if len(port.values) == 2:
                 self.adjoin(port.values[0], port.values[1], instruction)
             if port.slot == "result":
-                self.bundle_of[port.values[0]].preferred = self.target.result_register
+                self.bundle_of[port.values[0]].preferred = self.target.convention.result_register
         for slots in instruction.form.consecutive if instruction.form else ():
             listed = [value for slot in slots for value in _port(ports, slot).values]
-            halves = len(listed) == len(slots) and instruction.form and "reg128" in instruction.form.slots[slots[0]]
+            kinds = instruction.form.slots[slots[0]] if instruction.form and len(listed) == len(slots) else ()
+            distance = max((types[kind][2] for kind in kinds if kind in types), default=1)  # 2 for halves of pairs
             for low, high in pairwise(listed):
-                self.adjoin(low, high, instruction, 2 if halves and self.target.name == "arm" else 1)
+                self.adjoin(low, high, instruction, distance)
         for slots in instruction.form.ascending if instruction.form else ():
-            registers = sorted(self.target.pools["core"].order)
+            registers = sorted(self.target.pools[CORE].order)
             for at, slot in enumerate(slots):
                 room = registers[at : len(registers) - len(slots) + at + 1]
                 self.narrow(_port(ports, slot).values[0], sum(1 << n for n in room), instruction)
@@ -255,8 +258,9 @@ class _Allocator:
             return Mistake(f"this instruction needs two registers, and `{first.name}` stands in both places", origin)
         where = "the same register"
         if self.allowed[a].bit_count() == 1:
-            type = "reg64" if len(first.variable.units) == 2 else first.variable.type
-            where = self.target.register_name(type, self.allowed[a].bit_length() - 1).lstrip("%")
+            isa, variable, number = self.target.isa, first.variable, self.allowed[a].bit_length() - 1
+            type = variable.type if len(variable.units) == 1 else isa.halves[variable.type]
+            where = isa.register_name(type, number).lstrip("%")
         cause = f"`{first.name}` and `{second.name}` are live together, and both must be in {where}; copy one"
         return Mistake(cause + self.why_pinned(a) + self.why_pinned(b), origin)
 
@@ -292,7 +296,9 @@ class _Allocator:
         """Gives the pool's ports places among its first registers, or returns the bundle that was hardest to place."""
         order = self.target.pools[name].order
         bundles = [bundle for bundle in self.bundles if self.values[bundle.members[0][0]].variable.pool == name]
-        search = Search(bundles, order, sum(1 << n for n in order[:registers]), budget)
+        search = Search(
+            bundles, order, self.target.isa.pools[name].paired, sum(1 << n for n in order[:registers]), budget
+        )
         if not search.run():
             return search.stuck
         for instruction in self.instructions:
@@ -304,7 +310,7 @@ class _Allocator:
     def solve_quickly(self, name: str) -> bool:
         pool = self.target.pools[name]
         total = len(pool.order)
-        step = 2 if total == 32 else 1
+        step = 1 + self.target.isa.pools[name].paired
         fewest = max(-(-self.interference.peak[name] // step) * step, total - len(pool.preserved))
         counts = [*range(fewest, total, step)[:2], total]  # each preserved register costs a push and a pop
         return any(self.search(name, count, _QUICK_SEARCH_STEPS) is None for count in counts)

@@ -2,10 +2,11 @@
 
 from qhasm.check.secrets import Secrets
 from qhasm.ir.dataflow import forward
+from qhasm.ir.form import Operand, evaluate
 from qhasm.ir.graph import Block, Graph
-from qhasm.ir.program import Instruction, Port
-from qhasm.select.form import Operand, evaluate
-from qhasm.targets.base import Target, Wipe
+from qhasm.ir.program import CORE, Instruction, Port
+from qhasm.targets.base import Target
+from qhasm.targets.convention import Wipe
 
 _Dirt = tuple[int, ...]  # masks of the registers of each pool, and last of the words
 
@@ -46,16 +47,16 @@ def find_wipes(graph: Graph, secrets: Secrets, target: Target) -> dict[Instructi
 
 
 def _scratch(exit: Instruction, dirty: dict[str, int], target: Target) -> dict[str, list[int]]:
-    """The dirty registers that nothing else overwrites on the way out. ARM returns by popping the pc, not r14."""
+    """The dirty registers that nothing else overwrites on the way out. A saved link register may not be restored."""
     registers = {
         name: [n for n in sorted(pool.order) if dirty[name] >> n & 1 and n not in pool.preserved]
         for name, pool in target.pools.items()
     }
     if any(port.slot == "result" for port in exit.reads) or exit.statement.tokens == ("leave",):
-        registers["core"] = [n for n in registers["core"] if n != target.result_register]
-    if target.link_register and exit.entry and not exit.entry.held:
-        link = target.register(target.link_register)[1]
-        registers["core"] += [link] * (dirty["core"] >> link & 1)
+        registers[CORE] = [n for n in registers[CORE] if n != target.convention.result_register]
+    if target.isa.link_register and exit.entry and not exit.entry.held:
+        link = target.isa.register(target.isa.link_register)[1]
+        registers[CORE] += [link] * (dirty[CORE] >> link & 1)
     return registers
 
 

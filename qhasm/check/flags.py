@@ -1,15 +1,10 @@
 """Checks that each flag that is read still holds what the author announced."""
 
+from qhasm.ir.conditions import BITS
 from qhasm.ir.dataflow import forward
 from qhasm.ir.graph import Block, Graph
 from qhasm.ir.program import Instruction, Program
 from qhasm.mistakes import Mistake
-
-# The hardware flags behind each condition: negative, zero, carry, overflow.
-BITS = {
-    "=": "z", "unsigned<": "c", "unsigned>": "cz", "signed<": "nv", "signed>": "nzv",
-    "carry": "c", "negative": "n", "overflow": "v",
-}  # fmt: skip
 
 # For each hardware flag, the instructions that may have written it last. Of those that are alike only one is kept, so
 # that the sets stay small.

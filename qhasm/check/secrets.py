@@ -8,18 +8,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from qhasm.check.flags import BITS
+from qhasm.ir.conditions import BITS
 from qhasm.ir.dataflow import forward
+from qhasm.ir.form import Form
 from qhasm.ir.graph import Block, Graph
-from qhasm.ir.program import Argument, Instruction, Port, Program, Symbol, Variable
+from qhasm.ir.program import CORE, Argument, Instruction, Port, Program, Symbol, Variable
 from qhasm.mistakes import Mistake
-from qhasm.select.form import Form
+from qhasm.targets.isa import InstructionSet
 
 _TABLE = "table"
 _ELSEWHERE = "elsewhere"  # memory of another file
 _ANYWHERE = "anywhere"  # an integer from outside, which may be an address for all we know
 _BLURRED = "blurred"  # made from a pointer, but perhaps none itself: a difference, say
-_MOVES = ("add", "lea", "mov", "ldr", "str", "cmov")
 _LONGEST_STORY = 12
 
 Memory = Argument | Variable | str
@@ -52,8 +52,8 @@ class Secrets:
     refusal: Mistake | None = None
 
 
-def follow_secrets(graph: Graph, program: Program) -> Secrets:
-    follower = _Follower(graph, program)
+def follow_secrets(graph: Graph, program: Program, isa: InstructionSet) -> Secrets:
+    follower = _Follower(graph, program, isa)
     start: _State = {}
     while True:  # a mark on memory holds everywhere, so go round again when a new one is found
         known = len(follower.public_memory)
@@ -101,7 +101,8 @@ def _offset(facts: list[Fact]) -> Fact:
 
 
 class _Follower:
-    def __init__(self, graph: Graph, program: Program) -> None:
+    def __init__(self, graph: Graph, program: Program, isa: InstructionSet) -> None:
+        self.isa = isa
         self.buffers = list(dict.fromkeys(port.variable for each in graph.instructions for port in each.addressed))
         self.buffer_units = {
             port.units[0]
@@ -218,10 +219,10 @@ class _Follower:
         for port in instruction.reads:
             for unit in port.units:
                 fact = state.get(unit, _PUBLIC)
-                if port.variable.pool != "vector" or not fact.memories <= _NO_POINTER:
+                if not _is_vector(port) or not fact.memories <= _NO_POINTER:
                     return False
                 cause = cause or fact.cause
-        if not instruction.writes or any(port.variable.pool != "vector" for port in instruction.writes):
+        if not instruction.writes or not all(map(_is_vector, instruction.writes)):
             return False
         for port in instruction.writes:
             fact = Fact(Cause(instruction, f"it reaches `{port.variable.name}`", cause), _NOTHING) if cause else _PUBLIC
@@ -239,15 +240,14 @@ class _Follower:
             if pattern[at : at + 3] == (pointer.slot, "+", "=") and pattern[at + 3] in facts
         ]
 
-    @staticmethod
-    def combine(instruction: Instruction, form: Form, data: list[Fact]) -> Fact:
+    def combine(self, instruction: Instruction, form: Form, data: list[Fact]) -> Fact:
         if not any(fact.memories for fact in data):
             return _merge(data)
-        mnemonic = form.mnemonic
-        if mnemonic.startswith(("add", "lea")) and not instruction.condition:
+        flow = self.isa.pointer_flow(form)
+        if flow == "sum" and not instruction.condition:
             return _offset(data)
         merged = _merge(data)
-        if mnemonic.startswith(_MOVES) or (mnemonic.startswith("sub") and len(data) == 1):
+        if flow in ("sum", "copy") or (flow == "difference" and len(data) == 1):
             return merged
         return Fact(merged.cause, _NOTHING.union(*_pointers(data), [_BLURRED]))
 
@@ -307,6 +307,10 @@ class _Follower:
             half = _LONGEST_STORY // 2
             steps[half:-half] = [f"... {len(steps) - _LONGEST_STORY} more steps ..."]
         self.secrets.refusal = Mistake("\n".join([f"{what} a secret", *steps]), instruction.origin)
+
+
+def _is_vector(port: Port) -> bool:
+    return port.variable.pool != CORE and not port.variable.size
 
 
 def _rank(memory: Memory) -> str:

@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field
 
 from qhasm.emit.header import comment_text
+from qhasm.ir.form import Form, Operand, evaluate
 from qhasm.ir.program import Instruction, Label, Program, Ref, Routine, Symbol, Table
 from qhasm.mistakes import Mistake, Origin
-from qhasm.select.form import Form, Operand, evaluate
-from qhasm.targets.base import Frame, Target, Wipe
+from qhasm.targets.base import Target
+from qhasm.targets.convention import Frame, Wipe
+from qhasm.targets.unwind import Code
 
 _COMMENT_COLUMN = 44
 _DATA = {1: ".byte", 2: ".short", 4: ".long", 8: ".quad"}
@@ -18,13 +20,20 @@ class Plan:
 
     frames: dict[Instruction, Frame] = field(default_factory=dict)  # of every instruction that can run
     wipes: dict[Instruction, Wipe] = field(default_factory=dict)
-    code: dict[Instruction, list[str]] = field(default_factory=dict)  # the machine instructions, filled in by `emit`
 
 
-def emit(program: Program, plan: Plan, target: Target) -> list[str]:
-    emitter = _Emitter(plan, target)
-    emitter.indented(*target.preamble)
-    emitter.indented(*(f".hidden {name}" for name in _foreign_symbols(program)))
+@dataclass(slots=True)
+class Text:
+    lines: list[str]
+    code: dict[Instruction, list[str]]  # the machine instructions of each statement
+
+
+def emit(program: Program, plan: Plan, target: Target) -> Text:
+    emitter, format = _Emitter(plan, target), target.format
+    features = {feature for frame in plan.frames.values() for feature in frame.features}
+    emitter.indented(*target.isa.directives(features), *format.open_file())
+    for name in _foreign_symbols(program):
+        emitter.indented(*format.import_data(name))
     for routine in program.routines:
         if routine.kind != "subroutine":
             emitter.body(routine)
@@ -32,25 +41,26 @@ def emit(program: Program, plan: Plan, target: Target) -> list[str]:
     tables = [table for table in program.tables if table.used or table.classic]
     if tables:
         emitter.lines.append("")
-        emitter.indented(target.table_section)
+        emitter.indented(*format.open_tables(target.isa.tables_follow_code))
     for table in tables:
         emitter.table(table)
     emitter.lines.append("")
-    emitter.indented(*target.trailer)
-    return emitter.lines
+    emitter.indented(*format.close_file())
+    return Text(emitter.lines, emitter.code)
 
 
 def _foreign_symbols(program: Program) -> list[str]:
-    """A shared library can reach a symbol relative to the program counter only if nothing can interpose it."""
     instructions = (each for routine in program.routines for each in routine.instructions if each.depths)
     symbols = (operand for each in instructions for operand in each.operands.values() if isinstance(operand, Symbol))
-    return list(dict.fromkeys(symbol.text for symbol in symbols if not symbol.text.startswith(".L")))
+    return list(dict.fromkeys(symbol.text for symbol in symbols if not symbol.is_local))
 
 
 class _Emitter:
     def __init__(self, plan: Plan, target: Target) -> None:
         self.plan = plan
-        self.target = target
+        self.isa, self.convention, self.format = target.isa, target.convention, target.format
+        self.pools = target.pools
+        self.code: dict[Instruction, list[str]] = {}
         self.lines: list[str] = []
         self.function = ""  # the symbol whose code is being written
         self.subroutines: list[Routine] = []  # each follows the first function that calls it
@@ -59,15 +69,15 @@ class _Emitter:
     def indented(self, *texts: str) -> None:
         self.lines += [text if text.endswith(":") else f"\t{text}" for text in texts]
 
-    def annotated(self, owner: Instruction, texts: list[str], remark: str = "", origin: Origin | None = None) -> None:
+    def annotated(self, owner: Instruction, code: Code, remark: str = "", origin: Origin | None = None) -> None:
         line = (origin or owner.origin).line
         comment = comment_text(f"{remark or line.text}  ({line.file.name}:{line.number})")
-        for text in texts:
+        for text in self.format.text(code, is_exit=owner.kind == "exit"):
             if text[0] == "." or text[-1] == ":":
                 self.indented(text)
             else:
                 self.lines.append(f"\t{text:{_COMMENT_COLUMN - 1}} /* {comment} */")
-                self.plan.code.setdefault(owner, []).append(text)
+                self.code.setdefault(owner, []).append(text)
 
     def body(self, routine: Routine) -> None:
         for instruction in routine.instructions:
@@ -82,9 +92,9 @@ class _Emitter:
     def instruction(self, instruction: Instruction) -> None:
         kind, callee = instruction.kind, instruction.statement.callee
         if instruction.form:
-            self.annotated(instruction, self.render(instruction, instruction.form))
+            self.annotated(instruction, [*self.render(instruction, instruction.form)])
         elif kind == "label" and instruction.label:
-            self.lines.append(f"{instruction.label.text}:")
+            self.lines.append(f"{self.format.spell(instruction.label)}:")
         elif kind == "align":
             self.indented(f".p2align {int(instruction.operands['n']).bit_length() - 1}")
         elif kind == "enter":
@@ -92,16 +102,12 @@ class _Emitter:
         elif kind == "exit":
             result = next((port.places[0] for port in instruction.reads if port.slot == "result"), None)
             zero = result is None and instruction.statement.tokens == ("leave",)
-            code = self.target.exit(
-                self.plan.frames[instruction], self.plan.wipes.get(instruction, Wipe()), result, zero
-            )
-            if any(text.startswith(".cfi") for text in code):
-                code = [".cfi_remember_state", *code, ".cfi_restore_state"]
-            self.annotated(instruction, code)
+            wipe = self.plan.wipes.get(instruction) or Wipe({pool: [] for pool in self.pools})
+            self.annotated(instruction, self.convention.exit(self.plan.frames[instruction], wipe, result, zero))
         elif kind == "return":
-            self.annotated(instruction, [self.target.subroutine_return()], "return")
+            self.annotated(instruction, [self.isa.subroutine_return()], "return")
         elif callee and callee.label:
-            self.annotated(instruction, [self.target.call(callee.label.text)])
+            self.annotated(instruction, [self.isa.call(self.format.spell(callee.label))])
             if callee not in self.subroutines:
                 self.subroutines.append(callee)
 
@@ -109,35 +115,41 @@ class _Emitter:
         entry = instruction.entry
         assert entry
         if entry.reached_by:
-            self.indented(".cfi_endproc")
-            self.lines.append("")
-            self.indented(".p2align 4", f"{entry.reached_by.label.text}:", ".cfi_startproc")
+            self.indented(*self.format.close_frame())
+            self.open_inner(entry.reached_by.label)
         else:
             self.close_function()
-            name = self.function = entry.name
+            self.function = entry.name
             self.lines.append("")
-            self.indented(f".p2align {self.target.function_alignment}", f".globl {name}", f".type {name}, %function")
-            self.indented(f"{name}:", ".cfi_startproc", *self.target.landing)
+            self.indented(f".p2align {self.isa.function_alignment}", *self.format.open_function(entry.name))
+            self.indented(*self.format.open_frame(), *self.format.text(self.convention.landing()))
         for guard in entry.guards:
-            self.annotated(instruction, self.target.guard(guard), origin=guard.origin)
+            test = self.convention.guard(guard, self.format.spell(guard.label), self.isa.suffix(guard.condition))
+            self.annotated(instruction, test, origin=guard.origin)
         ports = {port.variable: port for port in instruction.writes}
         arguments = [(each, ports[each.variable]) for each in entry.arguments if each.variable in ports]
-        self.annotated(instruction, self.target.entry(self.plan.frames[instruction], arguments), "entry")
+        self.annotated(instruction, self.convention.entry(self.plan.frames[instruction], arguments), "entry")
+
+    def open_inner(self, label: Label) -> None:
+        """Code with unwind data of its own, inside the function's symbol."""
+        self.lines.append("")
+        self.indented(".p2align 4", f"{self.format.spell(label)}:", *self.format.open_frame())
 
     def close_function(self) -> None:
         if not self.function:
             return
-        self.indented(".cfi_endproc")
+        self.indented(*self.format.close_frame())
         while self.subroutines_written < len(self.subroutines):
             routine = self.subroutines[self.subroutines_written]
             self.subroutines_written += 1
             assert routine.label
-            self.lines.append("")
-            self.indented(".p2align 4", f"{routine.label.text}:", ".cfi_startproc")
-            self.indented(*self.target.subroutine_entry(self.plan.frames[routine.instructions[0]]))
+            self.open_inner(routine.label)
+            self.indented(
+                *self.format.text(self.convention.subroutine_entry(self.plan.frames[routine.instructions[0]]))
+            )
             self.body(routine)
-            self.indented(".cfi_endproc")
-        self.indented(f".size {self.function}, . - {self.function}")
+            self.indented(*self.format.close_frame())
+        self.indented(*self.format.close_function(self.function))
         self.function = ""
 
     def render(self, instruction: Instruction, form: Form) -> list[str]:
@@ -145,7 +157,7 @@ class _Emitter:
         marks = {
             "~s": "s" if instruction.announced else "",
             "~k": "",
-            "~c": self.target.suffix(condition) if condition else "",
+            "~c": self.isa.suffix(condition) if condition else "",
         }
         lines = []
         for pieces in form.lines:
@@ -157,7 +169,7 @@ class _Emitter:
                     text += self.operand(instruction, form, piece)
                 else:
                     value = evaluate(piece, instruction.operands)
-                    text += value.text if isinstance(value, Label | Symbol) else _number(value)
+                    text += self.format.spell(value) if isinstance(value, Label | Symbol) else _number(value)
             lines.append(text.strip())
         return lines
 
@@ -168,11 +180,12 @@ class _Emitter:
         assert isinstance(ref, Ref)
         if not port.variable.size:
             if operand.suffix in ("lo", "hi"):
-                return self.target.register_name("reg64", port.places[-1 if operand.suffix == "hi" else 0])
-            return self.target.register_name(ref.type, port.places[0], operand.suffix)
+                return self.isa.register_name(
+                    self.isa.halves[ref.variable.type], port.places[-(operand.suffix == "hi")]
+                )
+            return self.isa.register_name(ref.type, port.places[0], operand.suffix)
         offset = port.places[0] + (evaluate(operand.displacement, instruction.operands) if operand.displacement else 0)
-        if not self.target.link_register:
-            offset += 8 * instruction.depths[0]  # return addresses lie below the frame
+        offset += self.isa.call_bytes * instruction.depths[0]  # return addresses lie below the frame
         for check in form.offset_checks:
             if operand.slot in check.names and not check.test(
                 evaluate(check.value, instruction.operands | {operand.slot: offset})
@@ -180,14 +193,14 @@ class _Emitter:
                 raise Mistake(
                     f"`{ref.name}` is at offset {offset} of the frame, and this instruction needs {check.wanted}"
                 )
-        return self.target.stack_operand(offset, operand.side == "&")
+        return self.isa.stack_operand(offset, operand.side == "&")
 
     def table(self, table: Table) -> None:
         name, size = str(table.symbol), table.element_bytes
-        self.indented(".p2align 3" if table.classic and size == 8 else f".p2align {self.target.table_alignment}")
+        self.indented(".p2align 3" if table.classic and size == 8 else f".p2align {self.isa.table_alignment}")
         if not table.used and name.isidentifier():  # classic data that this file does not use is there for other files
-            self.indented(f".globl {name}", f".hidden {name}", f"{name}:")
-        self.lines.append(f"{table.symbol.text}:")
+            self.indented(*self.format.export_data(name))
+        self.lines.append(f"{self.format.spell(table.symbol)}:")
         per_line = min(16, 32 // size)
         for at in range(0, len(table.elements), per_line):
             self.indented(

@@ -2,13 +2,12 @@
 
 import re
 
-from qhasm.front.expression import Value, integer
-from qhasm.front.prototype import INTEGER_BITS, is_signed
-from qhasm.front.read import tokenize
 from qhasm.front.scope import Scopes
-from qhasm.ir.contract import Contract
+from qhasm.ir.contract import INTEGER_BITS, Contract, is_signed
 from qhasm.ir.program import Argument, Entry, Guard, Ref
 from qhasm.mistakes import Mistake, Origin
+from qhasm.notation.expression import Value, integer
+from qhasm.notation.words import tokenize
 
 _WHEN = re.compile(r"when (\w+) ?([=!<>]=|[<>])(.+)")
 _COMPARISONS = {"==": "=", "!=": "!=", "<": "{}<", ">": "{}>", ">=": "!{}<", "<=": "!{}>"}
@@ -16,7 +15,7 @@ _COMPARISONS = {"==": "=", "!=": "!=", "<": "{}<", ">": "{}>", ">=": "!{}<", "<=
 
 def entry_of(contract: Contract, scopes: Scopes) -> tuple[Entry, dict[str, Value]]:
     """The entry, and the names that its body sees."""
-    word = scopes.target.word_bits
+    word = scopes.target.isa.word_bits
     if INTEGER_BITS.get(contract.result, 0) > word:
         raise Mistake(f"a result must fit in one register, and `{contract.result}` does not")
     names: dict[str, Value] = {}
@@ -58,7 +57,7 @@ def guard_of(entry: Entry, origin: Origin, scopes: Scopes) -> Guard:
     except Mistake as mistake:
         mistake.origin = origin
         raise
-    signed, bits = is_signed(argument.c_type), INTEGER_BITS[argument.c_type] or scopes.target.word_bits
+    signed, bits = is_signed(argument.c_type), INTEGER_BITS[argument.c_type] or scopes.target.isa.word_bits
     if not 0 <= bound + (signed << bits - 1) < 1 << bits:
         raise Mistake(f"{bound} is outside the range of `{found[1]}`, whose type is {argument.c_type}", origin)
     condition = _COMPARISONS[found[2]].format("signed" if signed else "unsigned")

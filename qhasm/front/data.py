@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from qhasm.front.expression import Value, integer, number, sequence
 from qhasm.front.scope import Scopes, name_list, names_before
 from qhasm.ir.program import Program, Symbol, Table
 from qhasm.mistakes import Mistake
+from qhasm.notation.expression import Value, integer, number, sequence
 
 _ELEMENT_BYTES = {"uint8": 1, "uint16": 2, "uint32": 4, "uint64": 8}
 
@@ -28,6 +28,7 @@ class Tables:
         if classic and name in self.program.symbols:
             raise Mistake(f"`{name}` is already declared")
         symbol = self.new_symbol(name, self.scopes.output_label(name), classic or len(self.scopes.hidden) == 1)
+        symbol.is_local = True
         self.program.tables.append(Table(symbol, element_bytes, [], classic))
         return self.program.tables[-1]
 

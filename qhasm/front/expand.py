@@ -9,13 +9,15 @@ from qhasm import limits
 from qhasm.front import interleave
 from qhasm.front.arguments import apply_marks, entry_of, guard_of
 from qhasm.front.data import Tables
-from qhasm.front.expression import Value, integer, sequence, truth, unpack
 from qhasm.front.prototype import add_clause, parse_prototype
-from qhasm.front.read import Node, is_word, read, tokenize
-from qhasm.front.scope import LABEL, SUBROUTINE, Scopes, Text, UnknownName, closing, names_before, split, suggestion
+from qhasm.front.read import Node, read
+from qhasm.front.scope import LABEL, SUBROUTINE, Scopes, Text, UnknownName, closing, names_before, split
 from qhasm.front.sources import Options, Sources
 from qhasm.ir.program import Entry, Label, Program, Ref, Region, Routine, Statement, Symbol
 from qhasm.mistakes import File, Line, Mistake, Origin
+from qhasm.notation.expression import Value, integer, sequence, truth, unpack
+from qhasm.notation.words import is_word, suggestion, tokenize
+from qhasm.targets import TARGETS
 from qhasm.targets.base import Target
 
 _INCLUDE = re.compile(r'include ?"([^"]+)"')
@@ -33,24 +35,34 @@ class Macro:
         return self.name
 
 
-def expand(path: str, target: Target, options: Options | None = None) -> Program:
+def expand(path: str, target: Target | None, options: Options | None = None) -> Program:
+    """Without a target, the file must name its own."""
     options = options or Options()
     sources = Sources(options.include_directories)
     file, text = sources.main(path)
-    expander = _Expander(file, target, sources)
+    nodes = read(file, text, sources)
+    expander = _Expander(file, target or _own_target(file, nodes), sources)
     expander.define(options.definitions)
     if licence := _LICENCE.search(text):
         expander.program.licence = licence[1].strip()
-    expander.run(read(file, text, sources), None)
+    expander.run(nodes, None)
     expander.program.sources = list(sources.paths)
     return expander.program
+
+
+def _own_target(file: File, nodes: list[Node]) -> Target:
+    for node in nodes:
+        if node.kind == "target":
+            return TARGETS[node.line.tokens[1].lower()]
+    choices = ", ".join(TARGETS)
+    raise Mistake(f"{file.path} names no target; give --target, or write a line `target NAME`, with one of {choices}")
 
 
 class _Expander:
     def __init__(self, file: File, target: Target, sources: Sources) -> None:
         self.target = target
         self.routine = Routine("classic")
-        self.program = Program(file.path, routines=[self.routine])
+        self.program = Program(file.path, target.name, routines=[self.routine])
         self.output = self.routine.statements
         self.scopes = Scopes(target)
         self.tables = Tables(self.program, self.scopes)
@@ -72,9 +84,9 @@ class _Expander:
             "": self.statement, "const": self.const, "table": self.data, "extern": self.data,
             "include": self.include, "assert": self.assertion, "macro": self.macro, "for": self.loop,
             "if": self.choice, "function": self.function, "subroutine": self.subroutine,
-            "interleave": self.interleave, "schedule": self.schedule,
+            "interleave": self.interleave, "schedule": self.schedule, "target": self.check_target,
         }  # fmt: skip
-        for name, type in target.predeclared.items():
+        for name, type in target.convention.predeclared.items():
             ref = self.scopes.visible[name] = self.scopes.new_variable(name, type)
             self.program.predeclared[name] = ref.variable
 
@@ -168,6 +180,8 @@ class _Expander:
         contract = self.routine.entry.contract if self.in_clauses and self.routine.entry else None
         if contract and add_clause(contract, self.with_constants(line.text)):
             return True
+        if first == "target" and len(tokens) == 2 and first not in self.scopes.visible:
+            raise Mistake(f"there is no target `{second}`; the targets are {', '.join(TARGETS)}")
         if first in _UNSUPPORTED_TYPES and len(tokens) == 2:
             raise Mistake(f"{_UNSUPPORTED_TYPES[first]} registers (`{first}`) are not supported")
         if first == "goto" and tokens[2:3] in ((), ("if",)):
@@ -176,7 +190,7 @@ class _Expander:
             self.emit(tokens, origin, self.subroutine_named(second))
         elif first in ("push", "pop") and "pushed_vectors" in self.program.predeclared and "=" not in tokens:
             self.push_or_pop(tokens, origin)
-        elif first in self.target.classic_entries and "=" not in tokens:
+        elif first in self.target.convention.classic_entries and "=" not in tokens:
             self.emit(tuple(self.word(token) for token in tokens), origin)
         elif first in ("constant", "const32", "const64", "const128") and first not in self.scopes.visible:
             self.tables.classic_data(tokens)
@@ -261,6 +275,10 @@ class _Expander:
 
     def data(self, node: Node, origin: Origin) -> None:
         (self.tables.table if node.kind == "table" else self.tables.extern)(node.line.tokens)
+
+    def check_target(self, node: Node, origin: Origin) -> None:
+        if node.line.tokens[1].lower() != self.target.name:
+            raise Mistake(f"this file is for {node.line.tokens[1]}, but is being translated for {self.target.name}")
 
     def assertion(self, node: Node, origin: Origin) -> None:
         if not truth(self.scopes.evaluate(node.line.tokens[1:])):

@@ -3,26 +3,15 @@
 import re
 from typing import cast
 
-from qhasm.front.read import is_word
-from qhasm.ir.contract import Access, Contract, Parameter
+from qhasm.ir.contract import INTEGER_BITS, Access, Contract, Parameter
 from qhasm.mistakes import Mistake
+from qhasm.notation.words import is_word
 
 _HEAD = re.compile(r"([\w ]+?) ([A-Za-z_]\w*) ?\((.*)\) ?;?")
 _PARAMETER = re.compile(r"(const )?([\w ]+?)(?: ?(\*) ?(?:restrict )?| )([A-Za-z_]\w*)(?: ?\[([^\[\]]+)\])?")
 _EXTENT = re.compile(r"(\w+) ?\[([^\[\]]+)\]")
 _OPAQUE = re.compile(r"(\w+) from (\w+)")
 _CLAUSE = re.compile(r"(needs|reads|writes|updates|opaque|inplace|public|secret) ([\w(][^=]*)|(requires) ([\w(!].*)")
-
-# Bits of each integer type; 0 is the width of a register.
-INTEGER_BITS = {
-    **{f"{sign}int{bits}_t": bits for sign in ("", "u") for bits in (8, 16, 32, 64)},
-    "unsigned char": 8, "int": 32, "unsigned": 32, "unsigned int": 32, "long long": 64, "unsigned long long": 64,
-    "long": 0, "unsigned long": 0, "size_t": 0, "ptrdiff_t": 0, "intptr_t": 0, "uintptr_t": 0,
-}  # fmt: skip
-
-
-def is_signed(c_type: str) -> bool:
-    return not c_type.startswith(("u", "size_t"))
 
 
 def parse_prototype(text: str, about: list[str]) -> Contract:

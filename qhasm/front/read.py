@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from qhasm import limits
-from qhasm.classic.preprocess import RawLine, physical_lines
+from qhasm.front.preprocess import RawLine, physical_lines
 from qhasm.front.sources import Sources
 from qhasm.mistakes import File, Line, Mistake, Origin
-
-tokenize = re.compile(r"[A-Za-z0-9_]+|\S").findall
-is_word = re.compile(r"[A-Za-z0-9_]+").fullmatch
+from qhasm.notation.words import is_word, tokenize
+from qhasm.targets import TARGETS
 
 _OPENERS = {"function", "subroutine", "macro", "for", "if", "interleave", "schedule"}
 _DIVIDERS = {"elif": "if", "else": "if", "with": "interleave", "when": "function"}
 _ALONE = {"else", "with", "end"}
-DIRECTIVES = {*_OPENERS, *_DIVIDERS, "end", "const", "table", "include", "assert", "extern"}
+DIRECTIVES = {*_OPENERS, *_DIVIDERS, "end", "const", "table", "include", "assert", "extern", "target"}
 _TAKES_EXPRESSION = {"if", "elif", "assert", "interleave"}
 _ASSIGNMENT = re.compile(r"(?<![=!<>])=(?!=)|<<=|>>=")
 _OPERATOR_WORD = re.compile(r"\w+\s+((un)?signed\s*[<>*]|(aligned|insert)\s*=|approx\s*[-+*])")
@@ -131,10 +130,12 @@ def _kind(line: Line) -> str:
     if first not in DIRECTIVES:
         return ""
     if len(line.tokens) == 1:
-        return first
+        return "" if first == "target" else first
     if first in _ALONE or _OPERATOR_WORD.match(line.text):
         return ""
     second = line.tokens[1]
+    if first == "target":  # a released file may have a macro's parameter of this name
+        return first if len(line.tokens) == 2 and second.lower() in TARGETS else ""
     if first in _TAKES_EXPRESSION:
         return "" if second == ":" or _ASSIGNMENT.search(line.text) else first
     return first if is_word(second) or second == '"' else ""

@@ -7,14 +7,13 @@ back what the scope hid.
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from itertools import count
 
 from qhasm import limits
-from qhasm.front.expression import NotAnExpression, Value, compile_expression, element, number
-from qhasm.front.read import is_word
 from qhasm.ir.program import Label, Ref, Symbol, Variable
 from qhasm.mistakes import Mistake
+from qhasm.notation.expression import NotAnExpression, Value, compile_expression, element, number
+from qhasm.notation.words import is_word, suggestion
 from qhasm.targets.base import Target
 
 _STACK_TYPE = re.compile(r"stack([1-9][0-9]{0,8})")
@@ -66,7 +65,7 @@ class Scopes:
         self.visible[name] = value
 
     def output_label(self, name: str) -> str:
-        return ".L" + unique(name, self.label_uses)
+        return unique(name, self.label_uses)
 
     def new_label(self, name: str) -> Label:
         label = Label(name)
@@ -74,14 +73,14 @@ class Scopes:
         return label
 
     def is_type(self, word: str) -> bool:
-        return word in self.target.types or (word.startswith("stack") and bool(_STACK_TYPE.fullmatch(word)))
+        return word in self.target.isa.types or (word.startswith("stack") and bool(_STACK_TYPE.fullmatch(word)))
 
     def new_variable(self, name: str, type: str) -> Ref:
         if stack := _STACK_TYPE.fullmatch(type):
             if int(stack[1]) % 32:
                 raise Mistake(f"`{type}` is no multiple of 32 bits")
             return Ref.to(name, Variable(name, type, type, (next(self.unit_numbers),), int(stack[1]) // 8))
-        type, pool, width = self.target.types[type]
+        type, pool, width = self.target.isa.types[type]
         return Ref.to(name, Variable(name, type, pool, tuple(next(self.unit_numbers) for _ in range(width))))
 
     def array(self, name: str, type: str, shape: list[int], copies: int = 1) -> Value:
@@ -99,12 +98,12 @@ class Scopes:
         return value
 
     def half(self, value: Value, which: str) -> Ref:
-        if not isinstance(value, Ref) or value.type not in self.target.halves or which not in ("lo", "hi"):
+        if not isinstance(value, Ref) or value.type not in self.target.isa.halves or which not in ("lo", "hi"):
             raise Mistake(f"`.{which}` is not a half of {'a list' if isinstance(value, tuple) else f'`{value}`'}")
         if which == "hi" and len(value.units) == 1:
             raise Mistake(f"only the low half of `{value}` is a register")
         unit = value.units[which == "hi"]
-        return Ref.to(f"{value}.{which}", value.variable, self.target.halves[value.type], (unit,))
+        return Ref.to(f"{value}.{which}", value.variable, self.target.isa.halves[value.type], (unit,))
 
     def spend(self, steps: int) -> None:
         self.steps += steps
@@ -203,11 +202,6 @@ def unique(name: str, uses: Counter[str]) -> str:
         result = f"{name}_{uses[name]}"
     uses[result] += 1
     return result
-
-
-def suggestion(word: str, names: list[str]) -> str:
-    nearest = get_close_matches(word[:80], [name for name in names[-5000:] if is_word(name) and len(name) < 80], 1)
-    return f"; did you mean `{nearest[0]}`?" if nearest else ""
 
 
 def closing(tokens: tuple[str, ...], start: int) -> int:

@@ -5,6 +5,17 @@ from typing import Literal
 
 Access = Literal["reads", "writes", "updates"]
 
+# Bits of each integer type; 0 is the width of a register.
+INTEGER_BITS = {
+    **{f"{sign}int{bits}_t": bits for sign in ("", "u") for bits in (8, 16, 32, 64)},
+    "unsigned char": 8, "int": 32, "unsigned": 32, "unsigned int": 32, "long long": 64, "unsigned long long": 64,
+    "long": 0, "unsigned long": 0, "size_t": 0, "ptrdiff_t": 0, "intptr_t": 0, "uintptr_t": 0,
+}  # fmt: skip
+
+
+def is_signed(c_type: str) -> bool:
+    return not c_type.startswith(("u", "size_t"))
+
 
 @dataclass
 class Parameter:

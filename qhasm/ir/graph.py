@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from qhasm import limits
-from qhasm.front.scope import suggestion
 from qhasm.ir.program import Instruction, Label, Program, Routine
 from qhasm.mistakes import Mistake
+from qhasm.notation.words import suggestion
 
 
 @dataclass(slots=True, eq=False, repr=False)

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from qhasm.ir.contract import Contract
+from qhasm.ir.form import Form
 from qhasm.mistakes import Origin
 
-if TYPE_CHECKING:
-    from qhasm.select.form import Form
+CORE = "core"  # the pool of integer registers, which every target has
 
 
 @dataclass(slots=True, eq=False)
 class Variable:
     name: str
     type: str
-    pool: str  # "core" or "vector"; for a stack variable its type, as only slots of one size are shared
+    pool: str  # CORE, or another of the target; for a stack variable its type, as only slots of one size are shared
     units: tuple[int, ...]  # a number for each part that lives and dies alone: two for an ARM reg128, else one
     size: int = 0  # bytes of frame; 0 for a register variable
     address_taken: bool = False
@@ -48,13 +48,14 @@ class Ref(str):
 class Label(str):
     """A place in the code. Labels of one name in different scopes are different objects with different texts."""
 
-    text: str  # in the output
+    text: str  # unique in the file
 
 
 class Symbol(str):
     """A table, or a name in another file."""
 
-    text: str  # in the output
+    text: str  # unique in the file
+    is_local = False  # no other file sees it
 
 
 @dataclass(slots=True, eq=False)
@@ -181,6 +182,7 @@ class Routine:
 @dataclass(slots=True, eq=False, repr=False)
 class Program:
     path: str
+    target: str  # its name
     licence: str = ""
     sources: list[str] = field(default_factory=list)  # every file that was read
     routines: list[Routine] = field(default_factory=list)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from qhasm.cores.cortex_a8 import STORE, Core, Stages, Timing, TimingError
 from qhasm.cores.cortex_a8.syntax import D0, SP
+from qhasm.ir.form import Operand, evaluate
 from qhasm.ir.program import Instruction, Port, Ref, Variable
 from qhasm.mistakes import Mistake
 from qhasm.schedule.values import ANYWHERE, Root, Values
-from qhasm.select.form import Operand, evaluate
 
 _FAR = 1 << 40
 Pointer = tuple[Hashable, int]  # a stack variable or some other starting point, and a distance from it

@@ -5,16 +5,14 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
 
-from qhasm.check.flags import BITS
-from qhasm.front.expression import number
-from qhasm.front.read import is_word, tokenize
-from qhasm.front.scope import suggestion
+from qhasm.ir.conditions import BITS
+from qhasm.ir.form import Form, Operands, evaluate
 from qhasm.ir.program import Label, Program, Ref, Symbol
 from qhasm.mistakes import Mistake
-from qhasm.select.form import Form, evaluate
+from qhasm.notation.expression import number
+from qhasm.notation.words import Tokens, is_word, suggestion, tokenize
 from qhasm.select.machine import Branch, machine_of
-from qhasm.targets.arm import lanes
-from qhasm.targets.base import Operands, Target, Tokens
+from qhasm.targets.base import Target
 
 _CONDITIONS = {tuple(tokenize(sign + flag)): sign + flag for flag in BITS for sign in ("", "!")}
 _LONGEST_STATEMENT = 400  # tokens; no pattern comes near
@@ -34,7 +32,7 @@ class Lookup:
     def __init__(self, program: Program, target: Target) -> None:
         self.program = program
         self.target = target
-        self.machine = machine_of(target)
+        self.machine = machine_of(target.isa)
         self.foreign: dict[str, bool] = {}
 
     def fits(self, tokens: Tokens, features: set[str] | None) -> list[Fit]:
@@ -43,7 +41,7 @@ class Lookup:
             raise Mistake("no instruction is this long")
         announced, tokens = _flag_prefix(tokens)
         condition, tokens = _condition(tokens)
-        tokens, qualify = self.target.qualifier(tokens)
+        tokens, qualify = self.target.isa.qualifier(tokens)
         objections: list[tuple[int, str]] = []
         for spelling in self.spellings(tokens, announced):
             found: list[tuple[Form, Operands]] = []
@@ -69,12 +67,11 @@ class Lookup:
         raise self.no_form(tokens, features is None)
 
     def spellings(self, tokens: Tokens, announced: tuple[str, ...]) -> Iterator[Tokens]:
-        if self.target.name == "arm":
-            yield from lanes.spellings(tokens)
+        yield from self.target.isa.standard_spellings(tokens)
         yield tokens
         if (folded := _fold_displacement(tokens)) != tokens:
             yield from self.spellings(folded, announced)
-        yield from self.target.spellings(tokens)
+        yield from self.target.isa.spellings(tokens)
         if announced:
             return  # adding -n and subtracting n leave different carries
         for at, token in enumerate(tokens):
@@ -109,7 +106,7 @@ class Lookup:
             operand: str | int | None = None
             length = 1
             if kinds == ("register",):
-                operand = str(token) if token in self.target.registers else None
+                operand = str(token) if token in self.target.isa.registers else None
             elif isinstance(token, Ref):
                 operand = token if token.type in kinds or (token.variable.size and "stack" in kinds) else None
             elif kinds == ("number",):
@@ -156,7 +153,7 @@ class Lookup:
 
     def no_form(self, tokens: Tokens, classic: bool) -> Mistake:
         for at, token in enumerate(tokens):
-            known = type(token) is not str or token in self.machine.keywords or token in self.target.registers
+            known = type(token) is not str or token in self.machine.keywords or token in self.target.isa.registers
             if is_word(token) and not known and number(token) is None and not self.symbol(tokens, at, classic)[0]:
                 return Mistake(f"`{token}` is not declared" + suggestion(token, self.names()))
         shape = " ".join(_shape(tokens))

@@ -6,15 +6,13 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from qhasm.front.expression import number
-from qhasm.front.read import tokenize
+from qhasm.ir.form import Form
 from qhasm.mistakes import File, Line, Mistake, Origin
-from qhasm.select.form import Form
+from qhasm.notation.expression import number
+from qhasm.notation.words import tokenize
 from qhasm.targets import TARGETS
-from qhasm.targets.arm import lanes
-from qhasm.targets.base import Target
+from qhasm.targets.isa import InstructionSet
 
-DESCRIPTIONS = Path(__file__).parents[1] / "machines"
 _FAMILY = re.compile(r"@([A-Z0-9]+)(?::([0-9]+))?")
 _SEAM = "\0"  # keeps `@A@B` from reading as one name once B is filled in
 _FEATURES = re.compile(r"needs=(\S+)")
@@ -52,18 +50,18 @@ class Machine:
 
 
 def load_machine(target: str) -> Machine:
-    return machine_of(TARGETS[target])
+    return machine_of(TARGETS[target].isa)
 
 
 @cache
-def machine_of(target: Target) -> Machine:
+def machine_of(isa: InstructionSet) -> Machine:
     machine = Machine()
-    for path in [*target.extra_forms, *sorted(DESCRIPTIONS.glob(f"{target.name}-*.forms"))]:
-        _load_file(machine, target, path)
+    for path in isa.descriptions:
+        _load_file(machine, isa, path)
     return machine
 
 
-def _load_file(machine: Machine, target: Target, path: Path) -> None:
+def _load_file(machine: Machine, isa: InstructionSet, path: Path) -> None:
     file, text = File(str(path), path.name), path.read_text(encoding="utf-8")
     machine.features.update(name for names in _FEATURES.findall(text) for name in names.split(",") if "@" not in name)
     slots: dict[str, tuple[str, ...]] = {}
@@ -81,10 +79,10 @@ def _load_file(machine: Machine, target: Target, path: Path) -> None:
         elif len(columns) > 3:
             for pattern, template, attributes in _multiply(columns[:3], families, {}, origin):
                 written = tuple(tokenize(pattern))
-                tokens = (lanes.spellings(written) or [written])[0] if target.name == "arm" else written
+                tokens = (isa.standard_spellings(written) or [written])[0]
                 own = {token: slots[token] for token in tokens if token in slots}
                 attributes = f"{default} {attributes}"
-                machine.add(Form(target, len(machine.forms), origin, pattern, tokens, own, template, attributes))
+                machine.add(Form(isa.encodings, len(machine.forms), origin, pattern, tokens, own, template, attributes))
         elif words[0] == "family" and len(words) == 2:
             rows = families[words[1]] = []
         elif words[0] == "default":

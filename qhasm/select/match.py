@@ -2,14 +2,25 @@
 
 from functools import cache
 
-from qhasm.classic.dialect import Dialect, is_binding
-from qhasm.front import interleave
-from qhasm.front.expression import number
-from qhasm.front.read import is_word
-from qhasm.front.scope import suggestion
-from qhasm.ir.program import Entry, Instruction, Kind, Label, Port, Program, Ref, Routine, Statement, Symbol, Variable
+from qhasm.ir.form import Form, Operand, Shape, evaluate
+from qhasm.ir.program import (
+    CORE,
+    Entry,
+    Instruction,
+    Kind,
+    Label,
+    Port,
+    Program,
+    Ref,
+    Routine,
+    Statement,
+    Symbol,
+    Variable,
+)
 from qhasm.mistakes import Mistake
-from qhasm.select.form import Form, Operand, Shape, evaluate
+from qhasm.notation.expression import number
+from qhasm.notation.words import is_word, suggestion
+from qhasm.select.classic import Dialect, is_binding
 from qhasm.select.lookup import Fit, Lookup
 from qhasm.targets.base import Target
 
@@ -28,7 +39,7 @@ def _mask(target: Target, names: tuple[str, ...]) -> int:
     mask = 0
     for name in names:
         first, _, last = name.partition("..")
-        start, (_, end, width) = target.register(first)[1], target.register(last or first)
+        start, (_, end, width) = target.isa.register(first)[1], target.isa.register(last or first)
         mask |= (1 << end + width) - (1 << start)
     return mask
 
@@ -54,11 +65,11 @@ class _Matcher:
         functions = [routine] if routine.kind == "function" else self.program.routines * (routine.kind != "classic")
         contracts = [each.entry.contract for each in functions if each.entry and each.entry.contract]
         needs = [need for contract in contracts for need in contract.needs]
-        known = self.lookup.machine.features | set(self.target.implied_features)
+        known = self.lookup.machine.features | set(self.target.isa.implied_features)
         for need in needs:
             if need not in known and routine.kind == "function":
                 raise Mistake(f"`{need}` is not a CPU feature; there are {', '.join(sorted(known))}", routine.origin)
-        return self.target.with_implied(needs) if contracts else None
+        return self.target.isa.with_implied(needs) if contracts else None
 
     def match_routine(self, routine: Routine) -> None:
         features = self.features(routine)
@@ -76,7 +87,6 @@ class _Matcher:
         last = routine.instructions[-1] if routine.instructions else None
         if routine.kind == "subroutine" and routine.origin and not (last and last.kind == "return"):
             routine.instructions.append(self.subroutine_return(Statement(("end",), routine.origin)))
-        interleave.check(routine.instructions)
 
     def ordinary(self, statement: Statement, routine: Routine, features: set[str] | None) -> Instruction:
         fits = self.lookup.fits(statement.tokens, features)
@@ -84,10 +94,10 @@ class _Matcher:
         if features is None:
             # Classic code does not say which CPU it is for, so ask for no more than it needs anyway.
             for other in fits[1:]:
-                fewer = self.target.with_implied(other.form.needs) < self.target.with_implied(fit.form.needs)
+                fewer = self.target.isa.with_implied(other.form.needs) < self.target.isa.with_implied(fit.form.needs)
                 if fewer and (other.sets, other.kills) == (fit.sets, fit.kills):
                     fit = other
-            self.classic_features |= self.target.with_implied(fit.form.needs)
+            self.classic_features |= self.target.isa.with_implied(fit.form.needs)
             if fit is not fits[0]:
                 self.modest.append((routine, len(routine.instructions), fits))
         return self.instruction(statement, fit)
@@ -139,11 +149,11 @@ class _Matcher:
         port = Port(shape.slot, ref.variable, ref.units if shape.half is None else (ref.units[shape.half],))
         if pins := fit.form.pins.get(shape.slot):
             port.allowed = _mask(self.target, tuple(str(fit.operands.get(name, name)) for name in pins))
-        port.allowed &= self.target.reach(fit.form, ref.variable.pool)
+        port.allowed &= self.target.isa.reach(fit.form, ref.variable.pool)
         return port
 
     def pinned(self, variable: Variable, register: str, units: tuple[int, ...] = ()) -> Port:
-        pool, _, width = self.target.register(register)
+        pool, _, width = self.target.isa.register(register)
         units = units or variable.units
         if (pool, width) != (variable.pool, len(units)):
             raise Mistake(f"`{variable.name}` is of the wrong type for {register}")
@@ -157,14 +167,14 @@ class _Matcher:
             return self.call(statement, statement.callee)
         if isinstance(first, Label) and tokens[1:] == (":",):
             return Instruction("label", statement, label=first)
-        if first in target.classic_entries and length > 1 and is_word(tokens[1]) and "=" not in tokens:
+        if first in target.convention.classic_entries and length > 1 and is_word(tokens[1]) and "=" not in tokens:
             if routine.kind != "classic":
                 raise Mistake(f"`{first}` cannot stand inside a {routine.kind}")
             return self.enter(statement, self.dialect.entry(tokens))
         if length > 5 or "=" in tokens:
             return None
         ref = last if isinstance(last, Ref) and length > 1 else None
-        if (first in target.classic_exits and length <= 2) or tokens == ("leave",):
+        if (first in target.convention.classic_exits and length <= 2) or tokens == ("leave",):
             if length == 2 and not ref:
                 raise Mistake(
                     f"`{first}` takes a variable, and `{last}` is none" + suggestion(last, self.lookup.names())
@@ -201,7 +211,7 @@ class _Matcher:
             raise Mistake(f"there is already a constant `{entry.name}`", statement.origin)
         self.names.add(entry.name)
         self.entry = entry
-        registers = self.target.argument_registers
+        registers = self.target.convention.argument_registers
         instruction = Instruction("enter", statement, entry=entry)
         for argument in entry.arguments:
             allowed = 1 << registers[argument.position] if argument.position < len(registers) else -1
@@ -226,17 +236,17 @@ class _Matcher:
             result, self.result = self.result or self.dialect.output, None
         instruction = Instruction("exit", statement, entry=entry)
         if result:
-            if result.variable.pool != "core":
+            if result.variable.pool != CORE:
                 raise Mistake(f"a result is an integer, and `{result}` is a {result.type}")
             instruction.reads.append(Port("result", result.variable, result.units))
         for variable, register in entry.held:
-            pool, first, _ = self.target.register(register)
+            pool, first, _ = self.target.isa.register(register)
             if first in self.target.pools[pool].preserved:
                 instruction.reads.append(self.pinned(variable, register))
         return instruction
 
     def return_address(self) -> list[Port]:
-        link = self.target.link_register
+        link = self.target.isa.link_register
         return [self.pinned(self.program.predeclared["return_address"], link)] if link else []
 
     def call(self, statement: Statement, callee: Routine) -> Instruction:

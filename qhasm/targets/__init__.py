@@ -1,7 +1,6 @@
-"""What differs between the machines, other than their instructions: registers, entry and exit."""
+"""The targets by name. All that differs between machines and systems is in this package, and in `cores`."""
 
-from qhasm.targets.amd64 import Amd64
-from qhasm.targets.arm.isa import Arm
+from qhasm.targets import amd64, arm
 from qhasm.targets.base import Target
 
-TARGETS: dict[str, Target] = {"arm": Arm(), "amd64": Amd64()}
+TARGETS: dict[str, Target] = {target.name: target for target in (arm.TARGET, amd64.TARGET)}

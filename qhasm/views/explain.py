@@ -30,7 +30,7 @@ def explain(translation: Translation) -> str:
 
 class _Explainer:
     def __init__(self, translation: Translation) -> None:
-        self.target, self.code = translation.target, translation.plan.code
+        self.target, self.code = translation.target, translation.code
         self.core = Core("cortex-a8") if self.target.name == "arm" else None
         self.live: dict[Instruction, dict[str, set[int]]] = {}  # the registers of each pool, after it
         self.turns: dict[Instruction, list[Instruction]] = {}  # each jump that closes a loop, and the way round
@@ -152,12 +152,12 @@ class _Explainer:
     def _registers(self, instruction: Instruction) -> str:
         """For each pool in use, how many registers are live and which."""
         arm = self.target.name == "arm"
-        types = self.target.pool_types
+        types = {name: pool.type for name, pool in self.target.isa.pools.items()}
         parts = []
         for pool, places in self.live[instruction].items():
             words = []
             for _, members in groupby(enumerate(sorted(places)), lambda pair: pair[1] - pair[0]):
-                names = [self.target.register_name(types[pool], place).lstrip("%") for _, place in members]
+                names = [self.target.isa.register_name(types[pool], place).lstrip("%") for _, place in members]
                 words += [f"{names[0]}-{names[-1]}"] if len(names) > 1 and (arm or pool == "vector") else names
             parts += [f"{len(places)}: {' '.join(words)}"] * bool(places)
         return "; ".join(parts)

@@ -6,8 +6,8 @@ from collections import Counter
 from qhasm.front.read import DIRECTIVES
 from qhasm.front.scope import unique
 from qhasm.ir.contract import Contract
+from qhasm.ir.form import Form
 from qhasm.ir.program import Guard, Instruction, Label, Port, Program, Ref, Routine, Symbol, Table, Variable
-from qhasm.select.form import Form
 from qhasm.select.machine import machine_of
 from qhasm.targets.base import Target
 
@@ -33,10 +33,10 @@ class Speller:
         for routine in self.routines:
             if routine.entry:
                 self.names |= {argument.variable: argument.variable.name for argument in routine.entry.arguments}
-        reserved = [*machine_of(target).keywords, *DIRECTIVES, *_OWN_WORDS, *target.types, *program.symbols]
+        reserved = [*machine_of(target.isa).keywords, *DIRECTIVES, *_OWN_WORDS, *target.isa.types, *program.symbols]
         reserved += [name.partition("[")[0] for name in self.names.values()]
-        reserved += [_symbol(table.symbol) for table in program.tables]
-        reserved += [each.label.text[2:] for routine in self.routines for each in routine.instructions if each.label]
+        reserved += [table.symbol.text for table in program.tables]
+        reserved += [each.label.text for routine in self.routines for each in routine.instructions if each.label]
         uses = Counter(dict.fromkeys(reserved, 1))
         self.homes: dict[Variable, Routine | None] = {}  # where each is declared; None is file level
         for routine in self.routines:
@@ -59,7 +59,8 @@ class Speller:
         symbols = (
             operand for each in instructions for operand in each.operands.values() if isinstance(operand, Symbol)
         )
-        lines += [f"extern {name}" for name in dict.fromkeys(s.text for s in symbols) if name.isidentifier()]
+        foreign = dict.fromkeys(symbol.text for symbol in symbols if not symbol.is_local)
+        lines += [f"extern {name}" for name in foreign if name.isidentifier()]
         lines += [line for table in self.program.tables if table.used or table.classic for line in _table(table)]
         lines += self.declarations(None)
         for routine in self.routines:
@@ -90,7 +91,7 @@ class Speller:
 
     def subroutine(self, routine: Routine) -> list[str]:
         assert routine.label
-        return [f"subroutine {routine.label.text[2:]}", *self.body(routine), "end"]
+        return [f"subroutine {routine.label.text}", *self.body(routine), "end"]
 
     def body(self, routine: Routine) -> list[str]:
         lines = [f"  {line}" for line in self.declarations(routine)]
@@ -110,9 +111,9 @@ class Speller:
             condition = f" if {instruction.condition}" * bool(instruction.condition)
             return prefix + self.form(instruction, instruction.form) + condition
         if instruction.label:
-            return instruction.label.text[2:] + ":"
+            return instruction.label.text + ":"
         if callee and callee.label:
-            return f"call {callee.label.text[2:]}"
+            return f"call {callee.label.text}"
         if instruction.kind == "return":
             return "return"
         if instruction.kind == "enter" and instruction.entry:
@@ -131,7 +132,7 @@ class Speller:
                     reversed(dict.fromkeys(names or [self.variable(value, self.alias(instruction, value))]))
                 )
             if isinstance(value, Label | Symbol):
-                return _symbol(value)
+                return value.text
             return hex(value) if isinstance(value, int) and abs(value) >= 4096 else str(value)
 
         return " ".join(re.sub(r"\w+", operand, form.spelling).split())
@@ -148,12 +149,8 @@ class Speller:
         return self.names.get(variable, variable.name) + half
 
 
-def _symbol(symbol: Label | Symbol) -> str:
-    return symbol.text.removeprefix(".L")
-
-
 def _table(table: Table) -> list[str]:
-    name, elements = _symbol(table.symbol), [hex(element) for element in table.elements]
+    name, elements = table.symbol.text, [hex(element) for element in table.elements]
     if not table.classic:
         rows = ["  " + ", ".join(elements[at : at + 8]) + "," for at in range(0, len(elements), 8)]
         return [f"table uint{8 * table.element_bytes} {name} = [", *rows, "]"]

@@ -5,12 +5,12 @@ import re
 from functools import cache
 from itertools import pairwise
 
-from qhasm.check.flags import BITS
 from qhasm.emit.text import Plan, _Emitter
-from qhasm.front.read import tokenize
 from qhasm.front.scope import Scopes
+from qhasm.ir.conditions import BITS
+from qhasm.ir.form import evaluate
 from qhasm.ir.program import Label, Program, Ref, Routine, Statement, Symbol
-from qhasm.select.form import evaluate
+from qhasm.notation.words import tokenize
 from qhasm.select.lookup import Fit, Lookup
 from qhasm.select.match import _Matcher
 
@@ -35,7 +35,7 @@ def passing(check, slot):
 
 @cache
 def _stages(target):
-    program = Program("", routines=[Routine("classic")])
+    program = Program("", target.name, routines=[Routine("classic")])
     return _Matcher(program, target), _Emitter(Plan(), target), Lookup(program, target)
 
 
@@ -52,8 +52,8 @@ def _scopes(target):
 class Instance:
     """The style `least` or `most` takes such constants, and the first lets a result take an operand's register."""
 
-    def __init__(self, form, style):
-        self.form, self.target, self.style = form.parse(), form.target, style
+    def __init__(self, target, form, style):
+        self.form, self.target, self.style = form.parse(), target, style
         self.chance = chance = random.Random(f"{form.spelling}{style}")
         self.operands = {}
         for _ in range(1000):
@@ -72,7 +72,7 @@ class Instance:
         self.instruction = matcher.instruction(Statement((), form.origin), fit)
         self.instruction.depths = (0,)
         self.place(share=style == "least")
-        self.code = "; ".join(emitter.render(self.instruction, form))
+        self.code = "; ".join(emitter.render(self.instruction, form)).replace(".Lthere", ".")
         self.text = re.sub(r"\w+", lambda word: self.spell(word[0]), " ".join(form.spelling.split()))
 
     def __str__(self):
@@ -89,7 +89,7 @@ class Instance:
             return f"r{3 * sorted(s for s, k in self.form.slots.items() if k == (kind,)).index(slot) + 1}"
         if kind in ("label", "symbol"):
             name = Label("there") if kind == "label" else Symbol("window")
-            name.text = "." if kind == "label" else "window"
+            name.text = "there" if kind == "label" else "window"
             return name
         return _variable(self.target, slot, kind)
 
@@ -111,7 +111,7 @@ class Instance:
             operand = self.operands.get(word, word)
             tokens += tokenize(str(operand)) if isinstance(operand, int) else [operand]
         tokens += tokenize(f"if {instruction.condition}") if instruction.condition else []
-        features = None if "classic" in self.form.traits else self.target.with_implied(self.form.needs)
+        features = None if "classic" in self.form.traits else self.target.isa.with_implied(self.form.needs)
         fit = _stages(self.target)[2].fits(tuple(tokens), features)[0]
         return (fit.form.template, fit.operands.keys()) == (self.form.template, self.operands.keys())
 

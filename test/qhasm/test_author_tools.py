@@ -12,11 +12,11 @@ from sources import each_target, folder_with, function, instructions, refusal, t
 
 from qhasm import VERSION, Mistake
 from qhasm.catalogue import look_up_forms, manual_page
-from qhasm.classic.recover import recover
 from qhasm.front.sources import Options
 from qhasm.pipeline import run_stages
 from qhasm.targets import TARGETS
 from qhasm.views.listing import listing
+from qhasm.views.recover import recover
 
 ROOT = Path(__file__).resolve().parents[2]
 CLASSIC = [Path(__file__).parent / f"classic/{target}-{dialect}.q" for target in TARGETS for dialect in ("new", "old")]

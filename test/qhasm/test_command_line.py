@@ -68,7 +68,7 @@ def test_a_warning_does_not_fail(qhasm):
     ("--target arm in.q -o .", 1, "cannot write"),
     ("--target arm in.q -o ./in.q", 1, "overwrite the source"),
     ("--target mips in.q", 2, "invalid choice"),
-    ("in.q", 2, "--target"),
+    ("in.q", 1, "names no target; give --target"),
 ])  # fmt: skip
 def test_bad_arguments(qhasm, arguments, status, cause):
     done = qhasm(GOOD, *arguments.split())

@@ -3,6 +3,8 @@
 import pytest
 from sources import each_target, function, instructions, translate
 
+import qhasm
+
 
 def constants(text, files=None):
     """The numbers that the text passes to `say`, in order."""
@@ -166,3 +168,19 @@ PLAIN = function("int32 a   # a comment / a = n + 1 / mem32[p] = a").encode()
 ], ids=["crlf", "byte order mark", "tabs", "latin-1", "utf-8", "no last newline"])  # fmt: skip
 def test_the_look_of_a_file_changes_nothing(variant):
     assert translate("arm", variant) == translate("arm", PLAIN)
+
+
+def test_a_file_names_its_target(tmp_path):
+    path, body = tmp_path / "own.q", "function void f(void)\n  return\nend\n"
+    path.write_text(f"# A title\n\ntarget ARM\n{body}")
+    assert qhasm.translate(path) == qhasm.translate(path, "arm")
+    for text, asked, complaint in [
+        (f"target arm\n{body}", "amd64", "is for arm, but is being translated for amd64"),
+        (f"target arm\ntarget amd64\n{body}", None, "is for amd64"),
+        (f"target mips\n{body}", "arm", "no target `mips`"),
+        (body, None, "names no target; give --target"),
+        (body, "mips", "no target `mips`"),
+    ]:
+        path.write_text(text)
+        with pytest.raises(qhasm.Mistake, match=complaint):
+            qhasm.translate(path, asked)

@@ -11,6 +11,7 @@ from instances import Instance
 
 from qhasm.cores.cortex_a8 import Core
 from qhasm.select.machine import load_machine
+from qhasm.targets import TARGETS
 
 ASSEMBLER = "arm-linux-gnueabihf-as"
 UNTIMED = ("mrc", "setend")
@@ -18,7 +19,7 @@ UNTIMED = ("mrc", "setend")
 
 @pytest.mark.skipif(not shutil.which(ASSEMBLER), reason=f"{ASSEMBLER} is missing; `make setup` installs it")
 def test_every_form_has_one_timing(tmp_path):
-    instances = [Instance(form, "most") for form in load_machine("arm").forms]
+    instances = [Instance(TARGETS["arm"], form, "most") for form in load_machine("arm").forms]
     texts = [text for each in instances for text in each.code.split("; ") if not text.startswith(UNTIMED)]
     source = "\n".join([".syntax unified", ".arch armv7-a", ".fpu neon", "window:", *texts, ""])
     subprocess.run([ASSEMBLER, "-o", tmp_path / "forms.o"], input=source, text=True, check=True)

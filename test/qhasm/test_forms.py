@@ -13,7 +13,7 @@ from processors import BITS, CODE, MEMORY, WINDOW, link, processor, random_state
 
 from qhasm.check.flags import BITS as FLAG_BITS
 from qhasm.ir.program import Ref
-from qhasm.select.machine import DESCRIPTIONS, load_machine
+from qhasm.select.machine import load_machine
 from qhasm.targets import TARGETS
 
 STACK = 0x2000
@@ -84,7 +84,7 @@ class Trial:
             ref = self.instance.operands[port.slot]
             for unit, place in zip(port.units, port.places, strict=True) if not port.variable.size else ():
                 type = "reg64" if len(ref.units) == 2 else ref.type.replace("128", "256")
-                name = self.instance.target.register_name(type, place).lstrip("%")
+                name = self.instance.target.isa.register_name(type, place).lstrip("%")
                 yield port.slot, name, 64 * ref.units.index(unit), bits_of(ref) // len(ref.units)
 
     def world(self):
@@ -189,13 +189,15 @@ def faults(target, forms):
     found, instances = [], []
     for form in forms:
         styles = ["any", "least"] + ["most"] * bool(form.parse().checks or "~c" in form.template)
-        own = [Instance(form, style) for style in styles]
+        own = [Instance(TARGETS[target], form, style) for style in styles]
         instances += own
-        if not any(instance.is_reached() for instance in chain(own, (Instance(form, k) for k in range(30)))):
+        if not any(
+            instance.is_reached() for instance in chain(own, (Instance(TARGETS[target], form, k) for k in range(30)))
+        ):
             found.append(f"{own[0]}: another form always comes first")
     leave = "b .Lstart" if target == "arm" else "ret"
     lines = [
-        *TARGETS[target].preamble,
+        *TARGETS[target].isa.directives(load_machine(target).features),
         f".Lstart: b .Lstart - 4; .balign {STRIDE}, 0xCC" if target == "arm" else f".skip {STRIDE}",
     ]
     lines += [f"{instance.code}; {leave}; .balign {STRIDE}, 0xCC" for instance in instances]
@@ -223,7 +225,7 @@ def faults(target, forms):
     return found, lacking
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in DESCRIPTIONS.glob("*.forms")))
+@pytest.mark.parametrize("name", [path.name for target in TARGETS.values() for path in target.isa.descriptions])
 def test_forms(name):
     target = name.partition("-")[0]
     found, lacking = faults(target, [form for form in load_machine(target).forms if form.origin.line.file.name == name])

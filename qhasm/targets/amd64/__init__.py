@@ -5,17 +5,20 @@ from collections.abc import Iterator
 from qhasm.ir.program import Program, Ref
 from qhasm.targets.amd64.avx512 import Avx512
 from qhasm.targets.amd64.isa import Amd64Base
+from qhasm.targets.amd64.sysv import SystemV
 from qhasm.targets.base import Target
+from qhasm.targets.formats.elf import Elf, Protection
+from qhasm.targets.isa import InstructionSet
 
 AVX512 = Avx512()
 
 
 class Amd64(Amd64Base):
     @property
-    def fullest(self) -> Target:
+    def fullest(self) -> InstructionSet:
         return AVX512
 
-    def for_program(self, program: Program) -> Target:
+    def for_program(self, program: Program) -> InstructionSet:
         return AVX512 if any(word.startswith(("avx512", "reg512", "mask64")) for word in _demands(program)) else self
 
 
@@ -25,3 +28,7 @@ def _demands(program: Program) -> Iterator[str]:
         if routine.entry and routine.entry.contract:
             yield from routine.entry.contract.needs
         yield from {token.type for each in routine.statements for token in each.tokens if isinstance(token, Ref)}
+
+
+_CET = Protection("The code suits indirect branch tracking and shadow stacks.", 0xC0000002, 3)
+TARGET = Target(Amd64(), SystemV(), Elf(7, protection=_CET))

@@ -1,37 +1,32 @@
 """What AVX-512 adds: 16 more vector registers, the masks, and statements that take a mask."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
+from qhasm.ir.form import Form, Operands
 from qhasm.ir.program import Ref
 from qhasm.mistakes import Mistake
+from qhasm.notation.words import Tokens
 from qhasm.targets.amd64 import logic
 from qhasm.targets.amd64.isa import Amd64Base
-from qhasm.targets.base import Operands, Pool, Qualifier, Tokens
-
-if TYPE_CHECKING:
-    from qhasm.select.form import Form
+from qhasm.targets.isa import Pool, Qualifier
 
 _VEX_REGISTERS = 0xFFFF
 _DESTINATION = re.compile(r"<?>(\w+)~k")
 
 
 class Avx512(Amd64Base):
-    extra_forms = (Path(__file__).with_name("amd64-evex.forms"),)
+    descriptions = (Path(__file__).with_name("amd64-evex.forms"), *Amd64Base.descriptions)
     table_alignment = 6
     pools = MappingProxyType({
         "core": Amd64Base.pools["core"],
-        "vector": Pool(tuple(range(32)), frozenset()),
-        "mask": Pool(tuple(range(1, 8)), frozenset()),  # in an instruction, k0 stands for no mask
+        "vector": Pool(tuple(range(32)), "reg512", "vector registers"),
+        "mask": Pool(tuple(range(1, 8)), "mask64", "mask registers"),  # in an instruction, k0 stands for no mask
     })  # fmt: skip
-    pool_types = MappingProxyType({"core": "int64", "vector": "reg512", "mask": "mask64"})
     registers = MappingProxyType({
         **Amd64Base.registers,
         **{f"{prefix}mm{n}": ("vector", n, 1) for prefix in "xyz" for n in range(32)},

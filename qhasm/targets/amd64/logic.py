@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from qhasm.ir.program import Ref
 from qhasm.mistakes import Mistake
-from qhasm.targets.base import Tokens
+from qhasm.notation.words import Tokens
 
 _OPERATORS: dict[type, Callable[[int, int], int]] = {
     ast.BitAnd: operator.and_, ast.BitOr: operator.or_, ast.BitXor: operator.xor

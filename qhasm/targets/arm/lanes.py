@@ -1,6 +1,6 @@
 """NEON lane lists. One permutation has many spellings; forms and statements are both brought to a standard one."""
 
-from qhasm.front.expression import number
+from qhasm.notation.expression import number
 
 Lane = tuple[str, int]  # a variable, as its token, and an index
 

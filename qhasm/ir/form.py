@@ -6,19 +6,18 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from qhasm.front.expression import FUNCTIONS, KEYWORDS, Compiled, Value, compile_expression, number
-from qhasm.front.read import is_word, tokenize
 from qhasm.mistakes import Mistake, Origin
-from qhasm.targets.encodings import TESTS
+from qhasm.notation.expression import FUNCTIONS, KEYWORDS, Compiled, Value, compile_expression, number
+from qhasm.notation.words import is_word, tokenize
 
-if TYPE_CHECKING:
-    from qhasm.targets.base import Target
-
-_PIECE = re.compile(r"(<>|[<>&])(\w+)(?:\.(lo|hi|[dwbhxyz])\b)?|~[sck]|\{([^{}]*)\}|;")
+_PIECE = re.compile(r"(<>|[<>&])(\w+)(?:\.(lo|hi|[bhwsdqxyz](?!\[))\b)?|~[sck]|\{([^{}]*)\}|;")
 _NOT_VARIABLES = (("number",), ("label",), ("symbol",), ("register",))
 _HALF = {"lo": 0, "hi": 1}
+
+Operands = dict[str, str | int]
+Encodings = Mapping[str, Callable[[int], bool]]
 
 
 class Operand(NamedTuple):
@@ -69,7 +68,7 @@ def evaluate(expression: Compiled, operands: Mapping[str, Value]) -> Value:
 
 @dataclass(slots=True, eq=False, repr=False)
 class Form:
-    target: Target
+    encodings: Encodings  # the tests of constants that its attributes may name
     order: int
     origin: Origin
     spelling: str
@@ -127,7 +126,7 @@ class Form:
             if equals and is_word(key) and ":" not in value:
                 lists.setdefault(key, []).append(value.split(","))
             elif ":" in attribute:
-                check = _check(*attribute.rsplit(":", 1))
+                check = _check(self.encodings, *attribute.rsplit(":", 1))
                 (self.offset_checks if any(map(self._takes_variable, check.names)) else self.checks).append(check)
             elif attribute in ("partial", "conditional", "jump", "vartime", "legacy", "classic"):
                 self.traits.add(attribute)
@@ -206,11 +205,11 @@ def _shapes(mentions: list[tuple[int, str, str, str]], side: str) -> list[Shape]
     return [Shape(slot, each.pop() if len(each) == 1 else None, slot in in_place) for slot, each in halves.items()]
 
 
-def _check(text: str, limit: str) -> Check:
+def _check(encodings: Encodings, text: str, limit: str) -> Check:
     tokens = tuple(tokenize(text))
     names = frozenset(token for token in tokens if token.isidentifier())
-    if limit in TESTS:
-        return Check(names, text, compile_expression(tokens), TESTS[limit], f"a constant of the kind `{limit}`")
+    if limit in encodings:
+        return Check(names, text, compile_expression(tokens), encodings[limit], f"a constant of the kind `{limit}`")
     ranges = []
     for part in limit.split(","):
         bounds, _, step = part.partition("/")
@@ -227,5 +226,5 @@ def _check(text: str, limit: str) -> Check:
 
 def _signed(text: str) -> int:
     if (value := number(text.removeprefix("-"))) is None:
-        raise Mistake(f"`{text}` is neither a number nor a test of qhasm/targets/encodings.py")
+        raise Mistake(f"`{text}` is neither a number nor a test in the target's encodings.py")
     return -value if text.startswith("-") else value

@@ -2,9 +2,9 @@
 
 import re
 
-from qhasm.front.read import tokenize
 from qhasm.front.sources import Sources
 from qhasm.mistakes import Mistake
+from qhasm.notation.words import tokenize
 from qhasm.select.machine import load_machine
 from qhasm.targets import TARGETS
 
@@ -38,7 +38,7 @@ def recover(path: str) -> str:
 def _foreign_symbols(statements: list[tuple[str, set[str]]]) -> list[str]:
     """The undeclared words that went into the assembly as they are. They cannot be misspelt variables."""
     known = {word for target in TARGETS for word in load_machine(target).keywords}
-    known |= {name for target in TARGETS.values() for name in (*target.registers, *target.predeclared)}
+    known |= {name for target in TARGETS.values() for name in (*target.isa.registers, *target.convention.predeclared)}
     for statement, _ in statements:
         if declaration := _DECLARATION.fullmatch(statement):
             known.update(declaration.groups(""))

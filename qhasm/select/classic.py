@@ -1,8 +1,8 @@
 """Entries and exits of classic code, in both dialects."""
 
-from qhasm.front.read import is_word
-from qhasm.ir.program import Argument, Entry, Program, Ref, Statement, Variable
+from qhasm.ir.program import CORE, Argument, Entry, Program, Ref, Statement, Variable
 from qhasm.mistakes import Mistake
+from qhasm.notation.words import is_word
 from qhasm.targets.base import Target
 
 _BINDINGS = ("input", "caller", "output")
@@ -31,17 +31,17 @@ class Dialect:
 
     def bind(self, keyword: str, ref: Ref) -> None:
         target, variable = self.target, ref.variable
-        registers = len(target.argument_registers)
-        if variable.pool != "core" and (keyword != "input" or 8 * variable.size != target.word_bits):
+        registers = len(target.convention.argument_registers)
+        if variable.pool != CORE and (keyword != "input" or 8 * variable.size != target.isa.word_bits):
             raise Mistake(f"`{keyword}` cannot take a {ref.type}")
         if keyword == "output":
             self.output = self.output or ref
         elif variable in [argument.variable for argument in self.inputs] + [each for each, _ in self.callers]:
             raise Mistake(f"`{ref}` is already bound")
         elif keyword == "caller":
-            if len(self.callers) == len(target.old_callers):
+            if len(self.callers) == len(target.convention.old_callers):
                 raise Mistake("there is no further preserved register for `caller` to bind")
-            self.callers.append((variable, target.old_callers[len(self.callers)]))
+            self.callers.append((variable, target.convention.old_callers[len(self.callers)]))
         else:
             position = sum(argument.variable.pool == variable.pool for argument in self.inputs)
             if position >= (64 if variable.size else registers):
@@ -62,7 +62,7 @@ class Dialect:
         arguments = self.inputs + [a for a in numbered if a.position not in taken and a.variable not in bound]
         held = list(self.callers)
         if not self.old and not held:
-            # The original kept its frame in r11 or r12. Here nothing is kept there, but files still park them.
-            names = (*self.target.classic_entries[keyword], "r12" if self.target.name == "arm" else "r11")
+            convention = self.target.convention
+            names = (*convention.classic_entries[keyword], convention.idle_caller)
             held = [(predeclared[f"caller_{n}"], n) for n in names if predeclared[f"caller_{n}"] not in bound]
         return Entry("".join(name), arguments, held)

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import Any, Protocol
 
 from qhasm import limits
-from qhasm.front.read import is_word
 from qhasm.mistakes import Mistake
+from qhasm.notation.words import is_word
 
 Value = Any  # an int, a tuple of values, or whatever the environment holds: variables, macros, labels, text
 

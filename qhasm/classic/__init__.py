@@ -1,1 +1,0 @@
-"""Files written for the original qhasm and its preprocessors."""

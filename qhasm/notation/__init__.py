@@ -1,0 +1,1 @@
+"""Words and expressions, as both sources and machine descriptions write them."""

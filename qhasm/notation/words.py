@@ -1,0 +1,14 @@
+"""Splits text into words and signs."""
+
+import re
+from difflib import get_close_matches
+
+Tokens = tuple[str, ...]
+
+tokenize = re.compile(r"[A-Za-z0-9_]+|\S").findall
+is_word = re.compile(r"[A-Za-z0-9_]+").fullmatch
+
+
+def suggestion(word: str, names: list[str]) -> str:
+    nearest = get_close_matches(word[:80], [name for name in names[-5000:] if is_word(name) and len(name) < 80], 1)
+    return f"; did you mean `{nearest[0]}`?" if nearest else ""
