@@ -9,7 +9,8 @@
  * - An int result is 0, or -1 for a refusal or a failed check. A refusal writes nothing.
  * - A failed check leaves no plaintext: in place the ciphertext is still there, and otherwise the output is untouched
  *   or zero.
- * - No branch or address depends on a key or a message. Lengths, nonces and counters are public.
+ * - No branch or address depends on a key or a message, unless the function says so, as those that verify signatures
+ *   do. Lengths, nonces and counters are public.
  */
 #ifndef QKERN_H
 #define QKERN_H
@@ -25,6 +26,9 @@ extern "C" {
 
 /* The kernels in use on this CPU: "neon", "avx2" or "ref". */
 const char *qk_backend(void);
+
+/* That name, and then each further CPU feature in use, such as "avx2 aes vaes sha avx512". The list may grow. */
+const char *qk_features(void);
 
 /* Zeroes len bytes, even if the compiler sees that they are never read again. */
 void qk_wipe(void *p, size_t len);

@@ -6,7 +6,7 @@
 
 #ifdef __GNUC__
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
-#define INLINE static inline __attribute__((always_inline))
+#define INLINE static inline __attribute__((always_inline, unused))
 #define OPAQUE(variable) __asm__ __volatile__("" : "+r"(variable)) /* the compiler forgets what it knew of it */
 #else
 #define RARELY(condition) (condition)

@@ -1,5 +1,5 @@
 /* Hashstream/GA: the hash is GHASH, and it tweaks AES-128 in counter mode under a key derived from the nonce. */
-#include "aes_ghash.h"
+#include "glue/core/kernels.h"
 #include "glue/core/position.h"
 #include "hashstream.h"
 
@@ -12,15 +12,15 @@ static const uint8_t zero_blocks[32];
 static void stretch_key(uint8_t full[32], const uint8_t key[16])
 {
     uint64_t schedule[176];
-    AES_KERNEL(qk_aes128_expand)(schedule, key);
-    AES_KERNEL(qk_aes128_xor)(full, zero_blocks, 32, schedule, zero_blocks, zero_blocks);
+    KERNEL(qk_aes128_expand, schedule, key);
+    KERNEL(qk_aes128_xor, full, zero_blocks, 32, schedule, zero_blocks, zero_blocks);
     wipe(schedule, sizeof schedule);
 }
 
 static void set_key(hsga_ctx *ctx, const uint8_t full[32])
 {
-    GHASH_KERNEL(qk_ghash_expand)(ctx->powers, full);
-    AES_KERNEL(qk_aes128_expand)(ctx->stream_key, full + 16);
+    KERNEL(qk_ghash_expand, ctx->powers, full);
+    KERNEL(qk_aes128_expand, ctx->stream_key, full + 16);
 }
 
 /* What one public call keeps on its stack. */
@@ -34,13 +34,13 @@ typedef struct {
 
 INLINE void hash_whole(const hsga_ctx *ctx, scratch *s, const uint8_t *in, size_t len)
 {
-    GHASH_KERNEL(qk_ghash_whole)(s->h.hash, in, len, ctx->powers);
+    KERNEL(qk_ghash_whole, s->h.hash, in, len, ctx->powers);
 }
 
 /* Every piece but the last is a multiple of 16 bytes. */
 INLINE void hash_piece(const hsga_ctx *ctx, scratch *s, const uint8_t *in, size_t len)
 {
-    GHASH_KERNEL(qk_ghash_absorb)(s->h.hash, in, len, ctx->powers);
+    KERNEL(qk_ghash_absorb, s->h.hash, in, len, ctx->powers);
     s->h.bytes += len;
 }
 
@@ -54,8 +54,8 @@ INLINE void hash_end(const hsga_ctx *ctx, scratch *s)
 static void derive_key(hsga_ctx *ctx)
 {
     uint8_t key[16];
-    AES_KERNEL(qk_aes128_xor)(key, zero_blocks, 16, ctx->stream_key, ctx->derived_from, zero_blocks);
-    AES_KERNEL(qk_aes128_expand)(ctx->derived_key, key);
+    KERNEL(qk_aes128_xor, key, zero_blocks, 16, ctx->stream_key, ctx->derived_from, zero_blocks);
+    KERNEL(qk_aes128_expand, ctx->derived_key, key);
     wipe(key, sizeof key);
 }
 
@@ -76,7 +76,7 @@ INLINE void stream(const hsga_ctx *ctx, scratch *s, const uint8_t hash[16], uint
 {
     uint8_t counter[16];
     store_pair(counter, s->last_of_nonce, (uint64_t)reverse32(4 * block) << 32);
-    AES_KERNEL(qk_aes128_xor)(out, in, len, ctx->derived_key, counter, hash);
+    KERNEL(qk_aes128_xor, out, in, len, ctx->derived_key, counter, hash);
 }
 
 /* The stream's secrets are all in the context. */

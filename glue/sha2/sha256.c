@@ -1,14 +1,13 @@
 /* The public SHA-256 of one message, in one call and in pieces. */
 #include "sha256.h"
 
+#include "glue/core/kernels.h"
 #include "qkern.h"
-#include "sha256_kernels.h"
 
 void qk_sha256_blocks(uint32_t state[8], const uint8_t *m, size_t blocks)
 {
-    size_t lanes = SHA256_LANES();
     if (blocks > 0)
-        SHA256_KERNEL(lanes, qk_sha256_blocks, state, m, blocks);
+        KERNEL(qk_sha256_blocks, state, m, blocks);
 }
 
 /* Ends a message of len bytes, of which the last len % 64 are at `rest`, and wipes the words. */

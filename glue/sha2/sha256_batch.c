@@ -1,10 +1,10 @@
 /* Batches of any size, over kernels that fill all their lanes. */
+#include "glue/core/kernels.h"
 #include "sha256.h"
-#include "sha256_kernels.h"
 
 size_t qk_sha256_lanes(void)
 {
-    return SHA256_LANES();
+    return LANES(VARIANT_FOR(qk_sha256_compress, SIZE_MAX));
 }
 
 static void compress_one(uint32_t state[8], const uint32_t block[16])
@@ -18,16 +18,17 @@ static void compress_one(uint32_t state[8], const uint32_t block[16])
 
 void qk_sha256_compress(uint32_t (*states)[8], uint32_t (*blocks)[16], size_t count)
 {
-    size_t lanes = SHA256_LANES(), rest = count & (lanes - 1), whole = count - rest;
+    size_t variant = VARIANT_FOR(qk_sha256_compress, count), lanes = LANES(variant);
+    size_t rest = count & (lanes - 1), whole = count - rest;
     if (whole > 0)
-        SHA256_KERNEL(lanes, qk_sha256_compress, (uint32_t *)states, (const uint32_t *)blocks, whole);
+        KERNEL_OF(variant, qk_sha256_compress, (uint32_t *)states, (const uint32_t *)blocks, whole);
     if (rest > 2) {
         struct {
             uint32_t states[8 * QK_SHA256_MOST_LANES], blocks[16 * QK_SHA256_MOST_LANES];
         } filled = {{0}, {0}};
         memcpy(filled.states, states + whole, rest * sizeof *states);
         memcpy(filled.blocks, blocks + whole, rest * sizeof *blocks);
-        SHA256_KERNEL(lanes, qk_sha256_compress, filled.states, filled.blocks, lanes);
+        KERNEL_OF(variant, qk_sha256_compress, filled.states, filled.blocks, lanes);
         memcpy(states + whole, filled.states, rest * sizeof *states);
         wipe(&filled, sizeof filled);
     } else {
@@ -38,15 +39,16 @@ void qk_sha256_compress(uint32_t (*states)[8], uint32_t (*blocks)[16], size_t co
 
 void qk_sha256_chains(qk_sha256_chain *chains, size_t count, const uint32_t start[8], unsigned steps)
 {
-    size_t lanes = SHA256_LANES(), rest = count & (lanes - 1), whole = count - rest;
+    size_t variant = VARIANT_FOR(qk_sha256_compress, count), lanes = LANES(variant);
+    size_t rest = count & (lanes - 1), whole = count - rest;
     if (steps == 0)
         return;
     if (whole > 0)
-        SHA256_KERNEL(lanes, qk_sha256_chains, (uint32_t *)chains, whole, start, steps);
+        KERNEL_OF(variant, qk_sha256_chains, (uint32_t *)chains, whole, start, steps);
     if (rest > 0) {
         uint32_t filled[12 * QK_SHA256_MOST_LANES] = {0};
         memcpy(filled, chains + whole, rest * sizeof *chains);
-        SHA256_KERNEL(lanes, qk_sha256_chains, filled, lanes, start, steps);
+        KERNEL_OF(variant, qk_sha256_chains, filled, lanes, start, steps);
         memcpy(chains + whole, filled, rest * sizeof *chains);
         wipe(filled, sizeof filled);
     }

@@ -1,8 +1,8 @@
 /* The public SHA-256 of many messages of one length. */
 #include "glue/core/guard.h"
+#include "glue/core/kernels.h"
 #include "qkern.h"
 #include "sha256.h"
-#include "sha256_kernels.h"
 
 #ifdef __GNUC__
 #define OUT_OF_LINE static __attribute__((noinline))
@@ -11,11 +11,11 @@
 #endif
 
 /* One message for each lane, of any length. All are read before a digest is written. */
-static void hash_abreast(uint8_t *digests, const uint8_t *m, size_t len, size_t lanes)
+static void hash_abreast(uint8_t *digests, const uint8_t *m, size_t len, size_t variant)
 {
     uint32_t states[8 * QK_SHA256_MOST_LANES];
     uint8_t padded[128 * QK_SHA256_MOST_LANES];
-    size_t waiting = len % 64, stride = waiting < 56 ? 64 : 128;
+    size_t lanes = LANES(variant), waiting = len % 64, stride = waiting < 56 ? 64 : 128;
     memset(padded, 0, lanes * stride);
     for (size_t i = 0; i < lanes; i++) {
         uint8_t *last = padded + i * stride;
@@ -26,8 +26,8 @@ static void hash_abreast(uint8_t *digests, const uint8_t *m, size_t len, size_t 
         store64(last + stride - 8, reverse64(8 * (uint64_t)len));
     }
     if (len >= 64)
-        SHA256_KERNEL(lanes, qk_sha256_abreast, states, m, len, len / 64, lanes);
-    SHA256_KERNEL(lanes, qk_sha256_abreast, states, padded, stride, stride / 64, lanes);
+        KERNEL_OF(variant, qk_sha256_abreast, states, m, len, len / 64, lanes);
+    KERNEL_OF(variant, qk_sha256_abreast, states, padded, stride, stride / 64, lanes);
     for (size_t i = 0; i < lanes; i++)
         sha256_digest(digests + 32 * i, states + 8 * i);
     wipe(padded, lanes * stride);
@@ -40,22 +40,23 @@ INLINE int has_own_kernel(size_t len)
     return len == 32 || len == 64;
 }
 
-INLINE void hash_by_own_kernel(uint8_t *digests, const uint8_t *m, size_t len, size_t count, size_t lanes)
+INLINE void hash_by_own_kernel(uint8_t *digests, const uint8_t *m, size_t len, size_t count, size_t variant)
 {
     if (len == 32)
-        SHA256_KERNEL(lanes, qk_sha256_hash32, digests, m, count);
+        KERNEL_OF(variant, qk_sha256_hash32, digests, m, count);
     else
-        SHA256_KERNEL(lanes, qk_sha256_hash64, digests, m, count);
+        KERNEL_OF(variant, qk_sha256_hash64, digests, m, count);
 }
 
 /* Out of line, so that the common call does not pay for this one's frame. */
 OUT_OF_LINE void hash_any(uint8_t *digests, const uint8_t *m, size_t len, size_t count)
 {
-    size_t lanes = SHA256_LANES(), i = has_own_kernel(len) ? count & -lanes : 0;
+    size_t variant = VARIANT_FOR(qk_sha256_compress, count), lanes = LANES(variant);
+    size_t i = has_own_kernel(len) ? count & -lanes : 0;
     if (i > 0)
-        hash_by_own_kernel(digests, m, len, i, lanes);
+        hash_by_own_kernel(digests, m, len, i, variant);
     for (; count - i >= lanes && lanes > 1; i += lanes)
-        hash_abreast(digests + 32 * i, len > 0 ? m + len * i : m, len, lanes);
+        hash_abreast(digests + 32 * i, len > 0 ? m + len * i : m, len, variant);
     for (; i < count; i++)
         qk_sha256(digests + 32 * i, len > 0 ? m + len * i : m, len);
 }
@@ -71,10 +72,10 @@ int qk_sha256_many(uint8_t *digests, const uint8_t *m, size_t len, size_t count)
         return -1;
     if ((digests != m || len < 32) && overlap(digests, 32 * count, m, len * count))
         return -1;
-    size_t lanes = SHA256_LANES();
+    size_t variant = VARIANT_FOR(qk_sha256_compress, count), lanes = LANES(variant);
     if (RARELY(!has_own_kernel(len) || count == 0 || (count & (lanes - 1)) != 0))
         hash_any(digests, m, len, count);
     else
-        hash_by_own_kernel(digests, m, len, count, lanes);
+        hash_by_own_kernel(digests, m, len, count, variant);
     return 0;
 }

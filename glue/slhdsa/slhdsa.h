@@ -18,7 +18,7 @@ enum {
     CHAINS = 35, /* of a Winternitz key */
     MOST_FORS_TREES = 33,
     LONGEST_CONTEXT = 255,
-    BATCH = QK_SHA256_MOST_LANES,
+    BATCH = 8, /* the leaves of the smallest tree */
 };
 
 /* Any 16-byte value, as SHA-256 reads it. */

@@ -58,6 +58,8 @@ static void run_and_sign(qk_sha256_chain *chains, const forest *f, size_t signer
 {
     size_t lanes = qk_sha256_lanes(), own = CHAINS * signer;
     size_t from = own & -lanes, to = (own + CHAINS + lanes - 1) & -lanes;
+    if (BATCH * CHAINS % QK_SHA256_MOST_LANES != 0)
+        to = at_most((size_t)BATCH * CHAINS, to);
     qk_sha256_chains(chains, from, f->at.seeded, LAST_STEP);
     qk_sha256_chains(chains + to, (size_t)BATCH * CHAINS - to, f->at.seeded, LAST_STEP);
     for (unsigned step = 0; step <= LAST_STEP; step++) {

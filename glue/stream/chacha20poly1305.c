@@ -3,6 +3,10 @@
 #include "glue/core/position.h"
 #include "qkern.h"
 
+#define FUSED qk_chacha20poly1305_seal
+#define PACKET qk_chacha_packet
+#include "passes.h"
+
 INLINE void cipher(uint8_t *out, const uint8_t *in, size_t len, uint32_t block, const uint8_t nonce[12],
                    const uint8_t key[32])
 {
@@ -11,7 +15,6 @@ INLINE void cipher(uint8_t *out, const uint8_t *in, size_t len, uint32_t block, 
     KERNEL(qk_chacha_xor, out, in, len, key, position, 20);
 }
 
-#ifdef QK_AMD64
 /* One kernel does both jobs, so opening decrypts before it knows the tag, and takes that back after a forgery. */
 
 /* But that kernel hashes associated data in scalar code. Where it far outweighs the message, the vector MAC wins. */
@@ -20,14 +23,14 @@ INLINE int mostly_ad(size_t len, size_t adlen)
     return RARELY(adlen > 1536) && adlen - 1536 > len / 4;
 }
 
-static void draw_mac_key(uint8_t mac_key[32], const uint8_t nonce[12], const uint8_t key[32])
+INLINE void draw_mac_key(uint8_t mac_key[32], const uint8_t nonce[12], const uint8_t key[32])
 {
     memset(mac_key, 0, 32);
     cipher(mac_key, mac_key, 32, 0, nonce, key);
 }
 
-INLINE void seal(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t *ad, size_t adlen,
-                 const uint8_t nonce[12], const uint8_t key[32])
+INLINE void seal_fused(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t *ad, size_t adlen,
+                       const uint8_t nonce[12], const uint8_t key[32])
 {
     if (mostly_ad(len, adlen)) {
         uint8_t mac_key[32];
@@ -40,8 +43,8 @@ INLINE void seal(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len, cons
     }
 }
 
-INLINE int unseal(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16], const uint8_t *ad, size_t adlen,
-                  const uint8_t nonce[12], const uint8_t key[32])
+INLINE int unseal_fused(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16], const uint8_t *ad,
+                        size_t adlen, const uint8_t nonce[12], const uint8_t key[32])
 {
     uint8_t received[16], kept_nonce[12], kept_key[32], right[16]; /* m may overwrite the originals */
     memcpy(received, tag, 16);
@@ -65,7 +68,6 @@ INLINE int unseal(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16
     return result;
 }
 
-#else
 /* Cipher and MAC take turns, so opening checks the tag before it writes. The cipher's first pass makes four blocks:
  * the MAC key and the head of the message, which waits in a buffer. */
 enum { HEAD_BLOCKS = 4, HEAD_BYTES = 64 * HEAD_BLOCKS - 64 };
@@ -78,8 +80,8 @@ INLINE void packet(uint8_t *out, const uint8_t *in, size_t len, const uint8_t no
     KERNEL(qk_chacha_packet, out, in, len, key, position, mac_key);
 }
 
-INLINE void seal(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t *ad, size_t adlen,
-                 const uint8_t nonce[12], const uint8_t key[32])
+INLINE void seal_in_turns(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t *ad, size_t adlen,
+                          const uint8_t nonce[12], const uint8_t key[32])
 {
     uint8_t mac_key[32];
     packet(c, m, len, nonce, key, mac_key);
@@ -87,8 +89,8 @@ INLINE void seal(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len, cons
     wipe(mac_key, sizeof mac_key);
 }
 
-INLINE int unseal(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16], const uint8_t *ad, size_t adlen,
-                  const uint8_t nonce[12], const uint8_t key[32])
+INLINE int unseal_in_turns(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16], const uint8_t *ad,
+                           size_t adlen, const uint8_t nonce[12], const uint8_t key[32])
 {
     uint8_t mac_key[32], right[16], head[HEAD_BYTES];
     size_t headlen = len < HEAD_BYTES ? len : HEAD_BYTES;
@@ -103,7 +105,6 @@ INLINE int unseal(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16
     wipe(head, headlen);
     return result;
 }
-#endif
 
 INLINE int refused(const uint8_t *out, const uint8_t *in, size_t len, const uint8_t *ad, size_t adlen)
 {
@@ -115,7 +116,7 @@ int qk_chacha20poly1305_encrypt(uint8_t *c, uint8_t tag[16], const uint8_t *m, s
 {
     if (refused(c, m, len, ad, adlen) || overlap(c, len, tag, 16))
         return -1;
-    seal(c, tag, m, len, ad, adlen, nonce, key);
+    PASSES(seal, c, tag, m, len, ad, adlen, nonce, key);
     return 0;
 }
 
@@ -124,7 +125,7 @@ int qk_chacha20poly1305_decrypt(uint8_t *m, const uint8_t *c, size_t len, const 
 {
     if (refused(m, c, len, ad, adlen))
         return -1;
-    return unseal(m, c, len, tag, ad, adlen, nonce, key);
+    return PASSES(unseal, m, c, len, tag, ad, adlen, nonce, key);
 }
 
 static void extend(uint8_t subkey[32], uint8_t subnonce[12], const uint8_t nonce[24], const uint8_t key[32])

@@ -3,17 +3,20 @@
 #include "glue/core/position.h"
 #include "qkern.h"
 
-#ifdef QK_AMD64
+#define FUSED qk_secretbox_seal
+#define PACKET qk_salsa_packet
+#include "passes.h"
+
 /* One kernel does both jobs, so opening decrypts before it knows the tag, and takes that back after a forgery. */
 
-INLINE void seal(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t nonce[8],
-                 const uint8_t subkey[32])
+INLINE void seal_fused(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t nonce[8],
+                       const uint8_t subkey[32])
 {
     KERNEL(qk_secretbox_seal, c, tag, m, len, nonce, subkey);
 }
 
-INLINE int unseal(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16], const uint8_t nonce[8],
-                  const uint8_t subkey[32])
+INLINE int unseal_fused(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16], const uint8_t nonce[8],
+                        const uint8_t subkey[32])
 {
     uint8_t received[16], right[16];
     memcpy(received, tag, 16);
@@ -21,20 +24,19 @@ INLINE int unseal(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16
     if (check_tag(right, received) == 0)
         return 0;
     if (m == c)
-        seal(m, right, m, len, nonce, subkey);
+        seal_fused(m, right, m, len, nonce, subkey);
     else
         qk_wipe(m, len);
     wipe(right, sizeof right);
     return -1;
 }
 
-#else
 /* Cipher and MAC take turns, so opening checks the tag before it writes. The cipher's first pass makes four blocks:
  * the MAC key and the head of the message, which waits in a buffer. */
 enum { HEAD_BLOCKS = 4, HEAD_BYTES = 64 * HEAD_BLOCKS - 32 };
 
-INLINE void seal(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t nonce[8],
-                 const uint8_t subkey[32])
+INLINE void seal_in_turns(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len, const uint8_t nonce[8],
+                          const uint8_t subkey[32])
 {
     uint8_t position[16], mac_key[32];
     set_position(position, 0, nonce);
@@ -43,8 +45,8 @@ INLINE void seal(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len, cons
     wipe(mac_key, sizeof mac_key);
 }
 
-INLINE int unseal(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16], const uint8_t nonce[8],
-                  const uint8_t subkey[32])
+INLINE int unseal_in_turns(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16], const uint8_t nonce[8],
+                           const uint8_t subkey[32])
 {
     uint8_t position[16], mac_key[32], right[16], head[HEAD_BYTES];
     size_t headlen = len < HEAD_BYTES ? len : HEAD_BYTES;
@@ -62,7 +64,6 @@ INLINE int unseal(uint8_t *m, const uint8_t *c, size_t len, const uint8_t tag[16
     wipe(head, headlen);
     return result;
 }
-#endif
 
 int qk_secretbox(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len,
                  const uint8_t nonce[24], const uint8_t key[32])
@@ -72,7 +73,7 @@ int qk_secretbox(uint8_t *c, uint8_t tag[16], const uint8_t *m, size_t len,
         return -1;
     memcpy(subnonce, nonce + 16, 8);
     KERNEL(qk_salsa_subkey, subkey, nonce, key);
-    seal(c, tag, m, len, subnonce, subkey);
+    PASSES(seal, c, tag, m, len, subnonce, subkey);
     wipe(subkey, sizeof subkey);
     return 0;
 }
@@ -85,7 +86,7 @@ int qk_secretbox_open(uint8_t *m, const uint8_t *c, size_t len, const uint8_t ta
         return -1;
     memcpy(subnonce, nonce + 16, 8);
     KERNEL(qk_salsa_subkey, subkey, nonce, key);
-    int result = unseal(m, c, len, tag, subnonce, subkey);
+    int result = PASSES(unseal, m, c, len, tag, subnonce, subkey);
     wipe(subkey, sizeof subkey);
     return result;
 }

@@ -39,12 +39,18 @@ TEST(states_keep_their_sizes)
     EXPECT(hs_ctx_nbytes() == 800 && hs_nonce_nbytes() == 12 && hs_hash_nbytes() == 16);
 }
 
-TEST(an_absent_back_end_cannot_be_forced)
+TEST(each_level_has_its_own_features_and_no_other_can_be_forced)
 {
-    const char *before = qk_backend();
-    qk_force_backend(NULL);
-    const char *best = qk_backend();
-    EXPECT((qk_force_backend("avx2") == 0) == (strcmp(best, "avx2") == 0));
-    EXPECT((qk_force_backend("neon") == 0) == (strcmp(best, "neon") == 0));
-    EXPECT(qk_force_backend(before) == 0 && qk_force_backend("abacus") == -1 && strcmp(qk_backend(), before) == 0);
+    const char *seen[8];
+    size_t count = 0;
+    for (; qk_level(count) != NULL; count++) {
+        EXPECT(count < COUNT(seen) && qk_force_backend(qk_level(count)) == 0);
+        seen[count] = qk_features();
+        EXPECT(strncmp(seen[count], qk_backend(), strlen(qk_backend())) == 0);
+        for (size_t i = 0; i < count; i++)
+            EXPECT(strcmp(seen[i], seen[count]) != 0);
+    }
+    EXPECT(count > 0 && strcmp(qk_level(count - 1), "ref") == 0);
+    EXPECT(qk_force_backend("abacus") == -1 && strcmp(qk_features(), "ref") == 0);
+    EXPECT(qk_force_backend("avx2") == -1 || qk_force_backend("neon") == -1);
 }

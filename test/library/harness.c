@@ -72,13 +72,9 @@ void free_buffers(void)
 
 const char *next_backend(const char *previous)
 {
-    qk_force_backend(NULL);
-    if (previous == NULL)
-        return qk_backend();
-    if (strcmp(previous, "ref") == 0)
-        return NULL;
-    if (strcmp(previous, "avx2") == 0 && qk_force_backend("avx2-only") == 0)
-        return "avx2-only";
-    qk_force_backend("ref");
-    return qk_backend();
+    size_t next = 0;
+    while (previous != NULL && strcmp(qk_level(next++), previous) != 0)
+        continue;
+    qk_force_backend(qk_level(next));
+    return qk_level(next);
 }

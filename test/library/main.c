@@ -46,6 +46,7 @@ static int passes(void (*test)(void))
     return 1;
 }
 
+/* api [BACKEND [FEATURES]] also checks what the library chose, and with FEATURES nothing else. */
 int main(int argc, char **argv)
 {
     int failed = 0;
@@ -54,6 +55,14 @@ int main(int argc, char **argv)
         failed = strcmp(qk_backend(), argv[1]) != 0;
         printf("%s the back end should be %s, and is %s\n", failed ? "FAIL" : "ok", argv[1], qk_backend());
     }
+    if (argc > 2) {
+        failed |= strcmp(qk_features(), argv[2]) != 0;
+        printf("%s the features should be %s, and are %s\n", failed ? "FAIL" : "ok", argv[2], qk_features());
+        return failed;
+    }
+    const char *by_itself = qk_features();
+    if (qk_force_backend(qk_level(0)) != 0 || strcmp(qk_features(), by_itself) != 0)
+        failed = printf("FAIL the first level is not the library's own choice, %s\n", by_itself) > 0;
     for (const char *backend = NULL; (backend = next_backend(backend));) {
         for (size_t i = 0; i < test_count; i++) {
             qk_force_backend(backend); /* a test may have changed it */

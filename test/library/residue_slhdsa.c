@@ -59,7 +59,7 @@ int main(void)
         set = &slhdsa_sets[0];
         if (strcmp(backend, "ref") != 0)
             failed |= fails("qk_slhdsa128s_keypair", keypair, backend);
-        if (strcmp(backend, "avx2") == 0)
+        if (strcmp(qk_backend(), "avx2") == 0)
             failed |= fails("qk_slhdsa128s_sign", sign, backend);
         failed |= fails("qk_slhdsa128s_verify", verify, backend);
     }

@@ -165,8 +165,7 @@ int main(void)
             call_sthash(len);
         call_curves();
         call_slhdsa(plain);
-        if (wrong || strcmp(backend, "avx2-only") != 0) /* valgrind hides the extras, so there it is "avx2" */
-            printf("%s %s\n", wrong ? "FAIL" : "ok", backend);
+        printf("%s %s\n", wrong ? "FAIL" : "ok", backend);
     }
     return wrong != 0;
 }

@@ -184,8 +184,6 @@ static void try_sha256(void)
     size_t len = below(2) ? (size_t)32 << below(2) : some_length() % 700, cut = below(len + 1), count = 1 + below(20);
     uint8_t *m = some_bytes(len * count), *digests = some_bytes(32 * count), expected[32], digest[32];
     qk_sha256_state state;
-    if (below(2))
-        qk_force_backend("avx2-only");
     about("qk_sha256_many", len);
     EXPECT(qk_sha256_many(digests, m, len, count) == 0);
     for (size_t i = count; i-- > 0;) {
@@ -293,7 +291,7 @@ int main(int argc, char **argv)
     seed = strtoull(argv[2], NULL, 10);
     for (turn = 0; turn < 3000 || time(NULL) < end; turn++) {
         seed_random(seed + turn);
-        qk_force_backend(below(8) ? NULL : "ref");
+        qk_force_backend(below(2) ? NULL : qk_level(below(5)));
         trials[below(COUNT(trials))]();
         free_buffers();
     }

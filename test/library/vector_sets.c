@@ -1,7 +1,6 @@
 #include "vector_sets.h"
 
 #include "families.h"
-#include "glue/hashstream/aes_ghash.h"
 #include "glue/core/kernels.h"
 
 static int holds(const field *expected, const uint8_t *bytes)
@@ -96,8 +95,8 @@ static const char *check_aes(const field *f, int unused)
     uint64_t schedule[176];
     uint8_t *out = zero_bytes(f[2].len);
     (void)unused;
-    AES_KERNEL(qk_aes128_expand)(schedule, f[0].bytes);
-    AES_KERNEL(qk_aes128_xor)(out, out, f[2].len, schedule, f[1].bytes, zero_bytes(16));
+    KERNEL(qk_aes128_expand, schedule, f[0].bytes);
+    KERNEL(qk_aes128_xor, out, out, f[2].len, schedule, f[1].bytes, zero_bytes(16));
     return holds(&f[2], out) ? NULL : "wrong stream";
 }
 
@@ -106,8 +105,8 @@ static const char *check_ghash(const field *f, int unused)
     uint64_t powers[128];
     uint8_t y[16] = {0};
     (void)unused;
-    GHASH_KERNEL(qk_ghash_expand)(powers, f[0].bytes);
-    GHASH_KERNEL(qk_ghash_absorb)(y, f[1].bytes, f[1].len, powers);
+    KERNEL(qk_ghash_expand, powers, f[0].bytes);
+    KERNEL(qk_ghash_absorb, y, f[1].bytes, f[1].len, powers);
     return holds(&f[2], y) ? NULL : "wrong hash";
 }
 

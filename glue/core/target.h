@@ -1,0 +1,25 @@
+/* Whose kernels a build can take, by the compiler's own macros. The Makefile reads its ARCH from here. */
+#ifndef QK_TARGET_H
+#define QK_TARGET_H
+
+#if defined(__linux__) || defined(__FreeBSD__) || defined(__NetBSD__) || defined(__OpenBSD__)
+#define QK_CAN_ASK_SYSTEM /* what an ARM core has */
+#endif
+
+#if defined(QK_GENERIC)
+#define QK_WHY_NO_KERNELS "QK_GENERIC is defined"
+#elif !defined(__ELF__) || !defined(__GNUC__)
+#define QK_WHY_NO_KERNELS "they are ELF, and this compiler makes another format"
+#elif defined(__x86_64__) && defined(__LP64__)
+#define QK_AMD64
+#elif defined(__AARCH64EL__) && defined(__LP64__) && defined(__ARM_NEON)
+#define QK_ARM64
+#elif !defined(__ARMEL__) || !defined(__ARM_EABI__) || !defined(__ARM_ARCH_ISA_ARM)
+#define QK_WHY_NO_KERNELS "there are none for this CPU, byte order and pointer size"
+#elif defined(__ARM_NEON) || defined(QK_CAN_ASK_SYSTEM)
+#define QK_ARM
+#else
+#define QK_WHY_NO_KERNELS "the compiler was not told of NEON, and there is no system to ask"
+#endif
+
+#endif
