@@ -171,7 +171,7 @@ clean:
 	rm -rf $(addprefix $(or $(BUILD),$(error BUILD is empty))/,amd64 arm generic cache check supercop)
 
 -include tools/bench/bench.mk test/kernels/kernels.mk
--include glue/nacl/nacl.mk tools/supercop/supercop.mk
+-include glue/nacl/nacl.mk tools/export/supercop/supercop.mk
 -include test/check.mk
 -include $(wildcard $(OUT)/*/*.d $(OUT)/*/*/*.d)
 

@@ -21,8 +21,8 @@ enum { QK_UNPROBED, QK_NO_FEATURES, QK_BASE };
 #define QK_VECTOR_NAME "avx2"
 enum {
     QK_AVX2 = QK_BASE,       /* avx avx2 bmi1 bmi2 */
-    QK_AES = 1 << 2,         /* aes pclmulqdq */
-    QK_VAES = 1 << 3,        /* aes pclmulqdq vaes vpclmulqdq */
+    QK_AES = 1 << 2,         /* aes pclmul */
+    QK_VAES = 1 << 3,        /* aes pclmul vaes vpclmulqdq */
     QK_SHA = 1 << 4,         /* sha */
     QK_AVX512 = 1 << 5,      /* avx512f avx512vl avx512bw avx512dq avx512ifma avx512vbmi adx */
     QK_VBMI2 = 1 << 6,       /* avx512vbmi2 */
@@ -43,21 +43,21 @@ enum {
 };
 #endif
 
-/* ON_target(...) keeps its arguments in a build for that target alone. */
+/* QK_ON_target(...) keeps its arguments in a build for that target alone. */
 #ifdef QK_AMD64
-#define ON_AMD64(...) __VA_ARGS__
+#define QK_ON_AMD64(...) __VA_ARGS__
 #else
-#define ON_AMD64(...)
+#define QK_ON_AMD64(...)
 #endif
 #ifdef QK_ARM64
-#define ON_ARM64(...) __VA_ARGS__
+#define QK_ON_ARM64(...) __VA_ARGS__
 #else
-#define ON_ARM64(...)
+#define QK_ON_ARM64(...)
 #endif
 #ifdef QK_ARM
-#define ON_ARM(...) __VA_ARGS__
+#define QK_ON_ARM(...) __VA_ARGS__
 #else
-#define ON_ARM(...)
+#define QK_ON_ARM(...)
 #endif
 
 #if defined(QK_ASSUMED_FEATURES)
@@ -88,7 +88,7 @@ static inline int cpu_has(int features)
 }
 #endif
 
-#define OR_NEEDS(f, a, target, suffix, needs, lanes, when) ON_##target(| QK_BASE | (needs))
+#define OR_NEEDS(f, a, target, suffix, needs, lanes, when) QK_ON_##target(| QK_BASE | (needs))
 #define OR_NEEDS_OF(name) VARIANTS_##name(OR_NEEDS, name, ())
 enum { QK_NEEDED_FEATURES = 0 EACH_KERNEL(OR_NEEDS_OF) }; /* NOLINT(misc-redundant-expression) */
 

@@ -52,7 +52,7 @@ static int present_features(void)
 
 static int present_features(void)
 {
-    return hardware_capabilities() & HAS_NEON ? QK_NEON : 0;
+    return hardware_capabilities() & QK_CAP_NEON ? QK_NEON : 0;
 }
 
 #elif defined(QK_ARM64)
@@ -62,12 +62,12 @@ static int present_features(void)
 {
     unsigned long bits = hardware_capabilities();
 #if defined(__ARM_FEATURE_AES) || defined(__ARM_FEATURE_CRYPTO)
-    bits |= HAS_AES | HAS_PMULL;
+    bits |= QK_CAP_AES | QK_CAP_PMULL;
 #endif
 #if defined(__ARM_FEATURE_SHA2) || defined(__ARM_FEATURE_CRYPTO)
-    bits |= HAS_SHA2;
+    bits |= QK_CAP_SHA2;
 #endif
-    return QK_NEON | (bits & HAS_AES ? QK_AES : 0) | (bits & HAS_PMULL ? QK_PMULL : 0) | (bits & HAS_SHA2 ? QK_SHA : 0);
+    return QK_NEON | (bits & QK_CAP_AES ? QK_AES : 0) | (bits & QK_CAP_PMULL ? QK_PMULL : 0) | (bits & QK_CAP_SHA2 ? QK_SHA : 0);
 }
 #endif
 

@@ -4,17 +4,17 @@
 
 #include <stddef.h>
 
-enum { HAS_NEON = 1 << 12 };                                     /* 32-bit */
-enum { HAS_AES = 1 << 3, HAS_PMULL = 1 << 4, HAS_SHA2 = 1 << 6 }; /* 64-bit */
+enum { QK_CAP_NEON = 1 << 12 };                                     /* 32-bit */
+enum { QK_CAP_AES = 1 << 3, QK_CAP_PMULL = 1 << 4, QK_CAP_SHA2 = 1 << 6 }; /* 64-bit */
 
 #if defined(__linux__)
-#include <fcntl.h>
-#include <unistd.h>
-
 enum { HWCAP_ENTRY = 16 };
 
 /* uClibc and old Androids have no getauxval. The others must not get a weak one, which a static link would leave out. */
 #if defined(__UCLIBC__) || (defined(__ANDROID_API__) && __ANDROID_API__ < 18) || defined(QK_NO_GETAUXVAL)
+#include <fcntl.h>
+#include <unistd.h>
+
 static unsigned long hardware_capabilities(void)
 {
     unsigned long entry[2], bits = 0;
@@ -53,7 +53,7 @@ static unsigned long hardware_capabilities(void)
 {
     int present = 0;
     size_t size = sizeof present;
-    return sysctlbyname("machdep.neon_present", &present, &size, NULL, 0) == 0 && present ? HAS_NEON : 0;
+    return sysctlbyname("machdep.neon_present", &present, &size, NULL, 0) == 0 && present ? QK_CAP_NEON : 0;
 }
 
 #else

@@ -6,8 +6,7 @@
 
 void qk_sha256_blocks(uint32_t state[8], const uint8_t *m, size_t blocks)
 {
-    if (blocks > 0)
-        KERNEL(qk_sha256_blocks, state, m, blocks);
+    KERNEL(qk_sha256_blocks, state, m, blocks);
 }
 
 /* Ends a message of len bytes, of which the last len % 64 are at `rest`, and wipes the words. */

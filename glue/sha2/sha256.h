@@ -6,7 +6,7 @@
 #include "glue/core/backend.h"
 #include "ref/sha256.h"
 
-#define OR_LANES(f, a, target, suffix, needs, lanes, when) ON_##target(| (lanes))
+#define OR_LANES(f, a, target, suffix, needs, lanes, when) QK_ON_##target(| (lanes))
 enum { QK_SHA256_MOST_LANES = (0 VARIANTS_qk_sha256_compress(OR_LANES, , )) >= 16 ? 16 : 8 };
 
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
 
 #pragma GCC visibility push(hidden)
 size_t qk_sha256_lanes(void); /* a power of two */
-void qk_sha256_blocks(uint32_t state[8], const uint8_t *m, size_t blocks);
+void qk_sha256_blocks(uint32_t state[8], const uint8_t *m, size_t blocks); /* at least one */
 void qk_sha256_compress(uint32_t (*states)[8], uint32_t (*blocks)[16], size_t count); /* only reads the blocks */
 void qk_sha256_chains(qk_sha256_chain *chains, size_t count, const uint32_t start[8], unsigned steps);
 #pragma GCC visibility pop

@@ -96,7 +96,7 @@ def test_the_manual_lists_every_primitive(tree):
 
 
 def test_the_script_leaves_an_existing_folder_alone(tmp_path):
-    script = ROOT / "tools/supercop/folders.py"
-    done = subprocess.run(["python3", "-B", script, tmp_path], capture_output=True, text=True)
+    script = "export.supercop.folders"
+    done = subprocess.run(["python3", "-Bm", script, tmp_path], capture_output=True, text=True, cwd=ROOT / "tools")
     assert (done.returncode, done.stderr) == (1, f"folders.py: {tmp_path}: File exists\n")
     assert not list(tmp_path.iterdir())

@@ -9,8 +9,8 @@ import pytest
 from newcomer import VERSION, blocks, declared, snapshot
 from support import NATIVE, ROOT, TARGETS, need, only_on_amd64, run, succeed
 
-from vendoring import contents, parts
-from vendoring.command import main
+from export.vendoring import contents, parts
+from export.vendoring.command import main
 
 PARTS = list(parts.available())
 STRICT = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror"]

@@ -35,7 +35,7 @@ def test_thread_sanitizer_on_the_first_calls(tmp_path):
     start = fixed_addresses(copy)
     assert copy.succeed(*start, copy.program("threads")) == "ok the threads agree\n"
 
-    copy.plant("glue/core/backend.c", "__atomic_store_n(&qk_choice, choice, QK_AFTER_EXTRAS)", "qk_choice = choice")
+    copy.plant("glue/core/cpu.c", "__atomic_store_n(&qk_choice, choice, __ATOMIC_RELAXED)", "qk_choice = choice")
     threads = copy.program("threads")
     assert any("data race" in copy.run(*start, threads).stdout for _ in range(10))
 

@@ -1,7 +1,8 @@
 /* crypto_hash, for the hash that api.h names. */
-#include "api.h"
-#include "crypto_hash.h"
-#include "nacl_calls.h"
+#include <api.h>
+#include <crypto_hash.h>
+
+#include "glue/nacl/nacl_calls.h"
 
 int crypto_hash(unsigned char *h, const unsigned char *m, unsigned long long mlen)
 {

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
+from ..preprocessor import COMMENT
 from .parts import Part, part_of
-from .preprocessor import COMMENT
 
 # A comment, a directive, a type or a prototype, with the rest of its last line; failing those, a line.
 ITEM = re.compile(r"(?:/\*.*?\*/|#(?:\\\n|[^\n])*|typedef [^;]*\{.*?\n\}|\w[^;{\n]*\([^;]*;)?[^\n]*\n", re.S)

@@ -1,7 +1,8 @@
 /* crypto_stream, for the cipher that api.h names. */
-#include "api.h"
-#include "crypto_stream.h"
-#include "nacl_calls.h"
+#include <api.h>
+#include <crypto_stream.h>
+
+#include "glue/nacl/nacl_calls.h"
 
 int crypto_stream(unsigned char *c, unsigned long long clen, const unsigned char *n, const unsigned char *k)
 {

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +20,7 @@ class Macro(NamedTuple):
     body: list[str]
 
 
+@cache
 def included(source: Path, name: str) -> Path:
     """The file that `#include "name"` means there, by the Makefile's search path."""
     for folder in (source.parent, PROJECT, PROJECT / "include"):
@@ -29,8 +30,8 @@ def included(source: Path, name: str) -> Path:
 
 
 @cache
-def _lines(source: Path) -> list[str]:
-    return COMMENT.sub(" ", source.read_text(encoding="utf-8").replace("\\\n", "")).splitlines()
+def _lines(source: Path, text: str | None) -> list[str]:
+    return COMMENT.sub(" ", (text or source.read_text(encoding="utf-8")).replace("\\\n", "")).splitlines()
 
 
 def _arguments(tokens: list[str], opening: int) -> tuple[list[list[str]], int]:
@@ -49,7 +50,8 @@ def _arguments(tokens: list[str], opening: int) -> tuple[list[list[str]], int]:
 
 
 class Preprocessor:
-    def __init__(self, predefined: Iterable[str]) -> None:
+    def __init__(self, predefined: Iterable[str], replaced: Mapping[Path, str]) -> None:
+        self.replaced = replaced  # texts to read in place of those files
         self.macros = {name: Macro(None, ["1"]) for name in predefined}
 
     def read(self, source: Path) -> list[str]:
@@ -57,7 +59,7 @@ class Preprocessor:
         tokens: list[str] = []
         waiting: list[str] = []
         branches: list[list[bool]] = []  # for each open #if, which of its branches so far was taken
-        for line in _lines(source):
+        for line in _lines(source, self.replaced.get(source)):
             directive = re.match(r"\s*#\s*(\w+)\s*(.*)", line)
             active = all(taken[-1] for taken in branches)
             if not directive:

@@ -3,21 +3,30 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from . import PROJECT, Refusal
 from .preprocessor import COMMENT, INCLUDE, Preprocessor, included
+from .variants import VARIANTS_H
 
+TARGET_H = PROJECT / "glue/core/target.h"
 PREDEFINED = {
-    "arm": ("__GNUC__", "__ELF__", "__linux__", "__arm__", "__ARMEL__"),
+    "arm": ("__GNUC__", "__ELF__", "__linux__", "__arm__", "__ARMEL__", "__ARM_EABI__", "__ARM_ARCH_ISA_ARM"),
+    "arm64": ("__GNUC__", "__ELF__", "__linux__", "__aarch64__", "__AARCH64EL__", "__LP64__", "__ARM_NEON"),
     "amd64": ("__GNUC__", "__ELF__", "__linux__", "__x86_64__", "__LP64__"),
     "generic": ("__GNUC__", "QK_GENERIC"),
 }
 C_FOLDERS = ("ref", "glue/*")
 SYMBOL = re.compile(r"(qk|hs|hsga)_\w+")
+
+
+class Build(NamedTuple):
+    arch: str
+    macros: tuple[str, ...] = ()
+    table: str = ""  # in place of variants.h
 
 
 class Unit(NamedTuple):
@@ -41,10 +50,14 @@ def _declarations(tokens: list[str]) -> Iterator[tuple[list[str], list[str]]]:
             head, body = [], []
 
 
-def _c_unit(source: Path, arch: str) -> Unit:
+@cache
+def _unit(source: Path, build: Build) -> Unit:
+    if source.suffix == ".s":
+        return Unit(set(re.findall(r"\.globl (\w+)", source.read_text(encoding="utf-8"))), set())
+    preprocessor = Preprocessor([*PREDEFINED[build.arch], *build.macros], {VARIANTS_H: build.table})
     defines, uses = set(), set()
     inlined = {}
-    for head, body in _declarations(Preprocessor(PREDEFINED[arch]).read(source)):
+    for head, body in _declarations(preprocessor.read(source)):
         names = [token for token in head if token.isidentifier() and not token.startswith("__")]
         only_declares = not body and ("(" in head or not {"extern", "typedef", "enum", "struct"}.isdisjoint(head))
         if only_declares or not names:
@@ -61,34 +74,35 @@ def _c_unit(source: Path, arch: str) -> Unit:
 
 
 @cache
-def units(arch: str) -> dict[Path, Unit]:
-    """Every object of the library for this architecture."""
-    found = {path: _c_unit(path, arch) for folder in C_FOLDERS for path in sorted(PROJECT.glob(f"{folder}/*.c"))}
-    for path in sorted(PROJECT.glob(f"{arch}/*.s")):
-        found[path] = Unit(set(re.findall(r"\.globl (\w+)", path.read_text(encoding="utf-8"))), set())
-    return found
+def _homes(arch: str) -> dict[str, Path]:
+    """The file that defines each name, in the library for this architecture."""
+    patterns = [*(f"{folder}/*.c" for folder in C_FOLDERS), f"{arch}/*.s"]
+    paths = [path for pattern in patterns for path in sorted(PROJECT.glob(pattern))]
+    return {name: path for path in paths for name in _unit(path, Build(arch)).defines}
 
 
-def sources_for(functions: Iterable[str], arch: str) -> set[Path]:
-    """The .c and .s files. With them come those of the generic build, so that the C files build anywhere."""
-    chosen: set[Path] = set()
-    homes = {
-        each: {name: path for path, unit in units(each).items() for name in unit.defines} for each in (arch, "generic")
-    }
-    for name in functions:
-        if name not in homes[arch]:
-            raise Refusal(f"{name} is declared, but no source defines it")
-        chosen.add(homes[arch][name])
+def uses(sources: Iterable[Path], build: Build) -> set[str]:
+    """The library's names that these files call or read."""
+    return {name for path in sources for name in _unit(path, build).uses} & _homes(build.arch).keys()
+
+
+def sources_for(functions: Collection[str], builds: Sequence[Build], unused: Collection[str] = ()) -> set[Path]:
+    """The .c and .s files that serve all these builds. `unused` are names that the compiler will see are dead."""
+    homes = _homes(builds[0].arch)
+    if missing := set(functions) - homes.keys():
+        raise Refusal(f"{min(missing)} is declared, but no source defines it")
+    chosen = {homes[name] for name in functions}
     while True:
-        used = {
-            home[name]
-            for each, home in homes.items()
-            for path in chosen & set(units(each))
-            for name in units(each)[path].uses & set(home)
-        }
+        used = {_homes(build.arch)[name] for build in builds for name in uses(chosen, build) if name not in unused}
         if used <= chosen:
             return chosen
         chosen |= used
+
+
+def target_header(settings: str) -> str:
+    """The text of target.h, with a copy's own settings at its top."""
+    guard = "#define QK_TARGET_H\n\n"
+    return TARGET_H.read_text(encoding="utf-8").replace(guard, f"{guard}{settings}\n")
 
 
 def with_includes(sources: Iterable[Path]) -> set[Path]:

@@ -7,12 +7,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import PROJECT, Refusal, headers, linkage
+from .. import PROJECT, Refusal, linkage, version
+from ..preprocessor import COMMENT, INCLUDE, included
+from . import headers
 from .parts import HEADERS, IN_EVERY_COPY, Part, functions_of, part_of
-from .preprocessor import COMMENT, INCLUDE, included
 
 QKERN_H, HASHSTREAM_H, NACL_H = HEADERS
-BACKEND_H = PROJECT / "glue/core/backend.h"
 SELFTEST_C = Path(__file__).resolve().with_name("selftest.c")
 INNER = "qkern_inner.h"
 RENAMED = re.compile(r"qk_|QK_|\b(?:hs_|hsga_|HS_|HSGA_|QKERN_|HASHSTREAM_)")
@@ -23,13 +23,10 @@ int qk_selftest(void);
 """
 ONLY_REF = {
     "arm": "#ifndef __arm__\n#define QK_GENERIC /* this copy has kernels for ARM alone */\n#endif\n",
+    "arm64": "#ifndef __aarch64__\n#define QK_GENERIC /* this copy has kernels for 64-bit ARM alone */\n#endif\n",
     "amd64": "#ifndef __x86_64__\n#define QK_GENERIC /* this copy has kernels for amd64 alone */\n#endif\n",
     "generic": "#define QK_GENERIC /* this copy has no kernels */\n",
 }
-
-
-def version() -> str:
-    return str(re.findall(r'#define QK_VERSION "(.*)"', QKERN_H.read_text(encoding="utf-8"))[0])
 
 
 def _insert_after(text: str, pattern: str, addition: str) -> str:
@@ -46,11 +43,13 @@ class Copy:
     parts: Sequence[Part]
 
     def files(self) -> dict[str, str]:
-        sources = linkage.sources_for([*IN_EVERY_COPY, *functions_of(self.parts)], self.arch)
+        # With the files of the generic build, so that the C files build anywhere.
+        builds = [linkage.Build(self.arch), linkage.Build("generic")]
+        sources = linkage.sources_for([*IN_EVERY_COPY, *functions_of(self.parts)], builds)
         texts = {path: path.read_text(encoding="utf-8") for path in linkage.with_includes([*sources, QKERN_H])}
         borrowed = self._borrowed(sources)
         texts[SELFTEST_C] = self._selftest(texts)
-        texts[BACKEND_H] = _insert_after(texts[BACKEND_H], r"#define QK_BACKEND_H\n\n", ONLY_REF[self.arch] + "\n")
+        texts[linkage.TARGET_H] = linkage.target_header(ONLY_REF[self.arch])
         names = {path: self._file_name(path) for path in [*HEADERS, *texts]}
         inner_names = {**names, QKERN_H: self.prefix + INNER} if borrowed else names
 

@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from . import Refusal
+from .. import Refusal
 
 FORMAT, VERSION = "qkern-vendor", 1
 

@@ -1,6 +1,7 @@
 /* crypto_aead, for RFC 8439: the tag follows the ciphertext, and there is no secret message number. */
-#include "crypto_aead.h"
-#include "nacl_calls.h"
+#include <crypto_aead.h>
+
+#include "glue/nacl/nacl_calls.h"
 
 int crypto_aead_encrypt(unsigned char *c, unsigned long long *clen, const unsigned char *m, unsigned long long mlen,
                         const unsigned char *ad, unsigned long long adlen, const unsigned char *nsec,

@@ -3,4 +3,4 @@
 .PHONY: supercop
 supercop:
 	@rm -rf $(or $(BUILD),$(error BUILD is empty))/supercop
-	$(Q)$(PYTHON) -B tools/supercop/folders.py $(BUILD)/supercop
+	$(Q)PYTHONPATH=tools $(PYTHON) -B -m export.supercop.folders $(BUILD)/supercop

@@ -8,9 +8,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import Refusal, folder, parts
-from .contents import Copy, version
-from .linkage import PREDEFINED
+from .. import Refusal, version
+from ..linkage import PREDEFINED
+from . import folder, parts
+from .contents import Copy
 
 
 def _prefix(text: str) -> str:

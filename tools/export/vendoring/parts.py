@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from . import PROJECT, Refusal
-from .preprocessor import COMMENT
+from .. import PROJECT, Refusal
+from ..preprocessor import COMMENT
 
 HEADERS = (PROJECT / "include/qkern.h", PROJECT / "include/hashstream.h", PROJECT / "include/qkern-nacl/qkern_nacl.h")
-IN_EVERY_COPY = ("qk_backend", "qk_wipe", "qk_verify")
+IN_EVERY_COPY = ("qk_backend", "qk_features", "qk_wipe", "qk_verify")
 
 
 class Part(NamedTuple):
