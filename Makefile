@@ -1,4 +1,4 @@
-# make               the libraries, in build/<arch>/; ARCH is amd64, arm or generic (reference code only)
+# make               the libraries, in build/<arch>/; ARCH is amd64, arm, arm64 or generic (reference code only)
 # make setup         install what the tests and the benchmark need
 # make check         every test; VECTORS=DIR adds a folder of reference vectors
 # make soak          random tests, for about SECONDS seconds
@@ -21,12 +21,13 @@ endif
 
 # A recipe line that begins with $(call step,VERB,WHAT) prints those two words in place of itself, and one that begins
 # with $(Q) prints nothing.
+SILENT = $(findstring s,$(firstword -$(MAKEFLAGS)))
 ifeq ($(V),1)
 Q :=
 step =
 else
 Q := @
-step = @$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '  %-8s %s\n' '$1' '$(subst ','\'',$2)';)
+step = @$(if $(SILENT),,printf '  %-8s %s\n' '$1' '$(subst ','\'',$2)';)
 endif
 
 # These goals change what others find, or want the machine to themselves. Beside one, the goals run in order.
@@ -50,61 +51,95 @@ CFLAGS ?= -O2 -g
 PYTHON ?= $(firstword $(wildcard .venv/bin/python) python3)
 ARM_CC ?= arm-linux-gnueabihf-gcc
 ARM_CFLAGS ?= -O2 -g
+ARM64_CC ?= aarch64-linux-gnu-gcc
+ARM64_CFLAGS ?= -O2 -g
 
-# The kernels are ELF, for the System V amd64 and little-endian ARM calling conventions.
-arch_of = $(if $(filter x86_64-%linux-gnu x86_64-%musl x86_64-%linux,$1),amd64,$(if $(filter-out armeb%,$(and \
-	$(findstring linux,$1),$(filter arm%hf armv7%,$1))),arm,generic))
-NATIVE_ARCH := $(call arch_of,$(shell $(CC) -dumpmachine))
+ifneq ($(words $(BUILD))$(strip $(foreach sign,* ? [ ; & | < > ' " ` : %,$(findstring $(sign),$(BUILD)))),1)
+$(error BUILD is "$(BUILD)"; it must be one path, with no space or wildcard in it)
+endif
+
+# The compiler's macros choose the kernels, by the rules of target.h.
+PREPROCESS_TARGET = $(CC) $(CPPFLAGS) $(CFLAGS) -dM -E glue/core/target.h 2>/dev/null
+ASK_COMPILER = $(filter QK_AMD64 QK_ARM QK_ARM64 __ELF__ __unix__,$(shell $(PREPROCESS_TARGET)))
+MACROS := $(ASK_COMPILER)
+NATIVE_ARCH := $(or $(subst QK_ARM,arm,$(subst QK_ARM64,arm64,$(subst QK_AMD64,amd64,$(filter QK_%,$(MACROS))))),generic)
 ARCH := $(NATIVE_ARCH)
-ifeq ($(filter $(ARCH),amd64 arm generic),)
-$(error ARCH is "$(ARCH)"; it must be amd64, arm or generic)
+ifneq ($(words $(ARCH))$(filter-out amd64 arm arm64 generic,$(ARCH)),1)
+$(error ARCH is "$(ARCH)"; it must be amd64, arm, arm64 or generic)
 endif
-ifeq ($(ARCH)$(filter arm,$(NATIVE_ARCH)),arm)
+ifneq ($(filter-out $(NATIVE_ARCH) amd64 generic,$(ARCH)),)
 ifneq ($(origin CC),command line)
-CC := $(ARM_CC)
+CC := $(if $(filter arm,$(ARCH)),$(ARM_CC),$(ARM64_CC))
+MACROS := $(ASK_COMPILER)
 endif
 endif
 
-# For a recipe that needs the ARM build, whatever this one is: +$(MAKE_ARM) GOAL
-MAKE_ARM = $(MAKE) ARCH=arm $(if $(filter arm,$(NATIVE_ARCH)),,CC='$(ARM_CC)' CFLAGS='$(ARM_CFLAGS)' LDFLAGS=)
+# For a recipe that needs an ARM build, whatever this one is: +$(MAKE_ARM) GOAL
+make_for = $(MAKE) ARCH=$1 $(if $(filter $1,$(NATIVE_ARCH)),,CC='$($2_CC)' CFLAGS='$($2_CFLAGS)' LDFLAGS=)
+MAKE_ARM = $(call make_for,arm,ARM)
+MAKE_ARM64 = $(call make_for,arm64,ARM64)
 
-# The shared library takes an ELF linker's options, so other systems get the static one alone.
-ELF := $(filter __ELF__,$(shell $(CC) $(CFLAGS) -dM -E -x c /dev/null 2>/dev/null))
+# The shared library takes an ELF linker's options and a system to load it. Others get the static one alone.
+SHARED := $(and $(filter __ELF__,$(MACROS)),$(filter __unix__,$(MACROS)))
 
 OUT := $(BUILD)/$(ARCH)
 LIB := $(OUT)/libqkern.a
 ASSEMBLY := $(wildcard $(ARCH)/*.s)
-OBJECTS := $(patsubst %.c,$(OUT)/%.o,$(filter-out glue/nacl/%,$(wildcard ref/*.c glue/*/*.c))) $(ASSEMBLY:%.s=$(OUT)/%.o)
+# No two members of the archive have one name.
+OBJECTS := $(patsubst %.c,$(OUT)/%_ref.o,$(wildcard ref/*.c)) \
+	$(patsubst %.c,$(OUT)/%.o,$(filter-out glue/nacl/%,$(wildcard glue/*/*.c))) $(ASSEMBLY:%.s=$(OUT)/%.o)
 
 ARCH_FLAGS_amd64 := -fcf-protection
 ARCH_FLAGS_arm := -mtune=cortex-a8
+ARCH_FLAGS_arm64 := -mbranch-protection=standard
 ARCH_FLAGS_generic := -DQK_GENERIC
 COMPILE = $(CC) -std=c99 -Wall -Wextra -I. -Iinclude $(ARCH_FLAGS_$(ARCH)) $(CPPFLAGS) $(CFLAGS)
+COMPILE_OBJECT = $(COMPILE) $(if $(SHARED),-fPIC) $(LIBRARY_FLAGS) -MMD -MP -c $< -o $@
+# Of CFLAGS, the assembler gets what chooses a toolchain. Clang would warn of the rest.
+ASSEMBLE = $(CC) $(filter --target=% --gcc-toolchain=% -B% -m64 -mabi=% -mlittle-endian,\
+	$(subst -target ,--target=,$(strip $(CFLAGS)))) $(ASFLAGS)
+$(OBJECTS): private LIBRARY_FLAGS := -ffunction-sections -fdata-sections $(if $(SHARED),-fvisibility=default)
+
+VARIANTS = $(sort $(shell sed -n 's/^ *V(f, a, $(patsubst QK_%,%,$(filter QK_%,$(MACROS))), \([a-z0-9_]*\),.*/\1/p' \
+	glue/core/variants.h))
+WHY_NONE = $(or $(shell $(PREPROCESS_TARGET) | sed -n 's/^.define QK_WHY_NO_KERNELS "\(.*\)"/\1/p'),ARCH is $(ARCH))
+KERNELS_LINE = $(if $(and $(ASSEMBLY),$(VARIANTS)),the $(ARCH) kernels: $(VARIANTS),no kernels: $(WHY_NONE))
 
 .PHONY: all asm setup install uninstall dist clean FORCE
-all: $(LIB) $(if $(ELF),$(OUT)/libqkern.so)
+all: $(LIB) $(if $(SHARED),$(OUT)/libqkern.so)
+	@$(if $(SILENT),:,echo '$(LIB) has $(KERNELS_LINE)')
+
+# BUILD may be anywhere, so each folder that we make in it gets a mark, and only those are ever removed. All that is
+# in build/ is ours.
+MARK := .made-by-qkern
+make_marked = for folder in $1; do test -e $$folder || { mkdir -p $$folder && : >$$folder/$(MARK); } || exit; done
+remove_marked = for folder in $1; do if test '$(BUILD)' = build || test -e $$folder/$(MARK); then rm -rf $$folder; \
+	elif test -e $$folder; then echo "$$folder stays, as make did not create it"; fi || exit; done
 
 # Rewritten only when the compiler or its options change, which then rebuilds everything.
 $(OUT)/options: export OPTIONS = $(COMPILE) $(LDFLAGS) $(OBJECTS)
 $(OUT)/options: FORCE
-	@mkdir -p $(@D)
+	@$(call make_marked,$(OUT) $(BUILD)/cache $(BUILD)/check)
 	@echo "$$OPTIONS" | cmp -s - $@ || echo "$$OPTIONS" >$@
 
 $(OUT)/%.o: %.c $(OUT)/options
 	@mkdir -p $(@D)
-	$(call step,CC,$<) $(COMPILE) -fPIC -MMD -MP -c $< -o $@
+	$(call step,CC,$<) $(COMPILE_OBJECT)
+
+$(OUT)/ref/%_ref.o: ref/%.c $(OUT)/options
+	@mkdir -p $(@D)
+	$(call step,CC,$<) $(COMPILE_OBJECT)
 
 $(OUT)/%.o: %.s $(OUT)/options
 	@mkdir -p $(@D)
-	$(call step,AS,$<) $(CC) $(filter --target=%,$(CFLAGS)) $(ASFLAGS) -c $< -o $@
+	$(call step,AS,$<) $(ASSEMBLE) -c $< -o $@
 
 $(LIB): $(OBJECTS)
 	@rm -f $@
 	$(call step,AR,$@) $(AR) rcs $@ $^
 
 # The shared library exports what the public headers declare, and nothing else.
-$(OUT)/exports.map: $(wildcard include/*.h)
-	@mkdir -p $(@D)
+$(OUT)/exports.map: $(wildcard include/*.h) | $(OUT)/options
 	@{ echo '{ global:'; sed -n 's/^[a-z][a-z0-9_ ]*[ *]\([a-z0-9_]*\)(.*/\1;/p' $^; echo 'local: *; };'; } >$@
 
 # -z now, because binding a symbol at its first call would save registers with secrets on the stack.
@@ -113,17 +148,16 @@ $(OUT)/libqkern.so: $(OBJECTS) $(OUT)/exports.map
 		$(LDFLAGS) $(OBJECTS) -o $@
 	@ln -sf libqkern.so $(OUT)/$(SONAME)
 
-# kernels/P/X.q gives arm/P_X.s if X begins with "neon", and otherwise amd64/P_X.s.
+# kernels/P/X.q, or kernels/P/TARGET_X.q, gives TARGET/P_X.s. Each source has a line that names its target.
 PRIMITIVE := *
 TRANSLATIONS := $(addprefix translate/,$(wildcard kernels/$(PRIMITIVE)/*.q))
-target_of = $(if $(filter neon%,$(notdir $1)),arm,amd64)
 .PHONY: $(TRANSLATIONS)
 asm: $(TRANSLATIONS)
 	$(if $^,,$(error there is no kernels/$(PRIMITIVE)/*.q))
-$(TRANSLATIONS): translate/kernels/%.q:
-	@mkdir -p $(call target_of,$*)
-	$(call step,QHASM,kernels/$*.q) $(PYTHON) -B -m qhasm --target $(call target_of,$*) --constant-time kernels/$*.q \
-		-o $(call target_of,$*)/$(subst /,_,$*).s
+$(TRANSLATIONS): TARGET = $(or $(shell sed -n 's/^target  *\([a-z0-9]*\).*/\1/p' $<),$(error $< names no target))
+$(TRANSLATIONS): translate/kernels/%.q: kernels/%.q
+	@mkdir -p $(TARGET)
+	$(call step,QHASM,$<) $(PYTHON) -B -m qhasm --constant-time $< -o $(TARGET)/$(*D)_$(patsubst $(TARGET)_%,%,$(*F)).s
 
 setup:
 	@tools/setup
@@ -135,23 +169,26 @@ $(foreach name,PREFIX LIBDIR,$(if $(filter-out /%,$(firstword $($(name)))),\
 	$(error $(name) is "$($(name))"; it must be an absolute path)))
 endif
 
+# $(call install_pc,NAME,DESCRIPTION,FOLDER OF ITS HEADERS BELOW include,FURTHER LINES)
+install_pc = printf '%s\n' 'prefix=$(PREFIX)' 'libdir=$(LIBDIR)' 'includedir=$${prefix}/include' '' 'Name: $1' \
+	'Description: $2' 'Version: $(VERSION)' $4 'Cflags: -I$${includedir}$3' 'Libs: -L$${libdir} -l$1' | \
+	sed -e 's|^libdir=$(PREFIX)/|libdir=$${prefix}/|' -e '/^[a-z]*=/s/ /\\ /g' \
+	>'$(DESTDIR)$(LIBDIR)/pkgconfig/$1.pc' && chmod 644 '$(DESTDIR)$(LIBDIR)/pkgconfig/$1.pc'
+
 install: all
-	umask 022 && mkdir -p '$(DESTDIR)$(PREFIX)/include' '$(DESTDIR)$(LIBDIR)/pkgconfig'
-	install -m 644 $(HEADERS) '$(DESTDIR)$(PREFIX)/include'
-	install -m 644 $(LIB) '$(DESTDIR)$(LIBDIR)'
-ifneq ($(ELF),)
-	install -m 755 $(OUT)/libqkern.so '$(DESTDIR)$(LIBDIR)/$(SHARED_FILE)'
-	ln -sf $(SHARED_FILE) '$(DESTDIR)$(LIBDIR)/$(SONAME)'
-	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libqkern.so'
+	$(Q)umask 022 && mkdir -p '$(DESTDIR)$(PREFIX)/include' '$(DESTDIR)$(LIBDIR)/pkgconfig'
+	$(call step,INSTALL,$(DESTDIR)$(PREFIX)/include) install -m 644 $(HEADERS) '$(DESTDIR)$(PREFIX)/include'
+	$(call step,INSTALL,$(DESTDIR)$(LIBDIR)) install -m 644 $(LIB) '$(DESTDIR)$(LIBDIR)'
+ifneq ($(SHARED),)
+	$(call step,INSTALL,$(DESTDIR)$(LIBDIR)/$(SHARED_FILE)) install -m 755 $(OUT)/libqkern.so '$(DESTDIR)$(LIBDIR)/$(SHARED_FILE)'
+	$(Q)ln -sf $(SHARED_FILE) '$(DESTDIR)$(LIBDIR)/$(SONAME)'
+	$(Q)ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libqkern.so'
 endif
-	printf '%s\n' 'prefix=$(PREFIX)' 'libdir=$(LIBDIR)' 'includedir=$${prefix}/include' '' 'Name: qkern' \
-		'Description: Hand-scheduled cryptographic kernels' 'Version: $(VERSION)' 'Cflags: -I$${includedir}' \
-		'Libs: -L$${libdir} -lqkern' | sed -e 's|^libdir=$(PREFIX)/|libdir=$${prefix}/|' -e '/^[a-z]*=/s/ /\\ /g' \
-		>'$(DESTDIR)$(LIBDIR)/pkgconfig/qkern.pc'
-	chmod 644 '$(DESTDIR)$(LIBDIR)/pkgconfig/qkern.pc'
+	$(call step,INSTALL,$(DESTDIR)$(LIBDIR)/pkgconfig/qkern.pc) \
+		$(call install_pc,qkern,Cryptographic kernels in assembly)
 
 uninstall:
-	rm -f $(foreach file,$(HEADERS),'$(DESTDIR)$(PREFIX)/$(file)') $(foreach file,libqkern.a libqkern.so $(SONAME) \
+	$(Q)rm -f $(foreach file,$(HEADERS),'$(DESTDIR)$(PREFIX)/$(file)') $(foreach file,libqkern.a libqkern.so $(SONAME) \
 		$(SHARED_FILE) pkgconfig/qkern.pc,'$(DESTDIR)$(LIBDIR)/$(file)')
 
 # A clone packs the files that git tracks, and an unpacked archive packs itself again, to the same bytes.
@@ -168,7 +205,7 @@ dist:
 	@echo $(ARCHIVE).gz
 
 clean:
-	rm -rf $(addprefix $(or $(BUILD),$(error BUILD is empty))/,amd64 arm generic cache check supercop)
+	@$(call remove_marked,$(addprefix $(BUILD)/,amd64 arm arm64 generic cache check supercop))
 
 -include tools/bench/bench.mk test/kernels/kernels.mk
 -include glue/nacl/nacl.mk tools/export/supercop/supercop.mk

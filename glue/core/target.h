@@ -6,8 +6,16 @@
 #define QK_CAN_ASK_SYSTEM /* what an ARM core has */
 #endif
 
+#ifdef __has_feature
+#if __has_feature(memory_sanitizer)
+#define QK_MEMORY_SANITIZER
+#endif
+#endif
+
 #if defined(QK_GENERIC)
 #define QK_WHY_NO_KERNELS "QK_GENERIC is defined"
+#elif defined(QK_MEMORY_SANITIZER)
+#define QK_WHY_NO_KERNELS "MemorySanitizer does not see what assembly writes"
 #elif !defined(__ELF__) || !defined(__GNUC__)
 #define QK_WHY_NO_KERNELS "they are ELF, and this compiler makes another format"
 #elif defined(__x86_64__) && defined(__LP64__)

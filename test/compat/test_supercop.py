@@ -40,6 +40,7 @@ int main(void) {{ strict = 1; {calls} return 0; }}
 def tree(tmp_path_factory):
     build = tmp_path_factory.mktemp("build")
     (build / "supercop/stale").mkdir(parents=True)
+    (build / "supercop/.made-by-qkern").touch()
     assert "31 implementation folders" in succeed("make", f"BUILD={build}", "supercop")
     assert not (build / "supercop/stale").exists()
     return build / "supercop"

@@ -63,7 +63,7 @@ def test_make_rebuilds_what_changed_and_writes_only_under_build(tmp_path):
     (tmp_path / "ref/keystream.h").touch()
     assert sorted(re.findall(r" CC +(\S+)", copy.make())) == ["ref/chacha.c", "ref/salsa.c"]
     assert " -c glue/core/backend.c" in copy.make("V=1", "CFLAGS=-O0 -g1")
-    assert "must be amd64, arm or generic" in copy.fail("make", "ARCH=vax")
+    assert "must be amd64, arm, arm64 or generic" in copy.fail("make", "ARCH=vax")
 
 
 def test_make_check_counts_failures_crashes_and_skips(tmp_path):

@@ -2,5 +2,6 @@
 
 .PHONY: supercop
 supercop:
-	@rm -rf $(or $(BUILD),$(error BUILD is empty))/supercop
+	@$(call remove_marked,$(BUILD)/supercop)
 	$(Q)PYTHONPATH=tools $(PYTHON) -B -m export.supercop.folders $(BUILD)/supercop
+	@: >$(BUILD)/supercop/$(MARK)
