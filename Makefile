@@ -98,11 +98,14 @@ COMPILE_OBJECT = $(COMPILE) $(if $(SHARED),-fPIC) $(LIBRARY_FLAGS) -MMD -MP -c $
 # Of CFLAGS, the assembler gets what chooses a toolchain. Clang would warn of the rest.
 ASSEMBLE = $(CC) $(filter --target=% --gcc-toolchain=% -B% -m64 -mabi=% -mlittle-endian,\
 	$(subst -target ,--target=,$(strip $(CFLAGS)))) $(ASFLAGS)
-$(OBJECTS): private LIBRARY_FLAGS := -ffunction-sections -fdata-sections $(if $(SHARED),-fvisibility=default)
+# Sections let a linker drop what is unused. On ARM, gcc reaches a file's few constants from one address, so they stay one.
+$(OBJECTS): private LIBRARY_FLAGS := -ffunction-sections $(if $(filter arm,$(ARCH)),,-fdata-sections) \
+	$(if $(SHARED),-fvisibility=default)
 
-VARIANTS = $(sort $(shell sed -n 's/^ *V(f, a, $(patsubst QK_%,%,$(filter QK_%,$(MACROS))), \([a-z0-9_]*\),.*/\1/p' \
+VARIANTS = $(sort $(shell sed -n 's/^ *V.f, a, $(patsubst QK_%,%,$(filter QK_%,$(MACROS))), \([a-z0-9_]*\),.*/\1/p' \
 	glue/core/variants.h))
-WHY_NONE = $(or $(shell $(PREPROCESS_TARGET) | sed -n 's/^.define QK_WHY_NO_KERNELS "\(.*\)"/\1/p'),ARCH is $(ARCH))
+WHY_NONE = $(or $(if $(filter generic,$(filter-out $(NATIVE_ARCH),$(ARCH))),ARCH is generic),\
+	$(shell $(PREPROCESS_TARGET) | sed -n 's/^.define QK_WHY_NO_KERNELS "\(.*\)"/\1/p'),none is in $(ARCH)/)
 KERNELS_LINE = $(if $(and $(ASSEMBLY),$(VARIANTS)),the $(ARCH) kernels: $(VARIANTS),no kernels: $(WHY_NONE))
 
 .PHONY: all asm setup install uninstall dist clean FORCE
@@ -154,10 +157,11 @@ TRANSLATIONS := $(addprefix translate/,$(wildcard kernels/$(PRIMITIVE)/*.q))
 .PHONY: $(TRANSLATIONS)
 asm: $(TRANSLATIONS)
 	$(if $^,,$(error there is no kernels/$(PRIMITIVE)/*.q))
-$(TRANSLATIONS): TARGET = $(or $(shell sed -n 's/^target  *\([a-z0-9]*\).*/\1/p' $<),$(error $< names no target))
+$(TRANSLATIONS): TARGET = $(or $(shell sed -n 's/^target  *\([a-z0-9]*\).*/\1/p' $<),$(if $(filter neon%,$(*F)),arm,amd64))
 $(TRANSLATIONS): translate/kernels/%.q: kernels/%.q
 	@mkdir -p $(TARGET)
-	$(call step,QHASM,$<) $(PYTHON) -B -m qhasm --constant-time $< -o $(TARGET)/$(*D)_$(patsubst $(TARGET)_%,%,$(*F)).s
+	$(call step,QHASM,$<) $(PYTHON) -B -m qhasm --target $(TARGET) --constant-time $< \
+		-o $(TARGET)/$(*D)_$(patsubst $(TARGET)_%,%,$(*F)).s
 
 setup:
 	@tools/setup
