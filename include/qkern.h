@@ -136,9 +136,14 @@ void qk_sha512_final(qk_sha512_state *state, uint8_t out[64]);
 
 /* The X25519 key exchange of RFC 7748. A secret is any 32 random bytes, and qk_x25519_base gives its public key.
  * qk_x25519 fails, with `shared` all zero, if the peer's point has small order. Hash `shared` before it keys anything.
- * Here and for Ed25519, an output may overlap any input. */
+ * In these two, qk_box_key and Ed25519, an output may overlap any input. */
 void qk_x25519_base(uint8_t pub[32], const uint8_t secret[32]);
 int qk_x25519(uint8_t shared[32], const uint8_t secret[32], const uint8_t peer[32]);
+
+/* n exchanges, eight at once where the CPU can. Each array has 32 bytes for each. All are computed, and the call fails
+ * if any result is all zero. `shared` may be `secrets` or `peers`. Any other overlap with it is refused, and so is a
+ * total that size_t cannot hold. */
+int qk_x25519_many(uint8_t *shared, const uint8_t *secrets, const uint8_t *peers, size_t n);
 
 /* NaCl's box is qk_secretbox under this key, which both sides get. It is refused where qk_x25519 fails. */
 int qk_box_key(uint8_t key[32], const uint8_t secret[32], const uint8_t peer[32]);

@@ -51,6 +51,54 @@ TEST(x25519_may_overwrite_its_inputs)
     }
 }
 
+TEST(x25519_many_equals_single_exchanges)
+{
+    enum { MOST = 19 };
+    const uint8_t *secrets = random_bytes(32 * (size_t)MOST), *peers = random_bytes(32 * (size_t)MOST);
+    const size_t counts[] = {1, 2, 3, 7, 8, 9, MOST};
+    uint8_t expected[32 * MOST];
+    for (size_t i = 0; i < MOST; i++)
+        EXPECT(qk_x25519(expected + 32 * i, secrets + 32 * i, peers + 32 * i) == 0);
+    EXPECT(qk_x25519_many(NULL, NULL, NULL, 0) == 0);
+    EACH(size_t, n, counts) {
+        size_t len = 32 * *n;
+        uint8_t *mine = copy_of(secrets, len), *theirs = copy_of(peers, len), *apart = random_bytes(len);
+        uint8_t *shared = *n % 3 == 0 ? mine : *n % 3 == 1 ? theirs : apart;
+        about("qk_x25519_many", *n);
+        EXPECT(qk_x25519_many(shared, mine, theirs, *n) == 0 && equal(shared, expected, len));
+    }
+}
+
+TEST(a_point_of_small_order_spoils_no_other_exchange)
+{
+    enum { COUNT = 9, LEN = 32 * COUNT };
+    const uint8_t *secrets = random_bytes(LEN), *good = random_bytes(LEN);
+    const size_t sets[] = {0x001, 0x080, 0x100, 0x05a, 0x1ff};
+    uint8_t expected[LEN], shared[LEN];
+    EXPECT(qk_x25519_many(expected, secrets, good, COUNT) == 0);
+    EACH(size_t, bad, sets) {
+        uint8_t *peers = copy_of(good, LEN), *right = copy_of(expected, LEN);
+        for (size_t i = 0; i < COUNT; i++) {
+            if (*bad >> i & 1) {
+                memset(peers + 32 * i, 0, 32);
+                peers[32 * i] = i % 2;
+                memset(right + 32 * i, 0, 32);
+            }
+        }
+        about("qk_x25519_many, set of bad peers", *bad);
+        EXPECT(qk_x25519_many(shared, secrets, peers, COUNT) == -1 && equal(shared, right, LEN));
+    }
+}
+
+TEST(x25519_many_refuses_overlap_and_impossible_counts)
+{
+    uint8_t *area = random_bytes(256), *before = copy_of(area, 256), *other = random_bytes(64);
+    EXPECT(qk_x25519_many(area + 32, area, other, 2) == -1 && qk_x25519_many(area, area + 63, other, 2) == -1);
+    EXPECT(qk_x25519_many(area + 63, other, area, 2) == -1 && qk_x25519_many(area, other, area + 1, 2) == -1);
+    EXPECT(qk_x25519_many(area, area, area, SIZE_MAX / 32 + 1) == -1 && equal(area, before, 256));
+    EXPECT(qk_x25519_many(area + 64, area, area + 1, 1) == 0 && qk_x25519_many(area + 64, area, area + 128, 2) == 0);
+}
+
 TEST(ed25519_keys_may_overwrite_their_seed)
 {
     const uint8_t *seed = random_bytes(32);

@@ -15,6 +15,13 @@ static void hash(void) { qk_sha512(out, secret, 64); }
 static void hash256(void) { qk_sha256(out, secret, 60); }
 static void hash_many(void) { qk_sha256_many(digests, secret, 7, 9); }
 static void exchange(void) { qk_x25519(out, secret, m); }
+static void exchange_many(void)
+{
+    static uint8_t secrets[11 * 32], peers[11 * 32];
+    for (size_t i = 0; i < sizeof secrets; i++)
+        secrets[i] = secret[i % 61], peers[i] = m[i % sizeof m];
+    qk_x25519_many(secrets, secrets, peers, 11);
+}
 static void public_key(void) { qk_x25519_base(out, secret); }
 static void box_key(void) { qk_box_key(out, secret, m); }
 static void keypair(void) { qk_ed25519_keypair(pub, out, secret); }
@@ -36,6 +43,7 @@ static const struct call {
     {"qk_sthash_init", sthash_init, 0},
     {"qk_sthash", sthash, 0},
     {"qk_x25519", exchange, 0},
+    {"qk_x25519_many", exchange_many, 0},
     {"qk_x25519_base", public_key, 0},
     {"qk_box_key", box_key, 0},
     {"qk_ed25519_keypair", keypair, 0},

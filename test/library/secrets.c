@@ -118,6 +118,7 @@ static void call_curves(void)
     qk_x25519_base(pub, secret_bytes(32));
     wrong |= qk_x25519(shared, secret_bytes(32), pub) | qk_box_key(shared, secret_bytes(32), pub);
     wrong |= qk_box_key(shared, secret_bytes(32), zero_bytes(32)) != -1;
+    wrong |= qk_x25519_many(zero_bytes(96), secret_bytes(96), random_bytes(96), 3);
     qk_ed25519_keypair(pub, secret, secret_bytes(32));
     qk_ed25519_sign(sig, m, 70, secret);
 

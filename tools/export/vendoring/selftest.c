@@ -75,6 +75,7 @@ static void part_x25519(trial *t)
 {
     qk_x25519_base(t->out, t->key);
     note(t, qk_x25519(t->out + 32, t->m, t->out), t->out, 64);
+    note(t, qk_x25519_many(t->out, t->m, t->nonce, 9), t->out, 288);
 }
 
 static void part_box(trial *t)
@@ -156,7 +157,7 @@ int qk_selftest(void)
     right &= gives(part_poly1305, UINT64_C(0xc351855f9e01b101));
     right &= gives(part_chacha20poly1305, UINT64_C(0x9ed98c0e4ea68416));
     right &= gives(part_secretbox, UINT64_C(0x57512d7f7dc5a43c));
-    right &= gives(part_x25519, UINT64_C(0x00abf966407670a1));
+    right &= gives(part_x25519, UINT64_C(0x7274e4d72adb24b8));
     right &= gives(part_box, UINT64_C(0x1bcb469b91cd0d36));
     right &= gives(part_ed25519, UINT64_C(0x12ce01f06eac3225));
     right &= gives(part_sha256, UINT64_C(0x0d2d189d7f7f2113));
