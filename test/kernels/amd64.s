@@ -1,6 +1,7 @@
 /* The stub of convention.c and the recorder of secrets.c, for amd64. */
 	.set VECTORS, 128
-	.set CONTROL, VECTORS + 16 * 32
+	.set CONTROL, VECTORS + 32 * 64
+	.set MASKS, CONTROL + 8
 
 /* Records the control bits of MXCSR and the direction flag. */
 .macro record_control state
@@ -12,7 +13,7 @@
 	mov %eax, \state+CONTROL+4(%rip)
 .endm
 
-/* void stub_call(void (*function)(void), int has_ymm) */
+/* void stub_call(void (*function)(void), int width) */
 	.text
 	.globl stub_call
 	.type stub_call, @function
@@ -24,12 +25,19 @@ stub_call:
 	mov %rsp, own_stack(%rip)
 	mov %rdi, callee(%rip)
 	record_control stub_before
-	test %esi, %esi
-	jz 1f
+	cmp $32, %esi
+	jb 1f
 	vzeroupper
+	je 1f
+	.irp n, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
+	vmovups stub_before+VECTORS+64*\n(%rip), %zmm\n
+	.endr
+	.irp n, 0, 1, 2, 3, 4, 5, 6, 7
+	kmovq stub_before+MASKS+8*\n(%rip), %k\n
+	.endr
 1:
 	.irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
-	movups stub_before+VECTORS+32*\n(%rip), %xmm\n
+	movups stub_before+VECTORS+64*\n(%rip), %xmm\n
 	.endr
 	.set at, 0
 	.irp r, rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8, r9, r10, r11, r12, r13, r14, r15
@@ -49,15 +57,23 @@ stub_call:
 	cld
 	ldmxcsr stub_before+CONTROL(%rip)
 	.irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
-	movups %xmm\n, stub_after+VECTORS+32*\n(%rip)
+	movups %xmm\n, stub_after+VECTORS+64*\n(%rip)
 	.endr
-	cmpl $0, (%rsp)
-	je 2f
+	cmpl $32, (%rsp)
+	jb 3f
 	.irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
-	vmovups %ymm\n, stub_after+VECTORS+32*\n(%rip)
+	vmovups %ymm\n, stub_after+VECTORS+64*\n(%rip)
 	.endr
-	vzeroupper
+	je 2f
+	.irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31
+	vmovups %zmm\n, stub_after+VECTORS+64*\n(%rip)
+	.endr
+	.irp n, 0, 1, 2, 3, 4, 5, 6, 7
+	kmovq %k\n, stub_after+MASKS+8*\n(%rip)
+	.endr
 2:
+	vzeroupper
+3:
 	.irp r, rsi, r15, r14, r13, r12, rbp, rbx
 	pop %\r
 	.endr

@@ -27,14 +27,15 @@ const char *missing_feature(const char *features);
 
 /* lengths.c */
 struct effort {
-    unsigned step;         /* 1 for every length; otherwise the longer ones are thinned out, */
+    unsigned step;         /* 1 for every length, unless emulated; otherwise the longer ones are thinned out, */
     double allowance;      /* and only doubled once a sweep has spent this */
     unsigned least;        /* further random calls: this many, */
     double further;        /* and more until they have spent this */
     double (*meter)(void); /* of what is spent */
 };
 double cpu_seconds(void);
-extern int quick; /* a few calls of each size, whatever the effort */
+extern int quick;    /* a few calls of each size, whatever the effort */
+extern int emulated; /* fewer calls for an effort in seconds, but still one in each 64 bytes of length */
 void for_each_call(const struct kernel *kernel, struct effort effort, void (*test)(struct call *));
 void draw_integers(struct call *call, unsigned fixed);
 
@@ -71,5 +72,6 @@ void check_traces(const struct kernel *kernel);
 void check_undefined(const struct kernel *kernel);
 void check_nothing(const struct kernel *kernel);
 void print_coverage(void);
+void explain_crash(void); /* fails, if a probe has caused it */
 
 #endif

@@ -2,29 +2,10 @@
 #include <string.h>
 
 #include "checks.h"
+#include "machine.h"
 
-#ifdef __x86_64__
-enum { STACK_ALIGNMENT = 16, VECTOR_BYTES = 32, STACK_POINTER = 4, RESULT = 0 };
-enum { PRESERVED = 0xf038, SAVED_VECTORS = 0 }; /* masks */
-static const int argument_registers[] = {7, 6, 2, 1, 8, 9};
-static const char *const names[] = {"rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi",
-                                    "r8",  "r9",  "r10", "r11", "r12", "r13", "r14", "r15"};
-#else
-enum { STACK_ALIGNMENT = 8, VECTOR_BYTES = 16, STACK_POINTER = 13, RESULT = 0 };
-enum { PRESERVED = 0x2ff0, SAVED_VECTORS = 0xf0 };
-static const int argument_registers[] = {0, 1, 2, 3};
-static const char *const names[] = {"r0", "r1", "r2",  "r3",  "r4",  "r5", "r6", "r7",
-                                    "r8", "r9", "r10", "r11", "r12", "sp", "lr", "pc"};
-#endif
-
-/* amd64.s and arm.s know this layout. */
-struct registers {
-    uintptr_t core[16];
-    uint8_t vector[16][VECTOR_BYTES];
-    uintptr_t control; /* the floating-point modes, and amd64's direction flag; recorded, never set */
-};
 struct registers stub_before, stub_after;
-void stub_call(void (*function)(void), int has_ymm);
+static const int argument_registers[] = {ARGUMENT_REGISTERS};
 
 enum { STACK_BYTES = 1 << 17, CALLER_BYTES = 256, BEYOND = 2048, PAINT = 0x5a };
 static uint8_t stack[STACK_BYTES] __attribute__((aligned(64)));
@@ -43,7 +24,7 @@ static uint8_t *pass_arguments(const struct kernel *kernel, const uint64_t *argu
         size_t size = kernel->parameters[i].access == INTEGER ? kernel->parameters[i].size : sizeof(void *);
         size_t words = size > sizeof(uintptr_t) ? 2 : 1;
         uint64_t value = arguments[i];
-        if (size < sizeof(uintptr_t) && sizeof(uintptr_t) == 8) /* on ARM the caller extends */
+        if (size < sizeof(uintptr_t) && sizeof(uintptr_t) == 8) /* on ARMv7 the caller extends */
             value |= 0xa5c3f00fe1d2b487 << 8 * size;
         registers += registers % words;
         if (registers + words <= COUNT(argument_registers)) {
@@ -58,27 +39,40 @@ static uint8_t *pass_arguments(const struct kernel *kernel, const uint64_t *argu
     return pointer + on_stack * sizeof(uintptr_t);
 }
 
+static int vector_width(void)
+{
+    static int width = SHORT_VECTORS ? 0 : VECTOR_BYTES;
+    if (!width)
+        width = missing_feature("avx") ? 16 : missing_feature("avx512f avx512bw") ? 32 : 64;
+    return width;
+}
+
+static void draw_registers(uint64_t random)
+{
+    for (size_t i = 0; i < CORES; i++)
+        stub_before.core[i] = (uintptr_t)next_random(&random);
+    for (size_t i = 0; i < VECTORS; i++) {
+        uint64_t words[] = {next_random(&random), next_random(&random)};
+        for (size_t at = 0; at < VECTOR_BYTES; at += sizeof words)
+            memcpy(stub_before.vector[i] + at, words, sizeof words);
+    }
+    for (int i = 0; i < MASKS; i++)
+        stub_before.mask[i] = next_random(&random);
+}
+
 static struct frame call_from_stub(const struct call *call, const struct placed *placed, unsigned alignment)
 {
-    static int has_ymm = -1;
     const struct kernel *kernel = call->kernel;
-    if (has_ymm < 0)
-        has_ymm = VECTOR_BYTES == 32 && !missing_feature("avx");
     if (kernel->stack_bytes > STACK_BYTES / 2)
         fail("uses more stack than the checker has");
 
     struct frame frame = {.pointer = stack + STACK_BYTES - CALLER_BYTES - 64 - alignment * STACK_ALIGNMENT % 64};
     frame.bottom = frame.pointer - kernel->stack_bytes - BEYOND;
     memset(frame.bottom, PAINT, (size_t)(stack + STACK_BYTES - frame.bottom));
-    uint64_t random = call->seed;
-    for (size_t i = 0; i < 16; i++) {
-        uint64_t words[] = {next_random(&random), next_random(&random)};
-        memcpy(stub_before.vector[i], words, sizeof words);
-        stub_before.core[i] = (uintptr_t)next_random(&random);
-    }
+    draw_registers(call->seed);
     stub_before.core[STACK_POINTER] = (uintptr_t)frame.pointer;
     frame.arguments_end = pass_arguments(kernel, placed->arguments, frame.pointer);
-    stub_call(kernel->address, has_ymm);
+    stub_call(kernel->address, vector_width());
     return frame;
 }
 
@@ -87,15 +81,22 @@ static int is_all(uint8_t byte, const uint8_t *start, const uint8_t *end)
     return start[0] == byte && memcmp(start, start + 1, (size_t)(end - start - 1)) == 0;
 }
 
+static void fail_at_core(const char *complaint, size_t number)
+{
+    const char *name = &CORE_NAMES[4 * number];
+    fail("%s %.*s", complaint, (int)strcspn(name, " "), name);
+}
+
 static void check_registers(void)
 {
-    for (int i = 0; i < 16; i++) {
+    for (size_t i = 0; i < CORES; i++)
         if (PRESERVED >> i & 1 && stub_after.core[i] != stub_before.core[i])
-            fail("changes %s", names[i]);
-        if (SAVED_VECTORS >> i & 1 && memcmp(stub_after.vector[i], stub_before.vector[i], VECTOR_BYTES) != 0)
-            fail("changes d%d or d%d", 2 * i, 2 * i + 1);
-        if (VECTOR_BYTES == 32 && !is_all(0, stub_after.vector[i] + 16, stub_after.vector[i] + VECTOR_BYTES))
-            fail("leaves the upper half of ymm%d in use", i);
+            fail_at_core("changes", i);
+    for (int i = 0; i < VECTORS; i++) {
+        if (SAVED_VECTORS >> i & 1 && memcmp(stub_after.vector[i], stub_before.vector[i], SAVED_BYTES) != 0)
+            fail("changes " VECTOR_NAME "%d", i);
+        if (SHORT_VECTORS >> i & 1 && !is_all(0, stub_after.vector[i] + 16, stub_after.vector[i] + VECTOR_BYTES))
+            fail("leaves the upper part of " VECTOR_NAME "%d in use", i);
     }
     if (stub_after.control != stub_before.control)
         fail("changes a mode of the processor");
@@ -114,7 +115,7 @@ static void keeps_convention(struct call *call)
             fail("uses more than the %zu bytes of stack that its header states", call->kernel->stack_bytes);
         if (!is_all(PAINT, frame.arguments_end, frame.pointer + CALLER_BYTES))
             fail("writes into its caller's frame");
-        memcpy(&result, &stub_after.core[RESULT], sizeof result);
+        memcpy(&result, stub_after.core, sizeof result);
         compare(&placed, call, result);
     }
 }
@@ -140,12 +141,15 @@ static void leaves_no_secret(struct call *call)
             memcpy(first_stack, frame.bottom, depth);
             continue;
         }
-        for (size_t i = 0; i < 16; i++) {
-            if (i >= RESULT + result_words && stub_after.core[i] != first.core[i])
-                fail("leaves a secret in %s", names[i]);
+        for (size_t i = result_words; i < CORES; i++)
+            if (stub_after.core[i] != first.core[i])
+                fail_at_core("leaves a secret in", i);
+        for (int i = 0; i < VECTORS; i++)
             if (memcmp(stub_after.vector[i], first.vector[i], VECTOR_BYTES) != 0)
-                fail("leaves a secret in %s%zu", VECTOR_BYTES == 32 ? "ymm" : "q", i);
-        }
+                fail("leaves a secret in " VECTOR_NAME "%d", i);
+        for (int i = 0; i < MASKS; i++)
+            if (stub_after.mask[i] != first.mask[i])
+                fail("leaves a secret in k%d", i);
         if (memcmp(first_stack, frame.bottom, depth) != 0) {
             size_t at = 0;
             while (first_stack[at] == frame.bottom[at])

@@ -7,14 +7,13 @@ from functools import cache, cached_property
 from pathlib import Path
 
 import pytest
-import support
-from support import BUILD, ROOT, succeed
+from support import BUILD, ROOT, TARGETS, run, succeed
 
 from kernelfile import functions_in, instructions_in
 from kernelfile.contracts import READER
 
 HERE = ROOT / "test/kernels"
-TRIPLES = {"amd64": "x86_64-linux-gnu", "arm": "arm-linux-gnueabihf"}
+KERNEL_TARGETS = [name for name in TARGETS if name != "generic"]
 
 
 @dataclass(frozen=True)
@@ -45,12 +44,13 @@ class KernelFile:
 
 def _selected():
     named = os.environ.get("QK_KERNELS", "").split()
-    paths = [ROOT / name for name in named] or sorted(path for target in TRIPLES for path in ROOT.glob(f"{target}/*.s"))
+    present = sorted(path for target in KERNEL_TARGETS for path in ROOT.glob(f"{target}/*.s"))
+    paths = [ROOT / name for name in named] or present
     return [KernelFile(path, path.parent.name) for path in paths]
 
 
 FILES = _selected()
-TARGETS = sorted({file.target for file in FILES})
+SELECTED_TARGETS = sorted({file.target for file in FILES})
 
 
 def files_of(target):
@@ -58,11 +58,16 @@ def files_of(target):
 
 
 def tool(target, name):
-    return support.TARGETS[target].tool(name)
+    return TARGETS[target].tool(name)
 
 
 def emulator(target):
-    return support.TARGETS[target].emulator
+    return TARGETS[target].emulator
+
+
+def check(target, program, *words):
+    """Runs a checker. On amd64, what this CPU cannot run goes to Bochs."""
+    return run(*([ROOT / "test/bochs/kernels"] if target == "amd64" else emulator(target)), program, *words)
 
 
 @cache
@@ -70,10 +75,11 @@ def _build_folder(target):
     """`make check` has filled it for the targets that it names; otherwise make is asked, by one process at a time."""
     tool(target, "gcc")
     if target not in os.environ.get("QK_ARCHS", "").split():
-        (ROOT / BUILD).mkdir(parents=True, exist_ok=True)
-        variables = [f"BUILD={BUILD}", f"ARCH={target}", f"KERNELS={' '.join(map(str, FILES))}"]
-        succeed("flock", f"{BUILD}/lock", "make", *variables, f"{BUILD}/{target}/test/kernels/kernels")
-    return ROOT / BUILD / target
+        BUILD.mkdir(parents=True, exist_ok=True)
+        folder = os.environ.get("QK_BUILD", "build")  # spelt as make has met it
+        variables = [f"BUILD={folder}", f"ARCH={target}", f"KERNELS={' '.join(map(str, FILES))}"]
+        succeed("flock", BUILD / "lock", "make", *variables, f"{folder}/{target}/test/kernels/kernels")
+    return BUILD / target
 
 
 def built(target, name):
@@ -107,7 +113,7 @@ class Checker:
         """`replacements` gives some files another text to assemble."""
         parts = [self.table, *(self.objects | (replacements or {})).values()]
         library = built(self.target, "test/kernels/checker.a")
-        static = ["-static"] * (self.target == "arm")
+        static = ["-static"] * (self.target != "amd64")
         succeed(tool(self.target, "gcc"), *options, *static, *parts, library, "-o", folder / "kernels")
         return folder / "kernels"
 
@@ -127,7 +133,7 @@ def verdicts(done):
 def assert_all_pass(done, functions):
     found = verdicts(done)
     assert set(found) == set(functions), done.stdout[-5000:]
-    lacks = {verdict for verdict in found.values() if verdict.startswith("this CPU")}
+    lacks = {verdict for verdict in found.values() if verdict.startswith(("this CPU", "there is no"))}
     assert set(found.values()) - lacks <= {"ok"}, done.stdout[-5000:]
     if lacks:
         pytest.skip(", ".join(sorted(lacks)))

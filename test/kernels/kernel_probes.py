@@ -7,14 +7,26 @@ cost little enough to run at hundreds of lengths.
 
 import re
 
-from kernel_files import emulator
-from support import run
+from kernel_files import check
 
 _CONDITIONS = ["eq", "ne", "hs", "lo", "cs", "cc", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le"]
 _CONDITION = f"({'|'.join(_CONDITIONS)})?"
 
 
-class Arm:
+class Machine:
+    def moves_stack(self, line):
+        return re.search(r"^sp\b|\bsp!|\[sp\b[^\]]*\][!,]|%rsp$", line.operands) or re.match(
+            "v?(push|pop(?!cnt))", line.mnemonic
+        )
+
+    def upper_state(self, line):
+        return []
+
+    def with_longer_reach(self, line):
+        return line.text
+
+
+class Arm(Machine):
     SAVED = ("r0", "r1", "r2", "r3", "r12", "lr")
     TRANSFER = re.compile(rf"(?:v?(?:ldr|str)(?:b|h|d|sb|sh)?|v(?:ld|st)[1-4]|pld|pldw){_CONDITION}(?:\.\w+)?")
     MULTIPLE = re.compile(rf"v?(?:ldm|stm)(ia|ib|da|db)?{_CONDITION}")
@@ -50,9 +62,6 @@ class Arm:
         marking = [f"movw r1, #:lower16:{mark}", f"movt r1, #:upper16:{mark}"]
         return [f"push {{{saved}}}", *address, *marking, "bl probe", f"pop {{{saved}}}"]
 
-    def ymm_state(self, line):
-        return []
-
     def _fetch(self, into, register):
         register = {"r13": "sp", "r14": "lr", "ip": "r12"}.get(register, register)
         if register in self.SAVED:
@@ -63,7 +72,42 @@ class Arm:
         return [f"mov{_CONDITIONS[_CONDITIONS.index(condition) ^ 1]} r0, #0"] if condition else []
 
 
-class Amd64:
+class Arm64(Machine):
+    LOWERED = 64
+    ADDRESS = re.compile(r"\[(x\d+|sp)(?:, *([^\]]+))?\](!?)")
+
+    def ends_block(self, line):
+        return re.fullmatch(rf"bl?r?|b\.?{_CONDITION}|[ct]bn?z|ret", line.mnemonic)
+
+    def stack_pointer(self):
+        return [f"add x0, sp, #{self.LOWERED}"]
+
+    def addresses(self, line):
+        if not (address := self.ADDRESS.search(line.operands)):
+            assert not line.mnemonic.startswith(("ld", "st", "prf", "dc")), f"an unknown kind of access: {line.text}"
+            return []
+        base, offset, writeback = address.groups()
+        if offset and re.fullmatch(r"#?-?\d\w*", offset):
+            moved = [f"mov x1, {offset}", "add x0, x0, x1"] * (base != "sp" or not writeback)
+            code = [f"mov x0, {base}", *moved]
+        else:
+            code = [f"add x0, {base}, {offset or '#0'}"]
+        return [code + [f"add x0, x0, #{self.LOWERED}"] * (base == "sp")]
+
+    def probe(self, number, address):
+        marking = [f"adrp x1, probe_marks+{number}", f"add x1, x1, :lo12:probe_marks+{number}"]
+        enter = [f"stp x0, x1, [sp, #-{self.LOWERED}]!", "str x30, [sp, #16]"]
+        return [*enter, *address, *marking, "bl probe", "ldr x30, [sp, #16]", f"ldp x0, x1, [sp], #{self.LOWERED}"]
+
+    def with_longer_reach(self, line):
+        """The probes may put the target of a bit test beyond its 32 KiB."""
+        if line.mnemonic not in ("tbz", "tbnz"):
+            return line.text
+        test, _, target = line.operands.rpartition(",")
+        return f"{'tbnz' if line.mnemonic == 'tbz' else 'tbz'} {test}, .+8; b {target}"
+
+
+class Amd64(Machine):
     LOWERED = 128 + 16  # the red zone and two registers
 
     def ends_block(self, line):
@@ -84,39 +128,55 @@ class Amd64:
         if "maskmov" in line.mnemonic:
             mask = line.operands.replace(operand[0], "").split(",")[1]
             found.append([f"vmovmskp{'d' if line.mnemonic.endswith(('q', 'pd')) else 's'} {mask}, %eax"])
+        if mask := re.search(r"{(%k\d)}", line.operands):
+            ends = [f"movzbl {at}(%rax), %ecx" for at in (0, self._width(line) - 1)]
+            found[0] += ["lea {mark}, %rcx", "mov %rcx, trace+32(%rip)", *ends, "movq $0, trace+32(%rip)"]
+            found.append([f"kmovq {mask[1]}, %rax"])
         return found
+
+    def _width(self, line):
+        """The bytes of memory that a masked instruction spans, or 1 if it has only a part of a vector there."""
+        if re.search(r"broadcast|insert|extract|movs[sd]$", line.mnemonic) or "{1to" in line.operands:
+            return 1
+        vector = max({"x": 16, "y": 32, "z": 64}[letter] for letter in re.findall(r"%([xyz])mm", line.operands))
+        resized = re.fullmatch(r"vpmov(?:[sz]x|u?s)?([bwdq])([bwdq])", line.mnemonic)
+        return vector >> abs("bwdq".index(resized[1]) - "bwdq".index(resized[2])) if resized else vector
 
     def probe(self, number, address):
         enter = ["lea -128(%rsp), %rsp", "push %rax", "push %rcx"]
         leave = ["pop %rcx", "pop %rax", "lea 128(%rsp), %rsp"]
-        return [*enter, *address, f"lea probe_marks+{number}(%rip), %rcx", "call probe", *leave]
+        code = [*enter, *address, "lea {mark}, %rcx", "call probe", *leave]
+        return [each.replace("{mark}", f"probe_marks+{number}(%rip)") for each in code]
 
-    def ymm_state(self, line):
+    def upper_state(self, line):
         if line.mnemonic in ("vzeroupper", "vzeroall"):
             return ["movb $0, trace+24(%rip)"]
-        return ["movb $1, trace+24(%rip)"] * ("%ymm" in line.operands)
+        return ["movb $1, trace+24(%rip)"] * bool(re.search(r"%[yz]mm(\d|1[0-5])\b", line.operands))
+
+
+MACHINES = {"amd64": Amd64(), "arm": Arm(), "arm64": Arm64()}
 
 
 def with_probes(file):
     """The text, and for each probe the instructions from it up to the next."""
-    machine = {"arm": Arm, "amd64": Amd64}[file.target]()
+    machine = MACHINES[file.target]
     text = file.text.split("\n")
-    covered, previous, ymm_state = [], None, []
+    covered, previous, upper_state = [], None, []
     for line in file.instructions:
         addresses = machine.addresses(line)
         if not previous or machine.ends_block(previous) or any(each.endswith(":") for each in line.follows):
-            addresses, ymm_state = addresses or [machine.stack_pointer()], []
-        elif re.search(r"^sp,|%rsp$", previous.operands):  # what was just released is overwritten
+            addresses, upper_state = addresses or [machine.stack_pointer()], []
+        elif machine.moves_stack(previous):  # what was just released is overwritten
             addresses = addresses or [machine.stack_pointer()]
         added = []
         for address in addresses:
             added += machine.probe(len(covered), address)
             covered.append([])
-        if machine.ymm_state(line) not in ([], ymm_state):
-            ymm_state = machine.ymm_state(line)
-            added += ymm_state
+        if machine.upper_state(line) not in ([], upper_state):
+            upper_state = machine.upper_state(line)
+            added += upper_state
         covered[-1].append(line)
-        text[line.number - 1] = "".join(f"{each}; " for each in added) + text[line.number - 1]
+        text[line.number - 1] = "".join(f"{each}; " for each in added) + machine.with_longer_reach(line)
         previous = line
     marks = [".bss", ".globl probe_marks, probe_marks_end", f"probe_marks: .zero {len(covered)}", "probe_marks_end:\n"]
     return "\n".join(text + marks), covered
@@ -127,7 +187,7 @@ def trace(checker, file, folder):
     text, covered = with_probes(file)
     probed = folder / file.path.name
     probed.write_text(text)
-    done = run(*emulator(file.target), checker.link(folder, {file: probed}), "traces", *file.functions)
+    done = check(file.target, checker.link(folder, {file: probed}), "traces", *file.functions)
 
     def place(found):
         return f"at {file}:{next(lines for lines in covered[int(found[1]) :] if lines)[0].number}"

@@ -8,7 +8,8 @@ import time
 from itertools import takewhile
 from pathlib import Path
 
-from kernel_files import HERE, emulator
+from kernel_files import HERE, emulator, verdicts
+from kernel_probes import MACHINES
 from support import NATIVE, need, run
 
 
@@ -19,7 +20,7 @@ def stops(file):
     after_change = [
         line.number
         for previous, line in zip(file.instructions, file.instructions[1:], strict=False)
-        if re.match("v?(push|pop(?!cnt))", previous.mnemonic) or re.search(r"^sp\b|sp\]!|%rsp$", previous.operands)
+        if MACHINES[file.target].moves_stack(previous)
     ]
     marked = [
         line.number
@@ -34,10 +35,12 @@ def debug(target, program, *commands):
     gdb = ["gdb" if target == NATIVE else "gdb-multiarch", "-nx", "-batch"]
     need(gdb[0])
     if target == NATIVE:
-        return run(*gdb, "-ex", "starti calls >/dev/null", *commands, program)
+        return run(*gdb, "-ex", "starti --any-cpu calls >/dev/null", *commands, program)
     with tempfile.TemporaryDirectory() as folder:  # the path of a socket must be short
         socket = Path(folder) / "gdb"
-        with subprocess.Popen([*emulator(target), "-g", socket, program, "calls"], stdout=subprocess.DEVNULL) as qemu:
+        # qemu does not tell gdb which bits of a return address are its signature.
+        words = [word.replace("pauth-impdef=on", "pauth=off") for word in emulator(target)]
+        with subprocess.Popen([*words, "-g", socket, program, "calls"], stdout=subprocess.DEVNULL) as qemu:
             try:
                 while not socket.exists() and qemu.poll() is None:
                     time.sleep(0.01)
@@ -46,11 +49,23 @@ def debug(target, program, *commands):
                 qemu.kill()
 
 
+def runnable_text(file, lacking):
+    """Vector instructions do not move the stack, so an amd64 CPU that lacks some runs the file without them."""
+    text = file.text.split("\n")
+    if file.target == "amd64" and lacking & set(file.functions):
+        for line in file.instructions:
+            if re.search(r"%([xyz]mm|k)\d", line.operands):
+                text[line.number - 1] = "nop"
+    return text
+
+
 def walks(checker, folder):
     """For each stop that was reached: its file, its line, and the names of the frames from there upwards."""
     places, labelled = [], {}
+    tried = verdicts(run(*emulator(checker.target), checker.link(folder), "--quick", "calls"))
+    lacking = {name for name, verdict in tried.items() if verdict.startswith("this CPU")}
     for file in checker.objects:
-        text = file.text.split("\n")
+        text = runnable_text(file, lacking)
         for number in stops(file):  # the addresses go into a table, as labels would give the frames new names
             text[number - 1] = f".Lstop{number}: {text[number - 1]}"
             text += [".data", f".globl stop{len(places)}", f"stop{len(places)}: .dc.a .Lstop{number}"]

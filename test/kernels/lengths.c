@@ -12,7 +12,7 @@ enum {
     ATTEMPTS = 2000,
 };
 
-int quick;
+int quick, emulated;
 
 /* Whether those requirements hold that speak of nothing outside the mask. */
 static int allowed(const struct call *call, unsigned mask)
@@ -99,11 +99,18 @@ double cpu_seconds(void)
     return (double)clock() / CLOCKS_PER_SEC;
 }
 
-static int is_wanted(uint64_t seen, unsigned step)
+static int is_thin(struct effort effort)
+{
+    return emulated && effort.meter == cpu_seconds;
+}
+
+static int is_wanted(uint64_t seen, struct effort effort)
 {
     if (quick)
         return seen < 4 || seen % (seen < 80 ? 13 : 97) == 0;
-    return seen < NEVER_THINNED || seen % step == 0;
+    if (is_thin(effort))
+        return seen < 6 || seen % (seen < NEVER_THINNED ? 7 : 61) == 0;
+    return seen < NEVER_THINNED || seen % effort.step == 0;
 }
 
 static void sweep(const struct kernel *kernel, int length, struct effort effort, void (*test)(struct call *))
@@ -122,17 +129,19 @@ static void sweep(const struct kernel *kernel, int length, struct effort effort,
         if (!allowed(&call, 1U << length))
             continue;
         seen++;
-        if ((!dense || is_wanted(seen, effort.step)) && try_integers(&call, 1U << length)) {
+        if ((!dense || is_wanted(seen, effort)) && try_integers(&call, 1U << length)) {
             run(&call, test);
-            spent = effort.step > 1 && effort.meter() > limit;
+            spent = (effort.step > 1 || is_thin(effort)) && effort.meter() > limit;
         }
-        next_long = n + n / (quick || spent ? 1 : 12) + 1;
+        next_long = n + n / (quick || spent ? 1 : is_thin(effort) ? 3 : 12) + 1;
     }
 }
 
 /* How many calls there are may depend on the machine, but each call is the same on all. */
 void for_each_call(const struct kernel *kernel, struct effort effort, void (*test)(struct call *))
 {
+    if (is_thin(effort))
+        effort.least = 1 + effort.least / 5;
     EACH_PARAMETER(i, kernel)
         if (kernel->lengths >> i & 1)
             sweep(kernel, i, effort, test);

@@ -1,6 +1,8 @@
 /* Checks each kernel in the table, and prints a line for each check that begins with "ok", "FAIL" or "skip".
  *
- *     kernels [--quick] [CHECK...] [FUNCTION...]
+ *     kernels [--quick] [--emulated] [--any-cpu] [CHECK...] [FUNCTION-OR-FILE...]
+ *
+ * --any-cpu calls a kernel whatever features the CPU reports: valgrind runs some that it hides.
  */
 #define _GNU_SOURCE
 #include <inttypes.h>
@@ -18,20 +20,21 @@ enum { PATIENCE = 120 }; /* CPU seconds for one check of one kernel */
 static const struct check {
     const char *name;
     void (*run)(const struct kernel *);
-    int by_default, trusts_cpu;
+    int by_default;
 } checks[] = {
-    {"results", check_results, 1, 0},
-    {"convention", check_convention, 1, 0},
-    {"residue", check_residue, 1, 0},
-    {"traces", check_traces, 0, 0},       /* for kernels with probes */
-    {"undefined", check_undefined, 0, 1}, /* under valgrind, which runs features that it hides */
-    {"calls", check_nothing, 0, 0},       /* under a debugger */
+    {"results", check_results, 1},
+    {"convention", check_convention, 1},
+    {"residue", check_residue, 1},
+    {"traces", check_traces, 0},       /* for kernels with probes */
+    {"undefined", check_undefined, 0}, /* under valgrind */
+    {"calls", check_nothing, 0},       /* under a debugger */
 };
 
 const struct call *current_call;
 const char *circumstance;
 static sigjmp_buf escape;
 static char complaint[600];
+static int any_cpu;
 
 static void describe_call(char *text, size_t room)
 {
@@ -63,6 +66,7 @@ static void on_signal(int number)
 {
     if (number == SIGVTALRM)
         fail("does not return; does an integer lack a bound in `requires`?");
+    explain_crash();
     fail("crashes: %s", strsignal(number));
 }
 
@@ -82,7 +86,7 @@ static int passes(const struct check *check, const struct kernel *kernel)
         printf("FAIL %s %s: %s\n", kernel->name, check->name, complaint);
         return 0;
     }
-    const char *missing = check->trusts_cpu ? NULL : missing_feature(kernel->features);
+    const char *missing = any_cpu ? NULL : missing_feature(kernel->features);
     if (missing) {
         printf("skip this CPU lacks %s for %s %s\n", missing, kernel->name, check->name);
         return 1;
@@ -100,16 +104,26 @@ static int is_among(const char *name, char **words)
     return *words != NULL;
 }
 
+static int names_a_kernel(const char *word)
+{
+    for (size_t i = 0; kernels[i]; i++)
+        if (strcmp(word, kernels[i]->name) == 0 || strcmp(word, kernels[i]->file) == 0)
+            return 1;
+    return 0;
+}
+
 int main(int argc, char **argv)
 {
     int named_checks = 0, named_kernels = 0, failed = 0;
     quick = is_among("--quick", argv);
+    emulated = is_among("--emulated", argv);
+    any_cpu = is_among("--any-cpu", argv);
     for (size_t i = 0; i < COUNT(checks); i++)
         named_checks += is_among(checks[i].name, argv + 1);
-    for (size_t i = 0; kernels[i]; i++)
-        named_kernels += is_among(kernels[i]->name, argv + 1);
-    if (1 + quick + named_checks + named_kernels != argc) {
-        fputs("usage: kernels [--quick] [results] [convention] [residue] [FUNCTION...]\n", stderr);
+    for (int i = 1; i < argc; i++)
+        named_kernels += names_a_kernel(argv[i]);
+    if (1 + quick + emulated + any_cpu + named_checks + named_kernels != argc) {
+        fputs("usage: kernels [--quick] [results] [convention] [residue] [FUNCTION-OR-FILE...]\n", stderr);
         return 2;
     }
 
@@ -117,7 +131,7 @@ int main(int argc, char **argv)
     catch_signals();
     for (size_t i = 0; kernels[i]; i++)
         for (const struct check *check = checks; check < checks + COUNT(checks); check++)
-            if ((!named_kernels || is_among(kernels[i]->name, argv + 1)) &&
+            if ((!named_kernels || is_among(kernels[i]->name, argv + 1) || is_among(kernels[i]->file, argv + 1)) &&
                 (named_checks ? is_among(check->name, argv + 1) : check->by_default))
                 failed |= !passes(check, kernels[i]);
     print_coverage();

@@ -90,7 +90,7 @@ static void in_each_layout(struct call *call)
 
 void check_results(const struct kernel *kernel)
 {
-    struct effort effort = {.step = 1, .least = 40, .further = 0.2, .meter = cpu_seconds};
+    struct effort effort = {.step = 1, .allowance = 0.7, .least = 40, .further = 0.2, .meter = cpu_seconds};
     for_each_call(kernel, effort, in_each_layout);
 }
 

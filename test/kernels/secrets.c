@@ -1,5 +1,6 @@
 /* No secret decides a branch or an address: seen by the probes of kernel_probes.py, or by valgrind. */
 #include <stdio.h>
+#include <string.h>
 
 #include "checks.h"
 
@@ -12,44 +13,80 @@
 #define VALGRIND_MAKE_MEM_DEFINED(start, bytes) ((void)(start), (void)(bytes))
 #endif
 
-/* `probe`, in amd64.s and arm.s, knows this layout. */
+/* The probes know this layout. A pointer is the mark of one that has found a fault. */
 struct {
     uintptr_t hash, probes;
-    const uint8_t *below_stack; /* the mark of a probe whose access lay below the stack pointer */
-    uintptr_t ymm_in_use;
+    const uint8_t *below_stack;
+    uintptr_t upper_halves_in_use;
+    const uint8_t *masked_access; /* set while its probe reads both ends of the whole vector */
+    const uint8_t *no_frame_record, *misaligned_stack;
 } trace;
 static double all_probes;
 
 /* A byte for each probe, which it sets. Only a file with probes has them. */
 extern uint8_t probe_marks[] __attribute__((weak)), probe_marks_end[] __attribute__((weak));
 
+static size_t probe_count(void)
+{
+    return (uintptr_t)probe_marks_end - (uintptr_t)probe_marks;
+}
+
+static int has_reached_more(void)
+{
+    static size_t before;
+    size_t reached = 0, earlier = before;
+    for (size_t i = 0; i < probe_count(); i++)
+        reached += probe_marks[i];
+    before = reached;
+    return reached > earlier;
+}
+
+static void fail_at(const uint8_t *mark, const char *complaint)
+{
+    if (mark)
+        fail("%s, at probe %td", complaint, mark - probe_marks);
+}
+
+void explain_crash(void)
+{
+    const uint8_t *mark = trace.masked_access;
+    trace.masked_access = NULL;
+    fail_at(mark, "has a masked access that reaches into an unmapped page, which takes hundreds of cycles");
+}
+
+static uint64_t call_with_probes(const struct call *call, struct placed *placed)
+{
+    place_somehow(placed, call);
+    memset(&trace, 0, sizeof trace);
+    uint64_t result = call->kernel->call(placed->arguments);
+    if (trace.probes == 0)
+        fail("has no probes");
+    fail_at(trace.below_stack, "keeps data below the stack pointer");
+    fail_at(trace.misaligned_stack, "has a stack pointer that is no multiple of 16");
+    fail_at(trace.no_frame_record, "has no chain of frame records from x29 and x30 to its caller");
+    if (trace.upper_halves_in_use)
+        fail("returns without vzeroupper");
+    return result;
+}
+
 static void leaves_one_trace(struct call *call)
 {
-    const struct kernel *kernel = call->kernel;
     struct placed placed;
     uintptr_t hash = 0, probes = 0;
-    expect(call, EDGY_SECRETS);
-    for (enum secrets secrets = EDGY_SECRETS; secrets <= (has_secrets(kernel) ? ONE_SECRETS : 0); secrets++) {
-        if (secrets != EDGY_SECRETS)
-            fill(call, secrets, KERNEL);
-        place_somehow(&placed, call);
-        trace.hash = trace.probes = trace.ymm_in_use = 0;
-        trace.below_stack = NULL;
-        uint64_t result = kernel->call(placed.arguments);
+    for (enum secrets secrets = EDGY_SECRETS; secrets <= (has_secrets(call->kernel) ? ONE_SECRETS : 0); secrets++) {
+        fill(call, secrets, KERNEL);
+        call_with_probes(call, &placed);
         all_probes += (double)trace.probes;
-        if (trace.probes == 0)
-            fail("has no probes");
-        if (trace.below_stack)
-            fail("keeps data below the stack pointer, at probe %td", trace.below_stack - probe_marks);
-        if (trace.ymm_in_use)
-            fail("returns without vzeroupper");
         if (secrets == EDGY_SECRETS) {
-            compare(&placed, call, result);
             hash = trace.hash;
             probes = trace.probes;
         } else if (trace.hash != hash || trace.probes != probes) {
             fail("runs other instructions or uses other addresses for other secrets");
         }
+    }
+    if (has_reached_more()) { /* so each instruction runs in a call whose result is compared */
+        expect(call, EDGY_SECRETS);
+        compare(&placed, call, call_with_probes(call, &placed));
     }
 }
 
@@ -68,7 +105,7 @@ void check_traces(const struct kernel *kernel)
 
 void print_coverage(void)
 {
-    for (size_t i = 0; i < (uintptr_t)probe_marks_end - (uintptr_t)probe_marks; i++)
+    for (size_t i = 0; i < probe_count(); i++)
         if (!probe_marks[i])
             printf("unreached %zu\n", i);
 }

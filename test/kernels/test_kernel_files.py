@@ -1,7 +1,18 @@
 """A .s file can be dropped into any project: it assembles, links, is called and is debugged like any other code."""
 
 import pytest
-from kernel_files import FILES, HERE, TARGETS, Checker, assert_all_pass, built, compile_table, emulator, files_of, tool
+from kernel_files import (
+    FILES,
+    HERE,
+    SELECTED_TARGETS,
+    Checker,
+    assert_all_pass,
+    built,
+    compile_table,
+    emulator,
+    files_of,
+    tool,
+)
 from kernel_objects import check_file
 from kernel_unwinding import is_sound, walks
 from support import NATIVE, ROOT, need, run, succeed
@@ -17,18 +28,18 @@ def test_file_carries_its_licence(file):
     assert "SPDX-License-Identifier: 0BSD" in (ROOT / str(file)).read_text().partition("*/")[0]
 
 
-@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("target", SELECTED_TARGETS)
 def test_gdb_walks_from_inside_each_kernel_to_main(target, tmp_path):
     found = walks(Checker.of_project(target), tmp_path)
     lost = [f"{file}:{line}: {frames}" for file, line, frames in found if not is_sound(frames, file.functions)]
     assert not lost, "\n".join(lost[:20])
     unseen = {name for file in files_of(target) for name in file.functions} - {frames[0] for *_, frames in found}
-    if unseen:  # excused only if the CPU cannot run them
+    if unseen and target != "amd64":  # excused only on a board that cannot run them
         assert_all_pass(run(*emulator(target), tmp_path / "kernels", "--quick", "calls", *unseen), unseen)
-        pytest.fail(f"gdb never stopped in {sorted(unseen)}")
+    assert not unseen, f"gdb never stopped in {sorted(unseen)}"
 
 
-@pytest.mark.parametrize("abi", ["hard", "softfp"])
+@pytest.mark.parametrize("abi", ["hard", "softfp"] * ("arm" in SELECTED_TARGETS))
 def test_arm_and_thumb_callers_of_each_float_abi(abi, tmp_path):
     """The table holds the calls, so it is compiled for each instruction set."""
     if abi == "hard":

@@ -1,11 +1,13 @@
 """No secret decides a branch or an address of a kernel, and each of its instructions runs in some test."""
 
+import re
+
 import pytest
 from kernel_files import FILES, Checker, assert_all_pass, files_of, verdicts
 from kernel_probes import trace
 from support import need, run
 
-UNKNOWN_TO_VALGRIND = {"sha", "vaes", "vpclmulqdq"}
+UNKNOWN_TO_VALGRIND = re.compile(r"sha|vaes|vpclmulqdq|avx512.*")  # the traces alone cover these
 
 
 @pytest.mark.parametrize("file", FILES, ids=str)
@@ -23,7 +25,8 @@ def test_valgrind_sees_no_use_of_a_secret_in_a_kernel(target, tmp_path):
     program = Checker.of_project(target).link(tmp_path, options=["-Wl,--strip-debug"])
     native = verdicts(run(program, "--quick", "calls"))
     features = {name: listed for file in files_of(target) for name, listed in file.features.items()}
-    functions = [name for name in native if "this CPU" not in native[name] and not features[name] & UNKNOWN_TO_VALGRIND]
+    known = [name for name in native if not any(map(UNKNOWN_TO_VALGRIND.fullmatch, features[name]))]
+    functions = [name for name in known if "this CPU" not in native[name]]
     if not functions:
         pytest.skip("this CPU or valgrind runs none of the kernels")
-    assert_all_pass(run("valgrind", "-q", program, "undefined", *functions), functions)
+    assert_all_pass(run("valgrind", "-q", program, "--any-cpu", "undefined", *functions), functions)

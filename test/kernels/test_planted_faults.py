@@ -3,14 +3,15 @@
 import re
 
 import pytest
-from kernel_files import TRIPLES, assert_all_pass, compile_table, emulator, tool, verdicts
+from kernel_files import KERNEL_TARGETS, assert_all_pass, check, compile_table, emulator, tool, verdicts
 from kernel_objects import check_file
 from kernel_probes import trace
 from kernel_unwinding import is_sound, walks
-from planted_kernels import SOUND, after, before, checker_of, faults_of, write_file, write_twins
-from support import need, run
+from planted_faults import SOUND, after, before, faults_of
+from planted_kernels import checker_of, write_file, write_twins
+from support import ROOT, need, run
 
-each_target = pytest.mark.parametrize("target", TRIPLES)
+each_target = pytest.mark.parametrize("target", KERNEL_TARGETS)
 
 
 def plant(target, faults, folder, edit=str):
@@ -27,31 +28,57 @@ def replacing(old, new):
     return edit
 
 
-@pytest.mark.parametrize(
-    ("target", "check"),
-    [(target, check) for target in TRIPLES for check in ["results", "convention", "residue", "traces"]]
-    + [("amd64", "undefined")],
-)
-def test_faults_in_running_code(target, check, tmp_path):
-    faults = {"sound_planted": ("^ok$", SOUND), **faults_of(check, target)}
-    file, checker = plant(target, {name: fault for name, (_, fault) in faults.items()}, tmp_path)
-    program = checker.link(tmp_path, options=["-Wl,--strip-debug"])
-    assert_all_pass(run(*emulator(target), program, "--quick", "calls", "sound_planted"), ["sound_planted"])
-    if check == "traces":
-        done, _ = trace(checker, file, tmp_path)
-    elif check == "undefined":
-        need("valgrind")
-        done = run("valgrind", "-q", program, check)
-    else:
-        done = run(*emulator(target), program, check)
+def assert_found(faults, done):
     found = verdicts(done)
     assert {name: found[name] for name, (complaint, _) in faults.items() if not re.search(complaint, found[name])} == {}
     assert done.returncode == 1
 
 
+def plant_all(name, kind, folder):
+    faults = {"sound_planted": ("^ok$", SOUND), **faults_of(name, kind)}
+    target, edit = ("amd64", replacing(": avx2", ": avx512f avx512bw avx512vl")) if kind == "avx512" else (kind, str)
+    return faults, *plant(target, {function: fault for function, (_, fault) in faults.items()}, folder, edit)
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"),
+    [(kind, name) for kind in [*KERNEL_TARGETS, "avx512"] for name in ["convention", "residue", "traces"]]
+    + [*((target, "results") for target in KERNEL_TARGETS), ("amd64", "undefined")],
+)
+def test_faults_in_running_code(kind, name, tmp_path):
+    faults, file, checker = plant_all(name, kind, tmp_path)
+    program = checker.link(tmp_path, options=["-Wl,--strip-debug"])
+    assert_all_pass(check(file.target, program, "--quick", "calls", "sound_planted"), ["sound_planted"])
+    if name == "traces":
+        done, _ = trace(checker, file, tmp_path)
+    elif name == "undefined":
+        need("valgrind")
+        done = run("valgrind", "-q", program, "--any-cpu", name)
+    else:
+        done = check(file.target, program, name)
+    assert_found(faults, done)
+
+
+def test_bochs_finds_the_faults_too(tmp_path):
+    need("bochs")
+    faults, _, checker = plant_all("residue", "avx512", tmp_path)
+    wrong = faults_of("results", "amd64")
+    wrong = {name: wrong[name] for name in ("long_input_planted", "reads_past_planted", "not_in_place_planted")}
+    bochs = [ROOT / "test/bochs/run", tmp_path / "kernels", "--emulated"]
+    checker.link(tmp_path)
+    assert_found(faults, run(*bochs, "residue"))
+    file = write_file("amd64", {name: fault for name, (_, fault) in wrong.items()}, tmp_path)
+    checker_of(file, tmp_path).link(tmp_path)
+    assert_found(wrong, run(*bochs, "results"))
+
+
 @each_target
 def test_an_instruction_that_never_runs(target, tmp_path):
-    code = {"amd64": "test %rcx, %rcx; jnz 1f; neg %rax; 1:", "arm": "cmp r3, #0; bne 1f; mvn r4, r4; 1:"}[target]
+    code = {
+        "amd64": "test %rcx, %rcx; jnz 1f; neg %rax; 1:",
+        "arm": "cmp r3, #0; bne 1f; mvn r4, r4; 1:",
+        "arm64": "cbnz x3, 1f; mvn x9, x9; 1:",
+    }[target]
     file, checker = plant(target, {"dead_planted": before(code)}, tmp_path)
     done, unreached = trace(checker, file, tmp_path)
     assert_all_pass(done, file.functions)
@@ -60,11 +87,23 @@ def test_an_instruction_that_never_runs(target, tmp_path):
 
 @each_target
 def test_missing_unwind_data(target, tmp_path):
-    code = {"amd64": "push %rax; push %rax; pop %rax; pop %rax", "arm": "push {r4, r5}; pop {r4, r5}"}[target]
+    code = {
+        "amd64": "push %rax; push %rax; pop %rax; pop %rax",
+        "arm": "push {r4, r5}; pop {r4, r5}",
+        "arm64": "stp xzr, xzr, [sp, #-16]!; add sp, sp, #16",
+    }[target]
     file, checker = plant(target, {"sound_planted": SOUND, "lost_planted": after(code)}, tmp_path)
     assert_all_pass(run(*emulator(target), checker.link(tmp_path), "--quick", "calls"), file.functions)
     lost = {frames[0] for _, _, frames in walks(checker, tmp_path) if not is_sound(frames, file.functions)}
     assert lost == {"lost_planted"}
+
+
+@pytest.mark.parametrize("gone", ["hint #25", "hint #29"])
+def test_a_return_address_that_is_signed_or_checked_but_not_both(gone, tmp_path):
+    if not emulator("arm64"):
+        pytest.skip("this CPU may ignore the hints")
+    _, checker = plant("arm64", {"sound_planted": SOUND}, tmp_path, replacing(gone, "hint #34"))
+    assert "crashes" in verdicts(check("arm64", checker.link(tmp_path), "--quick", "calls"))["sound_planted"]
 
 
 def test_a_function_that_thumb_code_cannot_call(tmp_path):
@@ -85,7 +124,7 @@ FILE_FAULTS = [
     ("arm", "stack would be executable|executable stack", ".note.GNU-stack", ".note.GNU_stack"),
     ("amd64", "stack would be executable|executable stack", ".note.GNU-stack", ".note.GNU_stack"),
     ("amd64", "missing SHSTK", "0xc0000002, 4, 3", "0xc0000002, 4, 1"),
-    ("amd64", "lacks endbr64", "endbr64\n", ""),
+    ("amd64", "lacks its landing pad", "endbr64\n", ""),
     ("amd64", "recompile with -fPIC", "inc %r9", "inc %r9\n.Lhere:\nmov $.Lhere, %eax"),
     ("arm", "read-only", ".cfi_endproc", ".cfi_endproc\n.Lhere:\n.word .Lhere"),
     ("amd64", "not the documented ones", "inc %r9", "inc %r9\ncall memcpy"),
@@ -95,6 +134,16 @@ FILE_FAULTS = [
     ("arm", "invalid instruction", "mov r6, #0", "adrl r6, 7f"),
     ("amd64", "unterminated", "inc %r9", "inc %r9\n# if the counter is zero"),
     ("amd64", "not one instruction", "inc %r9", ".byte 0x49, 0xff, 0xc1"),
+    ("arm64", "stack would be executable|executable stack", ".note.GNU-stack", ".note.GNU_stack"),
+    ("arm64", "no note announces", "0xc0000000, 4, 3", "0xc0000000, 4, 1"),
+    ("arm64", "no note announces", "0xc0000000, 4, 3", "0xc0000000, 4, 2"),
+    ("arm64", "lacks its landing pad", "hint #25", "mov x9, #0\nhint #25"),
+    ("arm64", "unsigned return address", "hint #25", "hint #34"),
+    ("arm64", "does not tell the unwinder", "hint #29\n.cfi_negate_ra_state", "hint #29"),
+    ("arm64", "uses x18", "mov x6, #0", "mov w6, w18"),
+    ("arm64", "data among the code", "mov x6, #0", "ldr x6, =0x123456789"),
+    ("arm64", "data among the code", ".cfi_endproc", ".cfi_endproc\n.long 5"),
+    ("arm64", "not the documented ones", "mov x6, #0", "bl memcpy"),
 ]
 
 
