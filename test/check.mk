@@ -1,13 +1,16 @@
 # `make check` and `make soak`. This file builds the test programs, and test/run runs them.
-#
-# A program in TEST_PROGRAMS is built for each target and run without arguments, under qemu if need be. Each line of
-# its output that begins with "ok", "FAIL" or "skip" counts as one test.
 
 SECONDS := 60
 TESTS := $(OUT)/test/library
 EXAMPLES := $(patsubst %.c,$(OUT)/%,$(wildcard docs/examples/*.c))
-LINK_TEST = $(CC) $(CFLAGS) $(if $(filter arm,$(ARCH)),-static) $(LDFLAGS) $(filter %.o,$^) $(LIB) $(LDLIBS) -o $@
-CAN_BUILD_ARM = $(and $(filter-out arm,$(ARCH)),$(shell command -v $(firstword $(ARM_CC))))
+STATIC_TESTS := $(if $(filter arm arm64,$(ARCH)),-static)
+LINK_TEST = $(call step,LINK,$@) $(CC) $(CFLAGS) $(STATIC_TESTS) $(LDFLAGS) $(filter %.o,$^) $(LIB) $(LDLIBS) -o $@
+
+# This target, and those that have a cross compiler here.
+if_present = $(if $(shell command -v $(firstword $2)),$1)
+CROSS_ARCHS = $(filter-out $(ARCH),$(call if_present,arm,$(ARM_CC)) $(call if_present,arm64,$(ARM64_CC)))
+TEST_ARCHS = $(ARCH) $(CROSS_ARCHS)
+make_for = $(if $(filter $(ARCH),$1),$(MAKE),$(if $(filter arm,$1),$(MAKE_ARM),$(MAKE_ARM64)))
 
 $(TESTS)/api: $(TESTS)/main.o $(patsubst %.c,$(OUT)/%.o,$(wildcard test/library/api_*.c))
 $(TESTS)/vectors: $(TESTS)/vector_sets.o $(TESTS)/vector_curves.o $(TESTS)/vector_slhdsa.o $(TESTS)/vector_sthash.o
@@ -25,21 +28,32 @@ ifneq ($(and $(filter arm,$(ARCH)),$(wildcard build/armhf-libsodium)),)
 $(TESTS)/soak.o: private CPPFLAGS += -isystem build/armhf-libsodium/usr/include
 $(TESTS)/soak: LDLIBS += -Lbuild/armhf-libsodium/usr/lib/arm-linux-gnueabihf
 endif
+ifneq ($(and $(filter arm64,$(ARCH)),$(wildcard build/arm64-libsodium)),)
+$(TESTS)/soak.o: private CPPFLAGS += -isystem build/arm64-libsodium/usr/include
+$(TESTS)/soak: LDLIBS += -Lbuild/arm64-libsodium/usr/lib/aarch64-linux-gnu
+endif
 
-.PHONY: check soak test-programs checker-programs arm-test-programs soak-program arm-soak-program
-test-programs: all $(TESTS)/api $(TESTS)/vectors $(EXAMPLES) $(TEST_PROGRAMS)
-	@echo $(TEST_PROGRAMS) >$(OUT)/test/programs
+.PHONY: check soak test-programs checker-programs soak-program
+test-programs: all $(TESTS)/api $(TESTS)/vectors $(EXAMPLES) $(KERNEL_CHECKER)
+	@:
 checker-programs: $(addprefix $(TESTS)/,threads residue residue_curves residue_slhdsa soak \
 	$(if $(filter amd64,$(ARCH)),secrets))
 soak-program: $(TESTS)/soak $(TESTS)/vectors
-arm-test-programs arm-soak-program: arm-%:
-	+@$(if $(CAN_BUILD_ARM),$(MAKE_ARM) $*,:)
 
-check soak: export QK_BUILD = $(BUILD)
-check soak: export QK_ARCHS = $(ARCH) $(if $(CAN_BUILD_ARM),arm)
-check soak: export QK_PYTHON = $(PYTHON)
+CROSS_GOALS := $(foreach arch,arm arm64,$(arch)-test-programs $(arch)-soak-program)
+.PHONY: $(CROSS_GOALS)
+$(CROSS_GOALS): arch = $(firstword $(subst -, ,$@))
+$(CROSS_GOALS):
+	+@$(if $(filter $(arch),$(CROSS_ARCHS)),$(call make_for,$(arch)) $(@:$(arch)-%=%),:)
+
+RUN_GOALS := check soak check-kernels run-kernels
+$(RUN_GOALS): export QK_BUILD = $(BUILD)
+$(RUN_GOALS): export QK_PYTHON = $(PYTHON)
+$(RUN_GOALS): export QK_VERBOSE = $(filter 1,$(V))
+$(RUN_GOALS): export QK_JOBS = $(patsubst -j%,%,$(lastword $(filter -j%,$(MAKEFLAGS))))
+check soak: export QK_ARCHS = $(TEST_ARCHS)
 check: export QK_VECTORS = $(VECTORS)
-check: test-programs arm-test-programs
+check: test-programs arm-test-programs arm64-test-programs
 	@test/run check $(PYTEST)
-soak: soak-program arm-soak-program
+soak: soak-program arm-soak-program arm64-soak-program
 	@test/run soak '$(SECONDS)'

@@ -2,19 +2,17 @@
 #
 # make check-kernels [KERNELS='arm/chacha_neon.s ...']        only these checks, on all .s files or on those named
 
-ALL_KERNELS := $(wildcard amd64/*.s arm/*.s)
+KERNEL_ARCHS := amd64 arm arm64
+ALL_KERNELS := $(wildcard $(KERNEL_ARCHS:=/*.s))
 KERNELS := $(ALL_KERNELS)
 KERNEL_TESTS := $(OUT)/test/kernels
 CHECKED := $(filter $(ARCH)/%,$(KERNELS))
-
-ifneq ($(ARCH),generic)
-TEST_PROGRAMS += $(KERNEL_TESTS)/kernels
-endif
+KERNEL_CHECKER := $(if $(filter $(KERNEL_ARCHS),$(ARCH)),$(KERNEL_TESTS)/kernels)
 
 # All but the kernels and their table, so that the tests in Python can link other ones.
 $(KERNEL_TESTS)/checker.a: $(patsubst %.c,$(OUT)/%.o,$(wildcard test/kernels/*.c ref/*.c)) $(KERNEL_TESTS)/$(ARCH).o
 	@rm -f $@
-	$(AR) rcs $@ $^
+	$(call step,AR,$@) $(AR) rcs $@ $^
 
 $(KERNEL_TESTS)/table.c: FORCE
 	@mkdir -p $(@D)
@@ -23,22 +21,25 @@ $(KERNEL_TESTS)/table.c: FORCE
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
 $(KERNEL_TESTS)/table.o: $(KERNEL_TESTS)/table.c test/kernels/kernel.h $(wildcard ref/*.h) $(OUT)/options
-	$(COMPILE) $(addprefix -include ,$(wildcard ref/*.h)) -fPIC -c $< -o $@
+	$(call step,CC,$<) $(COMPILE) $(addprefix -include ,$(wildcard ref/*.h)) -fPIC -c $< -o $@
 
 $(KERNEL_TESTS)/kernels: $(KERNEL_TESTS)/table.o $(CHECKED:%.s=$(OUT)/%.o) $(KERNEL_TESTS)/checker.a
-	$(CC) $(CFLAGS) $(if $(filter arm,$(ARCH)),-static) $(LDFLAGS) $^ -o $@
+	$(call step,LINK,$@) $(CC) $(CFLAGS) $(STATIC_TESTS) $(LDFLAGS) $^ -o $@
 
-.PHONY: check-kernels run-kernels
-run-kernels: $(KERNEL_TESTS)/kernels
-	$(if $(filter arm-x86_64,$(ARCH)-$(shell uname -m)),qemu-arm -cpu cortex-a8) $<
-
-check-kernels: export QK_BUILD = $(BUILD)
-check-kernels: export QK_ARCHS = amd64 arm
-check check-kernels: export QK_KERNELS = $(KERNELS)
-check-kernels: export PYTHONPYCACHEPREFIX = $(abspath $(BUILD))/cache/python
-check-kernels:
+.PHONY: check-kernels kernel-checker run-kernels known-kernels
+known-kernels:
 	$(foreach file,$(filter-out $(ALL_KERNELS),$(or $(KERNELS),KERNELS)),$(error $(file) names no .s file of a kernel))
-	+@$(if $(and $(filter amd64,$(NATIVE_ARCH)),$(filter amd64/%,$(KERNELS))),$(MAKE) -s ARCH=amd64 run-kernels)
-	+@$(if $(filter arm/%,$(KERNELS)),$(MAKE_ARM) -s run-kernels)
-	$(PYTHON) -m pytest -q -rfE --tb=short test/kernels/test_kernel_*.py \
-		-k '$(foreach target,amd64 arm,$(if $(filter $(target)/%,$(KERNELS)),,not $(target) and)) test'
+kernel-checker: known-kernels $(KERNEL_CHECKER)
+	@:
+
+CHECKED_ARCHS = $(foreach arch,$(TEST_ARCHS),$(if $(filter $(arch)/%,$(KERNELS)),$(arch)))
+check check-kernels run-kernels: export QK_KERNELS = $(KERNELS)
+check-kernels: export QK_ARCHS = $(CHECKED_ARCHS)
+check-kernels: known-kernels
+	+@$(foreach arch,$(CHECKED_ARCHS),$(call make_for,$(arch)) -s kernel-checker &&) :
+	@test/run kernels $(PYTEST)
+
+# Only the checks in C, and only for ARCH.
+run-kernels: export QK_ARCHS = $(ARCH)
+run-kernels: kernel-checker
+	@test/run checker

@@ -16,7 +16,7 @@ PARTS = [
     "test/vectors",
     "docs/examples",
 ]
-FILES = ["Makefile", "test/check.mk", "test/run", "test/conftest.py"]
+FILES = ["Makefile", "test/check.mk", "test/run", "test/step", "test/examples", "test/conftest.py"]
 
 
 class Copy:

@@ -67,7 +67,7 @@ def test_make_rebuilds_what_changed_and_writes_only_under_build(tmp_path):
 
 
 def test_make_check_counts_failures_crashes_and_skips(tmp_path):
-    copy = Copy(tmp_path, ARCH="generic", CFLAGS="-O0", ARM_CC="no-such-compiler", PYTHON=sys.executable)
+    copy = Copy(tmp_path, ARCH="generic", CFLAGS="-O0", ARM_CC="no-such-cc", ARM64_CC="no-such-cc", PYTHON=sys.executable)
     tests = "import pytest\ndef test_good(): pass\ndef test_tool(): pytest.skip('there is no abacus')\n"
     (tmp_path / "test/test_few.py").write_text(tests)
     check = ["make", "-s", *copy.variables, "check", "PYTEST=test/test_few.py -n0 -ra"]
@@ -78,11 +78,12 @@ def test_make_check_counts_failures_crashes_and_skips(tmp_path):
     output = copy.succeed(*check)
     passed, failed = totals(output)
     assert failed == 0 and output.endswith(f"{passed} passed, 0 failed\n")
-    assert "SKIPPED: all ARM tests" in output and "there is no abacus" in output and "WARNING: 2 SKIPPED" in output
+    assert "SKIPPED: all ARM tests" in output and "there is no abacus" in output and "WARNING: 3 SKIPPED" in output
 
     copy.plant("docs/examples/aead.c", "    return 0;", "    __builtin_trap();")
     copy.plant("test/vectors/published/poly1305.txt", "tag=a8", "tag=a9")
-    assert totals(copy.fail(*check, "VECTORS=no such folder", CI="true")) == (passed - 2, 5)
+    copy.plant("docs/examples/curve25519.c", "Bob reads", "Eve reads")
+    assert totals(copy.fail(*check, "VECTORS=no such folder", CI="true")) == (passed - 3, 7)
 
 
 def test_the_manual_shows_the_example_as_it_is():
