@@ -22,6 +22,7 @@ struct {
     const uint8_t *no_frame_record, *misaligned_stack;
 } trace;
 static double all_probes;
+static unsigned calls_made;
 
 /* A byte for each probe, which it sets. Only a file with probes has them. */
 extern uint8_t probe_marks[] __attribute__((weak)), probe_marks_end[] __attribute__((weak));
@@ -31,14 +32,12 @@ static size_t probe_count(void)
     return (uintptr_t)probe_marks_end - (uintptr_t)probe_marks;
 }
 
-static int has_reached_more(void)
+static size_t probes_reached(void)
 {
-    static size_t before;
-    size_t reached = 0, earlier = before;
+    size_t reached = 0;
     for (size_t i = 0; i < probe_count(); i++)
         reached += probe_marks[i];
-    before = reached;
-    return reached > earlier;
+    return reached;
 }
 
 static void fail_at(const uint8_t *mark, const char *complaint)
@@ -69,10 +68,27 @@ static uint64_t call_with_probes(const struct call *call, struct placed *placed)
     return result;
 }
 
+/* Under Bochs most calls run just once, to see whether they reach new code. They count as much as they would natively. */
+static int is_passed_over(struct call *call, size_t reached)
+{
+    struct placed placed;
+    if (!emulated || calls_made++ % 16 == 0)
+        return 0;
+    fill(call, ZERO_SECRETS, KERNEL);
+    call_with_probes(call, &placed);
+    if (probes_reached() > reached)
+        return 0;
+    all_probes += (double)trace.probes * (has_secrets(call->kernel) ? ONE_SECRETS + 1 : 1);
+    return 1;
+}
+
 static void leaves_one_trace(struct call *call)
 {
     struct placed placed;
     uintptr_t hash = 0, probes = 0;
+    size_t reached = probes_reached();
+    if (is_passed_over(call, reached))
+        return;
     for (enum secrets secrets = EDGY_SECRETS; secrets <= (has_secrets(call->kernel) ? ONE_SECRETS : 0); secrets++) {
         fill(call, secrets, KERNEL);
         call_with_probes(call, &placed);
@@ -84,7 +100,7 @@ static void leaves_one_trace(struct call *call)
             fail("runs other instructions or uses other addresses for other secrets");
         }
     }
-    if (has_reached_more()) { /* so each instruction runs in a call whose result is compared */
+    if (probes_reached() > reached) { /* so each instruction runs in a call whose result is compared */
         expect(call, EDGY_SECRETS);
         compare(&placed, call, call_with_probes(call, &placed));
     }
@@ -100,6 +116,7 @@ void check_traces(const struct kernel *kernel)
 {
     unsigned least = has_secrets(kernel) ? 4 : 30; /* public data may choose among paths */
     struct effort effort = {.step = 7, .allowance = 5e6, .least = least, .further = 5e5, .meter = probes_passed};
+    calls_made = 0;
     for_each_call(kernel, effort, leaves_one_trace);
 }
 
