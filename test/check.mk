@@ -10,7 +10,7 @@ LINK_TEST = $(call step,LINK,$@) $(CC) $(CFLAGS) $(STATIC_TESTS) $(LDFLAGS) $(fi
 if_present = $(if $(shell command -v $(firstword $2)),$1)
 CROSS_ARCHS = $(filter-out $(ARCH),$(call if_present,arm,$(ARM_CC)) $(call if_present,arm64,$(ARM64_CC)))
 TEST_ARCHS = $(ARCH) $(CROSS_ARCHS)
-make_for = $(if $(filter $(ARCH),$1),$(MAKE),$(if $(filter arm,$1),$(MAKE_ARM),$(MAKE_ARM64)))
+make_in = $(if $(filter $(ARCH),$1),$(MAKE),$(if $(filter arm,$1),$(MAKE_ARM),$(MAKE_ARM64)))
 
 $(TESTS)/api: $(TESTS)/main.o $(patsubst %.c,$(OUT)/%.o,$(wildcard test/library/api_*.c))
 $(TESTS)/vectors: $(TESTS)/vector_sets.o $(TESTS)/vector_curves.o $(TESTS)/vector_slhdsa.o $(TESTS)/vector_sthash.o
@@ -44,7 +44,7 @@ CROSS_GOALS := $(foreach arch,arm arm64,$(arch)-test-programs $(arch)-soak-progr
 .PHONY: $(CROSS_GOALS)
 $(CROSS_GOALS): arch = $(firstword $(subst -, ,$@))
 $(CROSS_GOALS):
-	+@$(if $(filter $(arch),$(CROSS_ARCHS)),$(call make_for,$(arch)) $(@:$(arch)-%=%),:)
+	+@$(if $(filter $(arch),$(CROSS_ARCHS)),$(call make_in,$(arch)) $(@:$(arch)-%=%),:)
 
 RUN_GOALS := check soak check-kernels run-kernels
 $(RUN_GOALS): export QK_BUILD = $(BUILD)

@@ -36,7 +36,7 @@ CHECKED_ARCHS = $(foreach arch,$(TEST_ARCHS),$(if $(filter $(arch)/%,$(KERNELS))
 check check-kernels run-kernels: export QK_KERNELS = $(KERNELS)
 check-kernels: export QK_ARCHS = $(CHECKED_ARCHS)
 check-kernels: known-kernels
-	+@$(foreach arch,$(CHECKED_ARCHS),$(call make_for,$(arch)) -s kernel-checker &&) :
+	+@$(foreach arch,$(CHECKED_ARCHS),$(call make_in,$(arch)) -s kernel-checker &&) :
 	@test/run kernels $(PYTEST)
 
 # Only the checks in C, and only for ARCH.
