@@ -73,7 +73,7 @@ def select(path: str, target: Target | None, options: Options) -> tuple[Program,
 
 def run_stages(path: str, target: Target | None, options: Options) -> Translation:
     program, target = select(path, target, options)
-    reorder(program, target)
+    program = reorder(program, target)
     graphs, plan = build_graphs(program), Plan()
     if not graphs and not program.tables:
         program.warnings.append(f"{program.path}: warning: the file defines no function and no data")

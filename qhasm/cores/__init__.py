@@ -1,1 +1,1 @@
-"""The timing of the cores that `schedule` knows."""
+"""The timing of cores. `base` is what the translator asks of one, and `catalogue` says which a target has."""

@@ -41,7 +41,7 @@ def expand(path: str, target: Target | None, options: Options | None = None) -> 
     sources = Sources(options.include_directories)
     file, text = sources.main(path)
     nodes = read(file, text, sources)
-    expander = _Expander(file, target or _own_target(file, nodes), sources)
+    expander = _Expander(file, target or _own_target(file, nodes, options.default_target), sources)
     expander.define(options.definitions)
     if licence := _LICENCE.search(text):
         expander.program.licence = licence[1].strip()
@@ -50,10 +50,12 @@ def expand(path: str, target: Target | None, options: Options | None = None) -> 
     return expander.program
 
 
-def _own_target(file: File, nodes: list[Node]) -> Target:
+def _own_target(file: File, nodes: list[Node], default: str | None) -> Target:
     for node in nodes:
         if node.kind == "target":
             return TARGETS[node.line.tokens[1].lower()]
+    if default:
+        return TARGETS[default]
     choices = ", ".join(TARGETS)
     raise Mistake(f"{file.path} names no target; give --target, or write a line `target NAME`, with one of {choices}")
 

@@ -15,6 +15,7 @@ class Options:
     constant_time: bool = False
     include_directories: list[str] = field(default_factory=list)
     definitions: dict[str, str] = field(default_factory=dict)
+    default_target: str | None = None  # for a file that names none
 
 
 @dataclass(slots=True)

@@ -1,6 +1,7 @@
-"""The stage between match and flow: each `schedule` region is put in a good order. See docs/scheduling.md.
+"""Puts each `schedule` region in a good order. See docs/scheduling.md.
 
-`values`, `steps` and `region` state a region as a `problem`; `greedy` and `anneal` search it; `orders` keeps results.
+`region` states a region as a `problem`, from its `options`, `dependences`, register `pressure` and `costs` on each
+core; `greedy` and `anneal` search it; `orders` keeps results. All this happens on a `draft` of the program.
 """
 
 from qhasm.schedule.scheduler import reorder

@@ -4,16 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from qhasm.cores.cortex_a8 import Core
-from qhasm.cores.cortex_a8.pipeline import Pipeline, Step, floors
-
-Order = list[int]
+from qhasm.schedule.costs import Cost, Guide, Order
 
 # Pressure is a count of live registers for each class, all packed in one integer. A count starts so high that its
 # top bit is set when the class overflows.
 FIELD_BITS = 24
 _TOP = 1 << FIELD_BITS - 1
-_STEADY_STEPS = 120  # a short loop runs this long before its queues settle
+
+Merit = tuple[int, float]  # the registers that an order lacks, and its cycles; less is better
 
 
 def pack(counts: Iterable[int]) -> int:
@@ -28,7 +26,6 @@ def unpack(pressure: int, classes: int) -> list[int]:
 class Node:
     """Instructions that move as one. Their written order is always a legal one."""
 
-    steps: tuple[Step, ...]
     after: list[int]  # the nodes that must come earlier
     takes: int = 0  # pressure added by its results
     wastes: int = 0  # the part of that which nothing reads
@@ -37,12 +34,8 @@ class Node:
 
 @dataclass
 class Problem:
-    core: Core
-    registers: int  # how many the steps are numbered over
     nodes: list[Node]
-    lead_in: list[Step]  # the straight-line code around the region
-    lead_out: list[Step]
-    loop: bool  # the end of `lead_out` jumps to the start of `lead_in`
+    costs: list[Cost]  # on each core that the region names; the first guides the search
     live_in: int  # pressure
     limits: list[int]  # for each class
 
@@ -52,8 +45,22 @@ class Problem:
         return [sum(1 << earlier for earlier in node.after) for node in self.nodes]
 
     @cached_property
-    def overflow(self) -> int:
+    def guide(self) -> Guide:
+        return Guide(self.costs[0])
+
+    @cached_property
+    def _overflow(self) -> int:
         return pack(_TOP for _ in self.limits)
+
+    @cached_property
+    def _holdings(self) -> list[tuple[int, list[tuple[int, int]], int, int]]:
+        """For each node: its bit, what it frees if it is the last of several readers, and what it always changes."""
+        holdings = []
+        for index, node in enumerate(self.nodes):
+            shared = [(readers, amount) for readers, amount in node.frees if readers != 1 << index]
+            alone = sum(amount for readers, amount in node.frees if readers == 1 << index)
+            holdings.append((1 << index, shared, node.takes - alone, node.wastes))
+        return holdings
 
     @property
     def everything(self) -> int:
@@ -63,10 +70,6 @@ class Problem:
     def start_pressure(self) -> int:
         return self.live_in + pack(_TOP - 1 - limit for limit in self.limits)
 
-    def steps(self, order: Iterable[int]) -> list[Step]:
-        nodes = self.nodes
-        return [step for index in order for step in nodes[index].steps]
-
     def is_legal(self, order: Sequence[int]) -> bool:
         if sorted(order) != list(range(len(self.nodes))):
             return False
@@ -75,86 +78,34 @@ class Problem:
 
     def hold(self, order: Iterable[int], pending: int, pressure: int) -> tuple[int, int, int]:
         """Follows some nodes. Returns the registers that were lacking, summed over them, `pending` and `pressure`."""
-        nodes, overflow = self.nodes, self.overflow
+        holdings, overflow = self._holdings, self._overflow
         lacking = 0
         for index in order:
-            node = nodes[index]
-            pending ^= 1 << index
-            for readers, amount in node.frees:
-                if not readers & pending:
-                    pressure -= amount
-            pressure += node.takes
+            bit, shared, change, wastes = holdings[index]
+            if shared:
+                pending ^= bit
+                for readers, amount in shared:
+                    if not readers & pending:
+                        pressure -= amount
+            if change:
+                pressure += change
             if over := pressure & overflow:
                 # Keeps the fields that overflowed; the remainder adds them up.
                 lacking += (pressure & over - (over >> FIELD_BITS - 1)) % (2 * _TOP - 1) + over.bit_count()
-            pressure -= node.wastes
+            if wastes:
+                pressure -= wastes
         return lacking, pending, pressure
 
     def lacking(self, order: Order) -> int:
         return self.hold(order, self.everything, self.start_pressure)[0]
 
-    @cached_property
-    def floors(self) -> dict[str, float]:
-        """The cycles that each resource needs, whatever the order. A loop's count includes the code around it."""
-        steps = self.steps(range(len(self.nodes))) + (self.lead_in + self.lead_out if self.loop else [])
-        return floors([step.timing for step in steps])
-
     @property
     def bound(self) -> float:
-        return max(self.floors.values())
-
-    def entry(self, order: Order) -> Pipeline:
-        """The pipeline as the region starts: in a loop, after some turns in this order."""
-        pipeline = Pipeline(self.core, self.registers)
-        if self.loop:
-            turn = self.lead_in + self.steps(order) + self.lead_out
-            pipeline.run(turn * self._turns(turn))
-        pipeline.run(self.lead_in)
-        return pipeline
+        return sum(cost.bound for cost in self.costs)
 
     def cycles(self, order: Order) -> float:
-        """The cycles of a loop's turn in the steady state, or else those that the region adds to the code around it."""
-        pipeline = self.entry(order)
-        if self.loop:
-            turn = self.steps(order) + self.lead_out + self.lead_in
-            start, turns = pipeline.elapsed, 2 * self._turns(turn)
-            pipeline.run(turn * turns)
-            return (pipeline.elapsed - start) / turns
-        without = pipeline.fork()
-        without.run(self.lead_out)
-        pipeline.run(self.steps(order) + self.lead_out)
-        return pipeline.elapsed - without.elapsed
+        return sum(cost.cycles(order) for cost in self.costs)
 
-    def merit(self, order: Order) -> tuple[int, float]:
-        """Less is better: an order that fits the registers beats any that does not."""
+    def merit(self, order: Order) -> Merit:
+        """An order that fits the registers beats any that does not."""
         return self.lacking(order), self.cycles(order)
-
-    @cached_property
-    def _arm_weight(self) -> float:
-        needs = self.floors
-        arm, neon = max(needs["issue slots"], needs["memory"]), max(needs["pipe A"], needs["pipe P"])
-        return 0.9 if arm > 1.15 * neon else 0.5 if arm > 0.85 * neon else 0.1 if arm > 0.65 * neon else 0.01
-
-    @cached_property
-    def main_pipe(self) -> str:
-        return "A" if self.floors["pipe A"] >= self.floors["pipe P"] else "P"
-
-    def lateness(self, pipeline: Pipeline) -> float:
-        """When the two pipelines have room again, weighted by how much each of them matters here."""
-        arm = pipeline.arm_cycle + (1 if pipeline.arm_partner is None else 0.5)
-        partner = pipeline.neon_partner
-        neon = pipeline.neon_cycle + (1 if not partner else 0.9 if partner == self.main_pipe else 0.1)
-        return self._arm_weight * arm + (1 - self._arm_weight) * max(neon, arm - 0.5)
-
-    def work(self, index: int) -> float:
-        """What a node adds to `lateness` if it waits for nothing."""
-        total = 0.0
-        for step in self.nodes[index].steps:
-            timing = step.timing
-            total += self._arm_weight * (0.5 if timing.pipe else timing.cycles - 0.5)
-            total += (1 - self._arm_weight) * timing.cycles * (timing.pipe == self.main_pipe)
-        return total
-
-    @staticmethod
-    def _turns(turn: list[Step]) -> int:
-        return 1 + _STEADY_STEPS // len(turn)

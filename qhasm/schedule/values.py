@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from qhasm.allocate.values import find_values
 from qhasm.ir.graph import Graph
-from qhasm.ir.program import Instruction, Port, Program, Symbol, Variable
+from qhasm.ir.program import CORE, Instruction, Port, Program, Symbol, Variable
 
 # What a pointer may point into: a stack variable, or one of these.
 CALLER, TABLE, ANYWHERE = "the caller's memory", "a table", "anywhere"
@@ -15,14 +15,6 @@ Root = Variable | str
 
 def ports(instruction: Instruction) -> list[Port]:
     return instruction.reads + instruction.writes + instruction.addressed
-
-
-def forget_values(program: Program) -> None:
-    """Lets `flow` start afresh."""
-    for routine in program.routines:
-        for instruction in routine.instructions:
-            for port in ports(instruction):
-                port.values, port.places = [], []
 
 
 class Values:
@@ -88,7 +80,8 @@ class Values:
                     if address and port.slot not in address:
                         roots[value].add(ANYWHERE)
                     for read in instruction.reads:
-                        if not (instruction.form and instruction.form.store and read.variable.pool == "vector"):
+                        stored = instruction.form and instruction.form.store and not read.variable.size
+                        if not stored or read.variable.pool == CORE:
                             for source in read.values:
                                 heirs[source].append(value)
         waiting = [value for value, found in enumerate(roots) if found]

@@ -1,42 +1,38 @@
-"""`--explain`: each statement beside its instructions, the live registers and, for ARM, the modelled cycles."""
-
-from __future__ import annotations
+"""`--explain`: each statement beside its instructions, the live registers and, for each modelled core, the cycles."""
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from qhasm.allocate.values import lives
-from qhasm.cores.cortex_a8 import Core, TimingError
-from qhasm.cores.cortex_a8.path import Path, time_loop, time_path
-from qhasm.cores.cortex_a8.pipeline import Issue, floors
+from qhasm.cores.base import Cells, Core, Path
+from qhasm.cores.catalogue import cores_of
+from qhasm.cores.table import TimingError
 from qhasm.ir.graph import Block
 from qhasm.ir.program import Instruction, Routine
-
-if TYPE_CHECKING:
-    from qhasm.pipeline import Translation
+from qhasm.pipeline import Translation
 
 _WIDEST = 48  # a longer cell pushes the rest of its own row aside, not the whole column
 _MODEL = """\
-Cycles are modelled for the Cortex-A8, with branches predicted and memory in the cache. They count from the start, or
-from a call or jump above; in a loop they show a turn in the steady state, from its top."""
+Cycles are modelled for the {}, with branches predicted and memory in the cache.
+They count from the start, or from a call or jump above; in a loop they show a steady turn, from its top."""
 
 
 def explain(translation: Translation) -> str:
     explainer = _Explainer(translation)
     routines = [each for each in translation.program.routines if any(i.depths for i in each.instructions)]
-    return "\n\n".join([_MODEL] * bool(explainer.core) + [explainer.routine(each) for each in routines]) + "\n"
+    titles = ", ".join(core.title for core in explainer.cores)
+    return "\n\n".join([_MODEL.format(titles)] * bool(titles) + [explainer.routine(each) for each in routines]) + "\n"
 
 
 class _Explainer:
     def __init__(self, translation: Translation) -> None:
         self.target, self.code = translation.target, translation.code
-        self.core = Core("cortex-a8") if self.target.name == "arm" else None
+        self.cores = cores_of(self.target.name)
         self.live: dict[Instruction, dict[str, set[int]]] = {}  # the registers of each pool, after it
         self.turns: dict[Instruction, list[Instruction]] = {}  # each jump that closes a loop, and the way round
         self.addresses: dict[Instruction, int] = {}  # right modulo 16, which is all that fetching depends on
-        self.issues: dict[Instruction, list[Issue | None]] = {}
-        self.totals: dict[Instruction, str] = {}
+        self.cells: dict[tuple[Core, Instruction, int], Cells] = {}  # for each of its machine instructions
+        self.totals: dict[Instruction, list[str]] = {}
         for graph in translation.graphs:
             self._find_lives(graph.blocks)
             self._find_loops(graph.blocks)
@@ -78,12 +74,12 @@ class _Explainer:
 
     def routine(self, routine: Routine) -> str:
         instructions = [each for each in routine.instructions if each.depths]
-        if self.core:
-            self._time_straight(self.core, instructions)
+        for core in self.cores:
+            self._time_straight(core, instructions)
         own = set(instructions)
         for jump in sorted((each for each in instructions if each in self.turns), key=lambda j: -len(self.turns[j])):
             self._time_loop(jump, own)  # inner loops last, so that their own figures stand
-        timed = ["ARM", "NEON", "waited"] * bool(self.core)
+        timed = [column for core in self.cores for column in core.columns]
         rows = [["line", "statement", "instruction", *timed, "live after"]]
         rows += [row for instruction in instructions for row in self._rows(instruction)]
         names = [each.entry.name for each in instructions if each.kind == "enter" and each.entry]
@@ -103,10 +99,10 @@ class _Explainer:
                 owners.append((instruction, at))
         return path, owners
 
-    def _note(self, owners: list[tuple[Instruction, int]], log: list[Issue], own: set[Instruction]) -> None:
-        for (instruction, at), issue in zip(owners, log, strict=True):
+    def _note(self, core: Core, owners: list[tuple[Instruction, int]], log: list[Cells], own: set[Instruction]) -> None:
+        for (instruction, at), cells in zip(owners, log, strict=True):
             if instruction in own:
-                self.issues.setdefault(instruction, [None] * len(self.code[instruction]))[at] = issue
+                self.cells[core, instruction, at] = cells
 
     def _time_straight(self, core: Core, instructions: list[Instruction]) -> None:
         run: list[Instruction] = []
@@ -115,24 +111,25 @@ class _Explainer:
             jumps = instruction.kind == "form" and instruction.label and not instruction.condition
             if jumps or instruction.kind in ("call", "exit", "return"):
                 path, owners = self._path(core, run)
-                self._note(owners, time_path(core, path), set(run))
+                self._note(core, owners, core.explain_path(path), set(run))
                 run = []
 
     def _time_loop(self, jump: Instruction, own: set[Instruction]) -> None:
         turn = self.turns[jump]
         count = sum(len(self.code.get(instruction, ())) for instruction in turn)
-        total = f"loop {jump.label}: {count} instructions"
-        if self.core:
-            path, owners = self._path(self.core, turn)
-            cycles, log = time_loop(self.core, path)
-            self._note(owners, log, own)
-            needs = floors([timing for _, timing in path])
+        opening = f"loop {jump.label}: {count} instructions"
+        totals = []
+        for core in self.cores:
+            path, owners = self._path(core, turn)
+            cycles, needs, log = core.explain_loop(path)
+            self._note(core, owners, log, own)
             busiest = max(needs, key=needs.__getitem__)
-            total += f", {round(cycles, 1):g} modelled cycles a turn, bound {needs[busiest]:g} ({busiest})"
-            total += f", leaving out {count - len(path)} without a timing" * (count > len(path))
+            total = f"{opening}, {round(cycles, 1):g} modelled cycles a turn"
+            total += f" on {core.name}" * (len(self.cores) > 1) + f", bound {round(needs[busiest], 1):g} ({busiest})"
+            totals.append(total + f", leaving out {count - len(path)} without a timing" * (count > len(path)))
         labels = {id(each.label) for each in turn[1:] if each.kind == "label"}
         nested = any(each in self.turns and id(each.label) in labels for each in turn)
-        self.totals[jump] = total + ", with one turn of each inner loop" * nested
+        self.totals[jump] = [total + ", with one turn of each inner loop" * nested for total in totals or [opening]]
 
     def _rows(self, instruction: Instruction) -> Iterator[list[str]]:
         line = instruction.origin.line
@@ -140,25 +137,21 @@ class _Explainer:
         statement = {"enter": "(entry)", "return": "return"}.get(instruction.kind, line.quote)
         for at, text in enumerate(texts):
             row = [f"{line.file.name}:{line.number}", statement, text] if at == 0 else ["", "", text]
-            if self.core and (issue := self.issues.get(instruction, [None] * len(texts))[at]):
-                neon = "" if issue.neon is None else f"{issue.neon} {self.core.timing(text).pipe}"
-                row += [str(issue.arm), neon, ", ".join(f"+{cycles} {reason}" for reason, cycles in issue.waits())]
-            elif self.core:
-                row += ["", "", "no timing" * bool(text)]
+            for core in self.cores:
+                blank = [""] * (len(core.columns) - 1) + ["no timing" * bool(text)]
+                row += self.cells.get((core, instruction, at), blank)
             yield [*row, self._registers(instruction) if at == len(texts) - 1 else ""]
-        if instruction in self.totals:
-            yield [self.totals[instruction]]
+        yield from ([total] for total in self.totals.get(instruction, ()))
 
     def _registers(self, instruction: Instruction) -> str:
         """For each pool in use, how many registers are live and which."""
-        arm = self.target.name == "arm"
-        types = {name: pool.type for name, pool in self.target.isa.pools.items()}
         parts = []
         for pool, places in self.live[instruction].items():
             words = []
             for _, members in groupby(enumerate(sorted(places)), lambda pair: pair[1] - pair[0]):
-                names = [self.target.isa.register_name(types[pool], place).lstrip("%") for _, place in members]
-                words += [f"{names[0]}-{names[-1]}"] if len(names) > 1 and (arm or pool == "vector") else names
+                names = [self.target.isa.plain_name(pool, place) for _, place in members]
+                numbered = len(names) > 1 and all(name[-1].isdigit() for name in names)
+                words += [f"{names[0]}-{names[-1]}"] if numbered else names
             parts += [f"{len(places)}: {' '.join(words)}"] * bool(places)
         return "; ".join(parts)
 

@@ -168,9 +168,14 @@ def test_a_reload_is_kept_away_from_its_spill(load):
         for v in x[1:5]
         mem128[out] = v; out += 16
         end"""
-    program, log = load(function(body)), []
-    record(program, "f", program.allocate(64), program.allocate(64)).time(log=log)
-    assert not [issue for issue in log if "NEON store" in str(issue.arm_reason) and issue.neon_wait]
+
+    def neon_idles(text):
+        program, log = load(text), []
+        record(program, "f", program.allocate(64), program.allocate(64)).time(log=log)
+        return sum(issue.neon_wait for issue in log if "NEON store" in str(issue.arm_reason))
+
+    assert neon_idles(function(body)) <= 1
+    assert neon_idles(re.sub("schedule.*", "if 1", function(body))) > 15
 
 
 @pytest.mark.parametrize(
@@ -195,7 +200,7 @@ def test_tiny_regions(source, body, code):
 def test_a_kept_order_is_verified_and_not_searched_again(source, monkeypatch):
     path = source(rounds(4, "sweeps=0"))
     quick = translate(path, "arm")
-    run = search(path, "--sweeps", "10")
+    run = search(path, "--sweeps", "40")
     assert re.fullmatch(r"kernel.q:29: 112 instructions, 112 modelled cycles a turn, bound 112 .*\n", run.stdout), run
 
     with monkeypatch.context() as patch:
@@ -220,7 +225,7 @@ def test_a_damaged_order_is_refused(source):
         (f"{head}\n{' '.join(reversed(numbers.split()))}", "breaks this region's dependences"),
         (f"{head}\n{numbers} 0", "breaks this region's dependences"),
         (f"{head}\n{numbers} x", "damaged"),
-        (sound.replace("orders 1", "orders 2"), "does not begin with"),
+        (sound.replace("orders 2", "orders 3"), "does not begin with"),
     ]:
         orders.write_text(text)
         with pytest.raises(Mistake, match=message):

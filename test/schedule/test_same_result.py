@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from qhasm.schedule import region, scheduler, steps
+from qhasm.schedule import dependences, pointers, scheduler
 
 SIZE = 1024
 
@@ -146,7 +146,7 @@ def wild_orders(monkeypatch):
     """Replaces the search by one that moves each node as far as the dependences and the registers allow."""
     random = Random(0)
 
-    def shuffle(problem, order, sweeps, content, report):
+    def shuffle(problem, order, seed, sweeps, content, report):
         order = sorted(order)
         for index in random.choices(order, k=3 * len(order)):
             rest = [other for other in order if other != index]
@@ -157,7 +157,7 @@ def wild_orders(monkeypatch):
         return order
 
     monkeypatch.setattr(scheduler, "anneal", shuffle)
-    monkeypatch.setattr(scheduler, "first_orders", lambda problem, thorough: [])
+    monkeypatch.setattr(scheduler, "first_orders", lambda problem, thorough: [list(range(len(problem.nodes)))])
 
 
 def test_searched_orders(load):
@@ -169,18 +169,18 @@ def test_wild_orders(load, wild_orders):
 
 
 def test_a_missed_overlap_would_be_noticed(load, wild_orders, monkeypatch):
-    exact = steps.Access.may_overlap
-    monkeypatch.setattr(steps.Access, "may_overlap", lambda a, b: a.base == b.base and exact(a, b))
+    exact = pointers.Access.may_overlap
+    monkeypatch.setattr(pointers.Access, "may_overlap", lambda a, b: a.base == b.base and exact(a, b))
     monkeypatch.setitem(globals(), "STATEMENTS", [each for each in STATEMENTS if "+ 48" not in each])
     assert differences(load, seed=2, functions=4) > 0
 
 
 def test_a_missed_flag_would_be_noticed(load, wild_orders, monkeypatch):
-    exact = region._resources
+    exact = dependences._resources
 
     def without_flags(instruction, values):
         return tuple([key for key in side if key != "flags"] for side in exact(instruction, values))
 
-    monkeypatch.setattr(region, "_resources", without_flags)
+    monkeypatch.setattr(dependences, "_resources", without_flags)
     monkeypatch.setattr("qhasm.pipeline.check_flags", lambda graph, program: None)
     assert differences(load, seed=2, functions=4) > 0

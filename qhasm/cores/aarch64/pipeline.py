@@ -65,7 +65,7 @@ class Pipeline:
         raise NotImplementedError
 
 
-def _fused(timing: Timing, previous: Timing | None) -> bool:
+def fused(timing: Timing, previous: Timing | None) -> bool:
     return (
         previous is not None
         and previous.syntax.mnemonic == timing.fuses
@@ -89,7 +89,7 @@ class InOrder(Pipeline):
         slot, previous, cycle = self.slot, self.previous, self.elapsed - 1
         reason: Reason
         for timing in timings:
-            if timing.fuses and _fused(timing, previous):
+            if timing.fuses and fused(timing, previous):
                 previous = timing
                 if log is not None:
                     log.append(Issue(cycle, 0, "", cycle + 1))
@@ -151,7 +151,7 @@ class OutOfOrder(Pipeline):
         cycle = elapsed - 1
         reason: Reason
         for timing in timings:
-            if timing.fuses and _fused(timing, previous):
+            if timing.fuses and fused(timing, previous):
                 previous = timing
                 if log is not None:
                     log.append(Issue(cycle, 0, "", elapsed))

@@ -12,6 +12,7 @@ _NAMED = {"sp": "x31", "wsp": "w31", "fp": "x29", "lr": "x30"}
 _REGISTER = re.compile(r"([xwbhsdqv])(\d+|zr)(?:\.(\d*)([bhsdq]))?(\[\w+\])?")
 _MODIFIER = re.compile(r"(lsl|lsr|asr|ror|msl|[su]xt[bhwx])(?:\s*#?(\d+|0x[0-9a-f]+))?")
 _BRANCH = re.compile(r"b\.?(eq|ne|hs|lo|cs|cc|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)")
+_CONSTANT = re.compile(r"#?(-?(?:0x[0-9a-f]+|0|[1-9]\d*))")
 _BYTES = {"b": 1, "h": 2, "s": 4, "w": 4, "d": 8, "x": 8, "q": 16, "v": 16}
 
 
@@ -30,6 +31,7 @@ class Operand:
     width: int = 0  # the bytes that it names of each register
     element: int = 0  # the bytes of a lane
     lane: bool = False
+    constant: int | None = None
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Address:
     base: int
     index: int | None = None  # a register that is added, before or after the access
     writeback: bool = False
+    offset: int | None = 0  # of the access, unless only the linker knows it
+    increment: int | None = None  # of the base, if it is a constant
 
 
 @dataclass
@@ -58,6 +62,10 @@ def parse(text: str) -> Syntax:
         if modifier := _MODIFIER.fullmatch(word):
             idle = modifier[1] in ("lsl", "lsr", "asr", "ror") and not int(modifier[2] or "0", 0)
             syntax.shifted = syntax.operands[-1].kind == "r" and not idle
+            if (constant := syntax.operands[-1].constant) is not None and not idle:
+                syntax.operands[-1] = Operand(
+                    constant=constant << int(modifier[2], 0) if modifier[1] == "lsl" else None
+                )
         else:
             syntax.operands.append(_parse_list(word) if word.startswith("{") else _parse_register(word))
     return syntax
@@ -66,7 +74,8 @@ def parse(text: str) -> Syntax:
 def _parse_register(word: str) -> Operand:
     match = _REGISTER.fullmatch(_NAMED.get(word, word))
     if match is None:
-        return Operand()
+        constant = _CONSTANT.fullmatch(word)
+        return Operand(constant=int(constant[1], 0) if constant else None)
     letter, number, lanes, element, lane = match.groups()
     if letter in "xw":
         return Operand("r", () if number == "zr" else (int(number),), _BYTES[letter], _BYTES[letter])
@@ -86,4 +95,8 @@ def _parse_list(word: str) -> Operand:
 def _parse_address(word: str, after: list[str]) -> Address:
     parts = [part.strip() for part in word.rstrip("!").strip("[]").split(",")] + after
     base, *others = (register for part in parts for register in _parse_register(part).registers)
-    return Address(base, others[0] if others else None, word.endswith("!") or bool(after))
+    writeback = word.endswith("!") or bool(after)
+    if others:
+        return Address(base, others[0], writeback)
+    distance = _parse_register(parts[1]).constant if len(parts) > 1 else 0
+    return Address(base, None, writeback, 0 if after else distance, distance if writeback else None)

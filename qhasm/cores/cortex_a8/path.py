@@ -6,7 +6,7 @@ from qhasm.cores.cortex_a8.facts import Core, Timing
 from qhasm.cores.cortex_a8.pipeline import Issue, Pipeline, Step
 
 Path = list[tuple[int, Timing]]  # each instruction with its address
-_STEADY_STEPS = 120  # a short loop runs this long before its queues settle
+STEADY_STEPS = 120  # a short loop runs this long before its queues settle
 
 
 def time_path(core: Core, path: Path) -> list[Issue]:
@@ -17,7 +17,7 @@ def time_path(core: Core, path: Path) -> list[Issue]:
 
 def time_loop(core: Core, turn: Path) -> tuple[float, list[Issue]]:
     """The cycles of a turn in the steady state, and one such turn, counted from its first instruction."""
-    settle = 2 + _STEADY_STEPS // len(turn)
+    settle = 2 + STEADY_STEPS // len(turn)
     log = time_path(core, turn * 3 * settle)
     cycles = (log[-1].elapsed - log[settle * len(turn) - 1].elapsed) / (2 * settle)
     last = log[-len(turn) :]
