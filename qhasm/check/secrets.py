@@ -282,7 +282,7 @@ class _Follower:
 
     def check(self, instruction: Instruction, form: Form, facts: dict[str, Fact], flags: Fact) -> None:
         if instruction.label:
-            self.refuse(instruction, "this branch depends on", flags)
+            self.refuse(instruction, "this branch depends on", _merge([flags, *facts.values()]))
         for slot in form.load + form.store + form.gates:
             self.refuse(instruction, "this address depends on", facts[slot])
         if instruction.condition and (form.load or form.store or any(p.variable.size for p in instruction.reads)):

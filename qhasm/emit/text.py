@@ -7,7 +7,7 @@ from qhasm.ir.form import Form, Operand, evaluate
 from qhasm.ir.program import Instruction, Label, Program, Ref, Routine, Symbol, Table
 from qhasm.mistakes import Mistake, Origin
 from qhasm.targets.base import Target
-from qhasm.targets.convention import Frame, Wipe
+from qhasm.targets.convention import Frame, Result, Wipe
 from qhasm.targets.unwind import Code
 
 _COMMENT_COLUMN = 44
@@ -100,10 +100,8 @@ class _Emitter:
         elif kind == "enter":
             self.open_function(instruction)
         elif kind == "exit":
-            result = next((port.places[0] for port in instruction.reads if port.slot == "result"), None)
-            zero = result is None and instruction.statement.tokens == ("leave",)
             wipe = self.plan.wipes.get(instruction) or Wipe({pool: [] for pool in self.pools})
-            self.annotated(instruction, self.convention.exit(self.plan.frames[instruction], wipe, result, zero))
+            self.annotated(instruction, self.convention.exit(self.plan.frames[instruction], wipe, _result(instruction)))
         elif kind == "return":
             self.annotated(instruction, [self.isa.subroutine_return()], "return")
         elif callee and callee.label:
@@ -206,6 +204,13 @@ class _Emitter:
             self.indented(
                 f"{_DATA[size]} " + ", ".join(f"{n:#0{2 * size + 2}x}" for n in table.elements[at : at + per_line])
             )
+
+
+def _result(exit: Instruction) -> Result | None:
+    register = next((port.places[0] for port in exit.reads if port.slot == "result"), None)
+    if register is None and exit.statement.tokens != ("leave",):
+        return None
+    return Result(register, exit.entry.contract.result if exit.entry and exit.entry.contract else "")
 
 
 def _number(value: int) -> str:

@@ -101,6 +101,8 @@ class Scopes:
         if not isinstance(value, Ref) or value.type not in self.target.isa.halves or which not in ("lo", "hi"):
             raise Mistake(f"`.{which}` is not a half of {'a list' if isinstance(value, tuple) else f'`{value}`'}")
         if which == "hi" and len(value.units) == 1:
+            if upper := self.target.isa.upper_halves.get(value.type):
+                return Ref.to(f"{value}.hi", value.variable, upper)
             raise Mistake(f"only the low half of `{value}` is a register")
         unit = value.units[which == "hi"]
         return Ref.to(f"{value}.{which}", value.variable, self.target.isa.halves[value.type], (unit,))

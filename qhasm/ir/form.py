@@ -12,8 +12,9 @@ from qhasm.mistakes import Mistake, Origin
 from qhasm.notation.expression import FUNCTIONS, KEYWORDS, Compiled, Value, compile_expression, number
 from qhasm.notation.words import is_word, tokenize
 
-_PIECE = re.compile(r"(<>|[<>&])(\w+)(?:\.(lo|hi|[bhwsdqxyz](?!\[))\b)?|~[sck]|\{([^{}]*)\}|;")
+_PIECE = re.compile(r"(<>|[<>&])(\w+)(?:\.(lo|hi|[bhwsdqxyz](?![\[}]))\b)?|~[sck]|\{([^{}]*)\}|;")
 _NOT_VARIABLES = (("number",), ("label",), ("symbol",), ("register",))
+_TRAITS = ("partial", "conditional", "selects", "keeps", "whole", "jump", "vartime", "legacy", "classic")
 _HALF = {"lo": 0, "hi": 1}
 
 Operands = dict[str, str | int]
@@ -98,7 +99,7 @@ class Form:
     gates: list[str] = field(init=False)  # masks that decide which bytes of memory are touched
     needs: list[str] = field(init=False)
     size: int = field(init=False)
-    traits: set[str] = field(init=False)  # partial, conditional, jump, vartime, legacy, classic
+    traits: set[str] = field(init=False)
     parsed: bool = False
 
     @property
@@ -128,7 +129,7 @@ class Form:
             elif ":" in attribute:
                 check = _check(self.encodings, *attribute.rsplit(":", 1))
                 (self.offset_checks if any(map(self._takes_variable, check.names)) else self.checks).append(check)
-            elif attribute in ("partial", "conditional", "jump", "vartime", "legacy", "classic"):
+            elif attribute in _TRAITS:
                 self.traits.add(attribute)
             else:
                 raise Mistake(f"unknown attribute `{attribute}`")

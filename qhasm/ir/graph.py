@@ -107,7 +107,7 @@ def _add_blocks(routine: Routine, depth: int, after: Block | None, blocks: list[
                 previous.successors.append(after)
             elif label:
                 jumps.append((previous, instruction, label))
-                previous.successors += [block] * bool(instruction.condition)
+                previous.successors += [block] * instruction.may_fall_through
             blocks.append(block)
     if routine.instructions:
         block.fault = Mistake(

@@ -38,11 +38,15 @@ class Ref(str):
         return ref
 
     @property
+    def is_upper_half(self) -> bool:
+        return self.units[0] != self.variable.units[0] or self.type.startswith("high")
+
+    @property
     def name(self) -> str:
         """The variable's own name, whatever a macro calls it."""
         if self.type == self.variable.type:
             return self.variable.name
-        return self.variable.name + (".lo" if self.units[0] == self.variable.units[0] else ".hi")
+        return self.variable.name + (".hi" if self.is_upper_half else ".lo")
 
 
 class Label(str):
@@ -127,6 +131,11 @@ class Instruction:
     @property
     def ports(self) -> list[Port]:
         return self.writes + self.reads + self.addressed
+
+    @property
+    def may_fall_through(self) -> bool:
+        """Of a jump: it tests a condition or a register."""
+        return bool(self.condition or self.reads)
 
     @property
     def uses(self) -> list[str]:

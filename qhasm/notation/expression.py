@@ -78,7 +78,9 @@ def _equal(a: Value, b: Value, environment: Environment, depth: int = 0) -> bool
         environment.spend(len(a))
         return len(a) == len(b) and all(_equal(x, y, environment, depth + 1) for x, y in zip(a, b, strict=True))
     # Two names of one variable are equal, and two variables of one name are not.
-    return bool(getattr(a, "units", None) == getattr(b, "units", None) and (hasattr(a, "units") or a == b))
+    if hasattr(a, "units") or hasattr(b, "units"):
+        return all(getattr(a, part, None) == getattr(b, part, None) for part in ("units", "type"))
+    return bool(a == b)
 
 
 _ON_INTEGERS: dict[str, Callable[[int, int], int]] = {

@@ -218,7 +218,7 @@ def _condition(tokens: Tokens) -> tuple[str, Tokens]:
         at = len(tokens) - 1 - tokens[::-1].index("if")
         if condition := _CONDITIONS.get(tokens[at + 1 :]):
             return condition, tokens[:at]
-        if tokens[0] == "goto":
+        if tokens[0] == "goto" and not any(isinstance(token, Ref) for token in tokens[at:]):
             raise Mistake(
                 f"`{''.join(tokens[at + 1 :])}` is not a condition; write one of {', '.join(BITS)}, or `!` and one"
             )
@@ -242,6 +242,9 @@ def _objection(
         return 0, "this statement must end in `if CONDITION`"
     if condition and "~c" not in form.template:
         return 1, "this instruction cannot be conditional"
+    halves = [each for each in operands.values() if isinstance(each, Ref) and each.type != each.variable.type]
+    if halves and "whole" in form.traits:
+        return 2, f"this instruction takes whole variables, and `{halves[0]}` is half of one"
     if features is not None and "classic" in form.traits:
         return 2, "this spelling misstates its result, and is kept only for classic files"
     if features and "legacy" in form.traits and "avx" in features:

@@ -61,14 +61,23 @@ def machine_of(isa: InstructionSet) -> Machine:
     return machine
 
 
+def _lines(path: Path) -> Iterator[tuple[File, int, str]]:
+    file = File(str(path), path.name)
+    for line_number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+        if line.startswith("include "):
+            yield from _lines(path.with_name(line.split('"')[1]))
+        else:
+            yield file, line_number, line
+
+
 def _load_file(machine: Machine, isa: InstructionSet, path: Path) -> None:
-    file, text = File(str(path), path.name), path.read_text(encoding="utf-8")
-    machine.features.update(name for names in _FEATURES.findall(text) for name in names.split(",") if "@" not in name)
+    needs = _FEATURES.findall(path.read_text(encoding="utf-8"))
+    machine.features.update(name for names in needs for name in names.split(",") if "@" not in name)
     slots: dict[str, tuple[str, ...]] = {}
     families: dict[str, list[Row]] = {}
     rows: list[Row] = []
     default = ""
-    for line_number, line in enumerate(text.splitlines(), 1):
+    for file, line_number, line in _lines(path):
         words = line.split()
         if not words or words[0].startswith("#"):
             continue

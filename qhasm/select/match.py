@@ -115,17 +115,19 @@ class _Matcher:
             port = self.port(shape, fit, reading=True)
             port.optional = shape.in_place and "partial" in form.traits
             instruction.reads.append(port)
+        may_skip = bool(fit.condition) and "selects" not in form.traits
         for shape in form.writes:
             port = self.port(shape, fit)
-            port.in_place = shape.in_place or bool(fit.condition)
-            if fit.condition and not shape.in_place:  # if the condition fails, the old value stays
+            port.in_place = shape.in_place or may_skip
+            if may_skip and not shape.in_place:  # if the condition fails, the old value stays
                 instruction.reads.append(self.port(shape, fit))
             if any(set(port.units) & set(other.units) for other in instruction.writes):
                 raise Mistake(f"this instruction would write `{port.variable.name}` twice")
             ref = operands[shape.slot]
             if isinstance(ref, Ref) and ref.before and port.in_place:
                 raise Mistake(f"this instruction changes `{ref.before}` in place, so it cannot become `{ref}`")
-            if isinstance(ref, Ref) and ref.type != ref.variable.type and len(ref.variable.units) == 1:
+            is_half = isinstance(ref, Ref) and ref.type != ref.variable.type and len(ref.variable.units) == 1
+            if is_half and "keeps" not in form.traits:
                 raise Mistake(f"`{ref}` can only be read: a write would change the upper half too")
             instruction.writes.append(port)
         for slot in form.addressed:

@@ -4,7 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from types import MappingProxyType
+from typing import NamedTuple
 
+from qhasm.ir.contract import INTEGER_BITS
 from qhasm.ir.program import Argument, Guard, Instruction, Port
 from qhasm.targets.unwind import Code
 
@@ -28,6 +30,16 @@ class Wipe:
 
     registers: dict[str, list[int]]  # by pool
     words: int = 0  # a bit for every four bytes of the frame
+
+
+class Result(NamedTuple):
+    register: int | None  # None for the 0 that the classic `leave` gives without an output
+    c_type: str  # empty in classic code
+
+    @property
+    def bits(self) -> int:
+        """0 for a whole register."""
+        return INTEGER_BITS.get(self.c_type, 0)
 
 
 def spans(words: int) -> Iterator[tuple[int, int]]:
@@ -76,7 +88,7 @@ class Convention(ABC):
     def entry(self, frame: Frame, arguments: list[tuple[Argument, Port]]) -> Code: ...
 
     @abstractmethod
-    def exit(self, frame: Frame, wipe: Wipe, result: int | None, zero_result: bool) -> Code: ...
+    def exit(self, frame: Frame, wipe: Wipe, result: Result | None) -> Code: ...
 
     @abstractmethod
     def subroutine_entry(self, frame: Frame) -> Code: ...

@@ -39,6 +39,7 @@ class InstructionSet(ABC):
     pools: Mapping[str, Pool]
     types: Mapping[str, tuple[str, str, int]]  # each spelling: its type, its pool and the registers that it takes there
     halves: Mapping[str, str]  # the type of `.lo`
+    upper_halves: Mapping[str, str] = MappingProxyType({})  # and of `.hi`, where that is no register of its own
     registers: Mapping[str, tuple[str, int, int]]  # each name: its pool, its number and the registers that it covers
     link_register: str | None  # where a call leaves the return address, if not on the stack
     conditions: Mapping[str, tuple[str, str]]  # the suffix for a condition and for its opposite

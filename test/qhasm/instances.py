@@ -16,7 +16,8 @@ from qhasm.select.match import _Matcher
 
 STACK_OFFSET = 64
 EDGES = [1 << bits for bits in (7, 8, 10, 12, 15, 16, 24, 31, 32, 63, 64)]
-PATTERNS = [0xAB00, 0xABFF, 0xABFFFF, 0xAB000000, 0xF000000F, 0x3FFFFFF, 0x12345678, 0xFF0000FF00FF]
+PATTERNS = [0xAB00, 0xABFF, 0xABFFFF, 0xAB000000, 0xF000000F, 0x3FFFFFF, 0x12345678, 0xFF0000FF00FF, 0xAB0000]
+PATTERNS += [0xAB01, 0xAB0001, 0xAC00, 0xAC0000, 0xAC000000, 0xAB000001]
 CONSTANTS = sorted({
     sign * n
     for sign in (1, -1)
@@ -41,6 +42,8 @@ def _stages(target):
 
 @cache
 def _variable(target, slot, type):
+    if type == "high64":
+        return _scopes(target).half(_variable(target, slot, "reg128"), "hi")
     return _scopes(target).new_variable(slot, "stack8192" if type == "stack" else type)
 
 

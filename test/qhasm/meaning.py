@@ -39,6 +39,7 @@ class World:
     memory: bytearray = field(default_factory=bytearray)
     base: int = 0  # the address of memory[0]
     flags: dict = field(default_factory=dict)
+    vectors: frozenset = frozenset()  # the variables that have lanes, though they may be no wider than a word
 
     @property
     def word(self):
@@ -107,6 +108,7 @@ STRENGTH |= {"|": 1, "^": 1, "&": 2, "+": 3, "-": 3}
 
 FUNCTIONS = {
     "narrow": lambda w, a: a,
+    "magnitude": lambda w, a: abs(signed(a, w)),
     "count": lambda w, a: a.bit_count(),
     "leading_zeros": lambda w, a: w - a.bit_length(),
     "trailing_zeros": lambda w, a: (a & -a).bit_length() - 1 if a else w,
@@ -154,7 +156,7 @@ class Expression:
             self.tokens.pop()
             if self.accept("carry") or (self.accept("overflow") and (name := "+v")):
                 flag = self.world.flags["v" if name == "+v" else "c"]
-                right = Lanes([flag ^ (name == "-" and self.world.target == "arm")], 1)
+                right = Lanes([flag ^ (name == "-" and self.world.target != "amd64")], 1)
                 left = self.apply(name[0], left, right, False)
             else:
                 by_register = self.tokens[-1] in self.world.bits or str(self.tokens[-1]).startswith("mem")
@@ -171,7 +173,7 @@ class Expression:
             bits = min(bits, right.bits)
         if STRENGTH[name] == 4 and by_register:
             if not self.vector:
-                pairs = [(a, b % bits if amd64 else b & 255) for a, b in pairs]
+                pairs = [(a, b & 255 if self.world.target == "arm" else b % bits) for a, b in pairs]
             elif name == "<<":
                 return Lanes([variable_shift(a, b, bits, self.world.target) for a, b in pairs], bits)
         if (name == "signed>>" and "rounded" in self.tokens) or (name == "unsigned>>" and "rounded" in self.tokens):
@@ -194,7 +196,8 @@ class Expression:
         if word in FUNCTIONS:
             return self.call(FUNCTIONS[word])
         if word in self.world.bits:
-            return self.operand(self.world.get(word), self.world.bits[word], self.world.bits[word] == self.world.word)
+            scalar = self.world.bits[word] <= self.world.word and word not in self.world.vectors
+            return self.operand(self.world.get(word), self.world.bits[word], scalar)
         if word in self.world.addresses:
             address = self.world.addresses[word]
             return self.operand(self.world.load(address, 128), 128, False) if self.vector else Lanes([address], 64)
@@ -281,7 +284,7 @@ RESPELLINGS = [
     (r"unpack_(\w+)\((\w), (\w)\)", r"unpack \1 qwords of \2 and \3"),
     (
         r"^(2x )?16x (\w) = (\w)\[(\w)\]$",
-        lambda m: m[0] if m[4].isdigit() else f"{m[2]} = shuffle bytes of {m[3]} by {m[4]}",
+        lambda m: m[0] if m[4].isdigit() or m[3] == "q" else f"{m[2]} = shuffle bytes of {m[3]} by {m[4]}",
     ),
     (r"^(\w)\[0,1,2,3\] =", r"\1 ="),
     (r"= s\[0,1\], y", "= s[0], y"),
@@ -368,9 +371,56 @@ def _(world, count, how, r, s):
     world.put(s, join(lanes, width) >> bits)
 
 
-@named(r"(\d+)x (\w) = reverse(\d+)\((\w)\)")
+@named(r"(\d+)x (\w) = (zip_low|zip_high|even|odd|transpose_even|transpose_odd|pair_sums)\((\w), (\w)\)")
+def _(world, count, r, how, s, t):
+    bits, count = world.bits[r], int(count)
+    a, b = (split(world.get(name), bits, bits // count) for name in (s, t))
+    zipped = [x for pair in zip(a, b, strict=True) for x in pair]
+    lanes = {
+        "zip_low": zipped[:count],
+        "zip_high": zipped[count:],
+        "even": (a + b)[::2],
+        "odd": (a + b)[1::2],
+        "transpose_even": [x for k, x in enumerate(zipped) if k // 2 % 2 == 0],
+        "transpose_odd": [x for k, x in enumerate(zipped) if k // 2 % 2 == 1],
+        "pair_sums": [x + y for x, y in zip((a + b)[::2], (a + b)[1::2], strict=True)],
+    }[how]
+    world.put(r, join(lanes, bits // count))
+
+
+@named(r"16x (\w) = (q|\(t s\))\[u\]( else r)?|8x (r) = (q)\[u\]( else r)?")
+def _(world, *groups):
+    r, table, otherwise = groups[:3] if groups[0] else groups[3:]
+    bits, size = world.bits[r], 128 if table == "q" else 256
+    entries, rest = split(whole(world, table, size), size, 8), split(world.get(r) if otherwise else 0, bits, 8)
+    picks = zip(split(world.get("u"), bits, 8), rest, strict=True)
+    world.put(r, join([entries[k] if k < len(entries) else old for k, old in picks], 8))
+
+
+@named(r"(\w) = (\w) in bits (\d+) to (\d+)")
+def _(world, r, s, low, high):
+    world.put(r, world.get(s) << int(low) & mask(int(high) + 1))
+
+
+@named(r"(\w) = \((\w) (\w+\*) (\w)\) >> 64")
+def _(world, r, s, times, t):
+    world.put(r, OPERATORS[times](world.get(s), world.get(t), 64) >> 64)
+
+
+@named(r"(\d)x (\w) = narrow\((\w)(?: >> (\d+))?\), 0")
+def _(world, count, r, s, n):
+    width = 128 // int(count)
+    world.put(r, join([lane >> int(n or 0) for lane in split(world.get(s), 128, width)], width // 2))
+
+
+@named(r"4x (\w)\[(\d)\] = (\w)\[(\d)\]")
+def _(world, r, k, s, j):
+    place(world, f"{r}[{k}]", 32)(world.get(s) >> 32 * int(j))
+
+
+@named(r"(?:(\d+)x )?(\w) = reverse(\d+)\((\w)\)")
 def _(world, count, r, group, s):
-    bits, width = world.bits[r], world.bits[r] // int(count)
+    bits, width = world.bits[r], world.bits[r] // int(count) if count else 8
     lanes = split(world.get(s), bits, width)
     world.put(r, join([lanes[k ^ (int(group) // width - 1)] for k in range(len(lanes))], width))
 
@@ -391,7 +441,7 @@ def _(world, r, sign, low, high, s):
 @named(r"bits (\d+) to (\d+) of (\w) = (\w+)")
 def _(world, low, high, r, s):
     fresh = mask(int(high) + 1) & ~mask(int(low))
-    world.put(r, world.get(r) & ~fresh | whole(world, s, 32) << int(low) & fresh)
+    world.put(r, world.get(r) & ~fresh | whole(world, s, 64) << int(low) & fresh)
 
 
 @named(r"(\(uint32\) )?(\w) = low (\w) bits of (\w)")
@@ -463,7 +513,7 @@ def move_several(world, target, source):
 
 def assignment(world, text, among_several):
     """The writes of one part of a statement, each a place and a value."""
-    cast, count, text = re.fullmatch(r"(?:\(uint(32|64)\) )?(?:(\d+)x (?!\w \w =))?(.*)", text).groups()
+    cast, count, text = re.fullmatch(r"(?:\(uint(32|64)\) )?(?:(\d+)x (?!\w(?: \w)+ =))?(.*)", text).groups()
     if not (parts := ASSIGNMENT.fullmatch(text)):
         raise Unexplained
     target, operator, source = parts.groups()
@@ -490,7 +540,7 @@ def assignment(world, text, among_several):
         if not bits:
             raise Unexplained
         picked = bits
-    vector = bool(count) or any(world.bits[name] > world.word for name in world.values)
+    vector = bool(count) or bool(world.vectors)
 
     def evaluate(count, width, picked):
         return Expression(world, source, count, width, picked, vector).items()
@@ -502,7 +552,9 @@ def assignment(world, text, among_several):
         value = join(results, 32)
     elif count:
         width = bits // int(count)
-        found = [x for item in evaluate(int(count), width, 32 if world.target == "arm" else width) for x in item.values]
+        found = [
+            x for item in evaluate(int(count), width, width if world.target == "amd64" else 32) for x in item.values
+        ]
         value = join(found * (int(count) // len(found)), width)
     elif among_several and lanes:
         source = re.sub(r"(\w)\[(\d),(\d)\]", r"(\1[\3] \1[\2])", source)

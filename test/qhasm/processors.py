@@ -1,4 +1,4 @@
-"""Assembles code and runs it from a chosen state: ARM under Unicorn, amd64 on this processor."""
+"""Assembles code and runs it from a chosen state: both ARMs under Unicorn, amd64 on this processor."""
 
 import ctypes
 import mmap
@@ -15,22 +15,33 @@ from pathlib import Path
 import pytest
 import unicorn
 from elftools.elf.elffile import ELFFile
-from unicorn import arm_const
+from unicorn import arm64_const, arm_const
 
 # One region holds the memory that a test may touch and, above it, the code. The symbol `window` lies in the memory.
 MEMORY, CODE, REGION = 0x3000, 0x10000, 0x400000
 WINDOW = 0x800
 
-PREFIX = {"arm": "arm-linux-gnueabihf-", "amd64": "x86_64-linux-gnu-"}
-TRIPLE = {"arm": "armv7a-linux-gnueabihf", "amd64": "x86_64-linux-gnu"}
+PREFIX = {"arm": "arm-linux-gnueabihf-", "arm64": "aarch64-linux-gnu-", "amd64": "x86_64-linux-gnu-"}
+TRIPLE = {"arm": "armv7a-linux-gnueabihf", "arm64": "aarch64-linux-gnu", "amd64": "x86_64-linux-gnu"}
 CORE = {
     "arm": [f"r{n}" for n in range(13)] + ["sp", "r14"],
+    "arm64": [f"x{n}" for n in range(31)] + ["sp"],
     "amd64": ["rax", "rcx", "rdx", "rbx", "sp", "rbp", "rsi", "rdi"] + [f"r{n}" for n in range(8, 16)],
 }
-VECTOR = {"arm": [f"d{n}" for n in range(32)], "amd64": [f"ymm{n}" for n in range(16)]}
-BITS = {"arm": (32, 64), "amd64": (64, 256)}
-ARGUMENTS = {"arm": ["r0", "r1", "r2", "r3"], "amd64": ["rdi", "rsi", "rdx", "rcx", "r8", "r9"]}
-PRESERVED = {"arm": CORE["arm"][4:12] + VECTOR["arm"][8:16], "amd64": ["rbx", "rbp", "r12", "r13", "r14", "r15"]}
+VECTOR = {
+    "arm": [f"d{n}" for n in range(32)],
+    "arm64": [f"v{n}" for n in range(32)],
+    "amd64": [f"ymm{n}" for n in range(16)],
+}
+BITS = {"arm": (32, 64), "arm64": (64, 128), "amd64": (64, 256)}
+ARGUMENTS = {"arm": CORE["arm"][:4], "arm64": CORE["arm64"][:8], "amd64": ["rdi", "rsi", "rdx", "rcx", "r8", "r9"]}
+PRESERVED = {
+    "arm": CORE["arm"][4:12] + VECTOR["arm"][8:16],
+    "arm64": CORE["arm64"][18:30] + VECTOR["arm64"][8:16],  # of a vector, the low 64 bits
+    "amd64": ["rbx", "rbp", "r12", "r13", "r14", "r15"],
+}
+LINK = {"arm": "r14", "arm64": "x30"}
+RESULT = {"arm": "r0", "arm64": "x0", "amd64": "rax"}
 
 
 @dataclass
@@ -75,15 +86,20 @@ def link(target, text, assembler="as"):
 class Arm:
     base = 0x10000000
     features = frozenset(["neon"])
+    pc = arm_const.UC_ARM_REG_PC
 
-    def __init__(self):
-        self.core = unicorn.Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_ARM)
-        self.core.ctl_set_cpu_model(arm_const.UC_CPU_ARM_CORTEX_A8)
-        self.core.mem_map(self.base, MEMORY)
-        self.core.mem_map(self.base + CODE - 0x1000, REGION, unicorn.UC_PROT_READ | unicorn.UC_PROT_EXEC)
-        self.core.reg_write(arm_const.UC_ARM_REG_FPEXC, 1 << 30)
+    def emulator(self):
+        core = unicorn.Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_ARM)
+        core.ctl_set_cpu_model(arm_const.UC_CPU_ARM_CORTEX_A8)
+        core.reg_write(arm_const.UC_ARM_REG_FPEXC, 1 << 30)
         self.names = CORE["arm"] + VECTOR["arm"]
         self.ids = [getattr(arm_const, f"UC_ARM_REG_{name.upper()}") for name in [*self.names, "apsr_nzcv"]]
+        return core
+
+    def __init__(self):
+        self.core = self.emulator()
+        self.core.mem_map(self.base, MEMORY)
+        self.core.mem_map(self.base + CODE - 0x1000, REGION, unicorn.UC_PROT_READ | unicorn.UC_PROT_EXEC)
         self.finish = self.base + CODE - 4
 
     def load(self, code):
@@ -96,10 +112,22 @@ class Arm:
         self.core.reg_write_batch(list(zip(self.ids, [*map(state.registers.get, self.names), flags], strict=True)))
         self.core.mem_write(self.base, bytes(state.memory))
         self.core.emu_start(self.base + start, self.finish, count=1_000_000)
-        assert self.core.reg_read(arm_const.UC_ARM_REG_PC) == self.finish, "the code does not end"
+        assert self.core.reg_read(self.pc) == self.finish, "the code does not end"
         *values, flags = self.core.reg_read_batch(self.ids)
         flags = {flag: flags >> 31 - k & 1 for k, flag in enumerate("nzcv")}
         return State(dict(zip(self.names, values, strict=True)), flags, self.core.mem_read(self.base, MEMORY))
+
+
+class Arm64(Arm):
+    features = frozenset(["neon", "aes", "pmull", "sha2", "dit"])
+    pc = arm64_const.UC_ARM64_REG_PC
+
+    def emulator(self):
+        core = unicorn.Uc(unicorn.UC_ARCH_ARM64, unicorn.UC_MODE_ARM)
+        core.reg_write(arm64_const.UC_ARM64_REG_CPACR_EL1, 3 << 20)
+        self.names = CORE["arm64"] + VECTOR["arm64"]
+        self.ids = [getattr(arm64_const, f"UC_ARM64_REG_{name.upper()}") for name in [*self.names, "nzcv"]]
+        return core
 
 
 class Amd64:
@@ -162,7 +190,7 @@ class Amd64:
 
 @cache
 def processor(target):
-    return {"arm": Arm, "amd64": Amd64}[target]()
+    return {"arm": Arm, "arm64": Arm64, "amd64": Amd64}[target]()
 
 
 class Library:
@@ -177,10 +205,15 @@ class Library:
         """Also checks the calling convention. `before` and `after` keep the states."""
         target, base, word = self.target, self.processor.base, BITS[self.target][0] // 8
         state = random_state(target, self.chance)
-        top = MEMORY - 256 + (8 * self.chance.randrange(8) if target == "arm" else 8 + 16 * self.chance.randrange(4))
+        top = (
+            MEMORY
+            - 256
+            + {"arm": 8, "arm64": 16, "amd64": 16}[target] * self.chance.randrange(8)
+            + 8 * (target == "amd64")
+        )
         state.registers["sp"] = base + top
-        if target == "arm":
-            state.registers["r14"] = self.processor.finish
+        if target in LINK:
+            state.registers[LINK[target]] = self.processor.finish
         buffers, free = [], 64
         for position, argument in enumerate(arguments):
             if isinstance(argument, bytearray):
@@ -196,8 +229,10 @@ class Library:
         self.processor.load(self.code)
         self.before, self.after = state, self.processor.run(self.symbols[name], state)
         for register in [*PRESERVED[target], "sp"]:
-            assert self.after.registers[register] == state.registers[register], f"{register} is not preserved"
+            assert not (self.after.registers[register] ^ state.registers[register]) % 2**64, (
+                f"{register} is not preserved"
+            )
         assert self.after.memory[top:] == state.memory[top:], "the caller's stack has changed"
         for buffer, place in buffers:
             buffer[:] = self.after.memory[place]
-        return self.after.registers["r0" if target == "arm" else "rax"]
+        return self.after.registers[RESULT[target]]

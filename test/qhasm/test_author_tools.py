@@ -19,7 +19,7 @@ from qhasm.views.listing import listing
 from qhasm.views.recover import recover
 
 ROOT = Path(__file__).resolve().parents[2]
-CLASSIC = [Path(__file__).parent / f"classic/{target}-{dialect}.q" for target in TARGETS for dialect in ("new", "old")]
+CLASSIC = [path for dialect in ("new", "old") for path in sorted(Path(__file__).parent.glob(f"classic/*-{dialect}.q"))]
 
 
 def code(assembly):

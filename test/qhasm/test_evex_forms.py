@@ -140,7 +140,7 @@ def faults(cases, folder):
 
 
 def evex_forms():
-    return [form for form in machine_of(AVX512).forms if form.origin.line.file.name == AVX512.extra_forms[0].name]
+    return [form for form in machine_of(AVX512).forms if form.origin.line.file.name == AVX512.descriptions[0].name]
 
 
 def maskings(form):

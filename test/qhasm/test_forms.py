@@ -61,7 +61,7 @@ def states(target):
 
 
 def width(target, register):
-    return BITS[target][register.startswith(("d", "y"))]
+    return BITS[target][register.startswith(("d", "y", "v"))]
 
 
 class Trial:
@@ -76,6 +76,8 @@ class Trial:
         self.before = state.copy()
         self.before.registers["sp"] = self.processor.base + STACK
         self.aim_pointers()
+        for _, name, _, bits in self.parts(self.instruction.reads) if "whole" in self.form.traits else ():
+            self.before.registers[name] &= mask(bits)
         self.after = self.processor.run(start, self.before)
 
     def parts(self, ports):
@@ -83,21 +85,29 @@ class Trial:
         for port in ports:
             ref = self.instance.operands[port.slot]
             for unit, place in zip(port.units, port.places, strict=True) if not port.variable.size else ():
-                type = "reg64" if len(ref.units) == 2 else ref.type.replace("128", "256")
-                name = self.instance.target.isa.register_name(type, place).lstrip("%")
+                name = self.instance.target.isa.plain_name(port.variable.pool, place)
                 yield port.slot, name, 64 * ref.units.index(unit), bits_of(ref) // len(ref.units)
+
+    def held(self, state, slot, name, bits):
+        """What a slot sees of its register."""
+        return state.registers[name] >> self.lowest_bit(slot) & mask(bits)
+
+    def lowest_bit(self, slot):
+        return 64 * (self.instance.operands[slot].type == "high64")
 
     def world(self):
         refs = {slot: ref for slot, ref in self.instance.operands.items() if isinstance(ref, Ref)}
         values = {slot: 0 for slot, ref in refs.items() if not ref.variable.size}
         for slot, name, at, bits in self.parts(self.instruction.writes + self.instruction.reads):
-            values[slot] = values[slot] & ~(mask(bits) << at) | (self.before.registers[name] & mask(bits)) << at
+            values[slot] = values[slot] & ~(mask(bits) << at) | self.held(self.before, slot, name, bits) << at
         base = self.processor.base
         addresses = {slot: base + STACK + STACK_OFFSET for slot in refs if slot not in values} | {
             "window": base + WINDOW
         }
         bits = {slot: bits_of(ref) for slot, ref in refs.items()}
-        return World(self.target, bits, values, addresses, bytearray(self.before.memory), base, self.before.flags)
+        vectors = {slot for slot in values if not refs[slot].type.startswith("int")}
+        memory = bytearray(self.before.memory)
+        return World(self.target, bits, values, addresses, memory, base, self.before.flags, vectors)
 
     def aim_pointers(self):
         text, base, registers = self.instance.text, self.processor.base, self.before.registers
@@ -140,17 +150,17 @@ class Trial:
         """Flips every bit that the form claims not to read."""
         instruction, before, other = self.instruction, self.before, self.opposite.copy()
         other.registers["sp"] = before.registers["sp"]
-        for _, name, _, bits in self.parts(instruction.reads):
-            other.registers[name] = other.registers[name] & ~mask(bits) | before.registers[name] & mask(bits)
+        for slot, name, _, bits in self.parts(instruction.reads):
+            seen = mask(64 if "whole" in self.form.traits else bits) << self.lowest_bit(slot)
+            other.registers[name] = other.registers[name] & ~seen | before.registers[name] & seen
         for flag in "".join(FLAG_BITS[name] for name in instruction.uses):
             other.flags[flag] = before.flags[flag]
         kept = slice(0, MEMORY) if self.form.load or self.form.store else self.stack_bytes(instruction.reads)
         other.memory[kept] = before.memory[kept]
         after = self.processor.run(self.start, other)
-        for _, name, _, bits in self.parts(instruction.writes):
-            assert not (after.registers[name] ^ self.after.registers[name]) & mask(bits), (
-                "it reads more than it declares"
-            )
+        for slot, name, _, bits in self.parts(instruction.writes):
+            same = self.held(after, slot, name, bits) == self.held(self.after, slot, name, bits)
+            assert same, "it reads more than it declares"
         assert all(after.flags[flag] == self.after.flags[flag] for flag in instruction.sets), "a flag is not computed"
         untouched = set("nzcv") - set(instruction.sets + instruction.kills)
         assert all(after.flags[flag] == other.flags[flag] for flag in untouched), (
@@ -162,18 +172,23 @@ class Trial:
     def check_meaning(self):
         world, condition, flags = self.world(), self.instruction.condition, self.before.flags
         old, result = dict(world.values), None
-        borrow = flags["c"] != (self.target == "arm")
-        if not condition or bool(HOLDS[condition.lstrip("!")](flags | {"borrow": borrow})) != condition.startswith("!"):
+        borrow = flags["c"] != (self.target != "amd64")
+        holds = not condition or bool(HOLDS[condition.lstrip("!")](flags | {"borrow": borrow})) != (condition[0] == "!")
+        choice = re.fullmatch(r"(r = )(.*) or (.*)", self.instance.text)
+        if holds or choice:
             try:
-                result = execute(world, self.instance.text)
+                result = execute(world, choice[1] + choice[3 - holds] if choice else self.instance.text)
             except Unexplained:
                 raise AssertionError("meaning.py does not know this statement") from None
         elif self.instance.text.startswith("(uint32)"):  # the upper half is cleared whatever the condition
             world.values["r"] &= mask(32)
         for slot, name, at, bits in self.parts(self.instruction.writes):
-            found, expected = self.after.registers[name] & mask(bits), world.values[slot] >> at & mask(bits)
+            found, expected = self.held(self.after, slot, name, bits), world.values[slot] >> at & mask(bits)
             assert found == expected, f"{slot} is {found:#x}, not {expected:#x}"
             old[slot] = old[slot] & ~(mask(bits) << at) | found << at
+            if "keeps" in self.form.traits:
+                changed = self.after.registers[name] ^ self.before.registers[name]
+                assert not changed & ~(mask(bits) << self.lowest_bit(slot)), "it changes the other half"
         assert old == world.values, "the statement changes more than the form writes"
         assert self.after.memory == world.memory, "memory differs"
         if result is not None and "z" in self.instruction.sets and "_zeros" not in self.instance.text:
@@ -192,13 +207,13 @@ def faults(target, forms):
         own = [Instance(TARGETS[target], form, style) for style in styles]
         instances += own
         if not any(
-            instance.is_reached() for instance in chain(own, (Instance(TARGETS[target], form, k) for k in range(30)))
+            instance.is_reached() for instance in chain(own, (Instance(TARGETS[target], form, k) for k in range(300)))
         ):
             found.append(f"{own[0]}: another form always comes first")
-    leave = "b .Lstart" if target == "arm" else "ret"
+    leave = "ret" if target == "amd64" else "b .Lstart"
     lines = [
         *TARGETS[target].isa.directives(load_machine(target).features),
-        f".Lstart: b .Lstart - 4; .balign {STRIDE}, 0xCC" if target == "arm" else f".skip {STRIDE}",
+        f".Lstart: b .Lstart - 4; .balign {STRIDE}, 0xCC" if target != "amd64" else f".skip {STRIDE}",
     ]
     lines += [f"{instance.code}; {leave}; .balign {STRIDE}, 0xCC" for instance in instances]
     code, other = (link(target, "\n".join([*lines, ""]), assembler)[0] for assembler in ("as", "clang"))
@@ -241,6 +256,9 @@ def test_forms(name):
     ("arm", "r = mem32[p]; p += n", "<>p", "<p", "writes a register"),
     ("arm", "r = s[0]r[1]", ">r.lo", ">r.hi", "not 0x"),
     ("arm", "4x r += s unsigned>> n", "<>r", ">r", "reads more"),
+    ("arm64", "2x r += D unsigned* F[1]", "umlal2 <>r.2d, <D.4s", "umlal <>r.2d, <D.2s", "reads more"),
+    ("arm64", "r = s or t", "<s, <t", "<t, <s", "not 0x"),
+    ("arm64", "D = e", "ins <>D.d[1], <e.d[0]", "dup <>D.2d, <e.d[0]", "other half"),
     ("amd64", "r += t + carry", "uses=carry", "", "reads more"),
     ("amd64", "r += 1, keep carry", "sets=nzv", "sets=nzcv", "not computed"),
     ("amd64", "(uint128) h l = l * t", "sets=cv kills=nz", "", "writes a flag"),

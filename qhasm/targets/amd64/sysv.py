@@ -6,7 +6,7 @@ from qhasm.ir.contract import INTEGER_BITS, is_signed
 from qhasm.ir.program import Argument, Guard, Port
 from qhasm.mistakes import Mistake
 from qhasm.targets.amd64.isa import CORE_NAMES, core_name, touches_upper_halves
-from qhasm.targets.convention import Convention, Frame, Wipe, round_up, spans
+from qhasm.targets.convention import Convention, Frame, Result, Wipe, round_up, spans
 from qhasm.targets.unwind import Code, Depth, KnownBy, Lost, Realigned, Restored, Saved
 
 _RAX, _R11 = CORE_NAMES.index("rax"), CORE_NAMES.index("r11")
@@ -52,10 +52,10 @@ class SystemV(Convention):
             code += [reserve, Depth(_pushed(frame) + _reserved(frame))]
         return [*code, *_load_arguments(frame, arguments), *(Lost(core_name(n)) for n in frame.parked)]
 
-    def exit(self, frame: Frame, wipe: Wipe, result: int | None, zero_result: bool) -> Code:
-        code: Code = ["xorl %eax, %eax"] if zero_result else []
-        if result is not None and result != _RAX:
-            code.append(f"movq {core_name(result)}, %rax")
+    def exit(self, frame: Frame, wipe: Wipe, result: Result | None) -> Code:
+        code: Code = []
+        if result and result.register != _RAX:
+            code.append("xorl %eax, %eax" if result.register is None else f"movq {core_name(result.register)}, %rax")
         wide = any(map(touches_upper_halves, frame.instructions))
         code += _wipe(frame, wipe, wide)
         if _realigned(frame):

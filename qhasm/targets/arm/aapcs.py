@@ -2,10 +2,11 @@
 
 from types import MappingProxyType
 
+from qhasm.ir.contract import is_signed
 from qhasm.ir.program import Argument, Guard, Port
 from qhasm.mistakes import Mistake
 from qhasm.targets.arm.encodings import alu
-from qhasm.targets.convention import Convention, Frame, Wipe, round_up, spans
+from qhasm.targets.convention import Convention, Frame, Result, Wipe, round_up, spans
 from qhasm.targets.unwind import Code, Deeper, Depth, KnownBy, Lost, Realigned, Restored, Saved
 
 _HELD_CORE = tuple(f"r{n}" for n in (*range(4, 12), 14))
@@ -60,10 +61,9 @@ class Aapcs(Convention):
             code += [*_add("sp", "sp", -reserved), _frame_rule(frame)]
         return [*code, *_load_arguments(frame, arguments), *(Lost(f"r{n}") for n in frame.parked)]
 
-    def exit(self, frame: Frame, wipe: Wipe, result: int | None, zero_result: bool) -> Code:
+    def exit(self, frame: Frame, wipe: Wipe, result: Result | None) -> Code:
         core, vectors = frame.saved["core"], _vectors(frame)
-        code: Code = ["mov r0, #0"] if zero_result else [f"mov r0, r{result}"] if result else []
-        code += _wipe(frame, wipe)
+        code = [*(_deliver(result) if result else ()), *_wipe(frame, wipe)]
         if _realigned(frame):
             code += [f"ldr sp, [sp, #{_old_sp(frame)}]", KnownBy("sp", _pushed(frame))]
         elif _reserved(frame):
@@ -80,6 +80,14 @@ class Aapcs(Convention):
     def subroutine_entry(self, frame: Frame) -> Code:
         # A subroutine may park r14 anywhere, so it unwinds as a part of the function whose frame it shares.
         return [_frame_rule(frame), *_core_rules(frame), *_vector_rules(frame)]
+
+
+def _deliver(result: Result) -> list[str]:
+    if result.register is None:
+        return ["mov r0, #0"]
+    if size := {8: "b", 16: "h"}.get(result.bits):  # the caller counts on a whole word
+        return [f"{'s' if is_signed(result.c_type) else 'u'}xt{size} r0, r{result.register}"]
+    return [f"mov r0, r{result.register}"] * (result.register != 0)
 
 
 def _list(registers: list[int]) -> str:

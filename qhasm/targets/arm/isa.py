@@ -5,7 +5,7 @@ from types import MappingProxyType
 
 from qhasm.ir.form import Form
 from qhasm.notation.words import Tokens
-from qhasm.targets.arm import lanes
+from qhasm.targets import lanes
 from qhasm.targets.arm.encodings import ENCODINGS
 from qhasm.targets.isa import InstructionSet, PointerFlow, Pool
 

@@ -31,6 +31,7 @@ def spellings(tokens: tuple[str, ...]) -> list[tuple[str, ...]]:
 
 def _adjacent(low: Lane, high: Lane) -> bool:
     same = getattr(low[0], "units", low[0]) == getattr(high[0], "units", high[0])
+    same &= getattr(low[0], "type", "") == getattr(high[0], "type", "")
     return same and low[1] % 2 == 0 and high[1] == low[1] + 1
 
 
