@@ -115,6 +115,7 @@ def _facts(syntax: Syntax) -> dict[str, int]:
         "from_vector": any(operand.kind == "v" for operand in others),
         "from_integer": any(operand.kind == "r" for operand in others),
         "one_lane": first.lane,
+        "from_lane": any(operand.lane for operand in others),
         "length": max((len(operand.registers) for operand in data), default=0),
         "width": first.width,
         "element": first.element,
